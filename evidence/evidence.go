@@ -1,0 +1,120 @@
+// Package evidence holds what a scan saw: the result of each step, its placed
+// findings, its typed evidence and the requests that were made. It is data
+// only, and every type has a stable JSON form.
+package evidence
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// A Value is a check's own evidence type: a struct that encodes as a JSON
+// object with no member named "kind".
+type Value interface {
+	// Kind names the type in stored reports, by convention "check-id/topic".
+	// It is called on the zero value.
+	Kind() string
+}
+
+// Evidence is a [Value] in its stored form. It is the same in a fresh report
+// and in one read back, and it needs no registration, so evidence of an
+// unknown kind survives reading and writing. Use [As] to get the value.
+//
+// The zero Evidence holds nothing.
+type Evidence struct {
+	kind   string
+	object string // compact JSON, with its "kind" member
+}
+
+// New returns v in its stored form.
+func New(v Value) (Evidence, error) {
+	kind := v.Kind()
+	if kind == "" {
+		return Evidence{}, fmt.Errorf("evidence: %T has an empty kind", v)
+	}
+	members, err := json.Marshal(v)
+	if err != nil {
+		return Evidence{}, fmt.Errorf("evidence: encoding %q: %w", kind, err)
+	}
+	if members[0] != '{' {
+		return Evidence{}, fmt.Errorf("evidence: %T does not encode as a JSON object", v)
+	}
+	if bytes.Contains(members, []byte(`"kind":`)) && hasKind(members) {
+		return Evidence{}, fmt.Errorf(`evidence: %T has a member named "kind", which is reserved`, v)
+	}
+	name, err := json.Marshal(kind)
+	if err != nil {
+		return Evidence{}, fmt.Errorf("evidence: encoding %q: %w", kind, err)
+	}
+	comma := ","
+	if len(members) == len("{}") {
+		comma = ""
+	}
+	return Evidence{kind, `{"kind":` + string(name) + comma + string(members[1:])}, nil
+}
+
+func hasKind(object []byte) bool {
+	var members map[string]json.RawMessage
+	return json.Unmarshal(object, &members) == nil && members["kind"] != nil
+}
+
+// As returns the value that e holds, if it is a T. T is a struct type, not a
+// pointer to one.
+func As[T Value](e Evidence) (T, bool) {
+	var v, zero T
+	if e.IsZero() || !hasKindOf[T](e.kind) || json.Unmarshal([]byte(e.object), &v) != nil {
+		return zero, false
+	}
+	return v, true
+}
+
+// hasKindOf is false for a pointer or interface T, whose zero value has no kind.
+func hasKindOf[T Value](kind string) (same bool) {
+	defer func() { _ = recover() }()
+	var zero T
+	return zero.Kind() == kind
+}
+
+// Kind returns the kind of the value that e holds, or "".
+func (e Evidence) Kind() string { return e.kind }
+
+// IsZero reports whether e holds nothing.
+func (e Evidence) IsZero() bool { return e.object == "" }
+
+// Equal reports whether e and other have the same stored form.
+func (e Evidence) Equal(other Evidence) bool { return e == other }
+
+// String returns e as compact JSON.
+func (e Evidence) String() string {
+	if e.IsZero() {
+		return "null"
+	}
+	return e.object
+}
+
+// MarshalJSON returns the value's members in one object with its "kind".
+func (e Evidence) MarshalJSON() ([]byte, error) { return []byte(e.String()), nil }
+
+// UnmarshalJSON accepts null or any object that has a "kind".
+func (e *Evidence) UnmarshalJSON(data []byte) error {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(data, &members); err != nil {
+		return fmt.Errorf("evidence: %w", err)
+	}
+	if members == nil {
+		*e = Evidence{}
+		return nil
+	}
+	var kind string
+	if json.Unmarshal(members["kind"], &kind) != nil || kind == "" {
+		return errors.New(`evidence: the object has no "kind"`)
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, data); err != nil {
+		return fmt.Errorf("evidence: %w", err)
+	}
+	*e = Evidence{kind, compact.String()}
+	return nil
+}

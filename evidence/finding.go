@@ -1,0 +1,68 @@
+package evidence
+
+import "strconv"
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, from least to most serious.
+const (
+	Info Severity = "info" // changes no status or score
+	Warn Severity = "warn"
+	Fail Severity = "fail"
+)
+
+// Status returns the status of a step whose worst finding has severity s.
+func (s Severity) Status() Status {
+	switch s {
+	case Fail:
+		return StatusFail
+	case Warn:
+		return StatusWarn
+	default:
+		return StatusPass
+	}
+}
+
+// A Finding is one defect or remark.
+type Finding struct {
+	// Rule is the id of the rule that raised it, stable within a check.
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Message says what is wrong. Its wording may change between releases.
+	Message string `json:"message"`
+	// Fix says what to change. Every warning and failure has one.
+	Fix      string   `json:"fix,omitempty"`
+	Location Location `json:"location,omitzero"`
+}
+
+// A Location is a place in a document. Members that are not known are zero.
+type Location struct {
+	// Resource is a URL, or the slash-separated path of a local file.
+	Resource string `json:"resource"`
+	// Pointer is an RFC 6901 JSON pointer into a JSON or YAML document.
+	Pointer string `json:"pointer,omitempty"`
+	// Line and Column start at 1. Columns count characters, not bytes.
+	Line   int `json:"line,omitempty"`
+	Column int `json:"column,omitempty"`
+	// Excerpt is the text of the line, shortened and with secrets redacted.
+	// A scan fills it in for every document that it fetched.
+	Excerpt string `json:"excerpt,omitempty"`
+	// ExcerptColumn is where in Excerpt, from 1, the character at Column is.
+	ExcerptColumn int `json:"excerpt_column,omitempty"`
+}
+
+// Locate returns l, so that a Location can be passed wherever a place is wanted.
+func (l Location) Locate() Location { return l }
+
+// String returns "resource:line:column", without the parts that are unknown.
+func (l Location) String() string {
+	s := l.Resource
+	if l.Line > 0 {
+		s += ":" + strconv.Itoa(l.Line)
+		if l.Column > 0 {
+			s += ":" + strconv.Itoa(l.Column)
+		}
+	}
+	return s
+}

@@ -1,0 +1,70 @@
+package evidence
+
+// Status is the verdict on a step, a check or a whole report.
+type Status string
+
+// The statuses. Only a step can be skipped.
+const (
+	StatusPass          Status = "pass"
+	StatusWarn          Status = "warn"
+	StatusFail          Status = "fail"
+	StatusSkipped       Status = "skipped"        // an earlier step left nothing to examine
+	StatusNotApplicable Status = "not_applicable" // does not concern this target
+	StatusError         Status = "error"          // could not look
+)
+
+// Worse reports whether s is worse than other, in the order not applicable,
+// skipped, pass, warn, fail, error.
+func (s Status) Worse(other Status) bool { return s.rank() > other.rank() }
+
+func (s Status) rank() int {
+	switch s {
+	case StatusSkipped:
+		return 1
+	case StatusPass:
+		return 2
+	case StatusWarn:
+		return 3
+	case StatusFail:
+		return 4
+	case StatusError:
+		return 5
+	default:
+		return 0
+	}
+}
+
+// A Step is the result of one step of a check.
+type Step struct {
+	ID    string `json:"id"`
+	Title string `json:"title,omitempty"`
+	// Weight is relative to the other steps of the check.
+	Weight float64 `json:"weight"`
+	Status Status  `json:"status"`
+	// Cause says why a step has [StatusError]: one of the causes of package
+	// fetch, such as "dns" or "limit", or "internal" for a fault in the check.
+	Cause string `json:"cause,omitempty"`
+	// Stopped is set when the step ended its check.
+	Stopped bool `json:"stopped,omitempty"`
+	// Findings are sorted by place.
+	Findings []Finding `json:"findings"`
+	// Omitted counts, by rule, the findings beyond the number that is kept.
+	Omitted  map[string]int `json:"omitted,omitempty"`
+	Evidence Evidence       `json:"evidence,omitzero"`
+}
+
+// A Request records one exchange with a site, or one read of a local file.
+// Each hop of a redirect is a Request of its own.
+type Request struct {
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	// Accept is the Accept header, when a check chose one.
+	Accept string `json:"accept,omitempty"`
+	// Status is the HTTP status, or 0 when there was no whole answer.
+	Status      int    `json:"status"`
+	ContentType string `json:"content_type,omitempty"`
+	// Bytes is the size of the body after decompression.
+	Bytes int `json:"bytes,omitempty"`
+	// Error says why there was no whole answer.
+	Error string `json:"error,omitempty"`
+}

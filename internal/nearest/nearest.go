@@ -1,0 +1,106 @@
+// Package nearest finds the name that a misspelt one was meant to be.
+package nearest
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"unicode"
+)
+
+const (
+	longestName = 128        // bytes; longer names get no suggestion
+	workBudget  = 30_000_000 // cells of edit-distance tables, per Finder
+)
+
+// A Finder suggests names within a fixed budget of work, so that many wrong
+// names among many right ones cannot take quadratic time. Once the budget is
+// spent it suggests nothing. The zero Finder is ready; use one per run of a
+// check.
+type Finder struct {
+	spent int
+}
+
+// Find returns the candidate nearest to name, if one is near enough to be what
+// the author meant. Ties go to the candidate that sorts first.
+func (f *Finder) Find(name string, candidates iter.Seq[string]) (string, bool) {
+	if name == "" || len(name) > longestName || f.spent > workBudget {
+		return "", false
+	}
+	want := fold(name)
+	best, bestScore := "", 0
+	for candidate := range candidates {
+		if f.spent += 50; f.spent > workBudget {
+			return "", false
+		}
+		if candidate == name || candidate == "" || len(candidate) > longestName {
+			continue
+		}
+		score, near := f.score(want, fold(candidate))
+		if near && (best == "" || score < bestScore || score == bestScore && candidate < best) {
+			best, bestScore = candidate, score
+		}
+	}
+	return best, best != ""
+}
+
+// Hint returns `Did you mean "x"?` for the nearest candidate, or else otherwise.
+func (f *Finder) Hint(name string, candidates iter.Seq[string], otherwise string) string {
+	if best, ok := f.Find(name, candidates); ok {
+		return fmt.Sprintf("Did you mean %q?", best)
+	}
+	return otherwise
+}
+
+// score is lower for nearer names. A name that only lacks or adds a prefix or
+// suffix is near, but ranks behind any misspelling.
+func (f *Finder) score(a, b []rune) (score int, near bool) {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	extra, allowed := len(b)-len(a), min(max(len(b)/3, 1), 3)
+	if extra <= allowed {
+		f.spent += len(a) * len(b)
+		if d := distance(a, b); d <= allowed && d < len(a) {
+			return d, true
+		}
+	}
+	short, long := string(a), string(b)
+	affixed := strings.HasPrefix(long, short) || strings.HasSuffix(long, short)
+	return 10 + extra, affixed && len(a) >= 4 && 3*len(a) >= len(b)
+}
+
+// fold drops case and separators, so that getBook equals get_book.
+func fold(name string) []rune {
+	folded := make([]rune, 0, len(name))
+	for _, r := range name {
+		if r != '_' && r != '-' && r != ' ' {
+			folded = append(folded, unicode.ToLower(r))
+		}
+	}
+	return folded
+}
+
+// distance counts insertions, deletions, substitutions and swaps of neighbours.
+func distance(a, b []rune) int {
+	var rows [3][longestName + 1]int
+	before, previous, row := &rows[0], &rows[1], &rows[2]
+	for j := range len(b) + 1 {
+		previous[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			substitute := previous[j-1]
+			if a[i-1] != b[j-1] {
+				substitute++
+			}
+			row[j] = min(substitute, previous[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], before[j-2]+1)
+			}
+		}
+		before, previous, row = previous, row, before
+	}
+	return previous[len(b)]
+}

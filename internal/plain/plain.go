@@ -1,0 +1,105 @@
+// Package plain makes a site's text fit to show: visible, and of bounded length.
+package plain
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Unsafe reports whether r can move a terminal's cursor or reorder the text
+// around it.
+func Unsafe(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Line returns s as one line of valid UTF-8, with a tab turned into a space
+// and every other unsafe character written as an escape.
+func Line(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, Unsafe) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '\t':
+			b.WriteByte(' ')
+		case r == '\n':
+			b.WriteString(`\n`)
+		case Unsafe(r):
+			fmt.Fprintf(&b, `\u%04x`, r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// NameLength is the most characters of one name or value that a message or a
+// piece of evidence quotes.
+const NameLength = 200
+
+// Name is Clip at NameLength.
+func Name(s string) string { return Clip(s, NameLength) }
+
+// stub is the length under which a cut word is dropped whole: so short a start
+// of a secret could no longer be recognised and redacted.
+const stub = 16
+
+// Clip returns s, cut to at most n characters and an ellipsis.
+func Clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for i := range s {
+		if n--; n >= 0 {
+			continue
+		}
+		head := s[:i]
+		whole := strings.TrimRightFunc(head, func(r rune) bool {
+			return r < utf8.RuneSelf && !strings.ContainsRune(" \t\n\"'=", r)
+		})
+		if whole != "" && len(head)-len(whole) < stub {
+			head = whole
+		}
+		return head + "…"
+	}
+	return s
+}
+
+// Count returns "1 flow" or "2 flows", for a noun whose plural ends in s.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// List returns the first few names quoted, and how many more there are.
+func List(names []string) string {
+	const shown = 6
+	quoted := make([]string, 0, shown)
+	for _, name := range names[:min(len(names), shown)] {
+		quoted = append(quoted, fmt.Sprintf("%q", Clip(name, 60)))
+	}
+	list := strings.Join(quoted, ", ")
+	if len(names) > shown {
+		list += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return list
+}
+
+// Bytes returns a size as people write it, such as "4 MiB".
+func Bytes(n int64) string {
+	switch {
+	case n >= 1<<20 && n%(1<<20) == 0:
+		return fmt.Sprintf("%d MiB", n>>20)
+	case n >= 1<<10 && n%(1<<10) == 0:
+		return fmt.Sprintf("%d KiB", n>>10)
+	}
+	return fmt.Sprintf("%d bytes", n)
+}

@@ -1,0 +1,122 @@
+package secret
+
+import (
+	"encoding/json"
+	"net/url"
+	"strings"
+	"sync"
+)
+
+// Mask stands in the place of a secret.
+const Mask = "[redacted]"
+
+// fragment is the length of the pieces by which a long secret is recognised,
+// so that it is also masked when it was cut short, wrapped or partly escaped.
+const fragment = 12
+
+// A Redactor masks what Find detects and the values that it was told of. The
+// zero Redactor is ready, and safe for concurrent use.
+type Redactor struct {
+	mu        sync.RWMutex
+	fragments map[[fragment]byte]struct{}
+	short     map[string]struct{} // masked only as whole words
+}
+
+// Add makes r mask value wherever it appears, also in its JSON and URL forms.
+func (r *Redactor) Add(value string) {
+	if value == "" {
+		return
+	}
+	quoted, _ := json.Marshal(value) // a string always encodes
+	unescaped, _ := url.QueryUnescape(value)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.short == nil {
+		r.short, r.fragments = map[string]struct{}{}, map[[fragment]byte]struct{}{}
+	}
+	for _, form := range []string{value, string(quoted[1 : len(quoted)-1]), url.QueryEscape(value), unescaped} {
+		if len(form) < fragment && len(form) > 2 {
+			r.short[form] = struct{}{}
+		}
+		for i := 0; i+fragment <= min(len(form), 2*longest); i++ {
+			r.fragments[[fragment]byte([]byte(form[i:i+fragment]))] = struct{}{}
+		}
+	}
+}
+
+// Learn adds every secret that Find detects in text.
+func (r *Redactor) Learn(text string) {
+	for _, m := range Find(text) {
+		r.Add(text[m.Start:m.End])
+	}
+}
+
+// Redact returns text with each secret replaced by Mask.
+func (r *Redactor) Redact(text string) string {
+	redacted, _ := r.RedactAt(text, 0)
+	return redacted
+}
+
+// RedactAt is Redact, and also returns where the byte at offset went.
+func (r *Redactor) RedactAt(text string, offset int) (string, int) {
+	hidden := r.hidden(text)
+	if hidden == nil {
+		return text, offset
+	}
+	var b strings.Builder
+	moved := -1
+	for i := range len(text) {
+		continues := hidden[i] && i > 0 && hidden[i-1]
+		if i == offset {
+			if moved = b.Len(); continues {
+				moved -= len(Mask)
+			}
+		}
+		if !hidden[i] {
+			b.WriteByte(text[i])
+		} else if !continues {
+			b.WriteString(Mask)
+		}
+	}
+	if moved < 0 {
+		moved = b.Len()
+	}
+	return b.String(), moved
+}
+
+// hidden marks the bytes of text that belong to a secret; nil means none.
+func (r *Redactor) hidden(text string) []bool {
+	var hidden []bool
+	hide := func(start, end int) {
+		if hidden == nil {
+			hidden = make([]bool, len(text))
+		}
+		for i := start; i < end; i++ {
+			hidden[i] = true
+		}
+	}
+	for _, m := range Find(text) {
+		hide(m.Start, m.End)
+	}
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for i := 0; r.short != nil && i < len(text); i++ {
+		if i+fragment <= len(text) {
+			if _, ok := r.fragments[[fragment]byte([]byte(text[i:i+fragment]))]; ok {
+				hide(i, i+fragment)
+			}
+		}
+		if len(r.short) == 0 || i > 0 && isAlnum(text[i-1]) && isAlnum(text[i]) {
+			continue
+		}
+		for end := i + 3; end < i+fragment && end <= len(text); end++ {
+			if _, ok := r.short[text[i:end]]; ok && (end == len(text) || !isAlnum(text[end]) || !isAlnum(text[end-1])) {
+				hide(i, end)
+			}
+		}
+	}
+	return hidden
+}
+
+// Redact masks the secrets that Find detects in text.
+func Redact(text string) string { return new(Redactor).Redact(text) }
