@@ -1,0 +1,88 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"syscall"
+)
+
+// failure returns err as an *Error about target.
+func failure(ctx context.Context, target string, err error) *Error {
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return &Error{URL: target, Cause: e.Cause, Err: e.Err}
+	}
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		err = e.Err
+	}
+	cause, words := diagnose(err)
+	if words != "" {
+		err = &described{words, err}
+	}
+	return &Error{URL: target, Cause: cause, Err: err}
+}
+
+// described gives an error plain words. They replace the network's own, which
+// hold ports and resolver addresses that differ from run to run.
+type described struct {
+	words string
+	err   error
+}
+
+func (d *described) Error() string { return d.words }
+func (d *described) Unwrap() error { return d.err }
+
+// diagnose returns the cause of err, and words for it if its own will not do.
+func diagnose(err error) (Cause, string) {
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		if limit.Timeout() {
+			return CauseTimeout, "timed out: " + limit.Error()
+		}
+		return CauseLimit, ""
+	}
+	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		if dns.IsNotFound {
+			return CauseDNS, "DNS has no address for " + dns.Name
+		}
+		return CauseDNS, "the DNS lookup of " + dns.Name + " failed"
+	}
+	if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		reason, _, _ := strings.Cut(strings.TrimPrefix(bad.Err.Error(), "x509: "), ": current time")
+		return CauseTLS, "the TLS certificate was not accepted: " + reason
+	}
+	netErr, isNet := errors.AsType[net.Error](err)
+	_, badRecord := errors.AsType[tls.RecordHeaderError](err)
+	op, _ := errors.AsType[*net.OpError](err)
+	switch {
+	case err == nil:
+		return CauseOther, ""
+	case isNet && netErr.Timeout():
+		return CauseTimeout, "timed out"
+	case badRecord, errors.Is(err, http.ErrSchemeMismatch):
+		return CauseTLS, "the server does not speak TLS on this port"
+	case strings.Contains(err.Error(), "tls: "):
+		return CauseTLS, "the TLS handshake failed: " + err.Error()[strings.Index(err.Error(), "tls: ")+len("tls: "):]
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return CauseRefused, "the connection was refused"
+	case op != nil && op.Op == "dial":
+		return CauseRefused, "no connection could be made"
+	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), isStreamLost(err):
+		return CauseDropped, "the connection was dropped before an answer"
+	}
+	return CauseOther, ""
+}
+
+// isStreamLost recognises errors whose types net/http does not export.
+func isStreamLost(err error) bool {
+	text := err.Error()
+	return strings.Contains(text, "server closed idle connection") || strings.Contains(text, "GOAWAY") ||
+		strings.Contains(text, "stream error") || strings.Contains(text, "client connection lost")
+}

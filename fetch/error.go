@@ -1,0 +1,112 @@
+package fetch
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Cause says why a resource could not be read. Later releases may add causes.
+type Cause string
+
+// The causes.
+const (
+	CauseDNS        Cause = "dns"         // the host name did not resolve
+	CauseRefused    Cause = "refused"     // nothing accepted the connection
+	CauseTLS        Cause = "tls"         // the certificate or handshake is bad
+	CauseTimeout    Cause = "timeout"     // no whole answer in time
+	CauseDropped    Cause = "dropped"     // the connection closed before an answer
+	CauseTruncated  Cause = "truncated"   // the body ended early or did not decompress
+	CauseRedirect   Cause = "redirect"    // a loop, a downgrade to http, or a bad Location
+	CauseBlocked    Cause = "blocked"     // the address is not public
+	CauseOutside    Cause = "outside"     // the path leaves the folder that may be read
+	CauseOffline    Cause = "offline"     // the fetcher does not serve this URL
+	CauseBadRequest Cause = "bad_request" // not GET or HEAD, or not a usable URL
+	CauseSecret     Cause = "secret"      // the URL holds a credential, so it was not sent
+	CauseLimit      Cause = "limit"       // a size or count limit; see [LimitError]
+	CauseStatus     Cause = "status"      // an answer such as 401, 403, 429 or 5xx
+	CauseChallenge  Cause = "challenge"   // a bot challenge stood in for the resource
+	CauseOther      Cause = "other"
+)
+
+// Advice says what a site's owner, or the person scanning, can do about c.
+func (c Cause) Advice() string {
+	switch c {
+	case CauseDNS:
+		return "Check the spelling of the host name, and that it has a public DNS record."
+	case CauseRefused:
+		return "Check that the server is running and listens on this port."
+	case CauseTLS:
+		return "Serve a current certificate for this host name, with its whole chain. If the server has no TLS, scan its http:// origin."
+	case CauseTimeout:
+		return "Make the server answer sooner, or give the scan more time."
+	case CauseDropped:
+		return "Check the server and any proxy or firewall before it, then scan again."
+	case CauseTruncated:
+		return "Check that Content-Length and Content-Encoding match the body that is sent."
+	case CauseRedirect:
+		return "Serve the file here, or redirect once to an https URL that serves it."
+	case CauseBlocked:
+		return "Publish the resource at a public address. If the address is your own, permit it: --allow-private, or Allow in fetch.HTTPOptions."
+	case CauseOutside:
+		return "Keep the file inside the folder that is read, or read a wider folder (validate --root)."
+	case CauseOffline:
+		return "Scan with the network on, or supply a local copy (--map URL=FILE)."
+	case CauseBadRequest:
+		return "Use a relative, http or https URL."
+	case CauseSecret:
+		return "Revoke the credential, and publish the resource at a URL that needs none."
+	case CauseLimit:
+		return "Make the document smaller or simpler, or raise that limit in check.Limits."
+	case CauseStatus:
+		return "Let clients without credentials read this URL, and answer 404 for files that do not exist. If the fault is passing, scan again."
+	case CauseChallenge:
+		return "Exempt this path from the bot challenge: agents cannot solve it either."
+	default:
+		return "Check that the resource can be read from where the scan runs, then scan again."
+	}
+}
+
+// An Error says that a resource could not be read, and why.
+type Error struct {
+	URL   string
+	Cause Cause
+	// Err gives the detail.
+	Err error
+}
+
+// Error names the URL and the detail.
+func (e *Error) Error() string {
+	if e.Err == nil {
+		return fmt.Sprintf("could not read %s: %s", e.URL, e.Cause)
+	}
+	return fmt.Sprintf("could not read %s: %v", e.URL, e.Err)
+}
+
+// Unwrap returns the detail.
+func (e *Error) Unwrap() error { return e.Err }
+
+// CauseOf returns the cause of an error that is or wraps an [*Error] or a
+// [*LimitError], or that came from package net or net/http.
+func CauseOf(err error) Cause {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Cause
+	}
+	cause, _ := diagnose(err)
+	return cause
+}
+
+// A LimitError says that a limit was passed.
+type LimitError struct {
+	// Limit is the name of the field that sets it, in check.Limits or [Request].
+	Limit string
+	// Max is its value as people write it, such as "4 MiB" or "200 levels".
+	Max string
+}
+
+// Error names the limit and its value.
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("passed the limit of %s (%s)", e.Max, e.Limit)
+}
+
+// Timeout reports whether the limit is one of time.
+func (e *LimitError) Timeout() bool { return e.Limit == "RequestTimeout" || e.Limit == "ScanTimeout" }

@@ -1,0 +1,120 @@
+// Package fetchtest provides a fake site for tests.
+package fetchtest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+
+	"github.com/agentready/agentready/fetch"
+)
+
+// A Reply is what the fake answers.
+type Reply struct {
+	// Status defaults to 200.
+	Status      int
+	ContentType string
+	Header      http.Header
+	Body        string
+	// Err, if set, is returned in place of a response.
+	Err error
+}
+
+// JSON returns a reply of type application/json. A string or []byte is the body
+// as it stands; any other value is encoded, and JSON panics if it cannot be.
+func JSON(v any) Reply {
+	switch v := v.(type) {
+	case string:
+		return Reply{ContentType: "application/json", Body: v}
+	case []byte:
+		return JSON(string(v))
+	}
+	body, err := json.MarshalIndent(v, "", "  ")
+	if err != nil {
+		panic(fmt.Sprintf("fetchtest.JSON: %v", err))
+	}
+	return JSON(body)
+}
+
+// Text returns a reply of type text/plain.
+func Text(body string) Reply { return Reply{ContentType: "text/plain; charset=utf-8", Body: body} }
+
+// HTML returns a reply of type text/html.
+func HTML(body string) Reply { return Reply{ContentType: "text/html; charset=utf-8", Body: body} }
+
+// Redirect returns a permanent redirect.
+func Redirect(to string) Reply {
+	return Reply{Status: http.StatusMovedPermanently, Header: http.Header{"Location": {to}}}
+}
+
+// Routes maps what is asked for to its reply. A key is a whole URL, a path on
+// any host (with or without a query), or "*" for all the rest; the most exact
+// key wins. What no key covers is 404.
+type Routes map[string]Reply
+
+// A Site is a [fetch.Fetcher] that answers from memory and records what it is
+// asked. It is safe for concurrent use.
+type Site struct {
+	routes Routes
+
+	mu       sync.Mutex
+	requests []fetch.Request
+}
+
+// New returns a site that answers with routes, which must not change during a scan.
+func New(routes Routes) *Site { return &Site{routes: routes} }
+
+// Fetch implements [fetch.Fetcher].
+func (s *Site) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	return fetch.Follow(ctx, fetch.Func(s.answer), req)
+}
+
+// Requests returns the requests so far, in order of arrival, one for each hop.
+func (s *Site) Requests() []fetch.Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+func (s *Site) answer(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	s.requests = append(s.requests, req)
+	s.mu.Unlock()
+
+	reply := s.lookup(req.URL)
+	if reply.Err != nil {
+		return nil, reply.Err
+	}
+	resp := &fetch.Response{URL: req.URL, Status: cmp.Or(reply.Status, http.StatusOK), Header: http.Header{}}
+	for name, values := range reply.Header {
+		resp.Header[http.CanonicalHeaderKey(name)] = slices.Clone(values)
+	}
+	if reply.ContentType != "" {
+		resp.Header.Set("Content-Type", reply.ContentType)
+	}
+	if req.Method != http.MethodHead {
+		resp.Body = []byte(reply.Body)
+	}
+	return resp, nil
+}
+
+func (s *Site) lookup(target string) Reply {
+	keys := []string{target}
+	if u, err := url.Parse(target); err == nil {
+		keys = append(keys, u.RequestURI(), u.Path)
+	}
+	for _, key := range append(keys, "*") {
+		if reply, ok := s.routes[key]; ok {
+			return reply
+		}
+	}
+	return Reply{Status: http.StatusNotFound, ContentType: "text/plain", Body: "not found"}
+}

@@ -1,0 +1,148 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agentready/agentready/internal/weburl"
+)
+
+// A Resolver looks up host names. [*net.Resolver] is one.
+type Resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// A guard decides which addresses may be connected to.
+type guard struct {
+	everything bool
+	hosts      map[hostPort]bool // an empty port stands for every port
+	ranges     []netip.Prefix
+	resolver   Resolver
+}
+
+type hostPort struct{ host, port string }
+
+func newGuard(opts HTTPOptions) (*guard, error) {
+	g := &guard{everything: opts.AllowPrivate, hosts: map[hostPort]bool{}, resolver: opts.Resolver}
+	if g.resolver == nil {
+		g.resolver = net.DefaultResolver
+	}
+	for _, entry := range opts.Allow {
+		if err := g.allow(entry); err != nil {
+			return nil, fmt.Errorf("fetch: cannot allow %q: %w", entry, err)
+		}
+	}
+	return g, nil
+}
+
+func (g *guard) allow(entry string) error {
+	if weburl.IsAbsolute(entry) {
+		u, err := weburl.Parse(entry)
+		if err == nil {
+			g.hosts[hostPort{u.Hostname(), weburl.Port(u)}] = true
+		}
+		return err
+	}
+	if addr, err := netip.ParseAddr(entry); err == nil {
+		entry = netip.PrefixFrom(addr.Unmap(), addr.Unmap().BitLen()).String()
+	}
+	if strings.Contains(entry, "/") {
+		prefix, err := netip.ParsePrefix(entry)
+		g.ranges = append(g.ranges, prefix)
+		return err
+	}
+	host, port, err := net.SplitHostPort(entry)
+	if err != nil {
+		host, port = entry, ""
+	} else if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return fmt.Errorf("%q is not a port number", port)
+	}
+	host, err = weburl.Host(host)
+	g.hosts[hostPort{host, port}] = true
+	return err
+}
+
+// trusts reports whether host and port are permitted whatever they resolve to.
+func (g *guard) trusts(host, port string) bool {
+	return g.everything || g.hosts[hostPort{host, port}] || g.hosts[hostPort{host, ""}]
+}
+
+func (g *guard) permits(addr netip.Addr) bool {
+	return isPublic(addr) || slices.ContainsFunc(g.ranges, func(p netip.Prefix) bool { return p.Contains(addr.Unmap()) })
+}
+
+// resolve returns the addresses of host, or an error if any is not permitted.
+func (g *guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	addr, err := netip.ParseAddr(host)
+	addrs := []netip.Addr{addr}
+	if err != nil {
+		if addrs, err = g.resolver.LookupNetIP(ctx, "ip", host); err != nil {
+			return nil, err
+		}
+	}
+	if len(addrs) == 0 {
+		return nil, &net.DNSError{Name: host, Err: "no addresses", IsNotFound: true}
+	}
+	if slices.ContainsFunc(addrs, func(a netip.Addr) bool { return !g.permits(a) }) {
+		// The address stays out of the words: a stranger may read the report.
+		return nil, &Error{Cause: CauseBlocked, Err: errors.New(host + " is not a public address")}
+	}
+	return addrs, nil
+}
+
+// toProxy marks the context of a request whose connection goes to a proxy.
+type toProxy struct{}
+
+const (
+	dialTimeout    = 30 * time.Second // net/http lets a dial outlive its request
+	attemptTimeout = 4 * time.Second  // for one address, when there are more to try
+)
+
+// wrap returns a dial function that connects only to addresses it has judged.
+// It passes dial the address, not the name, so a second lookup cannot differ.
+func (g *guard) wrap(dial dialFunc) dialFunc {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+		defer cancel()
+		host, port, err := net.SplitHostPort(address)
+		if err != nil {
+			return nil, err
+		}
+		if g.trusts(host, port) || ctx.Value(toProxy{}) != nil {
+			return dial(ctx, network, address)
+		}
+		addrs, err := g.resolve(ctx, host)
+		if err != nil {
+			return nil, err
+		}
+		// IPv4 first: a machine with a dead IPv6 route is the commoner case.
+		addrs = slices.SortedStableFunc(slices.Values(addrs), func(a, b netip.Addr) int {
+			return cmp.Compare(a.Unmap().BitLen(), b.Unmap().BitLen())
+		})
+		var first error
+		for i, addr := range addrs {
+			limit := attemptTimeout
+			if i == len(addrs)-1 {
+				limit = dialTimeout
+			}
+			attempt, cancel := context.WithTimeout(ctx, limit)
+			conn, err := dial(attempt, network, net.JoinHostPort(addr.Unmap().String(), port))
+			cancel()
+			if err == nil {
+				return conn, nil
+			}
+			first = cmp.Or(first, err)
+		}
+		return nil, first
+	}
+}

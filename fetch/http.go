@@ -1,0 +1,170 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/agentready/agentready/internal/version"
+	"github.com/agentready/agentready/internal/weburl"
+)
+
+// HTTPOptions configures [NewHTTP]. The zero value is safe to point at any site.
+type HTTPOptions struct {
+	// Client lends its transport and timeout. Its cookie jar and redirect
+	// policy are never used, and it is not modified.
+	//
+	// An [*http.Transport] is cloned, and stays guarded at dial time. Where
+	// that cannot be (a request goes through a proxy, or the transport is of
+	// another type or has its own TLS dialer) the host is resolved and judged
+	// before each request instead, which DNS rebinding can outwit.
+	Client *http.Client
+	// Wrap adds middleware, such as tracing, around the guarded transport.
+	// Unlike middleware inside Client, it leaves the guard whole.
+	Wrap func(http.RoundTripper) http.RoundTripper
+	// UserAgent replaces the default, which names agentready and its version.
+	UserAgent string
+	// Allow permits addresses that are not public. An entry is a host name,
+	// a host and port, an origin, an IP address or a CIDR range.
+	Allow []string
+	// AllowPrivate permits every address.
+	AllowPrivate bool
+	// Resolver looks up the hosts that the guard judges. The default is the system's.
+	Resolver Resolver
+}
+
+// HTTP is a [Fetcher] for the open internet. It refuses addresses that are not
+// public, sends no cookies or credentials, bounds each body, and tries once more
+// after a dropped connection or a Retry-After that fits the time left.
+type HTTP struct {
+	transport http.RoundTripper
+	own       *http.Transport // nil when the caller's transport could not be cloned
+	guard     *guard
+	userAgent string
+	timeout   time.Duration
+}
+
+const (
+	defaultTimeout = 15 * time.Second
+	maxHeaderBytes = 256 << 10
+)
+
+// NewHTTP returns an HTTP fetcher. It fails only on a malformed Allow entry.
+func NewHTTP(opts HTTPOptions) (*HTTP, error) {
+	g, err := newGuard(opts)
+	if err != nil {
+		return nil, err
+	}
+	h := &HTTP{guard: g, userAgent: opts.UserAgent}
+	if h.userAgent == "" {
+		h.userAgent = "agentready/" + version.Short() + " (+https://" + version.Module + ")"
+	}
+	if opts.Client == nil {
+		h.transport = &http.Transport{
+			ForceAttemptHTTP2: true, MaxIdleConns: 256, MaxIdleConnsPerHost: 32, IdleConnTimeout: 10 * time.Second,
+		}
+	} else if h.transport, h.timeout = opts.Client.Transport, opts.Client.Timeout; h.transport == nil {
+		h.transport = http.DefaultTransport
+	}
+	if t, ok := h.transport.(*http.Transport); ok && t.DialTLSContext == nil && t.DialTLS == nil { //nolint:staticcheck // a deprecated dialer would bypass the guard too
+		h.own = guarded(t, g)
+		h.transport = h.own
+	}
+	if opts.Wrap != nil {
+		h.transport = opts.Wrap(h.transport)
+	}
+	return h, nil
+}
+
+func guarded(original *http.Transport, g *guard) *http.Transport {
+	t := original.Clone()
+	dial := t.DialContext
+	switch old := t.Dial; { //nolint:staticcheck // callers may still set it
+	case dial != nil:
+	case old != nil:
+		dial = func(_ context.Context, network, address string) (net.Conn, error) { return old(network, address) }
+	default:
+		dial = new(net.Dialer).DialContext
+		t.ForceAttemptHTTP2 = t.ForceAttemptHTTP2 || t.TLSClientConfig == nil
+	}
+	t.DialContext = g.wrap(dial)
+	t.TLSHandshakeTimeout = cmp.Or(t.TLSHandshakeTimeout, dialTimeout)
+	t.MaxResponseHeaderBytes = cmp.Or(t.MaxResponseHeaderBytes, maxHeaderBytes)
+	return t
+}
+
+// CloseIdleConnections closes the connections that h keeps for reuse.
+func (h *HTTP) CloseIdleConnections() {
+	if h.own != nil {
+		h.own.CloseIdleConnections()
+	}
+}
+
+// Fetch implements [Fetcher]. If ctx has no deadline and the client no timeout,
+// it allows 15 seconds.
+func (h *HTTP) Fetch(ctx context.Context, req Request) (*Response, error) {
+	if _, bounded := ctx.Deadline(); !bounded || h.timeout > 0 {
+		timeout := cmp.Or(h.timeout, defaultTimeout)
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, &LimitError{Limit: "RequestTimeout", Max: timeout.String()})
+		defer cancel()
+	}
+	return Follow(ctx, Func(h.retrying), req)
+}
+
+// exchange sends req once.
+func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
+	out, err := h.prepare(ctx, req)
+	if err != nil {
+		return nil, failure(ctx, req.URL, err)
+	}
+	in, err := h.transport.RoundTrip(out)
+	if err != nil {
+		return nil, failure(ctx, req.URL, err)
+	}
+	if in.Body == nil {
+		in.Body = http.NoBody
+	}
+	defer in.Body.Close()
+	body, err := readResponse(ctx, in, req)
+	if err != nil {
+		return nil, failure(ctx, req.URL, err)
+	}
+	return &Response{URL: out.URL.String(), Status: in.StatusCode, Header: in.Header, Body: body}, nil
+}
+
+func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) {
+	method := cmp.Or(req.Method, http.MethodGet)
+	if method != http.MethodGet && method != http.MethodHead {
+		return nil, &Error{Cause: CauseBadRequest, Err: fmt.Errorf("the method is %s, not GET or HEAD", method)}
+	}
+	u, err := weburl.Parse(req.URL)
+	if err != nil {
+		return nil, &Error{Cause: CauseBadRequest, Err: err}
+	}
+	u.User = nil
+	out := &http.Request{Method: method, URL: u, Host: u.Host, Header: http.Header{
+		"User-Agent":      {h.userAgent},
+		"Accept":          {cmp.Or(req.Accept, "*/*")},
+		"Accept-Encoding": {"gzip"},
+	}}
+	var proxy *url.URL
+	if h.own != nil && h.own.Proxy != nil {
+		if proxy, err = h.own.Proxy(out); err != nil {
+			return nil, err
+		}
+	}
+	if proxy != nil {
+		ctx = context.WithValue(ctx, toProxy{}, true)
+	}
+	if (h.own == nil || proxy != nil) && !h.guard.trusts(u.Hostname(), weburl.Port(u)) {
+		if _, err := h.guard.resolve(ctx, u.Hostname()); err != nil {
+			return nil, err
+		}
+	}
+	return out.WithContext(ctx), nil
+}

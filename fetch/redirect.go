@@ -1,0 +1,66 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/agentready/agentready/internal/weburl"
+)
+
+// Follow answers req with f, asking it for one hop at a time, and follows
+// redirects as req directs. It refuses a loop, a step down from https to http,
+// and a target that is not http or https. A Fetcher that makes single
+// exchanges can use it to honour [Request.NoRedirect] and its neighbours.
+func Follow(ctx context.Context, f Fetcher, req Request) (*Response, error) {
+	hop := req
+	hop.NoRedirect = true
+	var visited []string
+	for {
+		resp, err := f.Fetch(ctx, hop)
+		if err != nil || req.NoRedirect || !isRedirect(resp.Status) {
+			return resp, err
+		}
+		visited = append(visited, hop.URL)
+		if hop.URL, err = nextHop(req, visited, resp); err != nil {
+			return nil, &Error{URL: req.URL, Cause: CauseRedirect, Err: err}
+		}
+	}
+}
+
+func isRedirect(status int) bool {
+	switch status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
+		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return true
+	}
+	return false
+}
+
+func nextHop(req Request, visited []string, resp *Response) (string, error) {
+	location := resp.Header.Get("Location")
+	if location == "" {
+		return "", errors.New("a redirect has no Location header")
+	}
+	from := visited[len(visited)-1]
+	to, err := weburl.Resolve(from, location)
+	if err != nil {
+		return "", fmt.Errorf("a redirect has a bad Location: %w", err)
+	}
+	to.User = nil
+	next, most := to.String(), cmp.Or(req.MaxRedirects, defaultMaxRedirects)
+	switch {
+	case to.Scheme == "http" && weburl.IsHTTPS(from):
+		return "", fmt.Errorf("it redirects from https down to %s", next)
+	case slices.Contains(visited, next):
+		return "", fmt.Errorf("its redirects form a loop at %s", next)
+	case len(visited) > most:
+		return "", &LimitError{Limit: "Redirects", Max: fmt.Sprintf("%d redirects", most)}
+	case req.AllowRedirect != nil && !req.AllowRedirect(next):
+		return "", fmt.Errorf("it redirects to %s, which this check does not request", next)
+	}
+	return next, nil
+}

@@ -1,0 +1,164 @@
+// Package weburl gives http and https URLs one spelling, so that they can be
+// compared, cached and guarded.
+package weburl
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
+)
+
+// maxLength is far above what servers accept, and bounds the work on one URL.
+const maxLength = 16 << 10
+
+// IsHTTPS reports whether s starts as an https URL does.
+func IsHTTPS(s string) bool { return hasPrefixFold(s, "https://") }
+
+// IsAbsolute reports whether s starts as an http or https URL does.
+func IsAbsolute(s string) bool { return IsHTTPS(s) || hasPrefixFold(s, "http://") }
+
+func hasPrefixFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+// Parse reads an absolute http or https URL. The result has a lower-case ASCII
+// host, a path, no default port and no fragment. Errors do not repeat the URL.
+func Parse(s string) (*url.URL, error) {
+	u, err := ParseReference(s)
+	if err != nil {
+		return nil, err
+	}
+	return canonical(u)
+}
+
+// ParseReference reads a relative reference or an http or https URL.
+func ParseReference(s string) (*url.URL, error) {
+	if len(s) > maxLength {
+		return nil, fmt.Errorf("it is longer than %d bytes", maxLength)
+	}
+	u, err := url.Parse(strings.TrimSpace(s))
+	if e, ok := errors.AsType[*url.Error](err); ok {
+		return nil, errors.New(strings.TrimPrefix(e.Err.Error(), "net/url: "))
+	}
+	switch {
+	case u.Scheme == "":
+	case u.Scheme != "http" && u.Scheme != "https":
+		return nil, fmt.Errorf("its scheme is %s, not http or https", u.Scheme)
+	case u.Hostname() == "":
+		return nil, errors.New("it has no host")
+	}
+	return u, nil
+}
+
+// Resolve returns ref, resolved against base, as Parse would.
+func Resolve(base, ref string) (*url.URL, error) {
+	b, err := ParseReference(base)
+	if err != nil {
+		return nil, err
+	}
+	r, err := ParseReference(ref)
+	if err != nil {
+		return nil, err
+	}
+	return canonical(b.ResolveReference(r))
+}
+
+func canonical(u *url.URL) (*url.URL, error) {
+	if u.Scheme == "" {
+		return nil, errors.New("it is not an absolute URL")
+	}
+	host, err := Host(u.Hostname())
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	if u.Port() != "" {
+		port, err := strconv.ParseUint(u.Port(), 10, 16)
+		if err != nil || port == 0 {
+			return nil, fmt.Errorf("%s is not a port number", u.Port())
+		}
+		if number := strconv.FormatUint(port, 10); number != defaultPort(u) {
+			host += ":" + number
+		}
+	}
+	u.Host, u.Fragment, u.RawFragment = host, "", ""
+	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
+	if u.Path == "" {
+		u.Path = "/"
+	}
+	return u, nil
+}
+
+// Host returns a host name or IP address in lower-case ASCII.
+func Host(host string) (string, error) {
+	if host != "" && host[0] != '.' && !strings.Contains(host, "..") && !strings.ContainsFunc(host, unusualInHost) {
+		return host, nil
+	}
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return addr.String(), nil
+	}
+	// Underscores are not strictly allowed, but real hosts have them.
+	ascii, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
+	if err != nil || ascii == "" || ascii[0] == '.' || strings.Contains(ascii, "..") || strings.ContainsFunc(ascii, unusualInHost) {
+		return "", fmt.Errorf("%q is not a host name", host)
+	}
+	return ascii, nil
+}
+
+func unusualInHost(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' && r != '-' && r != '_'
+}
+
+func defaultPort(u *url.URL) string {
+	if u.Scheme == "https" {
+		return "443"
+	}
+	return "80"
+}
+
+// Port returns the port that u is served on.
+func Port(u *url.URL) string {
+	if port := u.Port(); port != "" {
+		return port
+	}
+	return defaultPort(u)
+}
+
+// Origin returns "scheme://host[:port]" of an absolute URL, or "".
+func Origin(s string) string {
+	u, err := Parse(s)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}
+
+// SameOrigin reports whether a and b are absolute URLs with one origin.
+func SameOrigin(a, b string) bool {
+	origin := Origin(a)
+	return origin != "" && origin == Origin(b)
+}
+
+// Site returns the registrable domain of an absolute URL. For an IP address or
+// a name that has none, it returns the host with its port.
+func Site(s string) string {
+	u, err := Parse(s)
+	if err != nil {
+		return ""
+	}
+	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
+		return u.Host
+	}
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(strings.TrimSuffix(u.Hostname(), ".")); err == nil {
+		return domain
+	}
+	return u.Host
+}
