@@ -1,0 +1,115 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// A Locator is a place to report at: a [*Document], a tree.Node, a
+// *tree.SyntaxError or an [evidence.Location].
+type Locator interface {
+	Locate() evidence.Location
+}
+
+// An Outcome collects what one step finds. A step that reports nothing passes.
+// It is not safe for concurrent use.
+type Outcome struct {
+	keep          int
+	findings      []evidence.Finding
+	seen          map[evidence.Finding]bool
+	counts        map[string]int
+	worst         evidence.Status
+	evidence      evidence.Value
+	stopped       bool
+	notApplicable bool
+}
+
+// maxMessage is the most characters of a message, a fix, or a string in evidence.
+const maxMessage = 2000
+
+// Report raises a finding of rule at a place, which may be nil. The message is
+// formatted as by [fmt.Sprintf], except that long string arguments are
+// shortened. Secrets and control characters are dealt with later, so a site's
+// text can be passed as it is. A finding that was already reported is dropped,
+// and those beyond [Limits.Findings] are only counted.
+func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
+	if o.counts == nil {
+		o.counts, o.seen = map[string]int{}, map[evidence.Finding]bool{}
+	}
+	if status := rule.Severity.Status(); status.Worse(o.worst) {
+		o.worst = status
+	}
+	if o.counts[rule.ID] >= cmp.Or(o.keep, defaultFindings) {
+		o.counts[rule.ID]++
+		return
+	}
+	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args), Fix: rule.Fix}
+	if at != nil {
+		finding.Location = at.Locate()
+	}
+	if !o.seen[finding] {
+		o.seen[finding] = true
+		o.counts[rule.ID]++
+		o.findings = append(o.findings, finding)
+	}
+}
+
+// Record sets the step's evidence. The value is encoded when the step returns,
+// even with an error, so a pointer can be recorded first and filled in after.
+func (o *Outcome) Record(v evidence.Value) { o.evidence = v }
+
+// Stop ends the check when this step returns, because there is nothing more to
+// examine. The later steps are skipped, or are not applicable if this one is.
+func (o *Outcome) Stop() { o.stopped = true }
+
+// NotApplicable says that the step does not concern this target. A warning or
+// failure overrides it.
+func (o *Outcome) NotApplicable() { o.notApplicable = true }
+
+func sprintf(format string, args []any) string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if s, ok := arg.(string); ok && len(s) > plain.NameLength*2 {
+			args[i] = plain.Clip(s, plain.NameLength*2)
+		}
+	}
+	return strings.Clone(plain.Clip(fmt.Sprintf(format, args...), maxMessage))
+}
+
+func (o *Outcome) status() evidence.Status {
+	switch {
+	case o.worst.Worse(evidence.StatusPass):
+		return o.worst
+	case o.notApplicable:
+		return evidence.StatusNotApplicable
+	}
+	return evidence.StatusPass
+}
+
+// fill copies the outcome into step.
+func (o *Outcome) fill(step *evidence.Step) {
+	step.Status, step.Stopped = o.status(), o.stopped
+	step.Findings = append(step.Findings, o.findings...)
+	slices.SortStableFunc(step.Findings, func(a, b evidence.Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Location.Resource, b.Location.Resource),
+			cmp.Compare(a.Location.Line, b.Location.Line),
+			cmp.Compare(a.Location.Column, b.Location.Column),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Message, b.Message),
+		)
+	})
+	for rule, count := range o.counts {
+		if count > o.keep {
+			if step.Omitted == nil {
+				step.Omitted = map[string]int{}
+			}
+			step.Omitted[rule] = count - o.keep
+		}
+	}
+}

@@ -1,0 +1,234 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/meter"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/secret"
+)
+
+// maxInFlight is the most exchanges that one scan has open at once.
+const maxInFlight = 32
+
+// A scan is what the checks of one [Run] share: each exchange, made once.
+type scan struct {
+	ctx        context.Context
+	target     string
+	fetcher    fetch.Fetcher
+	limits     Limits
+	lastAnswer time.Time // when requests end
+	quota      *quota
+	secrets    secret.Redactor
+	bytes      atomic.Int64
+	inFlight   chan struct{}
+	background sync.WaitGroup
+
+	mu        sync.Mutex
+	exchanges map[exchangeKey]*exchange
+	documents map[*fetch.Response]*Document
+}
+
+type exchangeKey struct{ method, url, accept string }
+
+type exchange struct {
+	maxBytes int64
+	done     chan struct{}
+	resp     *fetch.Response
+	err      error
+}
+
+func newScan(ctx context.Context, job Job) (*scan, context.CancelFunc) {
+	limits := job.Limits.withDefaults()
+	s := &scan{
+		target: job.Target, fetcher: job.Fetcher, limits: limits,
+		lastAnswer: time.Now().Add(limits.ScanTimeout - limits.ScanTimeout/10),
+		quota:      newQuota(limits.Requests, len(job.Checks)),
+		inFlight:   make(chan struct{}, maxInFlight),
+		exchanges:  map[exchangeKey]*exchange{},
+	}
+	var cancel context.CancelFunc
+	s.ctx, cancel = context.WithTimeoutCause(ctx, limits.ScanTimeout, s.outOfTime())
+	return s, cancel
+}
+
+func (s *scan) outOfTime() error {
+	return &fetch.LimitError{Limit: "ScanTimeout", Max: s.limits.ScanTimeout.String()}
+}
+
+// Fetch returns the one answer that this scan has to a hop. Only a body that was
+// too large for an earlier, lower limit is asked for twice.
+func (s *scan) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	key := exchangeKey{req.Method, req.URL, req.Accept}
+	for {
+		s.mu.Lock()
+		x := s.exchanges[key]
+		first := x == nil || x.outgrown(req)
+		if first {
+			x = &exchange{maxBytes: req.MaxBytes, done: make(chan struct{})}
+			s.exchanges[key] = x
+		}
+		s.mu.Unlock()
+
+		// The exchange runs on the scan's context, so that one step's own
+		// deadline cannot spoil it for another.
+		if first && ctx == s.ctx {
+			s.complete(x, req)
+		} else if first {
+			s.background.Go(func() { s.complete(x, req) })
+		}
+		if !x.wait(ctx) {
+			return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
+		}
+		switch {
+		case x.outgrown(req):
+			continue
+		case x.tooLarge(), x.err == nil && int64(len(x.resp.Body)) > req.MaxBytes:
+			return nil, s.tooLarge(req)
+		}
+		return x.resp, x.err
+	}
+}
+
+func (x *exchange) finished() bool {
+	select {
+	case <-x.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (x *exchange) wait(ctx context.Context) bool {
+	select {
+	case <-x.done:
+	case <-ctx.Done():
+	}
+	return x.finished()
+}
+
+func (x *exchange) tooLarge() bool {
+	passed, ok := errors.AsType[*fetch.LimitError](x.err)
+	return ok && passed.Limit == "MaxBytes"
+}
+
+func (x *exchange) outgrown(req fetch.Request) bool {
+	return req.MaxBytes > x.maxBytes && x.finished() && x.tooLarge()
+}
+
+func (s *scan) tooLarge(req fetch.Request) *fetch.Error {
+	name := "MaxBytes"
+	switch req.MaxBytes {
+	case s.limits.DocumentBytes:
+		name = "DocumentBytes"
+	case s.limits.LargeDocumentBytes:
+		name = "LargeDocumentBytes"
+	}
+	return &fetch.Error{URL: req.URL, Cause: fetch.CauseLimit, Err: &fetch.LimitError{Limit: name, Max: plain.Bytes(req.MaxBytes)}}
+}
+
+// complete makes the exchange, and holds any fetcher to the scan's limits.
+func (s *scan) complete(x *exchange, req fetch.Request) {
+	defer close(x.done)
+	s.inFlight <- struct{}{}
+	defer func() { <-s.inFlight }()
+
+	deadline, late := s.lastAnswer, s.outOfTime
+	if own := time.Now().Add(s.limits.RequestTimeout); own.Before(deadline) {
+		deadline, late = own, func() error {
+			return &fetch.LimitError{Limit: "RequestTimeout", Max: s.limits.RequestTimeout.String()}
+		}
+	}
+	ctx, cancel := context.WithDeadlineCause(s.ctx, deadline, late())
+	defer cancel()
+	var charged int64
+	charge := func(ctx context.Context, n int64) error {
+		if charged += n; s.bytes.Add(n) > s.limits.ScanBytes {
+			return &fetch.LimitError{Limit: "ScanBytes", Max: plain.Bytes(s.limits.ScanBytes) + " in one scan"}
+		}
+		return meter.From(s.ctx)(ctx, n)
+	}
+
+	var resp *fetch.Response
+	err := protect(func() (err error) {
+		if err = context.Cause(ctx); err == nil {
+			resp, err = s.fetcher.Fetch(meter.With(ctx, charge), req)
+		}
+		return err
+	})
+	if err == nil && resp == nil {
+		err = faultError{errors.New("the fetcher returned neither a response nor an error")}
+	}
+	if err == nil && int64(len(resp.Body)) > charged {
+		err = charge(ctx, int64(len(resp.Body))-charged)
+	}
+	if err != nil {
+		s.bytes.Add(-charged)
+		x.err = asFetchError(ctx, req.URL, err)
+		return
+	}
+	s.bytes.Add(int64(len(resp.Body)) - charged)
+	own := *resp
+	if own.URL = cmp.Or(own.URL, req.URL); own.Header == nil {
+		own.Header = http.Header{}
+	}
+	x.resp = &own
+}
+
+func asFetchError(ctx context.Context, url string, err error) error {
+	if _, ok := errors.AsType[*fetch.Error](err); ok {
+		return err
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return &fetch.Error{URL: url, Cause: fetch.CauseOf(err), Err: err}
+}
+
+// document returns the one Document of a response.
+func (s *scan) document(resp *fetch.Response) *Document {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.documents == nil {
+		s.documents = map[*fetch.Response]*Document{}
+	}
+	if s.documents[resp] == nil {
+		s.documents[resp] = newDocument(resp, s.limits)
+	}
+	return s.documents[resp]
+}
+
+// requests lists the exchanges, in an order that does not depend on timing.
+func (s *scan) requests() []evidence.Request {
+	list := make([]evidence.Request, 0, len(s.exchanges))
+	for key, x := range s.exchanges {
+		record := evidence.Request{Method: key.method, URL: key.url, Accept: key.accept}
+		failed, _ := errors.AsType[*fetch.Error](x.err)
+		if x.tooLarge() {
+			failed = s.tooLarge(fetch.Request{MaxBytes: x.maxBytes})
+		}
+		switch {
+		case failed == nil:
+			record.Status, record.Bytes = x.resp.Status, len(x.resp.Body)
+			record.ContentType = plain.Name(x.resp.Header.Get("Content-Type"))
+		case failed.Err == nil:
+			record.Error = string(failed.Cause)
+		default:
+			record.Error = plain.Clip(failed.Err.Error(), maxMessage)
+		}
+		list = append(list, record)
+	}
+	slices.SortFunc(list, func(a, b evidence.Request) int {
+		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Method, b.Method), cmp.Compare(a.Accept, b.Accept))
+	})
+	return list
+}

@@ -1,0 +1,138 @@
+package tree
+
+import (
+	"iter"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/source"
+)
+
+// A document is a table of entries in document order. A member's name is the
+// entry before its value, and a container is followed by all that it holds.
+type document struct {
+	resource string
+	pages    [][]entry // in pages, so that growing never copies
+	size     uint32
+
+	json  []byte // for JSON: the text that entries point into
+	lines *source.Lines
+
+	yaml  []yamlValue       // for YAML: what entries point to
+	extra evidence.Location // for YAML: where a second document starts
+
+	indexes sync.Map // position of a wide container → *index
+}
+
+type entry struct {
+	start   uint32 // JSON: a byte offset. YAML: a position in document.yaml.
+	end     uint32 // a container: the entry after its last. A JSON scalar: a byte offset.
+	kind    Kind
+	isKey   bool
+	escaped bool // a JSON string with a backslash
+}
+
+const (
+	pageBits = 13
+	pageSize = 1 << pageBits
+)
+
+func (d *document) entry(at uint32) *entry { return &d.pages[at>>pageBits][at&(pageSize-1)] }
+
+func (d *document) add(e entry) uint32 {
+	page := int(d.size >> pageBits)
+	switch {
+	case page < len(d.pages):
+	case page == 0:
+		d.pages = append(d.pages, make([]entry, 0, 64))
+	default:
+		d.pages = append(d.pages, make([]entry, 0, pageSize))
+	}
+	d.pages[page] = append(d.pages[page], e)
+	d.size++
+	return d.size - 1
+}
+
+// next returns the entry after at and all that it holds.
+func (d *document) next(at uint32) uint32 {
+	if e := d.entry(at); e.kind >= Array {
+		return e.end
+	}
+	return at + 1
+}
+
+// children yields the items of an array, or the values of an object.
+func (d *document) children(at uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		container := d.entry(at)
+		for child := at + 1; child < container.end; child = d.next(child) {
+			if container.kind == Object {
+				child++
+			}
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+func (d *document) text(at uint32) string {
+	e := d.entry(at)
+	switch {
+	case d.json == nil:
+		return d.yaml[e.start].text
+	case e.escaped:
+		text, _ := jsontext.AppendUnquote(nil, d.json[e.start:e.end]) // a lone surrogate becomes U+FFFD
+		return string(text)
+	}
+	return string(d.unescaped(e))
+}
+
+func (d *document) equals(at uint32, s string) bool {
+	if e := d.entry(at); d.json != nil && !e.escaped {
+		return string(d.unescaped(e)) == s
+	}
+	return d.text(at) == s
+}
+
+func (d *document) unescaped(e *entry) []byte {
+	if e.kind == String {
+		return d.json[e.start+1 : e.end-1]
+	}
+	return d.json[e.start:e.end]
+}
+
+// narrow is the most children that a look-up reads one by one.
+const narrow = 24
+
+// An index makes look-ups in a wide container quick. It is built on first use.
+type index struct {
+	children []uint32
+	once     sync.Once
+	byName   map[string]uint32
+}
+
+func (d *document) index(at uint32) *index {
+	if known, ok := d.indexes.Load(at); ok {
+		return known.(*index)
+	}
+	built := new(index)
+	for child := range d.children(at) {
+		built.children = append(built.children, child)
+	}
+	known, _ := d.indexes.LoadOrStore(at, built)
+	return known.(*index)
+}
+
+func (x *index) member(d *document, name string) (uint32, bool) {
+	x.once.Do(func() {
+		x.byName = make(map[string]uint32, len(x.children))
+		for _, child := range x.children {
+			x.byName[d.text(child-1)] = child
+		}
+	})
+	child, ok := x.byName[name]
+	return child, ok
+}

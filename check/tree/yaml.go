@@ -1,0 +1,150 @@
+package tree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/source"
+)
+
+// yamlCost is how many JSON values one YAML value counts as: the YAML parser
+// holds a large node for each until the whole document is read.
+const yamlCost = 5
+
+// ParseYAML reads the first YAML document of text, in UTF-8, by the YAML 1.2
+// core schema: dates and words such as "no" are strings, and so is every key.
+// Aliases and merge keys are expanded. Malformed text is a [*SyntaxError].
+// Repeated keys are accepted; see [Node.Repeats] and [Node.NextDocument].
+func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
+	opts = opts.withDefaults()
+	if err := checkText(text, opts); err != nil {
+		return Node{}, err
+	}
+	estimate := estimateValues(text)
+	if most := opts.Values / yamlCost; estimate > most {
+		return Node{}, opts.passed("Values", fmt.Sprintf("%d YAML values", most))
+	}
+	tooDeep := false
+	loader, err := yaml.NewLoader(cancellable{ctx, bytes.NewReader(text)}, yaml.WithPlugin(loaderlimits.New(
+		loaderlimits.DepthFunc(func(depth int, _ *loaderlimits.DepthContext) error {
+			if tooDeep = depth > opts.Depth; tooDeep {
+				return opts.tooDeep()
+			}
+			return nil
+		}))))
+	if err != nil {
+		return Node{}, err
+	}
+	var root yaml.Node
+	switch err := load(loader, &root); {
+	case ctx.Err() != nil:
+		return Node{}, context.Cause(ctx)
+	case tooDeep:
+		return Node{}, opts.tooDeep()
+	case errors.Is(err, io.EOF), err == nil && len(root.Content) == 0:
+		return Node{}, syntaxErrorAt(opts.Resource, text, 0, "the file is empty")
+	case err != nil:
+		return Node{}, explainYAML(text, err, opts.Resource)
+	}
+	d, err := convertYAML(ctx, root.Content[0], estimate, opts)
+	if err != nil {
+		return Node{}, err
+	}
+	d.extra = nextDocument(loader, text, opts.Resource)
+	return Node{doc: d}, nil
+}
+
+// load turns a panic of the parser into an error.
+func load(loader *yaml.Loader, into *yaml.Node) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+	}()
+	return loader.Load(into)
+}
+
+// nextDocument locates the next document that is not empty.
+func nextDocument(loader *yaml.Loader, text []byte, resource string) evidence.Location {
+	for {
+		var next yaml.Node
+		switch err := load(loader, &next); {
+		case errors.Is(err, io.EOF):
+			return evidence.Location{}
+		case err != nil:
+			return explainYAML(text, err, resource).Location
+		case len(next.Content) > 0 && (next.Content[0].Kind != yaml.ScalarNode || next.Content[0].Value != ""):
+			return evidence.Location{Resource: resource, Line: next.Line, Column: next.Column}
+		}
+	}
+}
+
+// estimateValues bounds from above the nodes that parsing text would make, by
+// counting the marks that can start one.
+func estimateValues(text []byte) int {
+	count := 1
+	for i, c := range text {
+		if c > '?' && c != '[' && c != '{' || c == ' ' {
+			continue
+		}
+		spaced := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= 0x80
+		switch {
+		case c == ',', c == '{', c == '?' && spaced, c == ':' && (spaced || i > 0 && strings.IndexByte(`"']}`, text[i-1]) >= 0):
+			count += 2
+		case c == '[', c == '-' && spaced:
+			count++
+		}
+	}
+	return count
+}
+
+// cancellable ends the parser's work when its context ends.
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
+
+func explainYAML(text []byte, err error, resource string) *SyntaxError {
+	failed, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return syntaxErrorAt(resource, text, 0, err.Error())
+	}
+	if failed.Mark.Line == 0 {
+		control := bytes.IndexFunc(text, func(r rune) bool {
+			return r < ' ' && !strings.ContainsRune(jsonSpace, r) || r >= 0x7f && r < 0xa0 && r != 0x85
+		})
+		return syntaxErrorAt(resource, text, max(control, 0), failed.Message)
+	}
+	lines := source.NewLines(text)
+	at := evidence.Location{Resource: resource, Line: failed.Mark.Line, Column: cmp.Or(failed.Mark.Column, 1)}
+	reason := failed.Message
+	if start, ok := lines.Offset(at.Line, 1); ok {
+		line := text[start:]
+		if indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]; bytes.IndexByte(indent, '\t') >= 0 {
+			at.Column = bytes.IndexByte(indent, '\t') + 1
+			return &SyntaxError{"the line is indented with a tab; YAML allows only spaces", at}
+		}
+	}
+	if strings.Contains(reason, "mapping values are not allowed") {
+		reason += ` (quote a value that holds ": ", or correct the indentation)`
+	} else if failed.ContextMsg != "" && failed.ContextMark.Line > 0 && failed.ContextMark.Line != at.Line {
+		reason += fmt.Sprintf(" %s that starts on line %d", failed.ContextMsg, failed.ContextMark.Line)
+	}
+	return &SyntaxError{reason, at}
+}

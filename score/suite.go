@@ -1,0 +1,75 @@
+package score
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A Suite is a named, versioned list of checks. It pins their versions and
+// weights, so an upgrade of the library moves its scores only by correcting a
+// wrong result. Its methods return changed copies.
+type Suite struct {
+	Name    string
+	Version string
+	// Modified is set by the methods that change a suite. Reports carry it, as
+	// their scores no longer compare with the named suite's.
+	Modified bool
+	Entries  []Entry
+}
+
+// An Entry is one check in a [Suite]. Only ID is required.
+type Entry struct {
+	ID string
+	// Version is "1.0.0", a prefix such as "1", or empty for the newest.
+	Version string
+	// Category and Weight default to the check's own.
+	Category string
+	Weight   float64
+}
+
+// With returns s with entries added. For an id that s already has, the fields
+// that are set replace the old ones, so Entry{ID: "sitemap", Weight: 3} reweighs.
+func (s Suite) With(entries ...Entry) Suite {
+	s.Entries, s.Modified = slices.Clone(s.Entries), true
+	for _, e := range entries {
+		i := slices.IndexFunc(s.Entries, func(old Entry) bool { return old.ID == e.ID })
+		if i < 0 {
+			s.Entries = append(s.Entries, e)
+			continue
+		}
+		old := &s.Entries[i]
+		if e.Version != "" {
+			old.Version = e.Version
+		}
+		if e.Category != "" {
+			old.Category = e.Category
+		}
+		if e.Weight != 0 {
+			old.Weight = e.Weight
+		}
+	}
+	return s
+}
+
+// Without returns s less the checks with these ids.
+func (s Suite) Without(ids ...string) Suite {
+	kept := slices.DeleteFunc(slices.Clone(s.Entries), func(e Entry) bool { return slices.Contains(ids, e.ID) })
+	s.Entries, s.Modified = kept, s.Modified || len(kept) < len(s.Entries)
+	return s
+}
+
+// Validate reports an error if an id is repeated or a weight is not usable.
+func (s Suite) Validate() error {
+	seen := map[string]bool{}
+	for _, e := range s.Entries {
+		switch {
+		case seen[e.ID]:
+			return fmt.Errorf("score: suite %q lists %q twice", s.Name, e.ID)
+		case !(e.Weight >= 0) || math.IsInf(e.Weight, 0):
+			return fmt.Errorf("score: suite %q gives %q the weight %v", s.Name, e.ID, e.Weight)
+		}
+		seen[e.ID] = true
+	}
+	return nil
+}
