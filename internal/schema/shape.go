@@ -1,0 +1,289 @@
+package schema
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/agentready/agentready/check/tree"
+)
+
+// A Shape is what a schema says about a value's type and fields, seen through
+// $ref, allOf, oneOf and anyOf. The zero Shape says nothing.
+type Shape struct {
+	r *Reader
+	o *outline
+}
+
+// An outline is a schema with its references and combinators flattened.
+type outline struct {
+	types    Types
+	parts    []tree.Node // the schemas that describe fields or items
+	required []tree.Node // the "required" lists that always hold
+	open     bool        // fields may exist that no part lists
+
+	made  map[string]Shape // for ObjectOf
+	needs []string
+}
+
+// maxParts bounds one outline; beyond it the shape is open.
+const maxParts = 256
+
+var unknown = outline{types: AnyType, open: true}
+
+// Shape returns the shape of a schema. A missing schema says nothing.
+func (r *Reader) Shape(n tree.Node) Shape {
+	if n.Kind() != tree.Object {
+		return Shape{}
+	}
+	return Shape{r, r.outline(n, 0)}
+}
+
+// A Field is a member of an object that no single schema describes.
+type Field struct {
+	Name     string
+	Shape    Shape
+	Required bool
+}
+
+// ObjectOf returns the shape of an object that has exactly these fields.
+func ObjectOf(fields []Field) Shape {
+	o := &outline{types: Object, made: make(map[string]Shape, len(fields))}
+	for _, f := range fields {
+		if o.made[f.Name] = f.Shape; f.Required {
+			o.needs = append(o.needs, f.Name)
+		}
+	}
+	return Shape{o: o}
+}
+
+func (r *Reader) outline(n tree.Node, depth int) *outline {
+	if known, ok := r.outlines[n]; ok {
+		return known
+	}
+	if n.Kind() != tree.Object || depth > maxChain {
+		return &unknown
+	}
+	r.outlines[n] = &unknown // what a cycle finds
+	o := &outline{types: declaredTypes(n.Get("type"))}
+	if n.Get("properties").IsSet() || n.Get("additionalProperties").IsSet() || n.Get("patternProperties").IsSet() ||
+		n.Get("items").IsSet() || n.Get("prefixItems").IsSet() {
+		o.parts = []tree.Node{n}
+	}
+	if required := n.Get("required"); required.Kind() == tree.Array {
+		o.required = []tree.Node{required}
+	}
+	also := func(schema tree.Node) {
+		inner := r.outline(schema, depth+1)
+		if o.types&inner.types != 0 {
+			o.types &= inner.types
+		}
+		o.required = r.union(o, o.required, inner.required)
+		r.absorb(o, inner)
+	}
+	if ref := n.Get("$ref"); ref.Exists() {
+		target, _ := r.Resolve(ref)
+		also(target)
+	}
+	for _, schema := range n.Get("allOf").Items() {
+		also(schema)
+	}
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		var types Types
+		for _, schema := range n.Get(keyword).Items() {
+			inner := r.outline(schema, depth+1)
+			types |= inner.types
+			o.open = o.open || inner.types&^Null == Object && len(inner.parts) == 0
+			r.absorb(o, inner)
+		}
+		if o.types&types != 0 {
+			o.types &= types
+		}
+	}
+	for _, keyword := range []string{"then", "else"} {
+		if schema := n.Get(keyword); schema.Exists() {
+			r.absorb(o, r.outline(schema, depth+1))
+		}
+	}
+	r.outlines[n] = o
+	return o
+}
+
+func (r *Reader) absorb(o, inner *outline) {
+	o.open = o.open || inner.open
+	o.parts = r.union(o, o.parts, inner.parts)
+}
+
+func (r *Reader) union(o *outline, have, more []tree.Node) []tree.Node {
+	if len(have) == 0 {
+		return slices.Clip(more)
+	}
+	if len(have)+len(more) > maxParts || !r.Spend(len(more)*(1+len(have)/32)) {
+		o.open = true
+		return have
+	}
+	for _, n := range more {
+		if !slices.Contains(have, n) {
+			have = append(have, n)
+		}
+	}
+	return have
+}
+
+// Either returns the shape of a value that has one of these shapes.
+func (r *Reader) Either(shapes ...Shape) Shape {
+	if len(shapes) == 1 {
+		return shapes[0]
+	}
+	o := new(outline)
+	for _, s := range shapes {
+		if s.o == nil || s.o.made != nil {
+			return Shape{}
+		}
+		o.types |= s.o.types
+		r.absorb(o, s.o)
+	}
+	if o.types == 0 {
+		return Shape{}
+	}
+	return Shape{r, o}
+}
+
+// Types returns the types that a value of this shape may have.
+func (s Shape) Types() Types {
+	if s.o == nil {
+		return AnyType
+	}
+	return s.o.types
+}
+
+// An Answer says what a shape knows of a field or an item.
+type Answer int
+
+// The answers.
+const (
+	Unknown    Answer = iota // the schema does not say
+	Declared                 // the schema describes it
+	Undeclared               // the schema lists its fields, and not this one
+	WrongType                // the value is not an object, or not an array
+)
+
+// Field looks up a member of an object.
+func (s Shape) Field(name string) (Shape, Answer) {
+	switch {
+	case s.o == nil:
+		return Shape{}, Unknown
+	case s.o.types&Object == 0:
+		return Shape{}, WrongType
+	case s.o.made != nil:
+		if field, ok := s.o.made[name]; ok {
+			return field, Declared
+		}
+		return Shape{}, Undeclared
+	case len(s.o.parts) > 1 && !s.r.Spend(len(s.o.parts)/4):
+		return Shape{}, Unknown
+	}
+	var found, others []Shape
+	lists, open := false, s.o.open
+	for _, part := range s.o.parts {
+		properties, additional := part.Get("properties"), part.Get("additionalProperties")
+		if property := properties.Get(name); property.Exists() {
+			found = append(found, s.r.Shape(property))
+		} else if additional.Kind() == tree.Object || additional.Bool() {
+			others = append(others, s.r.Shape(additional))
+		}
+		lists = lists || properties.Len() > 0
+		open = open || part.Get("patternProperties").IsSet()
+	}
+	switch {
+	case found != nil:
+		return s.r.Either(found...), Declared
+	case open:
+		return Shape{}, Unknown
+	case others != nil:
+		return s.r.Either(others...), Unknown
+	case lists:
+		return Shape{}, Undeclared
+	}
+	return Shape{}, Unknown
+}
+
+// Item returns the shape of the items of an array.
+func (s Shape) Item() (Shape, Answer) {
+	switch {
+	case s.o == nil:
+		return Shape{}, Unknown
+	case s.o.types&Array == 0:
+		return Shape{}, WrongType
+	case len(s.o.parts) > 1 && !s.r.Spend(len(s.o.parts)/4):
+		return Shape{}, Unknown
+	}
+	var found []Shape
+	for _, part := range s.o.parts {
+		if items := part.Get("items"); items.Kind() == tree.Array || part.Get("prefixItems").IsSet() {
+			return Shape{}, Unknown
+		} else if items.IsSet() {
+			found = append(found, s.r.Shape(items))
+		}
+	}
+	if found == nil || s.o.open {
+		return Shape{}, Unknown
+	}
+	return s.r.Either(found...), Declared
+}
+
+// Names yields the names of the declared fields, perhaps with repeats.
+func (s Shape) Names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if s.o == nil {
+			return
+		}
+		for name := range maps.Keys(s.o.made) {
+			if !yield(name) {
+				return
+			}
+		}
+		for _, part := range s.o.parts {
+			for name := range part.Get("properties").Names() {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Required returns the sorted names of the fields that a sender must supply:
+// those that are required, and are neither read-only nor given a default.
+func (s Shape) Required() []string {
+	if s.o == nil {
+		return nil
+	}
+	names := slices.Clone(s.o.needs)
+	for _, list := range s.o.required {
+		if !s.r.Spend(list.Len() * (1 + len(s.o.parts)/4)) {
+			return nil
+		}
+		for _, name := range list.Items() {
+			if name.Kind() == tree.String && !s.fieldHas(name.Text(), "readOnly") && !s.fieldHas(name.Text(), "default") {
+				names = append(names, name.Text())
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// fieldHas reports whether a field's schema has a default, or a flag that is true.
+func (s Shape) fieldHas(name, keyword string) bool {
+	for _, part := range s.o.parts {
+		property := part.Get("properties").Get(name)
+		target, _ := s.r.Deref(property)
+		for _, value := range []tree.Node{property.Get(keyword), target.Get(keyword)} {
+			if value.Bool() || keyword == "default" && value.IsSet() {
+				return true
+			}
+		}
+	}
+	return false
+}
