@@ -1,0 +1,53 @@
+package agentready
+
+import "github.com/agentready/agentready/internal/weburl"
+
+// A domainQueue holds back the targets whose domain has its fill of scans.
+type domainQueue struct {
+	perDomain int
+	domains   map[string]*domainLoad // only those with a scan running
+	waiting   int
+}
+
+type domainLoad struct {
+	running int
+	origins []string
+}
+
+type domainTarget struct{ domain, origin string }
+
+func newDomainQueue(perDomain int) *domainQueue {
+	return &domainQueue{perDomain: perDomain, domains: map[string]*domainLoad{}}
+}
+
+// add reports whether origin may start now. If not, it is kept.
+func (q *domainQueue) add(origin string) (domainTarget, bool) {
+	domain := weburl.Site(origin)
+	load := q.domains[domain]
+	if load == nil {
+		load = new(domainLoad)
+		q.domains[domain] = load
+	}
+	if load.running >= q.perDomain {
+		load.origins = append(load.origins, origin)
+		q.waiting++
+		return domainTarget{}, false
+	}
+	load.running++
+	return domainTarget{domain, origin}, true
+}
+
+// finish ends a scan on domain, and returns the target that takes its place.
+func (q *domainQueue) finish(domain string) (domainTarget, bool) {
+	load := q.domains[domain]
+	if len(load.origins) > 0 {
+		origin := load.origins[0]
+		load.origins = load.origins[1:]
+		q.waiting--
+		return domainTarget{domain, origin}, true
+	}
+	if load.running--; load.running == 0 {
+		delete(q.domains, domain)
+	}
+	return domainTarget{}, false
+}

@@ -1,0 +1,65 @@
+package agentready
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"strings"
+
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/secret"
+	"github.com/agentready/agentready/internal/weburl"
+)
+
+// Origin returns the origin that a scan of target examines and that its report
+// names, such as "https://example.com". Use it to validate targets, and to
+// recognise repeats.
+//
+// The target is a host or any URL on the site; its path, query and credentials
+// are dropped. A bare host means https, except that localhost, loopback and
+// private addresses, and port 80 mean http.
+func Origin(target string) (string, error) {
+	origin, err := parseOrigin(strings.TrimSpace(target))
+	if err != nil {
+		return "", fmt.Errorf("%q is not a site: %s", plain.Name(secret.Redact(target)), plain.Line(secret.Redact(err.Error())))
+	}
+	return origin, nil
+}
+
+func parseOrigin(target string) (string, error) {
+	scheme, _, hasScheme := strings.Cut(target, "://")
+	if hasScheme && !strings.ContainsAny(scheme, "/?.") {
+		u, err := weburl.Parse(target)
+		if err != nil {
+			return "", err
+		}
+		return u.Scheme + "://" + u.Host, nil
+	}
+	target = strings.TrimPrefix(target, "//")
+	if addr, err := netip.ParseAddr(target); err == nil && addr.Is6() {
+		target = "[" + target + "]"
+	}
+	authority, _, _ := strings.Cut(target, "/")
+	switch {
+	case target == "":
+		return "", errors.New("it is empty")
+	case strings.Contains(authority, "@"):
+		return "", errors.New("it looks like an email address")
+	case strings.HasSuffix(authority, ":"):
+		return "", errors.New("it is neither a host nor an http or https URL")
+	}
+	u, err := weburl.Parse("http://" + target)
+	if err != nil {
+		return "", err
+	}
+	if strings.HasSuffix(authority, ":80") || isLocal(u.Hostname()) && u.Port() != "443" {
+		return "http://" + u.Host, nil
+	}
+	return "https://" + strings.TrimSuffix(u.Host, ":443"), nil
+}
+
+func isLocal(host string) bool {
+	addr, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") ||
+		err == nil && (addr.IsLoopback() || addr.IsPrivate() || addr.IsUnspecified())
+}
