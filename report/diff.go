@@ -1,0 +1,213 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/score"
+)
+
+// A Diff is what changed between two reports.
+type Diff struct {
+	// Target is the new report's, if there is one.
+	Target string `json:"target"`
+	// Old or New is nil for a target that has only one report.
+	Old *Verdict `json:"old"`
+	New *Verdict `json:"new"`
+	// Comparable is set when the overall scores measure the same thing: both
+	// reports are complete, with the same suite, checks, weights and policy.
+	Comparable bool `json:"comparable"`
+	// Notes say in words what keeps the reports from being like for like.
+	Notes  []string    `json:"notes,omitempty"`
+	Checks []CheckDiff `json:"checks"`
+}
+
+// A Verdict is the status and score of a report or of a check.
+type Verdict struct {
+	Status evidence.Status `json:"status"`
+	Score  score.Score     `json:"score"`
+}
+
+// A CheckDiff is what changed in one check. Findings are as the new report has
+// them, except those that are fixed or hidden.
+type CheckDiff struct {
+	ID string `json:"id"`
+	// Old or New is nil for a check that only one report has.
+	Old *Verdict `json:"old"`
+	New *Verdict `json:"new"`
+	// Comparable is set when the check could look both times, in one version
+	// and under one policy.
+	Comparable bool `json:"comparable"`
+
+	Added     []evidence.Finding `json:"added,omitempty"`
+	Fixed     []evidence.Finding `json:"fixed,omitempty"`
+	Unchanged []evidence.Finding `json:"unchanged,omitempty"`
+	// Revealed findings are only in the new report, and Hidden ones only in the
+	// old, but that proves no change: their step did not run the other time, or
+	// the check could not look.
+	Revealed []evidence.Finding `json:"revealed,omitempty"`
+	Hidden   []evidence.Finding `json:"hidden,omitempty"`
+	// OmittedAdded and OmittedFixed count further warnings and failures, which
+	// the reports counted but did not keep.
+	OmittedAdded int `json:"omitted_added,omitempty"`
+	OmittedFixed int `json:"omitted_fixed,omitempty"`
+}
+
+// Compare returns what changed from one report to another. Either may be nil.
+// Their targets may differ, as for a preview and the live site.
+//
+// A finding keeps its identity when lines move or array items are inserted
+// before it.
+func Compare(before, after *Report) Diff {
+	d := Diff{Checks: []CheckDiff{}}
+	both := before != nil && after != nil
+	if before == nil {
+		before = &Report{}
+	} else {
+		d.Target, d.Old = before.Target, &Verdict{before.Status, before.Score}
+	}
+	if after == nil {
+		after = &Report{}
+	} else {
+		d.Target, d.New = after.Target, &Verdict{after.Status, after.Score}
+	}
+	for _, pair := range pairChecks(before, after) {
+		d.Checks = append(d.Checks, compareCheck(before, after, pair))
+		if both {
+			d.Notes = append(d.Notes, pair.differences()...)
+		}
+	}
+	if both {
+		d.Notes = append(differences(before, after), d.Notes...)
+		d.Comparable = len(d.Notes) == 0
+		if before.Target != after.Target {
+			d.Notes = append(d.Notes, fmt.Sprintf("The old report is of %s.", before.Target))
+		}
+	}
+	return d
+}
+
+// Regressed reports whether the target got worse: a check has a new warning or
+// failure, or fails where it did not; a comparable score fell; or a target that
+// had no report fails. A check that could not look never regresses.
+func (d Diff) Regressed() bool {
+	switch {
+	case d.New == nil:
+		return false
+	case d.Old == nil:
+		return d.New.Status == evidence.StatusFail
+	}
+	return d.Comparable && fell(d.Old, d.New) || slices.ContainsFunc(d.Checks, CheckDiff.regressed)
+}
+
+func (c CheckDiff) regressed() bool {
+	if !looked(c.Old) || !looked(c.New) {
+		return false
+	}
+	return c.OmittedAdded > 0 || c.Comparable && fell(c.Old, c.New) ||
+		c.New.Status == evidence.StatusFail && c.Old.Status != evidence.StatusFail ||
+		slices.ContainsFunc(c.Added, func(f evidence.Finding) bool { return isFault(f.Severity) })
+}
+
+func looked(v *Verdict) bool { return v != nil && v.Status != evidence.StatusError }
+
+func fell(before, after *Verdict) bool {
+	return before.Score.Valid && after.Score.Valid && after.Score.Points < before.Score.Points
+}
+
+func differences(before, after *Report) []string {
+	var notes []string
+	if before.Suite != after.Suite {
+		notes = append(notes, fmt.Sprintf("The suites differ: %s, then %s.", before.Suite.label(), after.Suite.label()))
+	}
+	if before.Policy != after.Policy {
+		notes = append(notes, fmt.Sprintf("The scoring policies differ: %q, then %q.", before.Policy.Name, after.Policy.Name))
+	}
+	return notes
+}
+
+// A checkPair is one check in two reports. Either may be nil.
+type checkPair struct {
+	id            string
+	before, after *Check
+}
+
+func pairChecks(before, after *Report) []checkPair {
+	var pairs []checkPair
+	unpaired := map[string][]int{}
+	for i := range after.Checks {
+		c := &after.Checks[i]
+		pairs, unpaired[c.ID] = append(pairs, checkPair{id: c.ID, after: c}), append(unpaired[c.ID], i)
+	}
+	for i := range before.Checks {
+		c := &before.Checks[i]
+		if waiting := unpaired[c.ID]; len(waiting) > 0 {
+			pairs[waiting[0]].before, unpaired[c.ID] = c, waiting[1:]
+		} else {
+			pairs = append(pairs, checkPair{id: c.ID, before: c})
+		}
+	}
+	return pairs
+}
+
+func (p checkPair) differences() []string {
+	switch {
+	case p.before == nil:
+		return []string{fmt.Sprintf("Only the new report has the check %s.", p.id)}
+	case p.after == nil:
+		return []string{fmt.Sprintf("Only the old report has the check %s.", p.id)}
+	}
+	var notes []string
+	if p.before.Version != p.after.Version {
+		notes = append(notes, fmt.Sprintf("The versions of %s differ: %s, then %s.", p.id, p.before.Version, p.after.Version))
+	}
+	if p.before.Weight != p.after.Weight {
+		notes = append(notes, fmt.Sprintf("The weights of %s differ: %v, then %v.", p.id, p.before.Weight, p.after.Weight))
+	}
+	switch then, now := p.before.Status == evidence.StatusError, p.after.Status == evidence.StatusError; {
+	case then && now:
+		notes = append(notes, fmt.Sprintf("The check %s could not look either time.", p.id))
+	case then:
+		notes = append(notes, fmt.Sprintf("The check %s could not look in the old report.", p.id))
+	case now:
+		notes = append(notes, fmt.Sprintf("The check %s could not look in the new report.", p.id))
+	}
+	return notes
+}
+
+func compareCheck(before, after *Report, p checkPair) CheckDiff {
+	then, now := newSide(before, p.before), newSide(after, p.after)
+	d := CheckDiff{ID: p.id, Old: then.verdict, New: now.verdict}
+	judged := looked(d.Old) && looked(d.New)
+	d.Comparable = judged && p.before.Version == p.after.Version && before.Policy == after.Policy
+	match(then, now, before.Tool != after.Tool || then.version != now.version)
+
+	for _, e := range now.entries {
+		switch {
+		case e.matched:
+			d.Unchanged = append(d.Unchanged, e.Finding)
+		case !judged || then.skipped[e.step]:
+			d.Revealed = append(d.Revealed, e.Finding)
+		case then.takeOmitted(e):
+			d.Unchanged = append(d.Unchanged, e.Finding)
+		default:
+			d.Added = append(d.Added, e.Finding)
+		}
+	}
+	for _, e := range then.entries {
+		switch {
+		case e.matched:
+		case !judged || now.skipped[e.step]:
+			d.Hidden = append(d.Hidden, e.Finding)
+		case now.takeOmitted(e):
+			d.Unchanged = append(d.Unchanged, e.Finding)
+		default:
+			d.Fixed = append(d.Fixed, e.Finding)
+		}
+	}
+	if judged {
+		d.OmittedAdded, d.OmittedFixed = now.omittedBeyond(then), then.omittedBeyond(now)
+	}
+	return d
+}

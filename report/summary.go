@@ -1,0 +1,180 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/score"
+)
+
+// What a Summary tells apart, so that reports full of invented names cannot
+// make it grow.
+const (
+	maxSummaryChecks = 200
+	maxSummaryRules  = 2000
+	maxSummaryCauses = 50
+)
+
+// A Summary describes many reports without keeping them. The zero Summary is
+// empty and ready. It counts the first 200 checks and 2,000 rules that it meets.
+type Summary struct {
+	Reports int `json:"reports"`
+	// Statuses counts the reports by status.
+	Statuses map[evidence.Status]int `json:"statuses,omitempty"`
+	// Incomplete counts the reports in which a check could not look, and Causes
+	// counts them by cause.
+	Incomplete int            `json:"incomplete"`
+	Causes     map[string]int `json:"causes,omitempty"`
+	// Scores[n] is the number of reports that scored n.
+	Scores [101]int `json:"scores"`
+	// Checks are in the order first met.
+	Checks []Adoption `json:"checks,omitempty"`
+	// Rules holds those that warned or failed, the commonest first.
+	Rules []RuleCount `json:"rules,omitempty"`
+}
+
+// Adoption counts the targets that publish what one check examines.
+type Adoption struct {
+	Check     string `json:"check"`
+	Published int    `json:"published"`
+	// Absent counts those where the check did not apply, or where its first step
+	// ended it with a warning.
+	Absent int `json:"absent"`
+	// Unknown counts those where its first step could not look.
+	Unknown int `json:"unknown"`
+	// Passed counts those of the published where the check passed.
+	Passed int `json:"passed"`
+}
+
+// A RuleCount says how often one rule fired.
+type RuleCount struct {
+	Check    string            `json:"check"`
+	Rule     string            `json:"rule"`
+	Severity evidence.Severity `json:"severity"`
+	// Reports is the number of reports that it fired in.
+	Reports  int `json:"reports"`
+	Findings int `json:"findings"`
+}
+
+// Add counts r, unless it is nil.
+func (s *Summary) Add(r *Report) {
+	if r == nil {
+		return
+	}
+	s.Reports++
+	if slices.Contains(statuses(), r.Status) {
+		increment(&s.Statuses, r.Status)
+	}
+	if r.Score.Valid {
+		s.Scores[min(max(r.Score.Points, 0), 100)]++
+	}
+	if r.Incomplete {
+		s.Incomplete++
+	}
+	causes := map[string]bool{}
+	for _, o := range obstaclesOf(r) {
+		if cause := keptName(o.Cause); !causes[cause] && (len(s.Causes) < maxSummaryCauses || s.Causes[cause] > 0) {
+			causes[cause] = true
+			increment(&s.Causes, cause)
+		}
+	}
+	for _, c := range r.Checks {
+		id := keptName(c.ID)
+		s.addCheck(id, c)
+		for _, g := range groupsOf(c.Steps...) {
+			if isFault(g.Severity) {
+				s.addRule(RuleCount{Check: id, Rule: keptName(g.Rule), Severity: g.Severity}, g.Count())
+			}
+		}
+	}
+}
+
+func increment[K comparable](counts *map[K]int, key K) {
+	if *counts == nil {
+		*counts = map[K]int{}
+	}
+	(*counts)[key]++
+}
+
+// keptName bounds a name that outlives its report.
+func keptName(name string) string { return strings.Clone(plain.Name(name)) }
+
+func (s *Summary) addCheck(id string, c Check) {
+	at := slices.IndexFunc(s.Checks, func(a Adoption) bool { return a.Check == id })
+	if at < 0 {
+		if at = len(s.Checks); at >= maxSummaryChecks {
+			return
+		}
+		s.Checks = append(s.Checks, Adoption{Check: id})
+	}
+	switch a := &s.Checks[at]; {
+	case c.absent():
+		a.Absent++
+	case len(c.Steps) == 0 || c.Steps[0].Status == evidence.StatusError:
+		a.Unknown++
+	case c.Status == evidence.StatusPass:
+		a.Published, a.Passed = a.Published+1, a.Passed+1
+	default:
+		a.Published++
+	}
+}
+
+func (s *Summary) addRule(rule RuleCount, findings int) {
+	at := slices.IndexFunc(s.Rules, func(other RuleCount) bool {
+		return other.Rule == rule.Rule && other.Check == rule.Check && other.Severity == rule.Severity
+	})
+	if at < 0 {
+		if at = len(s.Rules); at >= maxSummaryRules {
+			return
+		}
+		s.Rules = append(s.Rules, rule)
+	}
+	s.Rules[at].Reports++
+	s.Rules[at].Findings += findings
+	for ; at > 0 && commoner(s.Rules[at], s.Rules[at-1]); at-- {
+		s.Rules[at], s.Rules[at-1] = s.Rules[at-1], s.Rules[at]
+	}
+}
+
+func commoner(a, b RuleCount) bool {
+	return cmp.Or(cmp.Compare(b.Reports, a.Reports), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Severity, b.Severity)) < 0
+}
+
+// Mean returns the mean of the scores. Reports without one do not count.
+func (s *Summary) Mean() score.Score {
+	var mean score.Mean
+	for points, reports := range s.Scores {
+		mean.Add(score.Of(points), float64(reports))
+	}
+	return mean.Score()
+}
+
+// Median returns the middle score, or the lower of the middle two.
+func (s *Summary) Median() score.Score {
+	scored := 0
+	for _, reports := range s.Scores {
+		scored += reports
+	}
+	left := (scored + 1) / 2
+	for points, reports := range s.Scores {
+		if left -= reports; left <= 0 && reports > 0 {
+			return score.Of(points)
+		}
+	}
+	return score.Score{}
+}
+
+// percent never rounds some down to none, nor most up to all.
+func percent(part, whole int) int {
+	switch {
+	case part <= 0:
+		return 0
+	case part >= whole:
+		return 100
+	}
+	return min(max(int(math.Round(100*float64(part)/float64(whole))), 1), 99)
+}
