@@ -1,0 +1,149 @@
+// Package robots reads robots.txt and answers, as RFC 9309 does, whether an
+// agent may read a path and which line decides.
+package robots
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"unicode"
+
+	"github.com/agentready/agentready/check"
+)
+
+// MaxBytes is how much of a file crawlers must read (RFC 9309, section 2.5).
+// Beyond it only Sitemap lines are kept.
+const MaxBytes = 500 << 10
+
+// A File is a parsed robots.txt. It must not be modified.
+type File struct {
+	// Doc is nil for the result of [Parse].
+	Doc    *check.Document
+	Groups []Group
+	// Sitemaps are the Sitemap lines, wherever they stand.
+	Sitemaps []Line
+	// Orphans are the Allow and Disallow lines before any User-agent line.
+	Orphans []Line
+	// Others are the remaining lines that are neither blank nor comments.
+	Others []Line
+	// Overflow is the offset of the first line that MaxBytes cut off, or 0.
+	Overflow int
+}
+
+// A Group is some User-agent lines and the rules that follow them.
+type Group struct {
+	Agents []Line
+	Rules  []Rule
+}
+
+// A Line is one record, without its comment.
+type Line struct {
+	// Name is in lower case. It is empty if the line is not "name: value".
+	Name, Value string
+	// Offset and ValueOffset are positions in the text.
+	Offset, ValueOffset int
+	// Group is the index of the group that it stands in, or -1.
+	Group int
+}
+
+// A Rule is an Allow or Disallow line.
+type Rule struct {
+	Line
+	pattern string // Value, in the spelling that paths are compared in
+}
+
+// Allows reports whether r is an Allow line.
+func (r *Rule) Allows() bool { return r.Name == "allow" }
+
+// Resource is how every check asks for the file.
+func Resource() check.Resource {
+	return check.Resource{URL: "/robots.txt", Plausible: func(doc *check.Document) bool {
+		f := Read(doc)
+		return f.Recognized() || len(f.Others) == 0
+	}}
+}
+
+// Get returns the site's robots.txt. Its errors are those of [check.Target.Get].
+func Get(ctx context.Context, target *check.Target) (*File, error) {
+	doc, err := target.Get(ctx, Resource())
+	if err != nil {
+		return nil, err
+	}
+	return Read(doc), nil
+}
+
+// Read parses doc, once in a scan.
+func Read(doc *check.Document) *File {
+	f, _ := check.Parse(doc, func() (*File, error) { // parsing cannot fail
+		f := Parse(doc.Text())
+		f.Doc = doc
+		return f, nil
+	})
+	return f
+}
+
+// Recognized reports whether f has any line that a crawler acts on.
+func (f *File) Recognized() bool { return len(f.Groups)+len(f.Sitemaps)+len(f.Orphans) > 0 }
+
+// maxSitemaps is as many as a sitemap index may list.
+const maxSitemaps = 50_000
+
+// Parse reads UTF-8 text. Every text is a robots.txt, if one with no effect.
+func Parse(text []byte) *File {
+	f := &File{}
+	for offset := 0; offset < len(text); {
+		length := bytes.IndexAny(text[offset:], "\r\n")
+		if length < 0 {
+			length = len(text) - offset
+		}
+		line, ok := parseLine(text[offset:offset+length], offset)
+		switch offset += length + 1; {
+		case !ok:
+		case line.Name == "sitemap":
+			if len(f.Sitemaps) < maxSitemaps {
+				f.Sitemaps = append(f.Sitemaps, line)
+			}
+		case line.ValueOffset+len(line.Value) <= MaxBytes:
+			f.add(line)
+		case f.Overflow == 0:
+			f.Overflow = max(line.Offset, 1)
+		}
+	}
+	return f
+}
+
+func (f *File) add(line Line) {
+	last := len(f.Groups) - 1
+	if line.Name == "user-agent" && (last < 0 || len(f.Groups[last].Rules) > 0) {
+		f.Groups, last = append(f.Groups, Group{}), last+1
+	}
+	line.Group = last
+	switch {
+	case line.Name == "user-agent":
+		f.Groups[last].Agents = append(f.Groups[last].Agents, line)
+	case line.Name != "allow" && line.Name != "disallow":
+		f.Others = append(f.Others, line)
+	case last < 0:
+		f.Orphans = append(f.Orphans, line)
+	default:
+		f.Groups[last].Rules = append(f.Groups[last].Rules, Rule{line, normalizePattern(line.Value)})
+	}
+}
+
+// parseLine is false for a blank line or a comment.
+func parseLine(raw []byte, offset int) (Line, bool) {
+	raw, _, _ = bytes.Cut(raw, []byte("#"))
+	raw = bytes.TrimRightFunc(raw, isBlank)
+	text := string(bytes.TrimLeftFunc(raw, isBlank))
+	end := offset + len(raw)
+	line := Line{Value: text, Offset: end - len(text), Group: -1}
+	name, value, ok := strings.Cut(text, ":")
+	if name = strings.TrimRightFunc(name, isBlank); ok && name != "" && !strings.ContainsAny(name, `<{["`) {
+		line.Name, line.Value = strings.ToLower(name), strings.TrimLeftFunc(value, isBlank)
+	}
+	line.ValueOffset = end - len(line.Value)
+	return line, text != ""
+}
+
+// isBlank includes the marks that editors and concatenation leave in a file.
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\x1a' || r == 0 }
