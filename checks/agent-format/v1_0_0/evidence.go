@@ -1,0 +1,167 @@
+package agentformat
+
+import "github.com/agentready/agentready/evidence"
+
+// maxListed is the most entries of one list in evidence. Counts cover them all.
+const maxListed = 500
+
+// Identity is the evidence of the step validate-structure: who the root agent
+// says it is. A field that is missing or malformed is empty.
+type Identity struct {
+	// SchemaVersion is the version of the standard that the file declares.
+	SchemaVersion string `json:"schema_version,omitempty"`
+	// These are the fields of metadata with the same names.
+	ID                 string `json:"id,omitempty"`
+	Name               string `json:"name,omitempty"`
+	Version            string `json:"version,omitempty"`
+	Namespace          string `json:"namespace,omitempty"`
+	DataClassification string `json:"data_classification,omitempty"`
+}
+
+// Kind returns "agent-format/identity".
+func (Identity) Kind() string { return ID + "/identity" }
+
+// UnknownFields is the evidence of the step find-unknown-fields, for all files.
+type UnknownFields struct {
+	// Strict says whether they failed the check.
+	Strict bool `json:"strict"`
+	// Count is how many there are, and Fields lists the first 500.
+	Count  int            `json:"count"`
+	Fields []UnknownField `json:"fields,omitempty"`
+}
+
+// Kind returns "agent-format/unknown-fields".
+func (UnknownFields) Kind() string { return ID + "/unknown-fields" }
+
+// An UnknownField is a key that Agent Format 1.0 does not define where it stands.
+type UnknownField struct {
+	// Name is the key, and Location its place.
+	Name     string            `json:"name"`
+	Location evidence.Location `json:"location"`
+	// Nearest is the known field that it most resembles, if one is close.
+	Nearest string `json:"nearest,omitempty"`
+}
+
+// Actions is the evidence of the step validate-actions: what the agents of the
+// whole tree can call, and when a person is asked first.
+type Actions struct {
+	// Count is how many there are, and Actions lists the first 500.
+	Count   int      `json:"count"`
+	Actions []Action `json:"actions,omitempty"`
+}
+
+// Kind returns "agent-format/actions".
+func (Actions) Kind() string { return ID + "/actions" }
+
+// An Action is an entry of action_space, or a tool or skill that one allows.
+type Action struct {
+	// File is the agent that declares it.
+	File string `json:"file"`
+	// List is local_tools, mcp_servers, local_agents or remote_agents, and Alias
+	// names the entry in it.
+	List  string `json:"list"`
+	Alias string `json:"alias"`
+	// Name is set for one of the entry's allowed_tools or allowed_skills.
+	Name string `json:"name,omitempty"`
+	// Approval is its own setting, or else that of the entry that allows it.
+	Approval Approval `json:"approval"`
+}
+
+// Approval says when a person must approve an action. Governance policies, which
+// no file shows, can demand approval as well.
+type Approval string
+
+// The kinds of approval.
+const (
+	ApprovalUnset       Approval = "unset" // the file does not say
+	ApprovalNever       Approval = "never"
+	ApprovalConditional Approval = "conditional"
+	ApprovalAlways      Approval = "always"
+)
+
+// Policy is the evidence of the step validate-policy: how the root agent runs.
+type Policy struct {
+	// ID is the policy's id, and Standard says whether it is one of the six.
+	ID       string `json:"id,omitempty"`
+	Standard bool   `json:"standard"`
+	// Provider and Model are those that an agf.react policy asks for.
+	Provider string `json:"provider,omitempty"`
+	Model    string `json:"model,omitempty"`
+	// Agents lists the first 500 aliases that it runs or routes to, in order.
+	Agents []string `json:"agents,omitempty"`
+}
+
+// Kind returns "agent-format/policy".
+func (Policy) Kind() string { return ID + "/policy" }
+
+// Governance is the evidence of the step resolve-governance, for all files.
+type Governance struct {
+	// Verified says whether there was a registry to ask.
+	Verified bool `json:"verified"`
+	// Count is how many references there are, and Policies lists the first 500.
+	Count    int                `json:"count"`
+	Policies []GovernancePolicy `json:"policies,omitempty"`
+}
+
+// Kind returns "agent-format/governance".
+func (Governance) Kind() string { return ID + "/governance" }
+
+// A GovernancePolicy is a reference to a policy in a registry.
+type GovernancePolicy struct {
+	// File is the agent that refers to it, and Ref is its policy_ref.
+	File string `json:"file"`
+	Ref  string `json:"ref"`
+	// Required is false for an advisory policy.
+	Required bool `json:"required"`
+	// Found says whether the registry has it. It is false without a registry.
+	Found bool `json:"found"`
+}
+
+// Tree is the evidence of the step validate-tree.
+type Tree struct {
+	// Count is the number of agent files that were judged.
+	Count int `json:"count"`
+	// Depth is the longest chain of delegation, 0 for an agent on its own.
+	Depth int `json:"depth"`
+	// Agents lists the first 500 files, each once, breadth first from the root.
+	Agents []Agent `json:"agents"`
+}
+
+// Kind returns "agent-format/tree".
+func (Tree) Kind() string { return ID + "/tree" }
+
+// An Agent is one file of a [Tree].
+type Agent struct {
+	// File is its path, ID its metadata.id and Policy its execution_policy.id.
+	File   string `json:"file"`
+	ID     string `json:"id,omitempty"`
+	Policy string `json:"policy,omitempty"`
+	// Limits are those in effect: for each, the lowest of its own and those that
+	// its ancestors impose. Governance policies can lower them further.
+	Limits []Limit `json:"limits,omitempty"`
+	// SubAgentCount is the length of its local_agents. SubAgents lists them, up
+	// to 2,000 in the whole tree.
+	SubAgentCount int        `json:"sub_agent_count"`
+	SubAgents     []SubAgent `json:"sub_agents,omitempty"`
+}
+
+// A Limit is a budget or limit that is in effect for an [Agent].
+type Limit struct {
+	// Name is the field, such as max_token_usage.
+	Name string `json:"name"`
+	// Value is its number, or 2^53 if it is larger.
+	Value int64 `json:"value"`
+	// File is the agent that sets it.
+	File string `json:"file"`
+}
+
+// A SubAgent is an entry of local_agents.
+type SubAgent struct {
+	// These are the entry's fields, with their defaults filled in.
+	Alias               string `json:"alias"`
+	Source              string `json:"source"`
+	SourceType          string `json:"source_type"`
+	MemoryScopeStrategy string `json:"memory_scope_strategy"`
+	// File is the [Agent] that it names. It is empty if none was judged.
+	File string `json:"file,omitempty"`
+}

@@ -1,0 +1,79 @@
+package agentformat
+
+import (
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/schema"
+)
+
+// inputMapping holds a mapping to both ends: what each path reads, and the input
+// of the sub-agent, which is nil if it is not declared.
+func (j judge) inputMapping(mapping tree.Node, sub *subAgent, in scope) {
+	callee := sub.definition()
+	if callee != nil && mapping.Len() > 0 && callee.input.Types()&schema.Object == 0 {
+		j.out.Report(ruleUnknownInputField.WithFix("Make the sub-agent's input an object, or remove the mapping."), mapping,
+			"the input of %q is of type %s, so it has no fields to map", sub.alias, callee.input.Types())
+		callee = nil
+	}
+	meant := map[string]bool{} // the fields that misspelt keys stand for
+	for name, value := range members(mapping) {
+		var source schema.Shape
+		if value.Kind() == tree.String {
+			source = j.read(value, in)
+		}
+		if callee == nil {
+			continue
+		}
+		switch field, answer := callee.input.Field(name); {
+		case answer == schema.Undeclared:
+			rule := ruleUnknownInputField
+			if nearest, ok := j.names.Find(name, callee.input.Names()); ok {
+				meant[nearest], rule = true, rule.WithFix("Did you mean %q?", nearest)
+			}
+			j.out.Report(rule, value.Key(), "the input of %q declares no field %q", sub.alias, name)
+		case source.Types()&field.Types() == 0:
+			j.out.Report(ruleTypeMismatch, value, "%s is of type %s, but field %q of %q takes %s",
+				value.Text(), source.Types(), name, sub.alias, field.Types())
+		}
+	}
+	if callee == nil || mapping.Kind() != tree.Object {
+		return
+	}
+	if lacking := j.lacking(callee, func(name string) bool { return !meant[name] && !mapping.Get(name).Exists() }); lacking != nil {
+		j.out.Report(ruleUnmappedInput, mapping, "%q requires %s, which the mapping does not supply", sub.alias, plain.List(lacking))
+	}
+}
+
+// passThrough judges a route whose agent is given the parent's whole input.
+func (j judge) passThrough(at tree.Node, sub *subAgent) {
+	callee := sub.definition()
+	if callee == nil {
+		return
+	}
+	if j.input.Types()&callee.input.Types() == 0 {
+		j.out.Report(ruleTypeMismatch, at, "%q is given the parent's input, of type %s, but takes %s", sub.alias, j.input.Types(), callee.input.Types())
+		return
+	}
+	lacking := j.lacking(callee, func(name string) bool {
+		_, answer := j.input.Field(name)
+		return answer == schema.Undeclared
+	})
+	if lacking != nil {
+		j.out.Report(ruleUnmappedInput.WithFix("Add the fields to interface.input, or run the agent from a route with an input_mapping."), at,
+			"%q requires %s, but is given the parent's input, which declares no such field", sub.alias, plain.List(lacking))
+	}
+}
+
+// lacking returns the required inputs of callee that are missing. It is paid for
+// from the budget, as many steps can each run an agent that requires many.
+func (j judge) lacking(callee *agent, missing func(name string) bool) (names []string) {
+	if !j.schemas.Spend(len(callee.required)) {
+		return nil
+	}
+	for _, name := range callee.required {
+		if missing(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

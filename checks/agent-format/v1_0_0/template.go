@@ -1,0 +1,81 @@
+package agentformat
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// parseTemplate returns the names that a Mustache template looks up at its top
+// level, each once, and the first fault in it, if any. Names inside a section
+// may belong to the section's value, so they are left out.
+func parseTemplate(text string) (names []string, fault string) {
+	var sections []string
+	seen := map[string]bool{}
+	for {
+		_, rest, found := strings.Cut(text, "{{")
+		if !found {
+			break
+		}
+		tag, after, closed := strings.Cut(rest, "}}")
+		if !closed || strings.Contains(tag, "{{") && !strings.HasPrefix(tag, "!") {
+			return names, fmt.Sprintf("%q is never closed with }}", "{{"+plain.Clip(rest, 20))
+		}
+		text = after
+		sigil, name := splitTag(tag)
+		switch last := len(sections) - 1; {
+		case sigil == '=': // new delimiters, so the rest is not ours to read
+			return names, ""
+		case sigil == '!' || sigil == '>':
+			continue
+		case name == "":
+			return names, "a placeholder has no name"
+		case sigil == '/' && (last < 0 || sections[last] != name):
+			return names, fmt.Sprintf("%q closes no open section", "{{/"+plain.Clip(name, 60)+"}}")
+		case sigil == '/':
+			sections = sections[:last]
+			continue
+		case last < 0 && name != "." && !seen[name]:
+			seen[name], names = true, append(names, name)
+		}
+		if sigil == '#' || sigil == '^' {
+			sections = append(sections, name)
+		}
+	}
+	if len(sections) > 0 {
+		return names, fmt.Sprintf("section %q is never closed", plain.Clip(sections[0], 60))
+	}
+	return names, ""
+}
+
+func splitTag(tag string) (sigil byte, name string) {
+	if tag = strings.TrimSpace(tag); tag != "" && strings.IndexByte("#^/!>&{=", tag[0]) >= 0 {
+		return tag[0], strings.TrimSpace(tag[1:])
+	}
+	return 0, tag
+}
+
+// template reports a fault in a template, or else returns the names in it.
+func (j judge) template(at tree.Node) []string {
+	names, fault := parseTemplate(at.Text())
+	if fault != "" {
+		j.out.Report(ruleMalformedTemplate, at, "in %s, %s", subject(at), fault)
+		return nil
+	}
+	return names
+}
+
+func (j judge) promptTemplate(at tree.Node) {
+	for _, name := range j.template(at) {
+		if _, miss := descend(j.input, []string{name}); miss == nil {
+			continue // a property's own name may hold a dot
+		}
+		fields := strings.Split(name, ".")
+		if _, miss := descend(j.input, fields); miss != nil && !isDigits(miss.name) && (miss.depth == 0 || miss.name != "length") {
+			holder := strings.Join(append([]string{"interface.input"}, fields[:miss.depth]...), ".")
+			j.reportMiss(ruleUnknownPlaceholder, at, "placeholder {{"+plain.Name(name)+"}}: "+holder, miss)
+		}
+	}
+}
