@@ -57,6 +57,10 @@ type Meta struct {
 	Files []string
 	// Weight is its share of a score, unless a suite chooses another. The default is 1.
 	Weight float64
+	// Requests is about how many URLs it asks of an ordinary site. The default is
+	// 10. Checks share [Limits.Requests] in this proportion, and one that needs
+	// more than its share waits to see what the others leave.
+	Requests int
 
 	// Rules lists every rule that it can raise.
 	Rules []Rule
@@ -106,6 +110,8 @@ func validateDefinition(meta Meta, steps []Step) error {
 		return fmt.Errorf("unknown scope %q", meta.Scope)
 	case !(meta.Weight >= 0) || math.IsInf(meta.Weight, 0):
 		return fmt.Errorf("weight %v is not zero or more", meta.Weight)
+	case meta.Requests < 0:
+		return fmt.Errorf("it expects %d requests", meta.Requests)
 	case len(steps) == 0:
 		return errors.New("it has no steps")
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -9,28 +10,42 @@ import (
 )
 
 // A quota divides a scan's requests among its checks so that who runs out never
-// depends on timing. Each check has an equal share. One that needs more waits
-// until every other has finished or used its share, and then, after the checks
-// before it, draws on what is left.
+// depends on timing. Each check has a share. One that needs more waits until
+// every other has finished or used its share, and then, after the checks before
+// it, draws on what is left.
 type quota struct {
-	limit, share int
+	limit int
 
-	mu       sync.Mutex
-	spare    int
-	used     []int
-	finished []bool
-	changed  chan struct{} // made by a waiter; closed when used or finished changes
+	mu      sync.Mutex
+	spare   int
+	shares  []share
+	changed chan struct{} // made by a waiter; closed when a share changes
 }
 
-func newQuota(limit, checks int) *quota {
-	share := limit / max(checks, 1)
-	return &quota{limit: limit, share: share, spare: limit - share*checks, used: make([]int, checks), finished: make([]bool, checks)}
+type share struct {
+	left     int
+	finished bool
+}
+
+func newQuota(limit int, checks []Check) *quota {
+	q := &quota{limit: limit, spare: limit, shares: make([]share, len(checks))}
+	needs, total := make([]float64, len(checks)), 0.0
+	for i, c := range checks {
+		needs[i] = float64(cmp.Or(max(c.Meta().Requests, 0), 10))
+		total += needs[i]
+	}
+	for i, need := range needs {
+		q.shares[i].left = min(int(float64(min(limit, 1<<30))*need/total), q.spare)
+		q.spare -= q.shares[i].left
+	}
+	return q
 }
 
 func (q *quota) take(ctx context.Context, check int) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for q.used[check] >= q.share && !q.mayOverdraw(check) {
+	own := &q.shares[check]
+	for own.left == 0 && !q.mayOverdraw(check) {
 		if q.changed == nil {
 			q.changed = make(chan struct{})
 		}
@@ -44,20 +59,21 @@ func (q *quota) take(ctx context.Context, check int) error {
 			return context.Cause(ctx)
 		}
 	}
-	if q.used[check] >= q.share {
-		if q.spare == 0 {
-			return &fetch.LimitError{Limit: "Requests", Max: fmt.Sprintf("%d requests", q.limit)}
-		}
+	switch {
+	case own.left > 0:
+		own.left--
+		q.announce()
+	case q.spare > 0:
 		q.spare--
+	default:
+		return &fetch.LimitError{Limit: "Requests", Max: fmt.Sprintf("%d requests", q.limit)}
 	}
-	q.used[check]++
-	q.announce()
 	return nil
 }
 
 func (q *quota) mayOverdraw(check int) bool {
-	for other, finished := range q.finished {
-		if !finished && (other < check || q.used[other] < q.share) {
+	for other, s := range q.shares {
+		if !s.finished && (other < check || s.left > 0) {
 			return false
 		}
 	}
@@ -67,8 +83,8 @@ func (q *quota) mayOverdraw(check int) bool {
 func (q *quota) finish(check int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.finished[check] = true
-	q.spare += max(q.share-q.used[check], 0)
+	q.spare += q.shares[check].left
+	q.shares[check] = share{finished: true}
 	q.announce()
 }
 

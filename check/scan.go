@@ -52,7 +52,7 @@ func newScan(ctx context.Context, job Job) (*scan, context.CancelFunc) {
 	s := &scan{
 		target: job.Target, fetcher: job.Fetcher, limits: limits,
 		lastAnswer: time.Now().Add(limits.ScanTimeout - limits.ScanTimeout/10),
-		quota:      newQuota(limits.Requests, len(job.Checks)),
+		quota:      newQuota(limits.Requests, job.Checks),
 		inFlight:   make(chan struct{}, maxInFlight),
 		exchanges:  map[exchangeKey]*exchange{},
 	}
