@@ -1,0 +1,126 @@
+package executability
+
+import (
+	"context"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+)
+
+// Options adjusts the check. The zero Options has the defaults.
+type Options struct {
+	// FormPages is the most declared form pages that are opened. The default is 25.
+	FormPages int
+}
+
+// New returns version 1.0.0 of the check.
+func New(opts Options) check.Check {
+	if opts.FormPages <= 0 {
+		opts.FormPages = 25
+	}
+	return executability{opts}
+}
+
+type executability struct{ opts Options }
+
+func (executability) Meta() check.Meta {
+	return check.Meta{
+		ID: ID, Version: "1.0.0", Title: "Agent executability",
+		Summary: "Places a site on the ladder from L0 to L7: which agents can finish a job there, " +
+			"judged from its route records and forms without calling a route.",
+		Spec:     "UAIX Agent Executability Matrix 3.84.0, https://uaix.org/spec/agent-executability-matrix.json",
+		Category: "Agent Ease of Use", Subcategory: "Executability",
+		Group: "Agent executability", GroupID: "executability", Maturity: "Emerging",
+		Scope: check.ScopeSite, Weight: 1,
+		Rules: rules(), Criteria: criteria(),
+	}
+}
+
+func (e executability) Steps() []check.Step {
+	r := &run{opts: e.opts}
+	steps := []check.Step{
+		{ID: stepSurvey, Title: "Read what the site declares", Run: r.surveySite},
+		{ID: stepRoutes, Title: "Judge route records and guidance", Weight: 1, Run: r.judgeRoutes},
+	}
+	for i, l := range levels {
+		steps = append(steps, check.Step{
+			ID: stepOf(l.level), Title: string(l.level) + ": " + l.title, Weight: 1,
+			Run: func(_ context.Context, _ *check.Target, out *check.Outcome) error { return r.reach(i, out) },
+		})
+	}
+	return steps
+}
+
+// A run is the state that the steps of one scan share.
+type run struct {
+	opts   Options
+	survey *survey
+	climb  climb
+}
+
+func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	s := gather(ctx, target, r.opts)
+	if err := ctx.Err(); err != nil {
+		return err // a survey that was cut short would put the site too low
+	}
+	r.survey, r.climb = s, climbOf(s)
+	out.Record(r.climb.ladder(s))
+	for _, link := range s.unused {
+		out.Report(ruleLinkUnused, link.at, "%s", link.text)
+	}
+	for _, err := range s.malformed {
+		out.Report(ruleMalformed, err, "the manifest is not valid JSON: %s", err.Reason)
+		out.Stop()
+	}
+	if len(s.malformed) == 0 && !s.offersAnything() {
+		return s.homeUnread
+	}
+	return nil
+}
+
+func (r *run) judgeRoutes(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	s := r.survey
+	if !s.offersAnything() {
+		out.NotApplicable()
+		return nil
+	}
+	out.Record(s.routes())
+	warnOfRecords(ctx, s, out)
+	warnOfLinks(ctx, s, out)
+	warnOfDefaults(s, out)
+	return nil
+}
+
+// reach is the step of one level. The first level that is not met ends the climb.
+func (r *run) reach(i int, out *check.Outcome) error {
+	v, level := r.climb[i], levels[i]
+	if v.state() == NotApplicable {
+		out.NotApplicable()
+	}
+	if !v.stopsClimb() {
+		return nil
+	}
+	out.Stop()
+	gaps := v.gaps()
+	if gaps[0].unread != nil {
+		return gaps[0].unread
+	}
+	if call := r.survey.undeclaredWrite(); call.at != nil {
+		rule := ruleRecordsMissing
+		if draft := r.survey.api.draft; draft != "" {
+			rule.Fix += " Complete this draft: " + draft
+		}
+		out.Report(rule, call.at, "the site offers %s, and no write has a route record", call.text)
+		if level.level >= L2 {
+			return nil // that is the whole reason
+		}
+	}
+	var fixes []string
+	for _, gap := range gaps {
+		fixes = append(fixes, gap.fix)
+	}
+	rule := level.rule
+	rule.Fix = strings.Join(fixes, " ")
+	out.Report(rule, gaps[0].at, "%s is not reached: %v", level.level, gaps)
+	return nil
+}

@@ -1,0 +1,90 @@
+package executability
+
+import "github.com/agentready/agentready/check/tree"
+
+// A cue is something that a level asks for and the matrix has no field for. It
+// is recognised by keyword.
+type cue int
+
+const (
+	cueLimits cue = iota
+	cueNoOp
+	cueDiagnostics
+	cueErrors
+	cueIdempotency
+	cueAudit
+	cueExpiry
+	cueCredential
+	cueSecrecy
+	cueHandoff
+	cueHistory
+	cueOwner
+	cueRole
+	cueFinalReport
+	cueEvidence
+	cueBlocker
+	cueNegotiation
+
+	cueCount
+)
+
+// A source is a kind of text in a manifest that keywords are looked for in.
+type source uint8
+
+const (
+	inKey      source = 1 << iota // any member's name
+	inGivenKey                    // the name of a member that has a value
+	inValue                       // a string
+	inProfile                     // a profile id, such as "uai.agent.handoff.v1"
+	inRoute                       // a record's address
+	inSafety                      // a record's get_safety
+)
+
+// keywords are matched against folded text.
+var keywords = [...]struct {
+	cue   cue
+	in    source
+	parts []string
+}{
+	{cueLimits, inGivenKey, []string{"boundar", "limit"}},
+	{cueNoOp, inGivenKey, []string{"noop", "unsupported", "humanreview"}},
+	{cueNoOp, inValue, []string{"humanreviewrequired"}},
+	{cueDiagnostics, inSafety, []string{"diagnostic"}},
+	{cueErrors, inGivenKey, []string{"error"}},
+	{cueErrors, inValue, []string{"application/problem+json"}},
+	{cueIdempotency, inKey | inValue, []string{"idempoten"}},
+	{cueAudit, inKey | inValue, []string{"audit"}},
+	{cueExpiry, inKey | inValue, []string{"expir"}},
+	{cueCredential, inKey | inValue, []string{"bearer", "authorization", "token"}},
+	{cueSecrecy, inKey | inValue, []string{"secret", "redact"}},
+	{cueHandoff, inGivenKey | inRoute | inProfile, []string{"handoff"}},
+	{cueHistory, inKey | inProfile, []string{"history"}},
+	{cueOwner, inKey | inProfile, []string{"owner"}},
+	{cueRole, inKey | inProfile, []string{"role"}},
+	{cueFinalReport, inKey | inProfile, []string{"finalreport"}},
+	{cueEvidence, inKey | inProfile, []string{"evidence"}},
+	{cueBlocker, inKey, []string{"blocker"}},
+	{cueNegotiation, inGivenKey | inRoute | inProfile, []string{"negotiat"}},
+}
+
+// sightings holds the first place at which each cue was seen.
+type sightings [cueCount]tree.Node
+
+// look notes the cues in a folded text, and reports whether it is a no-op statement.
+func (s *sightings) look(folded string, in source, at tree.Node) (noOp bool) {
+	for i := range keywords {
+		k := &keywords[i]
+		if k.in&in == 0 || k.cue != cueNoOp && s[k.cue].Exists() || !containsAny(folded, k.parts...) {
+			continue
+		}
+		s.note(k.cue, at)
+		noOp = noOp || k.cue == cueNoOp
+	}
+	return noOp
+}
+
+func (s *sightings) note(c cue, at tree.Node) {
+	if !s[c].Exists() {
+		s[c] = at
+	}
+}

@@ -1,0 +1,125 @@
+package executability
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/llmstxt"
+	"github.com/agentready/agentready/internal/weburl"
+)
+
+// guidance is what a site tells agents outside its route records.
+type guidance struct {
+	writes     []mention // the first few calls such as "POST /orders"
+	dashboards []mention // dashboard and template paths that are given as a default
+	generated  string    // the first path of a profile, memory or package
+	noOp       mention   // the first no-op statement in prose
+
+	firstLink mention   // in llms.txt
+	links     []mention // those of llms.txt that carry no caution
+}
+
+const maxWrites = 100
+
+func (g *guidance) noteWrite(call mention) {
+	if len(g.writes) < maxWrites {
+		g.writes = append(g.writes, call)
+	}
+}
+
+func (g *guidance) noteAddress(a address, written string) {
+	if g.generated == "" && a.onSite() && containsAny(a.path, "profile", "memory", "package") && !isDashboard(a) {
+		g.generated = written
+	}
+}
+
+func (g *guidance) noteDefault(a address, m mention) {
+	if a.onSite() && isDashboard(a) {
+		g.dashboards = append(g.dashboards, m)
+	}
+}
+
+func isDashboard(a address) bool {
+	for segment := range a.segments() {
+		if segment == "dashboard" || segment == "custom-template" || segment == "template" {
+			return true
+		}
+	}
+	return false
+}
+
+// An offset is a place in a text file. Its line is worked out only if it is reported.
+type offset struct {
+	doc *check.Document
+	at  int
+}
+
+func (o offset) Locate() evidence.Location { return o.doc.At(o.at) }
+
+// readProse takes in what llms.txt and ai.txt can both say.
+func (g *guidance) readProse(ctx context.Context, f *llmstxt.File) {
+	for line := range f.Lines {
+		if ctx.Err() != nil {
+			return
+		}
+		if g.noOp.at == nil && containsAny(strings.ToLower(line.Text), "no-op", "human review", "human-review", "human_review") {
+			g.noOp = mention{line.Text, offset{f.Doc, line.Offset}}
+		}
+		if at, call := writeCall(line.Text); call != "" {
+			g.noteWrite(mention{call, offset{f.Doc, line.Offset + at}})
+		}
+	}
+}
+
+// readLinks takes in the addresses of llms.txt, which may be Markdown or bare lines.
+func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
+	heading, cautioned := -1, false // by this line, or an earlier one under its heading
+	links := f.Links
+	for line := range f.Lines {
+		if ctx.Err() != nil {
+			return
+		}
+		prose := withoutAddresses(line.Text)
+		cautioned = cautioned && line.Heading == heading || containsAny(fold(prose), "openthisurlto", "consent", "sideeffect")
+		heading = line.Heading
+		byDefault := slices.Contains(affirmed(prose), "default")
+		note := func(written string, at int, isGet bool) {
+			a, m := s.address(written), mention{written, offset{f.Doc, at}}
+			if g.firstLink.at == nil {
+				g.firstLink = m
+			}
+			if isGet && !cautioned {
+				g.links = append(g.links, m)
+			}
+			if byDefault {
+				g.noteDefault(a, m)
+			}
+			g.noteAddress(a, written)
+		}
+		for at, token := range addresses(line.Text) {
+			_, verb := writeVerbBefore(line.Text, at)
+			note(token, line.Offset+at, verb == "")
+		}
+		// A relative link is an address only to a reader of Markdown.
+		for ; len(links) > 0 && links[0].Offset < line.Offset+len(line.Text); links = links[1:] {
+			if ref := links[0].URL; ref != "" && ref[0] != '#' && ref[0] != '/' && !weburl.IsAbsolute(ref) {
+				if url, err := f.Resolve(ref); err == nil {
+					note(url, links[0].Offset, true)
+				}
+			}
+		}
+	}
+}
+
+func withoutAddresses(line string) string {
+	var prose strings.Builder
+	copied := 0
+	for at, token := range addresses(line) {
+		prose.WriteString(line[copied:at])
+		copied = at + len(token)
+	}
+	return prose.String() + line[copied:]
+}

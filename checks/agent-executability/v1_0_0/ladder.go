@@ -1,0 +1,149 @@
+package executability
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// A proof is the verdict on one requirement of a level.
+type proof struct {
+	state     State
+	text      string // what was seen, or what is missing
+	fix       string
+	at        check.Locator // may be nil
+	heuristic bool
+	// unread is set when the state is unknown because a document could not be read.
+	unread error
+}
+
+func holds(text string, at check.Locator) proof { return proof{state: Met, text: text, at: at} }
+
+func lacks(text string, at check.Locator, fix string) proof {
+	return proof{state: NotMet, text: text, at: at, fix: fix}
+}
+
+func inapplicable(reason string) proof { return proof{state: NotApplicable, text: reason} }
+
+// unless makes a verdict that rests on not having seen something unknown, if a
+// document that might show it could not be read.
+func (p proof) unless(unread error) proof {
+	if unread == nil || p.state == Met {
+		return p
+	}
+	return proof{
+		state: Unknown, text: plain.Clip(unread.Error(), 2*plain.NameLength), fix: fetch.CauseOf(unread).Advice(),
+		heuristic: p.heuristic, unread: unread,
+	}
+}
+
+func (p proof) byKeyword() proof {
+	p.heuristic = true
+	return p
+}
+
+// String returns the proof as an entry of a rung.
+func (p proof) String() string {
+	text := p.text
+	if p.state == Met && p.at != nil {
+		at := p.at.Locate()
+		at.Resource, at.Column = plain.Name(pathOf(at.Resource)), 0
+		text += " at " + at.String()
+	}
+	if p.heuristic && p.unread == nil {
+		text += " (heuristic)"
+	}
+	return text
+}
+
+// A verdict is the proofs of one level.
+type verdict []proof
+
+// state is not met if any requirement plainly fails, even while others are unknown.
+func (v verdict) state() State {
+	for _, state := range [...]State{NotMet, Unknown, NotApplicable} {
+		if len(v.in(state)) > 0 {
+			return state
+		}
+	}
+	return Met
+}
+
+func (v verdict) in(states ...State) verdict {
+	return slices.DeleteFunc(slices.Clone(v), func(p proof) bool { return !slices.Contains(states, p.state) })
+}
+
+func (v verdict) stopsClimb() bool { return v.state() == NotMet || v.state() == Unknown }
+
+// gaps returns the proofs that give a level which stops the climb its state.
+func (v verdict) gaps() verdict { return v.in(v.state()) }
+
+func (v verdict) entries() []string {
+	entries := []string{}
+	for _, p := range v {
+		if entry := p.String(); !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (v verdict) String() string { return strings.Join(v.entries(), "; ") }
+
+// A climb holds the verdict on each level.
+type climb [len(levels)]verdict
+
+func climbOf(s *survey) (c climb) {
+	for i, level := range levels {
+		c[i] = level.judge(s)
+	}
+	return c
+}
+
+func (c *climb) ladder(s *survey) Ladder {
+	ladder := Ladder{Level: LevelNone, Claimed: s.claimed}
+	stopped := false
+	for i, v := range c {
+		level := levels[i]
+		ladder.Rungs = append(ladder.Rungs, Rung{
+			Level: level.level, Title: level.title, State: v.state(),
+			Heuristic: slices.ContainsFunc(v, func(p proof) bool { return p.heuristic }),
+			Seen:      v.in(Met, NotApplicable).entries(), Missing: v.in(NotMet, Unknown).entries(),
+		})
+		switch {
+		case stopped:
+		case v.stopsClimb():
+			stopped, ladder.Next = true, nextStep(v.gaps()[0])
+		case v.state() == Met:
+			ladder.Level = level.level
+		}
+	}
+	if len(s.malformed) > 0 {
+		ladder.Next = "Make " + plain.Name(pathOf(s.malformed[0].Location.Resource)) + " valid JSON."
+	}
+	for _, root := range s.manifests {
+		ladder.Manifests = append(ladder.Manifests, plain.Name(root.Resource()))
+	}
+	for _, err := range s.unread {
+		ladder.Unread = append(ladder.Unread, plain.Clip(err.Error(), 2*plain.NameLength))
+	}
+	return ladder
+}
+
+func nextStep(gap proof) string {
+	failed, ok := errors.AsType[*fetch.Error](gap.unread)
+	if !ok {
+		return gap.fix
+	}
+	return "Let " + plain.Name(pathOf(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
+}
+
+// pathOf returns a URL without its origin.
+func pathOf(absolute string) string {
+	_, rest := splitHost(absolute)
+	return rest
+}

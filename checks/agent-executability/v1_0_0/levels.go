@@ -1,0 +1,273 @@
+package executability
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// levels is the ladder, from the bottom.
+var levels = [...]struct {
+	level Level
+	title string
+	rule  check.Rule
+	judge func(*survey) verdict
+}{
+	{L0, "Read plain pages", ruleL0, judgeL0},
+	{L1, "Read JSON manifests", ruleL1, judgeL1},
+	{L2, "Fill in forms", ruleL2, onWrites(judgeL2)},
+	{L3, "POST JSON", ruleL3, onWrites(judgeL3)},
+	{L4, "Hold an owner's secret", ruleL4, onWrites(judgeL4)},
+	{L5, "Read a write back", ruleL5, onWrites(judgeL5)},
+	{L6, "Hand work over", ruleL6, judgeL6},
+	{L7, "Negotiate", ruleL7, judgeL7},
+}
+
+// minText is the fewest characters of static text that make a page more than a shell.
+const minText = 200
+
+func judgeL0(s *survey) verdict {
+	text := lacks("/ is not an HTML page", s.place("/"), "Serve an HTML page at /.")
+	switch {
+	case s.home == nil:
+	case s.home.TextLength >= minText:
+		text = holds("static text", s.home.Doc)
+	default:
+		text = lacks(fmt.Sprintf("/ has %s of text without JavaScript, and needs %d", plain.Count(s.home.TextLength, "character"), minText),
+			s.home.Doc, "Render the home page's text on the server.")
+	}
+	sitemap := lacks("no sitemap lists a URL", s.place("/sitemap.xml"), "Publish /sitemap.xml with the URLs of your public pages.")
+	if file := s.listing(); file != nil {
+		sitemap = holds("a sitemap", evidence.Location{Resource: file.URL})
+	}
+	llms := lacks("there is no /llms.txt", s.place("/llms.txt"), "Publish /llms.txt with a link to the page that an agent should open next.")
+	if s.firstLink.at != nil {
+		llms = holds("an onward link", s.firstLink.at)
+	} else if s.llms != nil {
+		llms = lacks("/llms.txt has no link", s.llms, "Link /llms.txt to the page that an agent should open next.")
+	}
+	return verdict{text.unless(s.homeUnread), sitemap.unless(s.sitemapUnread), llms.unless(s.llmsUnread)}
+}
+
+func judgeL1(s *survey) verdict {
+	if len(s.manifests) == 0 {
+		return verdict{lacks("no JSON manifest was read", s.place(manifestPath),
+			"Publish "+manifestPath+` with "routes", "limits", "unsupported_actions" and a "diagnostics" URL.`).unless(s.manifestUnread)}
+	}
+	routes := s.unseen("no manifest lists a route or page", `List what agents may read under "routes" in the manifest.`)
+	if s.routeList.Exists() {
+		routes = holds("routes", s.routeList)
+	}
+	v := verdict{
+		routes,
+		s.cued(cueLimits, "capability limits", `Say what agents may not do under "limits" in the manifest.`),
+		s.noOpStatement(),
+		s.cued(cueDiagnostics, "a diagnostics route", `Give the URL of a health or status route as "diagnostics" in the manifest.`),
+	}
+	if s.writeAuthority.Exists() {
+		v = append(v, lacks("discovery is said to grant the right to write", s.writeAuthority,
+			"Require consent or a credential for writes, and set publicDiscoveryGrantsWriteAuthority to false."))
+	}
+	return v
+}
+
+// onWrites judges a level that concerns only a site with writes.
+func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
+	return func(s *survey) verdict {
+		if writes := filter(s.records, (*record).isWrite); len(writes) > 0 {
+			return judge(s, writes)
+		}
+		if call := s.undeclaredWrite(); call.at != nil {
+			return verdict{{
+				state: Unknown, text: plain.Name(call.text) + " has no route record", at: call.at,
+				fix: "Describe " + plain.Name(call.text) + `, and every other write, in a record under "routes" in the manifest.`,
+			}}
+		}
+		return verdict{inapplicable("the site shows no writes").unless(cmp.Or(s.manifestUnread, s.proseUnread, s.api.unread))}
+	}
+}
+
+func judgeL2(s *survey, writes []*record) verdict {
+	var stuck, unproved []*record
+	for _, r := range writes {
+		switch form := s.formOf(r); {
+		case form.state == formFound || s.hasExit(r):
+		case form.state == formUnopened || form.state == formUnread:
+			unproved = append(unproved, r)
+		default:
+			stuck = append(stuck, r)
+		}
+	}
+	switch {
+	case len(stuck) > 0:
+		return verdict{lacks("no form or review fallback for "+some(stuck), stuck[0].place(fieldBrowserForm),
+			fmt.Sprintf(`Name a page with an HTML form for %v in "browser_form_equivalent", or a review page in "post_blocked_fallback".`, stuck[0]))}
+	case len(unproved) > 0:
+		r := unproved[0]
+		return verdict{proof{
+			state: Unknown, text: "no fallback for " + some(unproved) + ", and the form was not opened", at: r.place(fieldBrowserForm),
+			fix: fmt.Sprintf(`Serve the form for %v at a plain path of its own on this site, or name a review page in "post_blocked_fallback".`, r),
+		}.unless(s.formOf(r).err)}
+	}
+	return verdict{holds("a form or review fallback for "+every(writes, "write"), nil)}
+}
+
+// hasExit reports whether an agent that cannot call r is told where to go, or to
+// stop. Sending it back to r, or to a form that is not there, is no way out.
+func (s *survey) hasExit(r *record) bool {
+	broken := ""
+	if s.formOf(r).isBroken() {
+		broken = s.site.address(r.link(fieldBrowserForm)).key()
+	}
+	for _, f := range [...]field{fieldPostBlocked, fieldHumanReviewURL} {
+		for _, token := range addresses(r.text(f)) {
+			if key := s.site.address(token).key(); key != broken && key != r.address.key() {
+				return true
+			}
+		}
+	}
+	return r.noOp
+}
+
+func judgeL3(s *survey, writes []*record) verdict {
+	posts := filter(writes, (*record).mayPostJSON)
+	if len(posts) == 0 {
+		return verdict{inapplicable("no write is a JSON POST").unless(s.manifestUnread)}
+	}
+	var v verdict
+	for _, f := range [...]field{fieldContentType, fieldRequiredFields, fieldResultURL} {
+		v = append(v, allGive(posts, f, "JSON POST"))
+	}
+	if kept := filter(posts, (*record).leavesResult); len(kept) > 0 {
+		v = append(v, allGive(kept, fieldReadbackURL, "JSON POST"))
+	}
+	errors := s.cued(cueErrors, "an error format", `Name the format of errors, such as "application/problem+json", under "errors" in the manifest.`)
+	if errors.state != Met && s.api.errorSchema.Exists() {
+		errors = holds("an error format", s.api.errorSchema)
+	}
+	return append(v, errors.unless(s.api.unread))
+}
+
+func judgeL4(s *survey, writes []*record) verdict {
+	owned := filter(writes, (*record).involvesCredential)
+	if len(owned) == 0 {
+		return verdict{inapplicable("no write takes or issues a credential").unless(s.manifestUnread)}
+	}
+	return verdict{
+		allGive(owned, fieldCredentialPath, "credentialed write"),
+		s.cued(cueCredential, "a way to send the credential", `Say how the token is sent under "authorization" in the manifest.`),
+		s.cued(cueIdempotency, "an idempotency rule", `Say how to repeat a write safely under "idempotency" in the manifest.`),
+		s.cued(cueAudit, "an audit rule", `Say which writes are logged under "audit" in the manifest.`),
+		s.cued(cueExpiry, "an expiry rule", `Say when a token stops working under "expiry" in the manifest.`),
+		s.cued(cueSecrecy, "a secrecy rule", `Say where a token must never appear under "secrets" in the manifest.`),
+	}
+}
+
+func judgeL5(s *survey, writes []*record) verdict {
+	kept := filter(writes, (*record).leavesResult)
+	if len(kept) == 0 {
+		return verdict{inapplicable("no write leaves a result to read back").unless(s.manifestUnread)}
+	}
+	v := verdict{allGive(kept, fieldReadbackURL, "create or update")}
+	humanOnly := indexOf(s.records, (*record).isHumanOnly)
+	unsafe := filter(kept, func(r *record) bool {
+		link := r.link(fieldReadbackURL)
+		closed, _ := humanOnly.find(s.site.address(link))
+		return link != "" && (closed != nil || s.changesOnGet(s.site.address(link)))
+	})
+	if len(unsafe) > 0 {
+		v = append(v, lacks("the readback of "+some(unsafe)+" changes state or is closed to agents", unsafe[0].place(fieldReadbackURL),
+			fmt.Sprintf("Read %v back through a public route that changes nothing.", unsafe[0])))
+	}
+	return v
+}
+
+func judgeL6(s *survey) verdict {
+	if !s.cues[cueHandoff].Exists() {
+		return verdict{inapplicable("the site shows no handoff").byKeyword().unless(s.manifestUnread)}
+	}
+	describe := func(c cue, what, key string) proof {
+		return s.cued(c, what, fmt.Sprintf("Add %q to the manifest's description of a handoff.", key))
+	}
+	blocked := describe(cueBlocker, "what a blocked agent does", "blocker")
+	if noOp := s.noOpStatement(); blocked.state != Met && noOp.state == Met {
+		blocked = noOp
+	}
+	return verdict{
+		holds("a handoff", s.cues[cueHandoff]).byKeyword(),
+		describe(cueHistory, "a task history", "task_history"),
+		describe(cueOwner, "an owner", "owner"),
+		describe(cueRole, "a role", "role"),
+		describe(cueFinalReport, "a final report", "final_report"),
+		describe(cueEvidence, "public evidence", "evidence"),
+		blocked,
+	}
+}
+
+func judgeL7(s *survey) verdict {
+	if !s.cues[cueNegotiation].Exists() {
+		return verdict{inapplicable("the site shows no negotiation").byKeyword().unless(s.manifestUnread)}
+	}
+	browser := s.unseen("no record names a browser form", `Name a page with an HTML form in a record's "browser_form_equivalent".`)
+	if i := slices.IndexFunc(s.records, func(r *record) bool { return s.formOf(r).state != formUndeclared && !s.formOf(r).isBroken() }); i >= 0 {
+		browser = holds("a browser fallback", s.records[i].place(fieldBrowserForm))
+	}
+	v := verdict{holds("negotiation", s.cues[cueNegotiation]).byKeyword(), browser}
+	if posts := filter(s.records, (*record).isPost); len(posts) > 0 {
+		v = append(v, allGive(posts, fieldPostBlocked, "POST"))
+	}
+	return append(v, s.cued(cueNoOp, noOpSubject, noOpFix))
+}
+
+const (
+	noOpSubject = "an answer for unsupported actions"
+	noOpFix     = `Tell agents when to stop and ask a person under "unsupported_actions" in the manifest.`
+)
+
+func (s *survey) noOpStatement() proof {
+	p := s.cued(cueNoOp, noOpSubject, noOpFix)
+	if p.state != Met && s.noOp.at != nil {
+		return holds(noOpSubject, s.noOp.at).byKeyword()
+	}
+	return p.unless(s.proseUnread)
+}
+
+// cued is the verdict of a keyword test.
+func (s *survey) cued(c cue, what, fix string) proof {
+	if at := s.cues[c]; at.Exists() {
+		return holds(what, at).byKeyword()
+	}
+	return s.unseen("no sign of "+what, fix).byKeyword()
+}
+
+// unseen is the verdict on something that no manifest shows.
+func (s *survey) unseen(text, fix string) proof {
+	return lacks(text, s.mainManifest(), fix).unless(s.manifestUnread)
+}
+
+func allGive(records []*record, f field, noun string) proof {
+	without := filter(records, func(r *record) bool { return !r.gives(f) })
+	if len(without) == 0 {
+		return holds(f.String()+" for "+every(records, noun), nil)
+	}
+	return lacks("no "+f.String()+" for "+some(without), without[0].place(f), fmt.Sprintf("For %v, set %q to %s.", without[0], f, fieldTable[f].holds))
+}
+
+// some names the first of several records.
+func some(records []*record) string {
+	if len(records) == 1 {
+		return records[0].String()
+	}
+	return fmt.Sprintf("%v and %d more", records[0], len(records)-1)
+}
+
+func every(records []*record, noun string) string {
+	if len(records) == 1 {
+		return records[0].String()
+	}
+	return "every " + noun
+}

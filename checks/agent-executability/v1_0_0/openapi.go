@@ -1,0 +1,169 @@
+package executability
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/apisearch"
+	"github.com/agentready/agentready/internal/openapi"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/schema"
+)
+
+// apiFacts is what the site's OpenAPI descriptions add to its records.
+type apiFacts struct {
+	write       mention   // an operation that changes state
+	draft       string    // a record for it, as JSON
+	errorSchema tree.Node // a 4xx response that has a schema
+	unread      error     // of a description that the site links to
+}
+
+// maxOperations bounds the operations that are searched for an error schema.
+const maxOperations = 200
+
+// needsAPI reports whether a description could change a verdict.
+func (s *survey) needsAPI() bool {
+	return !slices.ContainsFunc(s.records, (*record).isWrite) ||
+		!s.cues[cueErrors].Exists() && slices.ContainsFunc(s.records, (*record).mayPostJSON)
+}
+
+// planAPI starts the requests that the search for a description begins with.
+func (g *gatherer) planAPI(ctx context.Context) {
+	if !g.needsAPI() || len(g.apiLinks) > 0 {
+		return
+	}
+	for _, path := range append(apisearch.UsualPaths(), apisearch.CatalogPath) {
+		if r := apisearch.Resource(path); g.guard.allows(path) {
+			r.AllowRedirect = g.guard.allows
+			g.target.Prefetch(ctx, r)
+		}
+	}
+}
+
+// readAPI reads the descriptions that manifests link to, or else searches for one.
+func (g *gatherer) readAPI(ctx context.Context) {
+	if !g.needsAPI() {
+		return
+	}
+	found := false
+	for _, link := range g.apiLinks {
+		doc, err := g.getLinked(ctx, link, apisearch.Resource)
+		g.api.unread = cmp.Or(g.api.unread, err)
+		found = doc != nil && g.takeAPI(ctx, doc) || found
+	}
+	if found {
+		return
+	}
+	for _, attempt := range apisearch.Find(ctx, g.target, apisearch.Options{Allow: g.guard.allows}).Descriptions {
+		if attempt.IsOpenAPI() {
+			g.takeAPI(ctx, attempt.Doc)
+		} else if attempt.Unreadable() && attempt.Via.Declared() {
+			g.api.unread = cmp.Or(g.api.unread, g.noteUnread(attempt.Err))
+		}
+	}
+}
+
+// takeAPI reports whether doc is a description. Judging a faulty one is another check's job.
+func (g *gatherer) takeAPI(ctx context.Context, doc *check.Document) bool {
+	root, err := doc.Tree(ctx)
+	if err != nil {
+		return false
+	}
+	reader := schema.NewReader(ctx, g.target)
+	reader.Follow = func(string) bool { return false }
+	reader.Add(doc)
+	api, err := openapi.Open(reader, root)
+	if err != nil {
+		return false
+	}
+	entries := api.Entries()
+	if slices.ContainsFunc(g.records, (*record).isWrite) {
+		g.api.findErrorSchema(ctx, api, entries[:min(len(entries), maxOperations)])
+	} else if g.api.write.at == nil {
+		g.draftRecord(ctx, api, entries)
+	}
+	return true
+}
+
+func (f *apiFacts) findErrorSchema(ctx context.Context, api *openapi.API, entries []*openapi.Entry) {
+	for _, entry := range entries {
+		if f.errorSchema.Exists() || ctx.Err() != nil {
+			return
+		}
+		for _, response := range api.Operation(ctx, entry).Responses {
+			if strings.HasPrefix(response.Status, "4") && response.HasSchema {
+				f.errorSchema = entry.Node.Get("responses").Get(response.Status)
+				break
+			}
+		}
+	}
+}
+
+// draftRecord drafts from a POST if there is one. A POST that a record declares
+// to be a read, such as a search, is not a write.
+func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*openapi.Entry) {
+	base := basePath(api)
+	for _, method := range [...]string{"POST", "PUT", "PATCH", "DELETE"} {
+		for _, entry := range entries {
+			if entry.Method != method || s.isDeclaredRead(method, base+entry.Path) {
+				continue
+			}
+			route := plain.Name(base + entry.Path)
+			s.api.write, s.api.draft = mention{method + " " + route, entry.Node}, draftOf(api, api.Operation(ctx, entry), route)
+			return
+		}
+	}
+}
+
+// basePath returns what stands before every path of api.
+func basePath(api *openapi.API) string {
+	base := api.Root.Get("basePath").Text() + api.Root.Get("servers").Index(0).Get("url").Text()
+	return strings.TrimSuffix(firstAddress(base), "/")
+}
+
+// draftOf leaves empty what the operation does not tell, so that a draft which is
+// published as it stands claims nothing.
+func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
+	draft := struct {
+		Route          string   `json:"route"`
+		Method         string   `json:"method"`
+		ContentType    string   `json:"content_type"`
+		SideEffect     string   `json:"side_effect_status"`
+		RequiredFields []string `json:"required_fields"`
+		ResultURL      string   `json:"result_url_field"`
+		ReadbackURL    string   `json:"restore_readback_url_field"`
+		CredentialPath string   `json:"write_credential_response_path"`
+		BrowserForm    string   `json:"browser_form_equivalent"`
+		GetSafety      string   `json:"get_safety"`
+		PostBlocked    string   `json:"post_blocked_fallback"`
+	}{Route: route, Method: op.Method, SideEffect: "updates-resource"}
+	switch op.Method {
+	case "POST":
+		draft.SideEffect = "creates-resource"
+	case "DELETE":
+		draft.SideEffect = "deletes-resource"
+	}
+	var required []string
+	for _, parameter := range op.Parameters {
+		if parameter.Required && parameter.In == "query" {
+			required = append(required, parameter.Name)
+		}
+	}
+	if op.Body != nil {
+		draft.ContentType, required = plain.Name(op.Body.MediaType), append(required, op.Body.Shape.Required()...)
+	}
+	draft.RequiredFields = clipNames(required)
+	for _, name := range slices.Sorted(api.Success(op).Names()) {
+		if slices.Contains([]string{"url", "htmlurl", "href", "self", "permalink"}, fold(name)) {
+			draft.ResultURL = name
+			break
+		}
+	}
+	text, _ := json.Marshal(draft) // strings always encode
+	return string(text)
+}

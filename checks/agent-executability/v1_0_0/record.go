@@ -1,0 +1,200 @@
+package executability
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// A record is one declared route.
+type record struct {
+	node    tree.Node
+	route   string // as written
+	address address
+	fields  [fieldCount]tree.Node
+	verbs   []string // in upper case and sorted
+	effect  Effect
+	noOp    bool // it has a no-op statement of its own
+}
+
+// verbsIn returns the HTTP methods that text names.
+func verbsIn(text string) []string {
+	var verbs []string
+	named := words(text)
+	for _, verb := range [...]string{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"} {
+		if slices.Contains(named, strings.ToLower(verb)) {
+			verbs = append(verbs, verb)
+		}
+	}
+	return verbs
+}
+
+func isWriteWord(word string) bool {
+	return hasAnyPrefix(word, "creat", "updat", "mutat", "writ", "delet", "publish")
+}
+
+func isReadWord(word string) bool {
+	return word == "read" || word == "readonly" || word == "safe" || word == "denied"
+}
+
+// effectOf trusts the method before the label, since labels are often wrong.
+func effectOf(verbs []string, status string) Effect {
+	said := affirmed(status)
+	writes := slices.ContainsFunc(said, isWriteWord)
+	switch {
+	case slices.Contains(verbs, "PUT"), slices.Contains(verbs, "PATCH"), slices.Contains(verbs, "DELETE"):
+		return EffectWrite
+	case strings.EqualFold(status, "none"), slices.ContainsFunc(said, isReadWord) && !writes:
+		return EffectRead
+	case slices.Contains(verbs, "POST"), writes:
+		return EffectWrite
+	}
+	return EffectUnknown
+}
+
+// String returns the record as a message names it, such as "POST /orders".
+func (r *record) String() string {
+	return strings.TrimSpace(strings.Join(r.verbs, ",") + " " + plain.Clip(r.route, 100))
+}
+
+// gives reports whether f has a value. An empty list of required fields is one.
+func (r *record) gives(f field) bool {
+	return isGiven(r.fields[f]) || f == fieldRequiredFields && r.fields[f].Kind() == tree.Array
+}
+
+// text returns the value of f, or "" if it is not given.
+func (r *record) text(f field) string {
+	if !r.gives(f) {
+		return ""
+	}
+	return textOf(r.fields[f])
+}
+
+// link returns the first path or URL in the value of f, or "".
+func (r *record) link(f field) string { return firstAddress(r.text(f)) }
+
+// place returns the value of f, or the record if it has none.
+func (r *record) place(f field) tree.Node {
+	if r.fields[f].Exists() {
+		return r.fields[f]
+	}
+	return r.node
+}
+
+// missing returns those of the matrix's fields that r has no member for.
+func (r *record) missing() []field {
+	var missing []field
+	for f := range matrixFields {
+		if !r.fields[f].Exists() && (f != fieldMethod || len(r.verbs) == 0) {
+			missing = append(missing, f)
+		}
+	}
+	return missing
+}
+
+// inputs returns the names in required_fields, which may be a list of names or
+// of objects with one, an object keyed by name, or a text.
+func (r *record) inputs() []string {
+	list := r.fields[fieldRequiredFields]
+	names := slices.Collect(list.Names())
+	for _, item := range list.Items() {
+		names = append(names, item.Text()+item.Get("name").Text())
+	}
+	if list.Kind() == tree.String {
+		names = strings.Split(r.text(fieldRequiredFields), ",")
+	}
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func (r *record) has(verb string) bool { return slices.Contains(r.verbs, verb) }
+
+func (r *record) isRead() bool { return r.effect == EffectRead }
+
+func (r *record) isWrite() bool { return r.effect == EffectWrite }
+
+func (r *record) isPost() bool { return r.has("POST") }
+
+func (r *record) sendsBody() bool { return r.isPost() || r.has("PUT") || r.has("PATCH") }
+
+// mayPostJSON includes a POST that does not say what it takes, so that leaving
+// content_type out cannot excuse a site from a level.
+func (r *record) mayPostJSON() bool {
+	return r.isWrite() && r.isPost() && (!r.gives(fieldContentType) || r.isJSON())
+}
+
+func (r *record) isJSON() bool {
+	return strings.Contains(strings.ToLower(r.text(fieldContentType)), "json")
+}
+
+// leavesResult reports whether r is a write other than a pure delete.
+func (r *record) leavesResult() bool {
+	changes := slices.DeleteFunc(affirmed(r.text(fieldSideEffectStatus)), func(word string) bool { return !isWriteWord(word) })
+	onlyDeletes := len(changes) > 0 && !slices.ContainsFunc(changes, func(word string) bool { return !strings.HasPrefix(word, "delet") })
+	return r.isWrite() && !onlyDeletes && (r.sendsBody() || !r.has("DELETE"))
+}
+
+// changesOnGet reports whether merely opening the route changes state. Only a
+// bare verdict in get_safety counts: sentences there are mostly denials.
+func (r *record) changesOnGet() bool {
+	safety := fold(strings.TrimSuffix(r.text(fieldGetSafety), "."))
+	return r.has("GET") && (safety == "unsafe" || safety == "sideeffecting" || r.isWrite() && !r.sendsBody() && !r.has("DELETE"))
+}
+
+func (r *record) needsCredential() bool {
+	return fold(r.text(fieldAccess)) == "protected" || slices.Contains(affirmed(r.text(fieldSideEffectStatus)), "authenticated")
+}
+
+// involvesCredential reports whether r is a write that takes or issues a secret.
+func (r *record) involvesCredential() bool {
+	return r.isWrite() && (r.needsCredential() || r.gives(fieldCredentialPath))
+}
+
+func (r *record) isHumanOnly() bool {
+	return fold(r.text(fieldAccess)) == "humanonly" || strings.HasPrefix(fold(r.text(fieldSideEffectStatus)), "humanonly")
+}
+
+// targetsBrowsers reports whether agents that cannot POST JSON are sent to r:
+// it says so, or says nothing that would turn them away.
+func (r *record) targetsBrowsers() bool {
+	lowest, stated := levelNamed(r.text(fieldLowestLevel))
+	return stated && lowest <= L2 ||
+		slices.Contains(words(r.text(fieldFetchClass)), "browser") ||
+		!r.gives(fieldLowestLevel) && !r.gives(fieldPostBlocked)
+}
+
+// levelNamed reads a label such as "L2" or "L2-browser-form".
+func levelNamed(text string) (Level, bool) {
+	if len(text) < 2 || text[0] != 'L' && text[0] != 'l' || text[1] < '0' || text[1] > '7' ||
+		len(text) > 2 && !strings.ContainsRune(" -_:", rune(text[2])) {
+		return "", false
+	}
+	return Level("L" + text[1:2]), true
+}
+
+func filter(records []*record, keep func(*record) bool) []*record {
+	return slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !keep(r) })
+}
+
+// distinct keeps one record for each path and set of methods: the first, unless
+// that is a bare mention and a later one has the matrix's fields.
+func distinct(records []*record) []*record {
+	isBare := func(r *record) bool {
+		return !slices.ContainsFunc(r.fields[fieldContentType:matrixFields], tree.Node.Exists)
+	}
+	var kept []*record
+	position := map[string]int{}
+	for _, r := range records {
+		key := strings.Join(r.verbs, ",") + " " + r.address.key()
+		if i, seen := position[key]; !seen {
+			position[key], kept = len(kept), append(kept, r)
+		} else if isBare(kept[i]) && !isBare(r) {
+			kept[i] = r
+		}
+	}
+	return kept
+}

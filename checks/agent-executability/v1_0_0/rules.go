@@ -1,0 +1,134 @@
+package executability
+
+import (
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+)
+
+const (
+	stepSurvey = "survey-site"
+	stepRoutes = "judge-routes"
+
+	ownClause = "This check's own."
+)
+
+func stepOf(level Level) string { return "reach-" + strings.ToLower(string(level)) }
+
+var (
+	ruleMalformed = check.Rule{
+		ID: "malformed-manifest", Step: stepSurvey, Severity: evidence.Fail,
+		Summary: "A published manifest is not valid JSON.",
+		Fix:     "Correct the JSON at this place. Until then, agents can read nothing in the file.",
+		Clause:  ownClause,
+	}
+	ruleLinkUnused = check.Rule{
+		ID: "linked-document-unused", Step: stepSurvey, Severity: evidence.Info,
+		Summary: "A document that a manifest links to is absent, or was not safe to request.",
+		Clause:  ownClause,
+	}
+
+	ruleSideEffectingGet = matrixWarning("side_effecting_get_discovery_warning",
+		"A GET that changes state is linked where agents and crawlers explore.",
+		"Take the link out, or make the action a POST. In llms.txt, you may instead say beside it that it needs consent.")
+	ruleBrowserForm = matrixWarning("browser_form_fallback_required",
+		"Browser agents are sent to a POST and get no form, or the declared form is not there.",
+		fieldBrowserForm.advice()+".")
+	ruleReadback = matrixWarning("restore_readback_required",
+		"A create or update does not say where to read its result back.",
+		fieldReadbackURL.advice()+".")
+	ruleDashboard = matrixWarning("dashboard_default_path_warning",
+		"A dashboard or template is the default, though a generated profile, memory or package path exists. Heuristic.",
+		"Make the generated path the default, and offer the dashboard as a later step.")
+	rulePostBlocked = matrixWarning("post_blocked_fallback_required",
+		"A POST route has no advice for agents that cannot POST JSON.",
+		fieldPostBlocked.advice()+".")
+
+	ruleFieldMissing = check.Rule{
+		ID: "route-field-missing", Step: stepRoutes, Severity: evidence.Warn,
+		Summary: "The record of a write lacks one of the matrix's ten fields.",
+		Fix:     `Add the field, with "n/a" if it does not apply.`,
+		Clause:  "Matrix 3.84.0, route_record_required_fields.",
+	}
+	ruleFormInputs = check.Rule{
+		ID: "form-input-missing", Step: stepRoutes, Severity: evidence.Info,
+		Summary: "A declared form has no input named after a required field.",
+		Fix:     "Add the inputs, or name them as required_fields does.",
+		Clause:  ownClause,
+	}
+	ruleFormUnchecked = check.Rule{
+		ID: "form-unchecked", Step: stepRoutes, Severity: evidence.Info,
+		Summary: "A declared form could not be read, or was not safe to request, so it does not count.",
+		Clause:  ownClause,
+	}
+	ruleRouteLevel = check.Rule{
+		ID: "route-needs-level", Step: stepRoutes, Severity: evidence.Info,
+		Summary: "A write is beyond an agent that can only fill in forms.",
+		Clause:  ownClause,
+	}
+
+	ruleRecordsMissing = check.Rule{
+		ID: "route-records-missing", Severity: evidence.Warn,
+		Summary: "The site shows a write and has a record for none, so L2 to L5 cannot be judged.",
+		Fix:     `Describe each write in a record under "routes" in ` + manifestPath + ".",
+		Clause:  "Matrix 3.84.0, route_record_required_fields.",
+	}
+
+	ruleL0 = levelRule(L0, "The site lacks static text, a sitemap, or an llms.txt with a link.",
+		"Render the home page on the server, and publish a sitemap and /llms.txt.")
+	ruleL1 = levelRule(L1, "No manifest gives routes, limits, unsupported actions and diagnostics. Partly heuristic.",
+		"Publish them in "+manifestPath+".")
+	ruleL2 = levelRule(L2, "A write has neither a browser form nor a review fallback.",
+		"Give each write a form, or the URL of a page where a person can help.")
+	ruleL3 = levelRule(L3, "A JSON POST lacks its media type, inputs, result, readback or error format. Partly heuristic.",
+		"Complete the record of each JSON POST, and name the format of errors.")
+	ruleL4 = levelRule(L4, "Credentialed writes lack a token path, or rules on idempotency, audit, expiry or secrecy. Mostly heuristic.",
+		"Say where the token is returned, how it is sent, when it expires, what is logged and how a write is repeated.")
+	ruleL5 = levelRule(L5, "A create or update has no readback that is safe to expose.",
+		"Give each one a public readback route that changes nothing.")
+	ruleL6 = levelRule(L6, "A handoff lacks history, owner, role, final report, evidence or conduct when blocked. Heuristic.",
+		"Describe each of them in the manifest.")
+	ruleL7 = levelRule(L7, "Negotiation lacks a browser fallback, a POST fallback or an answer for unsupported operations. Partly heuristic.",
+		"Declare each of them in the manifest.")
+)
+
+func matrixWarning(id, summary, fix string) check.Rule {
+	return check.Rule{
+		ID: id, Step: stepRoutes, Severity: evidence.Warn, Summary: summary, Fix: fix,
+		Clause: "Matrix 3.84.0, validation_warnings.",
+	}
+}
+
+func levelRule(level Level, summary, fix string) check.Rule {
+	return check.Rule{
+		ID: strings.ToLower(string(level)) + "-not-reached", Step: stepOf(level), Severity: evidence.Warn, Summary: summary, Fix: fix,
+		Clause: "Matrix 3.84.0, level " + string(level) + ".",
+	}
+}
+
+func rules() []check.Rule {
+	return []check.Rule{
+		ruleMalformed, ruleLinkUnused,
+		ruleSideEffectingGet, ruleBrowserForm, ruleReadback, ruleDashboard, rulePostBlocked,
+		ruleFieldMissing, ruleFormInputs, ruleFormUnchecked, ruleRouteLevel, ruleRecordsMissing,
+		ruleL0, ruleL1, ruleL2, ruleL3, ruleL4, ruleL5, ruleL6, ruleL7,
+	}
+}
+
+func criteria() []check.Criterion {
+	all := []check.Criterion{
+		{
+			ID: "route_record_required_fields", Summary: "The record of each write has ten fields.",
+			Rules: []string{ruleFieldMissing.ID, ruleRecordsMissing.ID},
+		},
+		{
+			ID: "validation_warnings", Summary: "Guidance does not lead a limited agent into a dead end or an unmeant write.",
+			Rules: []string{ruleSideEffectingGet.ID, ruleBrowserForm.ID, ruleReadback.ID, ruleDashboard.ID, rulePostBlocked.ID},
+		},
+	}
+	for _, l := range levels {
+		all = append(all, check.Criterion{ID: string(l.level), Summary: "An agent can: " + l.title + ".", Rules: []string{l.rule.ID}})
+	}
+	return all
+}
