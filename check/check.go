@@ -84,6 +84,7 @@ type Step struct {
 	Weight float64
 	// Run examines the target and reports to out. An error means that it could
 	// not look, which is never counted as a pass or a failure; it ends the check.
+	// If the error is also a [Locator], its finding is placed there.
 	// Run returns soon after ctx ends.
 	Run func(ctx context.Context, target *Target, out *Outcome) error
 }

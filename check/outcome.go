@@ -52,8 +52,12 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 	if at != nil {
 		finding.Location = at.Locate()
 	}
-	if !o.seen[finding] {
-		o.seen[finding] = true
+	key := finding
+	if key.Location.Line > 0 { // YAML aliases give one place many pointers
+		key.Location.Pointer = ""
+	}
+	if !o.seen[key] {
+		o.seen[key] = true
 		o.counts[rule.ID]++
 		o.findings = append(o.findings, finding)
 	}

@@ -127,10 +127,18 @@ func reportError(out *Outcome, target *Target, err error) string {
 	if failed, ok := errors.AsType[*fetch.Error](err); ok && failed.URL != "" {
 		at.Resource = failed.URL
 	}
+	if placed, ok := errors.AsType[placedError](err); ok {
+		at = placed.Locate()
+	}
 	rule, cause := ruleUnreadable, fetch.CauseOf(err)
 	rule.Fix = cause.Advice()
 	out.Report(rule, at, "%v", err)
 	return string(cause)
+}
+
+type placedError interface {
+	error
+	Locator
 }
 
 // A faultError is a fault of the check's or fetcher's code, not of the site.

@@ -6,6 +6,8 @@ package checks
 
 import (
 	"github.com/agentready/agentready/check"
+	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
+	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	"github.com/agentready/agentready/score"
 )
 
@@ -13,7 +15,10 @@ import (
 // options. The caller may register more in it.
 func Registry() *check.Registry {
 	r := new(check.Registry)
-	err := r.Register()
+	err := r.Register(
+		agentsjson.New(agentsjson.Options{}),
+		agentformat.New(agentformat.Options{}),
+	)
 	if err != nil {
 		panic(err) // a faulty built-in definition, which any test meets
 	}
@@ -23,5 +28,7 @@ func Registry() *check.Registry {
 // SuiteV1 returns version 1.0.0 of the default suite. It never changes: a later
 // version will have a function of its own.
 func SuiteV1() score.Suite {
-	return score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{}}
+	return score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{
+		{ID: agentsjson.ID, Version: "1.0.0", Category: "Agent Ease of Use", Weight: 1},
+	}}
 }

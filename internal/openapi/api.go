@@ -149,6 +149,9 @@ func (a *API) ByID(id string) *Entry {
 	return a.byID[id]
 }
 
+// Has reports whether an operationId is known without reading more.
+func (a *API) Has(id string) bool { return a.byID[id] != nil }
+
 // ByRoute returns the operation at a method and a path or URL, or nil. The path
 // may include a server's prefix, and may name its parameters differently.
 func (a *API) ByRoute(method, path string) *Entry {

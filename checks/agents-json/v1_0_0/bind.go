@@ -1,0 +1,207 @@
+package agentsjson
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/internal/openapi"
+	"github.com/agentready/agentready/internal/schema"
+)
+
+// allActions yields the top-level actions, then those of each flow.
+func (c *contract) allActions() iter.Seq[*action] {
+	return func(yield func(*action) bool) {
+		for _, a := range c.actions {
+			if !yield(a) {
+				return
+			}
+		}
+		for _, f := range c.flows {
+			for _, a := range f.actions {
+				if !yield(a) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A binder finds the operation that each action calls.
+type binder struct {
+	*contract
+	schemas    *schema.Reader
+	searched   []*source          // one for each loaded description
+	blind      bool               // some source, or part of one, could not be read
+	byRoute    map[string]*action // the top-level definitions
+	overrides  map[*openapi.Entry][]override
+	operations map[*openapi.Entry]*operation
+	used       []*operation // in order of first use
+}
+
+func newBinder(c *contract, schemas *schema.Reader) *binder {
+	b := &binder{
+		contract: c, schemas: schemas, blind: c.badSources, byRoute: map[string]*action{},
+		overrides: map[*openapi.Entry][]override{}, operations: map[*openapi.Entry]*operation{},
+	}
+	seen := map[*openapi.API]bool{}
+	for _, s := range c.sources {
+		if b.blind = b.blind || s.api == nil; s.api != nil && !seen[s.api] {
+			seen[s.api], b.searched = true, append(b.searched, s)
+		}
+	}
+	return b
+}
+
+// define binds a top-level action. One that gives a route which no source has
+// is an operation defined in place.
+func (b *binder) define(ctx context.Context, a *action) {
+	b.byRoute[a.method+" "+a.path] = a
+	named := a.callee.at.Exists()
+	if !named { // its own id may be the operation's
+		a.callee = a.id
+	}
+	b.search(ctx, a)
+	switch {
+	case a.binding == bound, a.binding == noSuchSource:
+	case a.path != "", !named && a.fields != nil:
+		b.inPlace(a)
+	case !named && a.binding == noSuchOperation, len(b.sources) == 0:
+		a.binding = prose
+	}
+}
+
+// bind binds a step of a flow.
+func (b *binder) bind(ctx context.Context, a *action) {
+	definition := b.actionByID[a.callee.name]
+	if !a.callee.at.Exists() {
+		definition = b.actionByID[a.name]
+	} else if definition == nil && a.path != "" {
+		definition = b.byRoute[a.method+" "+a.path]
+	}
+	switch {
+	case definition != nil:
+		if a.definition, a.operation = definition, definition.operation; a.operation != nil {
+			a.binding = bound
+		}
+	case !a.callee.at.Exists() && !a.sourceID.IsSet():
+		a.binding = prose
+	case len(b.sources) == 0 && a.path != "":
+		b.inPlace(a)
+	case len(b.sources) == 0 && len(b.actions) == 0: // that there is nothing to call is reported once
+	default:
+		b.search(ctx, a)
+	}
+}
+
+// search looks in the action's source, or in all if it names none.
+func (b *binder) search(ctx context.Context, a *action) {
+	sources, blind := b.searched, b.blind
+	if a.sourceID.IsSet() {
+		if a.source = b.sourceNamed(a.sourceID.Scalar()); a.source == nil {
+			if !b.badSources {
+				a.binding = noSuchSource
+			}
+			return
+		}
+		sources, blind = []*source{a.source}, a.source.api == nil
+	}
+	for _, s := range sources {
+		if s.api == nil {
+			continue
+		}
+		if entry := findEntry(s.api, a); entry != nil {
+			a.binding, a.operation = bound, b.operation(ctx, s, entry)
+			return
+		}
+		blind = blind || s.api.Partial()
+	}
+	if !blind || !a.callee.at.Exists() {
+		a.binding = noSuchOperation
+	}
+}
+
+// sourceNamed lets any name stand for a lone source that has no id.
+func (c *contract) sourceNamed(name string) *source {
+	if len(c.sources) == 1 && c.sources[0].name == "" {
+		return c.sources[0]
+	}
+	return c.sourceByID[name]
+}
+
+func findEntry(api *openapi.API, a *action) *openapi.Entry {
+	if a.callee.name != "" {
+		if entry := api.ByID(a.callee.name); entry != nil {
+			return entry
+		}
+	}
+	for _, method := range methods {
+		if a.path != "" && (a.method == method || a.method == "") {
+			if entry := api.ByRoute(method, a.path); entry != nil {
+				return entry
+			}
+		}
+	}
+	return nil
+}
+
+func (b *binder) inPlace(a *action) {
+	a.binding = bound
+	a.operation = &operation{method: a.method, path: a.path, io: a.fields.ports(b.schemas)}
+	a.operation.io.noBody = false // a definition in place is rarely whole
+}
+
+// operation models an entry the first time that it is used.
+func (b *binder) operation(ctx context.Context, s *source, entry *openapi.Entry) *operation {
+	if known := b.operations[entry]; known != nil {
+		return known
+	}
+	model := s.api.Operation(ctx, entry)
+	op := &operation{method: entry.Method, path: entry.Path, source: s, model: model, supplied: map[string]bool{}}
+	effective := op.applyOverrides(ctx, b.overrides[entry])
+	op.described = effective.Description != ""
+	op.io = ports{success: s.api.Success(effective), noBody: effective.Body == nil && !effective.Opaque}
+	if body := effective.Body; body != nil {
+		op.io.body, op.io.bodyRequired = body.Shape, body.Required
+		op.io.textBody = !strings.Contains(body.MediaType, "json")
+	}
+	if !effective.Opaque {
+		inputs := make([]schema.Field, len(effective.Parameters))
+		for i, p := range effective.Parameters {
+			inputs[i] = schema.Field{Name: p.Name, Shape: p.Shape, Required: p.Required && !p.HasDefault && !isStandardHeader(p)}
+		}
+		op.io.parameters = schema.ObjectOf(inputs)
+	}
+	b.operations[entry], b.used = op, append(b.used, op)
+	return op
+}
+
+// isStandardHeader reports whether the HTTP client sets p, not the flow.
+func isStandardHeader(p openapi.Parameter) bool {
+	return p.In == "header" && slices.Contains([]string{"accept", "content-type", "content-length", "user-agent", "host"}, strings.ToLower(p.Name))
+}
+
+// ports returns the shapes that f declares. Those of a nil f are unknown.
+func (f *fields) ports(schemas *schema.Reader) ports {
+	if f == nil {
+		return ports{}
+	}
+	io := ports{success: schemas.Shape(f.success.schema), noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
+	var bodies []schema.Shape
+	for _, body := range f.bodies {
+		bodies = append(bodies, schemas.Shape(body.schema))
+	}
+	io.body = schemas.Either(bodies...)
+	var inputs []schema.Field
+	for _, p := range f.parameters {
+		if p.name == "" { // reported already, and it may be the one that a link means
+			return io
+		}
+		inputs = append(inputs, schema.Field{Name: p.name, Shape: schemas.Shape(p.schema), Required: p.required})
+	}
+	if io.parameters = schema.ObjectOf(inputs); f.wholeInput.IsSet() {
+		io.parameters = schemas.Shape(f.wholeInput)
+	}
+	return io
+}

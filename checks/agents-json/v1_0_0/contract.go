@@ -1,0 +1,140 @@
+package agentsjson
+
+import (
+	"strconv"
+
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/openapi"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/schema"
+)
+
+// A contract is a Wildcard or Wildcard-like document, read into one model.
+type contract struct {
+	root      tree.Node
+	shape     Shape
+	sources   []*source
+	overrides []tree.Node
+	actions   []*action // those at the top level, which flows may name
+	flows     []*flow
+	links     []*link // those at the top level
+
+	// These say that a member has the wrong type. That has been reported, so
+	// what follows from it is not.
+	badSources, badFlows bool
+
+	sourceByID map[string]*source
+	actionByID map[string]*action
+}
+
+// An id is a name, and where it is written.
+type id struct {
+	name string
+	at   tree.Node
+}
+
+// quoted names a thing in a message.
+func (i id) quoted() string {
+	if i.name == "" {
+		return "(no id)"
+	}
+	return strconv.Quote(plain.Name(i.name))
+}
+
+type source struct {
+	id
+	node     tree.Node
+	ref      tree.Node // its URL as written
+	inline   bool      // node is the description itself
+	optional bool      // it is only hinted at, so not finding it is no fault
+
+	url   string
+	state SourceState
+	api   *openapi.API // if it loaded
+}
+
+type flow struct {
+	id
+	node    tree.Node
+	actions []*action
+	links   []*link
+	fields  *fields // nil if it declares none
+	damaged bool    // a part of it could not be read
+}
+
+// An action is a step of a flow, or a definition at the top level.
+type action struct {
+	id
+	node tree.Node
+
+	// What it calls: a name, a route, or nothing if it is only prose.
+	sourceID     tree.Node
+	callee       id
+	method, path string
+	fields       *fields
+
+	binding    binding
+	source     *source
+	definition *action    // the top-level action that it names
+	operation  *operation // if it is bound
+}
+
+// A binding says what became of an action's reference.
+type binding int
+
+const (
+	unverified binding = iota // its source could not be read
+	bound
+	prose
+	noSuchSource
+	noSuchOperation
+)
+
+// An operation is what an action calls: one from a source, or one defined in place.
+type operation struct {
+	method, path string
+	described    bool
+	io           ports
+
+	source   *source            // nil if it is defined in place
+	model    *openapi.Operation // likewise
+	supplied map[string]bool    // inputs that an override sets, as "root.name"
+}
+
+// Ports are the values that a field path can address.
+type ports struct {
+	parameters, body, success schema.Shape
+	bodyRequired              bool
+	noBody                    bool // it is known to take none
+	textBody                  bool // its body's values travel as text
+}
+
+// fields are the inputs and output that a flow or an action declares.
+type fields struct {
+	parameters    []parameter
+	hasParameters bool
+	wholeInput    tree.Node // the parameters as one object schema
+	bodies        []content
+	bodyRequired  bool
+	success       content
+
+	examples []schema.Example // from inside its schemas
+}
+
+type parameter struct {
+	name         string
+	node, schema tree.Node
+	required     bool
+}
+
+// content is a schema with the examples beside it.
+type content struct {
+	mediaType string
+	schema    tree.Node
+	examples  []tree.Node
+}
+
+type link struct {
+	node           tree.Node
+	origin, target tree.Node
+}

@@ -1,0 +1,83 @@
+package agentsjson
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+const (
+	preferredPath = "/.well-known/agents.json"
+	fallbackPath  = "/agents.json"
+)
+
+func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	found := new(Discovery)
+	out.Record(found)
+	if target.Local() {
+		out.NotApplicable()
+		found.URL, found.Path = target.URL(), PathLocal
+		var err error
+		r.doc, err = target.Get(ctx, check.Resource{URL: target.URL(), HTML: true})
+		return err
+	}
+	preferred := r.try(ctx, target, preferredPath, found)
+	if found.Path = PathPreferred; preferred != nil {
+		fallback := r.try(ctx, target, fallbackPath, found)
+		if found.Path = PathFallback; fallback != nil {
+			found.Path = ""
+			return r.judgeAbsence(out, target, preferred, fallback)
+		}
+		out.Report(ruleFallbackPath, r.doc, "the document is only at %s: %v", fallbackPath, preferred)
+	}
+	header := func(name string) string { return plain.Name(r.doc.Header.Get(name)) }
+	found.URL, found.Status, found.ContentType = r.doc.URL, r.doc.Status, header("Content-Type")
+	found.Cache = CacheHeaders{header("Cache-Control"), header("ETag"), header("Last-Modified"), header("Expires")}
+	if mediaType := r.doc.MediaType(); mediaType != "application/json" && !strings.HasSuffix(mediaType, "+json") {
+		out.Report(ruleContentType, r.doc, "the document is served as %s, not application/json", cmp.Or(mediaType, "no media type"))
+	}
+	return nil
+}
+
+// try requests one candidate, and keeps it as r.doc if it is there.
+func (r *run) try(ctx context.Context, target *check.Target, path string, found *Discovery) (err error) {
+	r.doc, err = target.Get(ctx, check.Resource{URL: path, Plausible: func(doc *check.Document) bool {
+		root, _ := doc.JSON(ctx) // what does not parse is no contract
+		shape := classify(root)
+		return shape == ShapeWildcard || shape == ShapeWildcardLike
+	}})
+	candidate := Candidate{Path: path, Result: "unreadable"}
+	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
+		candidate.Result, candidate.Status = string(absent.Reason), absent.Status
+	} else if err == nil {
+		candidate.Result, candidate.Status = "found", r.doc.Status
+	}
+	found.Candidates = append(found.Candidates, candidate)
+	return err
+}
+
+// judgeAbsence calls the file absent only if both paths said so.
+func (r *run) judgeAbsence(out *check.Outcome, target *check.Target, preferred, fallback error) error {
+	for _, err := range []error{preferred, fallback} {
+		if !errors.Is(err, check.ErrAbsent) {
+			return err
+		}
+	}
+	rule := ruleAbsent
+	switch r.opts.Absence {
+	case AbsenceFails:
+		rule.Severity = evidence.Fail
+	case AbsenceNotApplicable:
+		rule.Severity = evidence.Info
+		out.NotApplicable()
+	case AbsenceWarns:
+	}
+	out.Report(rule, evidence.Location{Resource: target.URL() + preferredPath}, "there is no agents.json: %v, and %v", preferred, fallback)
+	out.Stop()
+	return nil
+}

@@ -1,0 +1,174 @@
+package agentsjson
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// A flowJudge reports on flows and links, and sums each up for the evidence.
+type flowJudge struct {
+	*run
+	out   *check.Outcome
+	seen  *Flows
+	rules []string // raised on the flow or link at hand
+}
+
+func (j *flowJudge) report(rule check.Rule, at check.Locator, format string, args ...any) {
+	j.out.Report(rule, at, format, args...)
+	if rule.Severity != evidence.Info && !slices.Contains(j.rules, rule.ID) {
+		j.rules = append(j.rules, rule.ID)
+	}
+}
+
+// summing runs judge, and adds to list what it raised about node.
+func (j *flowJudge) summing(list *[]Defect, flow string, node tree.Node, judge func()) {
+	outer := j.rules
+	j.rules = nil
+	if judge(); j.rules != nil {
+		*list = listed(*list, func() Defect { return Defect{plain.Name(flow), node.Pointer(), j.rules} })
+	}
+	j.rules = outer
+}
+
+func (r *run) validateFlows(ctx context.Context, _ *check.Target, out *check.Outcome) {
+	c := r.contract
+	j := &flowJudge{run: r, out: out, seen: &Flows{FlowCount: len(c.flows), LinkCount: len(c.links)}}
+	out.Record(j.seen)
+	claim := first(c.root, "flows", "workflows")
+	switch {
+	case len(c.flows) > 0, c.badFlows:
+	case claim.Exists() || c.root.Get("agentsJson").Exists():
+		out.Report(ruleNoFlows, claim, "the document has no flows")
+	default:
+		out.Report(ruleActionsWithoutFlows, first(c.root, "actions", "operations"), "the document lists actions, but no flow says how to use them")
+	}
+	for _, s := range c.sources {
+		j.judgeSpelling(s.id)
+	}
+	for _, a := range c.actions {
+		j.judgeRoadmap(a.node)
+	}
+	ids := map[string]bool{}
+	for _, f := range c.flows {
+		if ctx.Err() != nil {
+			return
+		}
+		j.seen.LinkCount += len(f.links)
+		j.summing(&j.seen.InvalidFlows, f.name, f.node, func() {
+			if f.name != "" && ids[f.name] {
+				j.report(ruleDuplicateFlowID, f.at, "another flow already has the id %s", f.quoted())
+			}
+			ids[f.name] = true
+			j.judgeFlow(f)
+		})
+	}
+	j.judgeTopLinks()
+	slices.Sort(j.seen.RoadmapFeatures)
+}
+
+func (j *flowJudge) judgeFlow(f *flow) {
+	j.judgeSpelling(f.id)
+	j.judgeRoadmap(f.node)
+	w := newWiring(j, f)
+	for _, a := range f.actions {
+		j.judgeAction(f, a, w.places[a.name].action != a)
+	}
+	thin := j.judgeSubstance(f)
+	for _, l := range f.links {
+		j.summing(&j.seen.InvalidLinks, f.name, l.node, func() {
+			j.judgeRoadmap(l.node)
+			w.judgeLink(l)
+		})
+	}
+	if !thin && !f.damaged {
+		w.judgeInputs()
+	}
+}
+
+func (j *flowJudge) judgeAction(f *flow, a *action, repeated bool) {
+	j.judgeRoadmap(a.node)
+	// An action with no id of its own goes by its operation's, and may be repeated.
+	if named := a.at != a.node; named && a.name != "" {
+		j.judgeSpelling(a.id)
+		if repeated {
+			j.report(ruleDuplicateActionID, a.at, "another action of flow %s already has the id %s", f.quoted(), a.quoted())
+		} else if a.name == f.name {
+			j.report(ruleActionShadowsFlow, a.at, "action %s has the same id as its flow, so links cannot reach the flow's inputs", a.quoted())
+		}
+	}
+	switch a.binding {
+	case noSuchSource, noSuchOperation:
+		j.reportUnbound(j.report, a, ruleUnknownSource, ruleUnknownOperation)
+	case prose:
+		j.report(ruleThinFlow.WithFix("Give the step a sourceId and an operationId."), a.node, "a step of flow %s names no operation", f.quoted())
+	default:
+	}
+}
+
+// judgeSubstance reports whether f says too little for its inputs to be traced.
+func (j *flowJudge) judgeSubstance(f *flow) (thin bool) {
+	var lacks []string
+	if f.name == "" {
+		lacks = append(lacks, "id")
+	}
+	if len(f.actions) == 0 {
+		lacks = append(lacks, "actions")
+	}
+	if len(f.actions) > 1 && len(f.links) == 0 && len(j.contract.links) == 0 {
+		lacks = append(lacks, "links between its "+plain.Count(len(f.actions), "action"))
+	}
+	if f.fields == nil {
+		lacks = append(lacks, "fields for its inputs and output")
+	}
+	if lacks != nil && !f.damaged {
+		j.report(ruleThinFlow, f.node, "flow %s has no %s", f.quoted(), strings.Join(lacks, ", and no "))
+	}
+	return lacks != nil || len(f.links) == 0 && len(j.contract.links) > 0
+}
+
+func (j *flowJudge) judgeSpelling(i id) {
+	if j.contract.shape == ShapeWildcard && strings.Trim(i.name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		j.report(ruleIDNotSnakeCase, i.at, "the id %s is not in snake_case", i.quoted())
+	}
+}
+
+// roadmap holds the members, folded, that stand for features which the format
+// plans or lacks.
+var roadmap = []string{
+	"loop", "loops", "foreach", "for", "while", "until", "repeat", "iterate", "iteration", "parallel",
+	"condition", "conditions", "conditional", "conditionals", "if", "else", "when", "branch", "branches", "switch",
+	"retry", "retries", "retrypolicy", "maxretries", "onerror", "onfailure", "errorhandling", "errorhandler", "catch", "fallback", "rollback",
+	"pagination", "paginate", "stream", "streaming",
+}
+
+func (j *flowJudge) judgeRoadmap(n tree.Node) {
+	for name, value := range n.Members() {
+		feature := fold(name)
+		if switchedOn(value) && slices.Contains(roadmap, feature) {
+			j.report(ruleRoadmapFeature, value.Key(), "%q is not part of agents.json 0.1, so agents cannot rely on it", name)
+			if !slices.Contains(j.seen.RoadmapFeatures, name) {
+				j.seen.RoadmapFeatures = listed(j.seen.RoadmapFeatures, func() string { return plain.Name(name) })
+			}
+		}
+	}
+}
+
+func switchedOn(value tree.Node) bool {
+	return value.IsSet() && (value.Kind() != tree.Bool || value.Bool())
+}
+
+// fold drops case and separators, so that onError equals on_error.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}

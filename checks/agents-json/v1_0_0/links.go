@@ -1,0 +1,267 @@
+package agentsjson
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/schema"
+)
+
+// A wiring follows the links of one flow.
+type wiring struct {
+	*flowJudge
+	flow     *flow
+	io       ports
+	places   map[string]place
+	supplies map[*action]*supply
+	lost     bool // some link's target is not known, so any input may be supplied
+}
+
+// A place is an action's position in its flow.
+type place struct {
+	action    *action
+	order     int
+	ambiguous bool // its id is repeated
+}
+
+func newWiring(j *flowJudge, f *flow) *wiring {
+	w := &wiring{flowJudge: j, flow: f, io: f.fields.ports(j.schemas), places: map[string]place{}, supplies: map[*action]*supply{}}
+	for i, a := range f.actions {
+		if earlier, repeated := w.places[a.name]; repeated {
+			earlier.ambiguous = true
+			w.places[a.name] = earlier
+		} else {
+			w.places[a.name] = place{action: a, order: i}
+		}
+	}
+	return w
+}
+
+// An end is one side of a link, as it is written.
+type end struct {
+	owner id // of an action or the flow; empty for the flow
+	path  id
+}
+
+// readEnd reads {actionId, fieldPath}, or the shorter "action.path".
+func readEnd(n tree.Node, isAction func(string) bool) end {
+	if n.Kind() == tree.Object {
+		owner, path := first(n, "actionId", "action", "step", "operationId", "id"), first(n, "fieldPath", "path", "field")
+		e := end{id{at: owner}, id{path.Text(), path}}
+		if owner.IsSet() {
+			e.owner.name = cmp.Or(owner.Scalar(), schema.Article(owner.Kind()))
+		}
+		return e
+	}
+	text := n.Text()
+	head, rest, _ := strings.Cut(text, ".")
+	switch _, rooted := parseFieldPath(text); {
+	case isAction(text):
+		return end{id{text, n}, id{at: n}}
+	case !isAction(head) && (rooted || slices.Contains([]string{"input", "inputs", "output", "outputs", "$"}, head)):
+		return end{id{at: n}, id{text, n}}
+	}
+	return end{id{head, n}, id{rest, n}}
+}
+
+// A terminal is an end, followed as far as it goes.
+type terminal struct {
+	place // zero for the flow itself
+	path  fieldPath
+	text  string
+	shape schema.Shape
+	top   string // the first field of the path
+	known bool   // its owner exists
+	sound bool   // and its path raised nothing
+}
+
+func (j *flowJudge) judgeEnds(l *link) bool {
+	for _, side := range []id{{"origin", l.origin}, {"target", l.target}} {
+		if side.at.Kind() != tree.Object && side.at.Text() == "" {
+			j.report(ruleLinkEndMissing, side.at, "the link has no %s", side.name)
+			return false
+		}
+	}
+	return true
+}
+
+func (w *wiring) judgeLink(l *link) {
+	if !w.judgeEnds(l) {
+		w.lost = true
+		return
+	}
+	origin, target := w.follow(l, l.origin, true), w.follow(l, l.target, false)
+	w.supply(origin, target)
+	switch {
+	case !origin.known || !target.known:
+	case origin.action != nil && target.action != nil && !origin.ambiguous && !target.ambiguous &&
+		(origin.order > target.order || origin.order == target.order && origin.path.root == rootSuccess):
+		w.report(ruleLinkOrder, l.origin, "the link reads action %s, which has not run when %s needs the value", origin.action.quoted(), target.action.quoted())
+	case origin.sound && target.sound && !fits(origin.shape.Types(), target):
+		w.report(ruleLinkTypeMismatch, l.target, "%q is of type %s, but %q takes %s",
+			origin.text, origin.shape.Types()&^schema.Null, target.text, target.shape.Types()&^schema.Null)
+	}
+}
+
+// fits reports whether a value of one of the types could be given to target.
+func fits(types schema.Types, target terminal) bool {
+	const scalar = schema.String | schema.Number | schema.Boolean
+	types, takes := types&^schema.Null, target.shape.Types()&^schema.Null
+	if op := target.operation(); op != nil && (target.path.root == rootParameters || op.io.textBody) && types&scalar != 0 {
+		// It travels as text, and one value is also a list of one.
+		return takes&(scalar|schema.Array) != 0 || takes == 0
+	}
+	return types == 0 || takes == 0 || types&takes != 0
+}
+
+func (t terminal) operation() *operation {
+	if t.action == nil || t.ambiguous {
+		return nil
+	}
+	return t.action.operation
+}
+
+func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
+	e := readEnd(n, func(name string) bool { return name != "" && (w.places[name].action != nil || name == w.flow.name) })
+	path, rooted := parseFieldPath(e.path.name)
+	t := terminal{path: path, text: e.path.name, known: true}
+	at, isAction := w.places[e.owner.name]
+	isFlow := e.owner.name == "" || e.owner.name == w.flow.name
+	switch {
+	case isFlow && (e.owner.name == "" || !isAction || reads == (path.root != rootSuccess)):
+	case isAction:
+		t.place = at
+	case w.flow.name == "" || w.flow.damaged: // it may mean what could not be read
+		return terminal{}
+	default:
+		names := append(slices.Collect(maps.Keys(w.places)), w.flow.name)
+		w.report(w.suggest(ruleLinkUnknownAction, e.owner.name, slices.Values(names)), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())
+		return terminal{}
+	}
+	switch output := path.root == rootSuccess; {
+	case e.path.name == "":
+		if !first(l.node, "mapping", "map", "mappings").IsSet() {
+			w.report(ruleLinkPathUnresolvable, l.node, "the link does not say which fields it joins")
+		}
+	case !rooted:
+		rule := ruleLinkPathUnresolvable
+		if meant := meantPath(e.path.name, reads == (t.action != nil)); meant != "" {
+			rule = rule.WithFix("Did you mean %q?", meant)
+		}
+		w.report(rule, e.path.at, "%q does not start with parameters, requestBody or responses.success", e.path.name)
+	case t.action == nil && reads == output, t.action != nil && !reads && output:
+		w.report(ruleLinkPathUnresolvable.WithFix("A link reads the flow's inputs or an action, and writes an action's inputs or the flow's responses.success."),
+			e.path.at, "a link cannot %s %q of %s", map[bool]string{true: "read", false: "write"}[reads], e.path.name, w.describe(t))
+	default:
+		w.walk(&t, e.path.at)
+	}
+	return t
+}
+
+func (w *wiring) describe(t terminal) string {
+	if t.action == nil {
+		return "flow " + w.flow.quoted()
+	}
+	return "action " + t.action.quoted()
+}
+
+// walk follows t's path through the schemas of its owner.
+func (w *wiring) walk(t *terminal, at tree.Node) {
+	io := w.io
+	if op := t.operation(); op != nil {
+		io = op.io
+	} else if t.action != nil || w.flow.damaged {
+		io = ports{}
+	}
+	var fault *pathFault
+	t.shape, t.top, fault = t.path.follow(io.at(t.path.root))
+	if fault == nil && t.path.root == rootBody && io.noBody && t.path.segments != nil {
+		fault = &pathFault{reason: "it has no request body", name: t.top}
+	}
+	if t.sound = fault == nil; t.sound {
+		return
+	}
+	rule := ruleLinkFieldUndeclared
+	if fault.syntax {
+		rule = ruleLinkPathUnresolvable
+	}
+	rule.Fix = cmp.Or(fault.fix, w.advise(fault, t.path, io), rule.Fix)
+	w.report(rule, at, "%q does not resolve in %s: %s", t.text, w.describe(*t), fault.reason)
+}
+
+// advise says what an undeclared field may have been meant to be.
+func (w *wiring) advise(fault *pathFault, path fieldPath, io ports) string {
+	if other := map[string]string{rootParameters: rootBody, rootBody: rootParameters}[path.root]; other != "" && fault.name == path.segments[0] {
+		if _, answer := io.at(other).Field(fault.name); answer == schema.Declared {
+			return "Did you mean " + id{name: other + "." + strings.Join(path.segments, ".")}.quoted() + "?"
+		}
+	}
+	if fault.among == nil {
+		return ""
+	}
+	if hint := w.names.Hint(fault.name, fault.among, ""); hint != "" {
+		return hint
+	}
+	var declared []string
+	for name := range fault.among {
+		if declared = append(declared, name); len(declared) > 200 {
+			return ""
+		}
+	}
+	if slices.Sort(declared); declared == nil {
+		return ""
+	}
+	return "Declare the field, or use one of " + plain.List(slices.Compact(declared)) + "."
+}
+
+func (io ports) at(root string) schema.Shape {
+	switch root {
+	case rootParameters:
+		return io.parameters
+	case rootBody:
+		return io.body
+	}
+	return io.success
+}
+
+// judgeTopLinks checks the links of a Wildcard-like document that stand outside
+// any flow. All that can be known of them is whether their ends exist.
+func (j *flowJudge) judgeTopLinks() {
+	c := j.contract
+	if len(c.links) == 0 {
+		return
+	}
+	names, blind := map[string]bool{"": true}, c.badFlows || c.badSources
+	for name := range c.callableNames() {
+		names[name] = true
+	}
+	for a := range c.allActions() {
+		names[a.name] = true
+	}
+	for _, f := range c.flows {
+		names[f.name] = true
+	}
+	for _, s := range c.sources {
+		blind = blind || s.api == nil
+	}
+	for _, l := range c.links {
+		j.summing(&j.seen.InvalidLinks, "", l.node, func() {
+			if j.judgeRoadmap(l.node); !j.judgeEnds(l) {
+				return
+			}
+			for _, n := range []tree.Node{l.origin, l.target} {
+				e := readEnd(n, func(name string) bool { return names[name] })
+				if !names[e.owner.name] && !blind {
+					rule := j.suggest(ruleLinkUnknownAction.WithFix("Use the id of an action, an operation or a flow."), e.owner.name, maps.Keys(names))
+					j.report(rule, e.owner.at, "no action, operation or flow is called %s", e.owner.quoted())
+				} else if e.path.name == "" && l.node.Len() <= 2 {
+					j.report(ruleLinkPathUnresolvable.WithFix("Give each end a fieldPath."), l.node, "the link does not say which fields it joins")
+				}
+			}
+		})
+	}
+}

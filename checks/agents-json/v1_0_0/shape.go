@@ -1,0 +1,145 @@
+package agentsjson
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/schema"
+)
+
+func (r *run) validateShape(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	root, err := r.doc.JSON(ctx)
+	malformed, isMalformed := errors.AsType[*tree.SyntaxError](err)
+	if err != nil && !isMalformed {
+		return err
+	}
+	seen := &Structure{
+		Parsed: err == nil, Encoding: r.doc.Encoding(), Shape: classify(root),
+		Version: plain.Name(declaredVersion(root).Scalar()), Schema: plain.Name(root.Get("$schema").Text()),
+	}
+	out.Record(seen)
+	if seen.Encoding != "" {
+		out.Report(ruleEncoding, r.doc, "the file is in %s", seen.Encoding)
+	}
+	// Secrets are judged last, but must be known before anything can quote one.
+	r.secrets = findSecrets(ctx, root, target.Redact)
+
+	switch {
+	case isMalformed:
+		seen.ParseError = malformed.Reason
+		out.Report(ruleInvalidJSON, malformed, "the document is not JSON: %s", malformed.Reason)
+	case seen.Shape == ShapeUnusable:
+		out.Report(ruleRootNotObject, root, "the document is %s, not an object", schema.Article(root.Kind()))
+	case seen.Shape == ShapeDirectory:
+		out.Report(ruleDirectoryShape, root, "this is a directory of names and URLs, not a contract that describes flows")
+	case seen.Shape == ShapeForeign:
+		seen.Resembles = judgeForeign(out, root)
+	default:
+		judgeContract(out, root, seen.Shape)
+		r.contract = readContract(out, root, seen.Shape)
+		r.schemas = schema.NewReader(ctx, target)
+		r.schemas.Add(r.doc)
+		return nil
+	}
+	out.Stop()
+	return nil
+}
+
+func classify(root tree.Node) Shape {
+	has := func(name string) bool { return root.Get(name).Exists() }
+	switch {
+	case root.Kind() != tree.Object:
+		return ShapeUnusable
+	case has("agentsJson"), has("sources") && has("flows"):
+		return ShapeWildcard
+	case has("flows"), has("workflows"), has("actions"), has("operations"):
+		return ShapeWildcardLike
+	case (has("name") && has("url") || root.Get("agents").Kind() >= tree.Array) && !has("capabilities") && !has("skills"):
+		return ShapeDirectory
+	}
+	return ShapeForeign
+}
+
+// judgeForeign returns the name of the document's format, if it is a known one.
+func judgeForeign(out *check.Outcome, root tree.Node) string {
+	has := func(name string) bool { return root.Get(name).Exists() }
+	declares := func(words string) bool { return strings.Contains(root.Get("$schema").Text(), words) }
+	var format, home string
+	switch {
+	case has("openapi"), has("swagger"):
+		format, home = "an OpenAPI description", "/openapi.json, and name it in sources"
+	case has("skills") && (has("protocolVersion") || has("supportedInterfaces") || has("defaultInputModes") || has("capabilities") && has("url")):
+		format, home = "an A2A Agent Card", "/.well-known/agent-card.json"
+	case has("name_for_model"), has("description_for_model"):
+		format, home = "a plugin manifest", "/.well-known/ai-plugin.json"
+	case has("serverInfo"), has("remotes"), has("mcpServers"), declares("modelcontextprotocol"):
+		format, home = "an MCP server card", "your MCP endpoint followed by /server-card"
+	case declares("agentskills"):
+		format, home = "an Agent Skills index", "/.well-known/agent-skills/index.json"
+	case has("execution_policy"):
+		format, home = "an Agent Format definition", "a file named NAME.agf.yaml"
+	case root.Len() == 0:
+		out.Report(ruleForeignDocument.WithFix("Add agentsJson, info, sources and flows."), root, "the document is an empty object")
+		return ""
+	default:
+		out.Report(ruleForeignDocument, root, "the document has no agentsJson, sources or flows; its members are %s", plain.List(slices.Collect(root.Names())))
+		return ""
+	}
+	rule := ruleForeignDocument.WithFix("Move it to %s. Publish a Wildcard contract here, with agentsJson, info, sources and flows.", home)
+	out.Report(rule, root, "this is %s, not a Wildcard agents.json", format)
+	_, name, _ := strings.Cut(format, " ")
+	return name
+}
+
+func judgeContract(out *check.Outcome, root tree.Node, shape Shape) {
+	if shape == ShapeWildcardLike {
+		out.Report(ruleWildcardLike, root, "the document resembles a Wildcard contract, but has neither agentsJson nor both sources and flows")
+	} else if !root.Get("info").IsSet() {
+		out.Report(ruleInfoMissing, root, "the document has no info")
+	}
+	for repeat, first := range root.Repeats() {
+		out.Report(ruleRepeatedKey, repeat, "the key %q is repeated; the last value is the one checked here", first.Text())
+	}
+	version := root.Get("agentsJson")
+	v := "v" + version.Text()
+	switch {
+	case !version.IsSet() && (shape == ShapeWildcard || !declaredVersion(root).IsSet() && !root.Get("$schema").IsSet()):
+		out.Report(ruleVersionMissing, root, "agentsJson, the version of the format, is missing")
+	case !version.IsSet():
+	case version.Kind() != tree.String:
+		out.Report(ruleVersionMalformed, version, "agentsJson is %s, not a version in quotes", schema.Article(version.Kind()))
+	case semver.Canonical(v)+semver.Build(v) != v:
+		out.Report(ruleVersionMalformed, version, "agentsJson is %q, which is not a semantic version", version.Text())
+	case semver.MajorMinor(v) != "v0.1":
+		age := "newer"
+		if semver.Compare(v, "v0.1.0") < 0 {
+			age = "older"
+		}
+		out.Report(ruleVersionUnsupported, version, "version %s is %s than 0.1.x, by which it was checked", version.Text(), age)
+	}
+}
+
+func declaredVersion(root tree.Node) tree.Node {
+	return first(root, "agentsJson", "schemaVersion", "schema_version", "specVersion", "spec_version", "version")
+}
+
+// first returns the first of the named members that is there and is not null.
+func first(n tree.Node, names ...string) tree.Node {
+	var null tree.Node
+	for _, name := range names {
+		if member := n.Get(name); member.IsSet() {
+			return member
+		} else if member.Exists() {
+			null = member
+		}
+	}
+	return cmp.Or(null, n.Get(names[0]))
+}
