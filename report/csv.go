@@ -39,8 +39,8 @@ func (x *csvRenderer) add(b *bytes.Buffer, r *Report) error {
 		about := [...]string{c.ID, c.Version, c.Category, string(c.Status), scoreCell(c.Score)}
 		before := len(rows)
 		for _, step := range c.Steps {
-			if _, f, ok := (Check{Steps: []evidence.Step{step}}).failedStep(); ok {
-				row(append(about[:], findingCells(step.ID, f, string(evidence.StatusError), 1)...)...)
+			if step.Status == evidence.StatusError {
+				row(append(about[:], findingCells(step.ID, explanation(step), string(evidence.StatusError), 1)...)...)
 			}
 			for _, g := range groupsOf(step) {
 				for _, f := range g.Findings {

@@ -107,6 +107,8 @@ func movement(before, after *Verdict, alike bool) string {
 			return "none"
 		case !v.Score.Valid:
 			return statusPhrase(v.Status)
+		case v.Status == evidence.StatusError:
+			return "incomplete " + v.Score.String()
 		}
 		return statusWord(v.Status) + " " + v.Score.String()
 	}

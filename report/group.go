@@ -95,10 +95,11 @@ func obstaclesOf(r *Report) []obstacle {
 	var obstacles []obstacle
 	index, said := map[[2]string]int{}, map[string]bool{}
 	for _, c := range r.Checks {
-		step, f, ok := c.failedStep()
+		step, ok := c.failedStep()
 		if !ok {
 			continue
 		}
+		f := explanation(step)
 		key := [2]string{step.Cause, f.Fix}
 		at, known := index[key]
 		if !known {
@@ -114,20 +115,24 @@ func obstaclesOf(r *Report) []obstacle {
 	return obstacles
 }
 
-// failedStep returns the step that could not look, and its account of why.
-func (c Check) failedStep() (evidence.Step, evidence.Finding, bool) {
+// failedStep returns the step that could not look.
+func (c Check) failedStep() (evidence.Step, bool) {
 	for _, step := range c.Steps {
-		if step.Status != evidence.StatusError {
-			continue
+		if step.Status == evidence.StatusError {
+			return step, true
 		}
-		for _, f := range step.Findings {
-			if explainsError(step, f) {
-				return step, f, true
-			}
-		}
-		return step, evidence.Finding{}, true
 	}
-	return evidence.Step{}, evidence.Finding{}, false
+	return evidence.Step{}, false
+}
+
+// explanation returns the finding that says why step could not look, if it has one.
+func explanation(step evidence.Step) evidence.Finding {
+	for _, f := range step.Findings {
+		if explainsError(step, f) {
+			return f
+		}
+	}
+	return evidence.Finding{}
 }
 
 // absent reports whether the target does not publish what c examines.

@@ -203,7 +203,7 @@ func (m markdown) summary(v summaryView) {
 	if len(v.Adoption) > 0 {
 		m.printf("| Check | Adoption | Published | Passed | Absent | Unknown |\n|---|--:|--:|--:|--:|--:|\n")
 		for _, a := range v.Adoption {
-			m.row(code(a.Check), fmt.Sprintf("%d%%", a.Percent), fmt.Sprint(a.Published), fmt.Sprint(a.Passed), fmt.Sprint(a.Absent), fmt.Sprint(a.Unknown))
+			m.row(code(a.Check), a.Share(), fmt.Sprint(a.Published), fmt.Sprint(a.Passed), fmt.Sprint(a.Absent), fmt.Sprint(a.Unknown))
 		}
 		m.printf("\n")
 	}

@@ -153,19 +153,23 @@ func (s *Summary) Mean() score.Score {
 	return mean.Score()
 }
 
-// Median returns the middle score, or the lower of the middle two.
+// Median returns the middle score, or the mean of the middle two.
 func (s *Summary) Median() score.Score {
 	scored := 0
 	for _, reports := range s.Scores {
 		scored += reports
 	}
-	left := (scored + 1) / 2
+	var middle score.Mean
+	below := 0
 	for points, reports := range s.Scores {
-		if left -= reports; left <= 0 && reports > 0 {
-			return score.Of(points)
+		for _, rank := range [...]int{(scored - 1) / 2, scored / 2} {
+			if below <= rank && rank < below+reports {
+				middle.Add(score.Of(points), 1)
+			}
 		}
+		below += reports
 	}
-	return score.Score{}
+	return middle.Score()
 }
 
 // percent never rounds some down to none, nor most up to all.

@@ -39,6 +39,14 @@ type adoptionView struct {
 	Percent int
 }
 
+// Share returns Percent as text, or "n/a" if the check could never look.
+func (a adoptionView) Share() string {
+	if a.Published+a.Absent == 0 {
+		return "n/a"
+	}
+	return fmt.Sprintf("%d%%", a.Percent)
+}
+
 type ruleView struct {
 	RuleCount
 	Percent int
@@ -110,9 +118,9 @@ func (t terminal) summary(s *Summary) {
 	}
 	size := columnFor(s.Checks, 30, func(a Adoption) string { return a.Check })
 	for _, a := range v.Adoption {
-		t.line(2, span{normal, cell(a.Check, size) + fmt.Sprintf("%3d%%  ", a.Percent)}, span{dim, commas(
-			fmt.Sprintf("%d of %d publish it", a.Published, a.Published+a.Absent),
-			labelled(a.Passed, "pass"), labelled(a.Unknown, "unknown"))})
+		t.line(2, span{normal, cell(a.Check, size) + fmt.Sprintf("%4s  ", a.Share())}, span{dim, commas(
+			unless0(a.Published+a.Absent, fmt.Sprintf("published by %d of %d", a.Published, a.Published+a.Absent)),
+			labelled(a.Passed, "passing"), labelled(a.Unknown, "unknown"))})
 	}
 	if len(v.Rules) > 0 {
 		t.heading("Commonest findings")

@@ -125,7 +125,7 @@ func headline(r *Report) string {
 
 // remark says in a few words what c found.
 func remark(c Check) string {
-	if step, _, ok := c.failedStep(); ok {
+	if step, ok := c.failedStep(); ok {
 		return fmt.Sprintf("could not look (%s)", cmp.Or(step.Cause, "other"))
 	}
 	var found tally

@@ -56,8 +56,12 @@ func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) 
 		r = &textRenderer{opts: opts}
 	case JSON:
 		r = jsonRenderer{}
+	case SARIF:
+		r = &sarifRenderer{}
 	case Markdown:
 		r = &markdownRenderer{opts: opts}
+	case HTML:
+		r = &htmlRenderer{}
 	case CSV:
 		r = &csvRenderer{}
 	default:

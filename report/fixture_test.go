@@ -1,0 +1,238 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
+)
+
+const site = "https://shop.example"
+
+var formats = []report.Format{report.Text, report.JSON, report.SARIF, report.Markdown, report.HTML, report.CSV}
+
+func finding(severity evidence.Severity, rule, message string) evidence.Finding {
+	return evidence.Finding{Rule: rule, Severity: severity, Message: message, Fix: "Mend " + rule + "."}
+}
+
+func placed(f evidence.Finding, pointer string, line int) evidence.Finding {
+	f.Location = evidence.Location{Resource: site + "/agents.json", Pointer: pointer, Line: line, Column: 5}
+	return f
+}
+
+func warning(rule string) evidence.Finding { return finding(evidence.Warn, rule, "about "+rule) }
+func failure(rule string) evidence.Finding { return finding(evidence.Fail, rule, "about "+rule) }
+
+// step returns a step of weight 1 with the status that its findings give it.
+func step(id string, findings ...evidence.Finding) evidence.Step {
+	s := evidence.Step{ID: id, Weight: 1, Status: evidence.StatusPass, Findings: append([]evidence.Finding{}, findings...)}
+	for _, f := range findings {
+		if f.Severity.Status().Worse(s.Status) {
+			s.Status = f.Severity.Status()
+		}
+	}
+	return s
+}
+
+func stopped(s evidence.Step) evidence.Step { s.Stopped = true; return s }
+
+func having(status evidence.Status, id string) evidence.Step {
+	s := step(id)
+	s.Status = status
+	return s
+}
+
+func skipped(id string) evidence.Step { return having(evidence.StatusSkipped, id) }
+
+func blind(id, cause string, findings ...evidence.Finding) evidence.Step {
+	s := stopped(step(id, append(findings, finding(evidence.Warn, "unreadable", "could not read it: "+cause))...))
+	s.Status, s.Cause = evidence.StatusError, cause
+	return s
+}
+
+func omitting(s evidence.Step, rule string, n int) evidence.Step {
+	s.Omitted = map[string]int{rule: n}
+	return s
+}
+
+func checkOf(id string, steps ...evidence.Step) report.Check {
+	return report.Check{ID: id, Version: "1.0.0", Weight: 1, Steps: steps}
+}
+
+func reportOf(checks ...report.Check) *report.Report {
+	r := &report.Report{FormatVersion: report.FormatVersion, Target: site, Checks: checks}
+	r.Rescore(score.DefaultPolicy())
+	return r
+}
+
+func named(target string, r *report.Report) *report.Report { r.Target = target; return r }
+
+// holding returns a report of one step with these findings.
+func holding(findings ...evidence.Finding) *report.Report {
+	return reportOf(checkOf("c", step("s", findings...)))
+}
+
+func evidenceOf(object string) (e evidence.Evidence) {
+	if err := json.Unmarshal([]byte(object), &e); err != nil {
+		panic(err)
+	}
+	return e
+}
+
+func ladderStep(text string) evidence.Step {
+	quoted, _ := json.Marshal(text)
+	s := step("ladder")
+	s.Evidence = evidenceOf(strings.ReplaceAll(`{"kind": "agent-executability/ladder", "level": "L0", "next": TEXT, "rungs": [
+		{"level": "L0", "title": "Read plain pages", "state": "met", "seen": [TEXT]},
+		{"level": "L1", "title": "Read JSON", "state": "not_met", "heuristic": true, "missing": [TEXT]},
+		{"level": "L2", "title": "Fill in forms", "state": "not_applicable"},
+		{"level": "L3", "title": TEXT, "state": "unknown"}]}`, "TEXT", string(quoted)))
+	return s
+}
+
+// sample has one of everything that a rendering shows.
+func sample() *report.Report {
+	typo := placed(finding(evidence.Fail, "unknown-operation", `operation "getBok" is not in source "library"`), "/flows/0/operationId", 31)
+	typo.Fix, typo.Location.Excerpt, typo.Location.ExcerptColumn = `Did you mean "getBook"?`, `"operationId": "getBok",`, 16
+	var repeats []evidence.Finding
+	for i := range 5 {
+		repeats = append(repeats, placed(finding(evidence.Warn, "no-title", fmt.Sprintf("flow %d has no title", i)), fmt.Sprintf("/flows/%d", i), 10+i))
+	}
+	r := reportOf(
+		checkOf("manifest", step("find", finding(evidence.Info, "remark", "it is served from an older path")),
+			omitting(step("shape", repeats...), "no-title", 7), step("flows", typo)),
+		checkOf("guide", stopped(step("find", warning("absent"))), skipped("read")),
+		checkOf("api", stopped(having(evidence.StatusNotApplicable, "find"))),
+		checkOf("map", blind("find", "timeout"), skipped("read")),
+		checkOf("climb", ladderStep("Publish a manifest.")),
+	)
+	for i := range r.Checks {
+		r.Checks[i].Title, r.Checks[i].Category = "The "+r.Checks[i].ID, []string{"actions", "discovery"}[i%2]
+	}
+	r.Tool, r.Suite = report.Tool{Name: "agentready", Version: "v1.0.0"}, report.Suite{Name: "default", Version: "1"}
+	r.StartedAt, r.DurationMS = time.Date(2026, 3, 4, 5, 6, 7, 0, time.UTC), 120
+	r.Requests = []evidence.Request{
+		{Method: "GET", URL: site + "/agents.json", Status: 200, ContentType: "application/json", Bytes: 900},
+		{Method: "GET", URL: site + "/map.xml", Error: "timeout"},
+	}
+	r.Rescore(r.Policy)
+	return r
+}
+
+// poisoned returns the sample with text in every string. Unless all is set, it
+// spares the statuses and the like, so that every branch of a rendering is taken.
+func poisoned(text string, all bool) *report.Report {
+	r := sample()
+	var walk func(v reflect.Value)
+	walk = func(v reflect.Value) {
+		switch {
+		case !v.CanSet():
+		case v.Kind() == reflect.String && (all || v.Type().Name() == "string" && v.String() != "unreadable"):
+			v.SetString(text)
+		case v.Kind() == reflect.Slice:
+			for i := range v.Len() {
+				walk(v.Index(i))
+			}
+		case v.Kind() == reflect.Struct:
+			for i := range v.NumField() {
+				walk(v.Field(i))
+			}
+		}
+	}
+	walk(reflect.ValueOf(r).Elem())
+	r.Checks[4].Steps[0].Evidence = ladderStep(text).Evidence
+	return r
+}
+
+// randomReport returns a report such as the runner could make.
+func randomReport(rng *rand.Rand) *report.Report {
+	var checks []report.Check
+	for c := range 3 {
+		var steps []evidence.Step
+		ended := false
+		for s := range 3 {
+			id := fmt.Sprint("step", s)
+			var findings []evidence.Finding
+			for range rng.IntN(3) {
+				kind := rng.IntN(3)
+				f := finding([]evidence.Severity{evidence.Info, evidence.Warn, evidence.Fail}[kind], fmt.Sprint(id, "-rule", kind), fmt.Sprintf(`about "%d"`, rng.IntN(3)))
+				findings = append(findings, placed(f, fmt.Sprint("/items/", rng.IntN(4)), 1+rng.IntN(50)))
+			}
+			next := step(id, findings...)
+			switch roll := rng.IntN(15); {
+			case ended:
+				next = skipped(id)
+			case roll == 0:
+				next = blind(id, "dns")
+			case roll < 4 && next.Status != evidence.StatusPass:
+				next = stopped(next)
+			}
+			next.Weight, ended = float64(1+rng.IntN(9))/10, ended || next.Stopped
+			steps = append(steps, next)
+		}
+		checks = append(checks, checkOf(fmt.Sprint("check", c), steps...))
+		checks[c].Weight = float64(1 + rng.IntN(5))
+	}
+	return reportOf(checks...)
+}
+
+func renderWith(t testing.TB, format report.Format, opts report.WriterOptions, reports ...*report.Report) string {
+	t.Helper()
+	var b bytes.Buffer
+	w, err := report.NewWriter(&b, format, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range reports {
+		if err := w.Write(r); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func render(t testing.TB, format report.Format, reports ...*report.Report) string {
+	t.Helper()
+	return renderWith(t, format, report.WriterOptions{}, reports...)
+}
+
+func renderDiffs(t testing.TB, format report.Format, opts report.WriterOptions, diffs ...report.Diff) string {
+	t.Helper()
+	var b strings.Builder
+	if err := report.WriteDiffs(&b, format, opts, diffs); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+// contains checks that text has the parts, in order.
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var ok bool
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			t.Fatalf("%q is missing or out of order in:\n%.6000s", part, text)
+		}
+	}
+}
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%.6000s", part, text)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package report_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
+)
+
+func TestSummary(t *testing.T) {
+	var got report.Summary
+	got.Add(nil)
+	for _, steps := range [][]evidence.Step{
+		{step("find"), step("read", finding(evidence.Info, "i", "m"))},
+		{step("find", warning("old-path")), omitting(step("read", failure("bad")), "bad", 4)},
+		{stopped(step("find", failure("bad"))), skipped("read")},
+		{stopped(step("find", warning("absent"))), skipped("read")},
+		{stopped(having(evidence.StatusNotApplicable, "find")), having(evidence.StatusNotApplicable, "read")},
+		{blind("find", "dns"), skipped("read")},
+		{step("find"), blind("read", "limit")},
+	} {
+		got.Add(reportOf(checkOf("c", steps...)))
+	}
+	want := report.Summary{
+		Reports: 7, Incomplete: 2, Causes: map[string]int{"dns": 1, "limit": 1},
+		Statuses: map[evidence.Status]int{"pass": 1, "warn": 1, "fail": 2, "error": 2, "not_applicable": 1},
+		Scores:   [101]int{0: 1, 25: 2, 100: 1},
+		Checks:   []report.Adoption{{Check: "c", Published: 4, Passed: 1, Absent: 2, Unknown: 1}},
+		Rules: []report.RuleCount{
+			{Check: "c", Rule: "bad", Severity: evidence.Fail, Reports: 2, Findings: 6},
+			{Check: "c", Rule: "absent", Severity: evidence.Warn, Reports: 1, Findings: 1},
+			{Check: "c", Rule: "old-path", Severity: evidence.Warn, Reports: 1, Findings: 1},
+		},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	var text strings.Builder
+	if err := got.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, text.String(), "7 reports", "2 could not look", "Mean score 38, median 25", "1 dns", "67%  published by 4 of 6", "c/bad")
+}
+
+func TestMedian(t *testing.T) {
+	for want, scores := range map[score.Score][101]int{
+		{}:            {},
+		score.Of(0):   {0: 1},
+		score.Of(20):  {10: 1, 20: 1, 90: 1},
+		score.Of(51):  {0: 2, 1: 1, 100: 3},
+		score.Of(100): {0: 1, 100: 3},
+	} {
+		if got := (&report.Summary{Scores: scores}).Median(); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestSummaryDoesNotDependOnOrder(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var reports []*report.Report
+	var forward, backward report.Summary
+	for range 200 {
+		reports = append(reports, randomReport(rng))
+		forward.Add(reports[len(reports)-1])
+	}
+	for _, r := range slices.Backward(reports) {
+		backward.Add(r)
+	}
+	if diff := cmp.Diff(forward, backward); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSummaryIsBounded(t *testing.T) {
+	var s report.Summary
+	for i := range 2500 {
+		name := fmt.Sprint(i, strings.Repeat("x", 1000))
+		r := reportOf(checkOf(name, step("s", warning(name)), blind("t", name)))
+		r.Status = evidence.Status(name)
+		s.Add(r)
+	}
+	if s.Reports != 2500 || len(s.Checks) != 200 || len(s.Rules) != 2000 || len(s.Causes) != 50 || len(s.Statuses) != 0 || len(s.Rules[0].Rule) > 210 {
+		t.Errorf("%d checks, %d rules, %d causes, %d statuses", len(s.Checks), len(s.Rules), len(s.Causes), len(s.Statuses))
+	}
+}
