@@ -15,6 +15,7 @@ import (
 // addresses yields each path or URL that is written in text, with its offset.
 func addresses(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
+		isRoot := strings.TrimSpace(text) == "/"
 		for at := 0; at < len(text); at++ {
 			if !startsAddress(text, at) {
 				continue
@@ -22,7 +23,7 @@ func addresses(text string) iter.Seq2[int, string] {
 			length := addressLength(text[at:])
 			token := strings.TrimRight(text[at:at+length], ".,;:!?*")
 			// A slash by itself is punctuation, unless it is all there is or a link's target.
-			bare := strings.Trim(token, "/") == "" && strings.TrimSpace(text) != "/" && !strings.HasSuffix(text[:at], "](")
+			bare := strings.Trim(token, "/") == "" && !isRoot && !strings.HasSuffix(text[:at], "](")
 			if !bare && !yield(at, token) {
 				return
 			}

@@ -20,6 +20,8 @@ const manifestPath = "/.well-known/uaix-agent-access.json"
 const (
 	maxHops   = 3
 	maxLinked = 12
+
+	fixedLimit = "fixed in this check"
 )
 
 // manifestGuesses returns the places where sites have been seen to publish one.
@@ -113,7 +115,7 @@ func (g *gatherer) getLinked(ctx context.Context, link mention, resource func(ur
 	case g.asked[url]:
 		return nil, nil
 	case len(g.asked) == maxLinked:
-		return nil, g.noteUnread(overLimit(url, "a fixed limit of this check", plain.Count(maxLinked, "linked document")))
+		return nil, g.noteUnread(overLimit(url, fixedLimit, plain.Count(maxLinked, "linked document")))
 	}
 	g.asked[url] = true
 	doc, err := g.get(ctx, g.guard, resource(url))
@@ -148,5 +150,9 @@ func (g *gatherer) takeManifest(ctx context.Context, doc *check.Document) []mani
 	reader := manifestReader{declarations: &g.declarations, guidance: &g.guidance, site: g.site, fields: fieldsByKey()}
 	reader.value(ctx, root, scope{})
 	g.guard = g.guard.with(g.records[known:])
+	if g.overflowed() && !g.guard.blind {
+		g.guard.blind = true
+		g.manifestUnread = cmp.Or(g.manifestUnread, g.noteUnread(overLimit(doc.URL, fixedLimit, plain.Count(maxEntries, "route"))))
+	}
 	return reader.links
 }

@@ -96,8 +96,11 @@ type pageInputs struct {
 	standIn bool
 }
 
-// maxForms bounds the forms of one page that each write is compared with.
-const maxForms = 32
+// The most forms of one page, and required fields of one write, that are compared.
+const (
+	maxForms    = 32
+	maxCompared = 200
+)
 
 // formInputs reads a page, or says why no form there can count.
 func (g *gatherer) formInputs(ctx context.Context, resource check.Resource) (pageInputs, form) {
@@ -138,6 +141,7 @@ func nameParts(name string) []string {
 // compare judges r by the form that lacks the fewest of its required fields.
 func (p pageInputs) compare(r *record) form {
 	required := r.inputs()
+	required = required[:min(len(required), maxCompared)]
 	fewest := required
 	for _, names := range p.forms {
 		lacking := slices.DeleteFunc(slices.Clone(required), func(field string) bool {

@@ -13,15 +13,17 @@ type guard struct {
 	origin   string
 	site     site
 	declared []*routeIndex // one for each manifest
+	// blind is set when some records were not kept, so that anything may be a route.
+	blind bool
 }
 
-// with returns a guard that also refuses the routes of records, unless they are
-// known to be reads, and their readback addresses.
+// with returns a guard that also refuses the route and readback address of each
+// record that is not known to be a read.
 func (g guard) with(records []*record) guard {
 	x := indexOf(records, func(r *record) bool { return !r.isRead() || r.changesOnGet() })
 	for _, r := range records {
-		for _, token := range addresses(r.text(fieldReadbackURL)) {
-			x.add(g.site.address(token), r)
+		if link := r.link(fieldReadbackURL); link != "" && !r.isRead() {
+			x.add(g.site.address(link), r)
 		}
 	}
 	g.declared = append(slices.Clip(g.declared), x)
@@ -31,7 +33,7 @@ func (g guard) with(records []*record) guard {
 // mayChangeState reports whether a is a declared route or readback address, or
 // looks like an action.
 func (g guard) mayChangeState(a address) bool {
-	return a.hasActionKey() || slices.ContainsFunc(g.declared, func(x *routeIndex) bool {
+	return g.blind || a.hasActionKey() || slices.ContainsFunc(g.declared, func(x *routeIndex) bool {
 		found, sure := x.find(a)
 		return found != nil || !sure
 	})
@@ -47,6 +49,8 @@ func (g guard) objection(written string) string {
 		return "has a query"
 	case a.isTemplate():
 		return "has a placeholder"
+	case g.blind:
+		return "may be among the routes that were too many to read"
 	case g.mayChangeState(a):
 		return "is also a declared route or readback address"
 	}

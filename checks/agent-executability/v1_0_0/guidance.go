@@ -22,7 +22,12 @@ type guidance struct {
 	links     []mention // those of llms.txt that carry no caution
 }
 
-const maxWrites = 100
+// The most that is kept of each.
+const (
+	maxWrites     = 100
+	maxDashboards = 1000
+	maxLinks      = 100_000
+)
 
 func (g *guidance) noteWrite(call mention) {
 	if len(g.writes) < maxWrites {
@@ -37,7 +42,7 @@ func (g *guidance) noteAddress(a address, written string) {
 }
 
 func (g *guidance) noteDefault(a address, m mention) {
-	if a.onSite() && isDashboard(a) {
+	if a.onSite() && isDashboard(a) && len(g.dashboards) < maxDashboards {
 		g.dashboards = append(g.dashboards, m)
 	}
 }
@@ -91,7 +96,7 @@ func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
 			if g.firstLink.at == nil {
 				g.firstLink = m
 			}
-			if isGet && !cautioned {
+			if isGet && !cautioned && len(g.links) < maxLinks {
 				g.links = append(g.links, m)
 			}
 			if byDefault {

@@ -41,6 +41,8 @@ func (x *routeIndex) add(a address, r *record) {
 	}
 }
 
+func (x *routeIndex) isEmpty() bool { return len(x.ends) == 0 }
+
 // find returns the most literal record that a matches, or nil. It is not sure of
 // a nil if there were too many templates to try.
 func (x *routeIndex) find(a address) (found *record, sure bool) {

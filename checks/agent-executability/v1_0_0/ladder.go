@@ -92,7 +92,25 @@ func (v verdict) entries() []string {
 	return entries
 }
 
-func (v verdict) String() string { return strings.Join(v.entries(), "; ") }
+// String returns gaps as one phrase, in which keyword tests come last and share
+// one mark.
+func (v verdict) String() string {
+	var certain, guessed []string
+	for _, p := range v {
+		if p.heuristic {
+			guessed = append(guessed, strings.TrimPrefix(p.text, noSignOf))
+		} else {
+			certain = append(certain, p.text)
+		}
+	}
+	if last := len(guessed) - 1; last > 0 {
+		guessed = []string{strings.Join(guessed[:last], ", "), guessed[last]}
+	}
+	if len(guessed) > 0 {
+		certain = append(certain, noSignOf+strings.Join(guessed, " or ")+" (heuristic)")
+	}
+	return strings.Join(certain, "; ")
+}
 
 // A climb holds the verdict on each level.
 type climb [len(levels)]verdict

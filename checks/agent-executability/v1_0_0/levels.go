@@ -78,6 +78,9 @@ func judgeL1(s *survey) verdict {
 // onWrites judges a level that concerns only a site with writes.
 func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 	return func(s *survey) verdict {
+		if s.overflowed() { // every write cannot be judged from some
+			return verdict{proof{}.unless(s.manifestUnread)}
+		}
 		if writes := filter(s.records, (*record).isWrite); len(writes) > 0 {
 			return judge(s, writes)
 		}
@@ -236,12 +239,14 @@ func (s *survey) noOpStatement() proof {
 	return p.unless(s.proseUnread)
 }
 
+const noSignOf = "no sign of "
+
 // cued is the verdict of a keyword test.
 func (s *survey) cued(c cue, what, fix string) proof {
 	if at := s.cues[c]; at.Exists() {
 		return holds(what, at).byKeyword()
 	}
-	return s.unseen("no sign of "+what, fix).byKeyword()
+	return s.unseen(noSignOf+what, fix).byKeyword()
 }
 
 // unseen is the verdict on something that no manifest shows.

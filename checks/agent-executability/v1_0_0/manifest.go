@@ -21,10 +21,22 @@ type declarations struct {
 	pages   []mention // entries that have an address and no record's fields
 	cues    sightings
 	claimed []Level
+	entries int // records, pages and links, kept or not
 
 	routeList      tree.Node // the first sign that routes are listed
 	writeAuthority tree.Node // says that discovery grants a right to write
 }
+
+// maxEntries bounds the records, pages and links that are kept of all manifests.
+const maxEntries = 20_000
+
+// hasRoom counts one more entry, and reports whether it may be kept.
+func (d *declarations) hasRoom() bool {
+	d.entries++
+	return !d.overflowed()
+}
+
+func (d *declarations) overflowed() bool { return d.entries > maxEntries }
 
 // A manifestReader adds what one manifest says to its declarations and guidance.
 type manifestReader struct {
@@ -66,7 +78,7 @@ func (m *manifestReader) value(ctx context.Context, n tree.Node, in scope) {
 			m.value(ctx, item, in)
 		}
 	case tree.Object:
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !m.overflowed() {
 			m.object(ctx, n, in)
 		}
 	default:
@@ -76,7 +88,7 @@ func (m *manifestReader) value(ctx context.Context, n tree.Node, in scope) {
 func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 	members := membersOf(n)
 	route, at := routeOf(n, members)
-	if r := m.record(n, at, members); r != nil {
+	if r := m.record(n, at, members); r != nil && m.hasRoom() {
 		m.records, in.record, in.claim = append(m.records, r), r, false
 		m.cues.look(fold(r.route), inRoute, at)
 		m.cues.look(fold(r.text(fieldGetSafety)), inSafety, r.fields[fieldGetSafety])
@@ -86,7 +98,7 @@ func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 		if valueOf(members, "default").Bool() {
 			m.guidance.noteDefault(r.address, mention{route, n})
 		}
-	} else if route != "" {
+	} else if route != "" && m.hasRoom() {
 		m.pages = append(m.pages, mention{route, at})
 		m.listsRoutes(n)
 	} else if level, ok := levelNamed(valueOf(members, "level").Text()); ok && in.levels {
@@ -101,18 +113,21 @@ func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 // membersOf returns the members of an object with those of its
 // agentCompatibility child, and without examples.
 func membersOf(object tree.Node) []member {
-	var members []member
+	members := appendMembers(nil, object)
+	child := valueOf(members, "agentcompatibility")
+	if route, _ := routeOf(object, members); route == "" || child.Kind() != tree.Object {
+		return members
+	}
+	return appendMembers(slices.DeleteFunc(members, func(m member) bool { return m.value == child }), child)
+}
+
+func appendMembers(members []member, object tree.Node) []member {
 	for name, value := range object.Members() {
 		if key := fold(name); !strings.Contains(key, "example") || firstAddress(name) != "" {
 			members = append(members, member{key, value})
 		}
 	}
-	child := valueOf(members, "agentcompatibility")
-	if route, _ := routeOf(object, members); route == "" || child.Kind() != tree.Object {
-		return members
-	}
-	members = slices.DeleteFunc(members, func(m member) bool { return m.value == child })
-	return append(members, membersOf(child)...)
+	return members
 }
 
 func valueOf(members []member, key string) tree.Node {
@@ -195,7 +210,7 @@ func (m *manifestReader) link(value tree.Node, openAPI bool) {
 		}
 		value = route
 	}
-	if text := strings.TrimSpace(value.Text()); text != "" && firstAddress(text) == text {
+	if text := strings.TrimSpace(value.Text()); text != "" && firstAddress(text) == text && m.hasRoom() {
 		m.links = append(m.links, manifestLink{mention{text, value}, openAPI})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -108,7 +109,7 @@ func (f *apiFacts) findErrorSchema(ctx context.Context, api *openapi.API, entrie
 // to be a read, such as a search, is not a write.
 func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*openapi.Entry) {
 	base := basePath(api)
-	for _, method := range [...]string{"POST", "PUT", "PATCH", "DELETE"} {
+	for _, method := range [...]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 		for _, entry := range entries {
 			if entry.Method != method || s.isDeclaredRead(method, base+entry.Path) {
 				continue
@@ -143,9 +144,9 @@ func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
 		PostBlocked    string   `json:"post_blocked_fallback"`
 	}{Route: route, Method: op.Method, SideEffect: "updates-resource"}
 	switch op.Method {
-	case "POST":
+	case http.MethodPost:
 		draft.SideEffect = "creates-resource"
-	case "DELETE":
+	case http.MethodDelete:
 		draft.SideEffect = "deletes-resource"
 	}
 	var required []string

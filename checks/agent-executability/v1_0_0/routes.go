@@ -12,18 +12,22 @@ const (
 )
 
 // lowestLevel returns the lowest level of agent that can complete r, and the one
-// change that would lower it. Opening a protected read to all, or making a write
-// a GET, would lower a level too, and is never advised.
+// change that would lower it. Making a write a GET would lower it too, and is
+// never advised.
 func (s *survey) lowestLevel(r *record) (level Level, change string) {
 	form := s.formOf(r)
 	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.isWrite() && len(r.verbs) == 0
 	switch {
 	case r.isHumanOnly():
 		return LevelNone, ""
-	case needsMoreThanGet && form.state == formFound && len(form.lacking) == 0 && !r.needsCredential():
+	case needsMoreThanGet && form.state == formFound && len(form.lacking) == 0:
 		return L2, ""
+	case needsMoreThanGet && r.needsCredential():
+		return L4, form.remedy(r)
 	case r.needsCredential():
-		return L4, ""
+		return L4, "Offer what is safe to publish at a route that needs no credential."
+	case needsMoreThanGet && !r.isWrite():
+		return L3, "Accept the same query in a GET."
 	case needsMoreThanGet:
 		return L3, form.remedy(r)
 	case r.isJSON() || !r.gives(fieldContentType) && !r.isWrite():

@@ -91,7 +91,7 @@ func (s *survey) isDeclaredRead(verb, route string) bool {
 // changesOnGet reports whether opening a would change state on this site.
 func (s *survey) changesOnGet(a address) bool {
 	unsafe, _ := s.unsafeGets.find(a)
-	if unsafe == nil && !(a.onSite() && a.hasActionKey()) {
+	if isAction := a.onSite() && a.hasActionKey(); unsafe == nil && !isAction {
 		return false
 	}
 	// As in a router, a read at this very path wins over a template.

@@ -3,6 +3,7 @@ package executability
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/internal/plain"
@@ -46,13 +47,20 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 		}
 		for _, f := range r.missing() {
 			if !slices.Contains(covered, f) {
-				out.Report(ruleFieldMissing.WithFix(`%s, or to "n/a" if it does not apply.`, f.advice()), r.node, "the record of %v has no %v", r, f)
+				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(f)), r.node, "the record of %v has no %v", r, f)
 			}
 		}
 		if level, change := s.lowestLevel(r); change != "" && s.formOf(r).state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
 			out.Report(ruleRouteLevel.WithFix("%s", change), r.node, "%v needs an agent of %s or above", r, level)
 		}
 	}
+}
+
+func adviceOnMissing(f field) string {
+	if f == fieldMethod || f == fieldSideEffectStatus || f == fieldRequiredFields {
+		return f.advice() + "."
+	}
+	return f.advice() + `, or to "n/a" if it does not apply.`
 }
 
 // browserForm reports on the form of a write, and whether that was a warning.
@@ -83,6 +91,9 @@ func warnOfLinks(ctx context.Context, s *survey, out *check.Outcome) {
 		if ctx.Err() != nil {
 			return
 		}
+		if s.unsafeGets.isEmpty() && !strings.Contains(link.text, "?") {
+			continue
+		}
 		if a := s.site.address(link.text); s.changesOnGet(a) {
 			w.report(ruleSideEffectingGet, a, link.at, "%s offers %s as an ordinary link, but opening it changes state", where, link.text)
 		}
@@ -95,6 +106,6 @@ func warnOfDefaults(s *survey, out *check.Outcome) {
 	}
 	w, rule := newWarner(out), ruleDashboard.WithFix("Make %s the default, and offer the dashboard or template as a later step.", s.generated)
 	for _, m := range s.dashboards {
-		w.report(rule, s.site.address(m.text), m.at, "%s is given as the default, though %s needs no dashboard or template (heuristic)", m.text, s.generated)
+		w.report(rule, s.site.address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, s.generated)
 	}
 }

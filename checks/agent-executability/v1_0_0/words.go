@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
 )
 
 // fold gives a name one spelling, whether it was snake_case, kebab-case or camelCase.
@@ -76,11 +77,14 @@ func isGiven(n tree.Node) bool {
 	}
 }
 
+// maxText is the most characters of one field that are read.
+const maxText = 4000
+
 // textOf returns a scalar as it is, and the scalars directly inside a list or
 // an object as one text.
 func textOf(n tree.Node) string {
 	if n.Kind() < tree.Array {
-		return strings.TrimSpace(n.Scalar())
+		return plain.Clip(strings.TrimSpace(n.Scalar()), maxText)
 	}
 	var parts []string
 	for _, item := range n.Items() {
@@ -89,5 +93,6 @@ func textOf(n tree.Node) string {
 	for _, member := range n.Members() {
 		parts = append(parts, member.Scalar())
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return plain.Clip(strings.Join(parts, ", "), maxText)
 }
