@@ -52,14 +52,9 @@ func parseOrigin(target string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if strings.HasSuffix(authority, ":80") || isLocal(u.Hostname()) && u.Port() != "443" {
+	if strings.HasSuffix(authority, ":80") || weburl.IsLocal(u.String()) && u.Port() != "443" {
 		return "http://" + u.Host, nil
 	}
 	return "https://" + strings.TrimSuffix(u.Host, ":443"), nil
 }
 
-func isLocal(host string) bool {
-	addr, err := netip.ParseAddr(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") ||
-		err == nil && (addr.IsLoopback() || addr.IsPrivate() || addr.IsUnspecified())
-}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 )
 
 // A Value is a check's own evidence type: a struct that encodes as a JSON
@@ -60,21 +61,17 @@ func hasKind(object []byte) bool {
 	return json.Unmarshal(object, &members) == nil && members["kind"] != nil
 }
 
-// As returns the value that e holds, if it is a T. T is a struct type, not a
-// pointer to one.
+// As returns the value that e holds, if it is a T.
 func As[T Value](e Evidence) (T, bool) {
-	var v, zero T
-	if e.IsZero() || !hasKindOf[T](e.kind) || json.Unmarshal([]byte(e.object), &v) != nil {
-		return zero, false
+	var v, none T
+	t := reflect.TypeFor[T]()
+	if t.Kind() == reflect.Pointer {
+		v = reflect.New(t.Elem()).Interface().(T)
+	}
+	if e.IsZero() || t.Kind() == reflect.Interface || v.Kind() != e.kind || json.Unmarshal([]byte(e.object), &v) != nil {
+		return none, false
 	}
 	return v, true
-}
-
-// hasKindOf is false for a pointer or interface T, whose zero value has no kind.
-func hasKindOf[T Value](kind string) (same bool) {
-	defer func() { _ = recover() }()
-	var zero T
-	return zero.Kind() == kind
 }
 
 // Kind returns the kind of the value that e holds, or "".

@@ -132,6 +132,8 @@ func explainJSON(text []byte, err error, resource string) *SyntaxError {
 		reason = fmt.Sprintf("an invisible character (%U) stands where only a plain space may", r)
 	case len(before) == 0:
 		reason = fmt.Sprintf("the text starts with %q, which starts no JSON value", r)
+	case strings.Contains(reason, "after object") && text[offset-1] == '"' && !strings.ContainsRune(",:{}[]", r):
+		reason = `text follows a closing quote; write a quote inside a string as \"`
 	case strings.Contains(reason, "expecting ','") && strings.ContainsRune(`"{[`, r):
 		reason = "a comma is missing before this value, or a quote inside a string is not escaped"
 	}

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/source"
 )
 
 // yamlCost is how many JSON values one YAML value counts as: the YAML parser
@@ -34,7 +32,7 @@ func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
 		return Node{}, opts.passed("Values", fmt.Sprintf("%d YAML values", most))
 	}
 	tooDeep := false
-	loader, err := yaml.NewLoader(cancellable{ctx, bytes.NewReader(text)}, yaml.WithPlugin(loaderlimits.New(
+	loader, err := yaml.NewLoader(cancellable{ctx, withoutVersion(text)}, yaml.WithPlugin(loaderlimits.New(
 		loaderlimits.DepthFunc(func(depth int, _ *loaderlimits.DepthContext) error {
 			if tooDeep = depth > opts.Depth; tooDeep {
 				return opts.tooDeep()
@@ -61,6 +59,22 @@ func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
 	}
 	d.extra = nextDocument(loader, text, opts.Resource)
 	return Node{doc: d}, nil
+}
+
+// withoutVersion reads text with a "%YAML 1.x" directive turned into a comment,
+// as the parser refuses every version but 1.1.
+func withoutVersion(text []byte) io.Reader {
+	offset := 0
+	for line := range bytes.Lines(text) {
+		if bytes.HasPrefix(line, []byte("%YAML 1.")) {
+			return io.MultiReader(bytes.NewReader(text[:offset]), strings.NewReader("#"), bytes.NewReader(text[offset+1:]))
+		}
+		if start := bytes.TrimSpace(line); len(start) > 0 && start[0] != '#' && start[0] != '%' {
+			break
+		}
+		offset += len(line)
+	}
+	return bytes.NewReader(text)
 }
 
 // load turns a panic of the parser into an error.
@@ -120,31 +134,3 @@ func (c cancellable) Read(p []byte) (int, error) {
 	return c.r.Read(p)
 }
 
-func explainYAML(text []byte, err error, resource string) *SyntaxError {
-	failed, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return syntaxErrorAt(resource, text, 0, err.Error())
-	}
-	if failed.Mark.Line == 0 {
-		control := bytes.IndexFunc(text, func(r rune) bool {
-			return r < ' ' && !strings.ContainsRune(jsonSpace, r) || r >= 0x7f && r < 0xa0 && r != 0x85
-		})
-		return syntaxErrorAt(resource, text, max(control, 0), failed.Message)
-	}
-	lines := source.NewLines(text)
-	at := evidence.Location{Resource: resource, Line: failed.Mark.Line, Column: cmp.Or(failed.Mark.Column, 1)}
-	reason := failed.Message
-	if start, ok := lines.Offset(at.Line, 1); ok {
-		line := text[start:]
-		if indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]; bytes.IndexByte(indent, '\t') >= 0 {
-			at.Column = bytes.IndexByte(indent, '\t') + 1
-			return &SyntaxError{"the line is indented with a tab; YAML allows only spaces", at}
-		}
-	}
-	if strings.Contains(reason, "mapping values are not allowed") {
-		reason += ` (quote a value that holds ": ", or correct the indentation)`
-	} else if failed.ContextMsg != "" && failed.ContextMark.Line > 0 && failed.ContextMark.Line != at.Line {
-		reason += fmt.Sprintf(" %s that starts on line %d", failed.ContextMsg, failed.ContextMark.Line)
-	}
-	return &SyntaxError{reason, at}
-}

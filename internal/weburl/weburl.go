@@ -147,6 +147,19 @@ func SameOrigin(a, b string) bool {
 	return origin != "" && origin == Origin(b)
 }
 
+// IsLocal reports whether an absolute URL names localhost, or a loopback or
+// private address.
+func IsLocal(s string) bool {
+	u, err := Parse(s)
+	if err != nil {
+		return false
+	}
+	host := u.Hostname()
+	addr, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") ||
+		err == nil && (addr.IsLoopback() || addr.IsPrivate() || addr.IsUnspecified())
+}
+
 // Site returns the registrable domain of an absolute URL. For an IP address or
 // a name that has none, it returns the host with its port.
 func Site(s string) string {

@@ -160,10 +160,12 @@ func member(shape schema.Shape, name string, holder func() string) (schema.Shape
 		}
 	}
 	switch {
+	case answer == schema.Undeclared && isIndex(name):
+		return field, &pathFault{reason: holder() + " is not a list at run time", fix: "Name the field, not its position."}
 	case answer == schema.Undeclared:
 		return field, &pathFault{reason: fmt.Sprintf("%s has no field %q", holder(), plain.Name(name)), name: name, among: shape.Names()}
 	case answer == schema.WrongType && shape.Types()&schema.Array != 0:
-		return field, &pathFault{reason: holder() + " is an array", fix: fmt.Sprintf("Pick an item first, as in %s.0.%s.", holder(), plain.Name(name))}
+		return field, &pathFault{reason: holder() + " is an array", fix: fmt.Sprintf("Link the whole array, or pick an item first, as in %s.0.%s.", holder(), plain.Name(name))}
 	case answer == schema.WrongType:
 		return field, &pathFault{reason: fmt.Sprintf("%s is of type %s and has no fields", holder(), shape.Types())}
 	}
