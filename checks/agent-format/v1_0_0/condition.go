@@ -1,10 +1,7 @@
 package agentformat
 
 import (
-	"errors"
 	"iter"
-	"regexp/syntax"
-	"strings"
 
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/schema"
@@ -107,35 +104,4 @@ func emptyRange(matcher tree.Node) bool {
 		}
 	}
 	return false
-}
-
-// longestPattern bounds the cost of parsing one, in bytes.
-const longestPattern = 2000
-
-// pattern reports only what every dialect refuses, since the standard names none.
-func (j judge) pattern(at tree.Node) {
-	text := at.Text()
-	if len(text) > longestPattern || !j.schemas.Spend(1+len(text)/8) {
-		j.out.Report(rulePatternUnchecked, at, "the pattern is not checked: there is too much to parse")
-		return
-	}
-	_, err := syntax.Parse(text, syntax.Perl)
-	switch fault, failed := errors.AsType[*syntax.Error](err); {
-	case !failed:
-	case refusedEverywhere(fault):
-		j.out.Report(ruleMalformedPattern, at, "pattern %q is not a regular expression: %s", text, fault.Code)
-	default:
-		j.out.Report(rulePatternUnchecked, at, "pattern %q is not checked: it uses %q, which only some dialects have", text, fault.Expr)
-	}
-}
-
-func refusedEverywhere(fault *syntax.Error) bool {
-	switch fault.Code {
-	case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
-		return true
-	case syntax.ErrInvalidCharRange: // as in [z-a], but also a class such as \p{Script=Greek}
-		return !strings.Contains(fault.Expr, `\`)
-	default:
-		return false
-	}
 }

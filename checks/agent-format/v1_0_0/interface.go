@@ -38,11 +38,14 @@ func (j judge) interfaceSchema(root tree.Node) schema.Shape {
 		if problem.At == root.Get("type") || isItemOf(root.Get("type"), problem.At) {
 			continue // the structure's step has judged it
 		}
-		rule := ruleMalformedSchema
-		if problem.Kind == schema.Unchecked || problem.Kind == schema.BadURL {
-			rule = ruleSchemaUnchecked
-		} else if problem.Kind == schema.Unreadable {
+		var rule check.Rule
+		switch problem.Kind {
+		case schema.Malformed:
+			rule = ruleMalformedSchema
+		case schema.Unreadable:
 			rule = ruleSchemaUnreadable
+		default:
+			rule = ruleSchemaUnchecked
 		}
 		if problem.Fix != "" {
 			rule.Fix = problem.Fix

@@ -4,12 +4,10 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/schema"
 )
 
 func (r *run) validateStructure(ctx context.Context, _ *check.Target, out *check.Outcome) error {
@@ -54,7 +52,7 @@ func (j judge) conformString(n tree.Node, f *form) {
 		fix := j.names.Hint(value, slices.Values(f.choices), "Use "+f.want+".")
 		j.out.Report(ruleUnknownChoice.WithFix("%s", fix), n, "%s is %q, not %s", subject(n), value, f.want)
 	case f.spelling != nil && !f.spelling.matches(value):
-		j.out.Report(ruleMalformedValue.WithFix("Write it as %s.", f.spelling.want), n, "%s %q is not %s", subject(n), value, f.spelling.want)
+		j.out.Report(ruleMalformedValue.WithFix("%s", f.spelling.repair(value)), n, "%s %q is not %s", subject(n), value, f.spelling.want)
 	}
 }
 
@@ -74,8 +72,7 @@ func (j judge) conformMapping(n tree.Node, f *form) {
 		case f.others == keysRefused:
 			j.unknownOperator(value.Key(), f)
 		case f.others == keysUnknown:
-			u := unknownField{key: value.Key(), in: f}
-			u.nearest, _ = j.names.Find(name, f.absentFrom(n))
+			u := unknownField{key: value.Key(), in: f, nearest: j.nearestField(name, n, f)}
 			if u.reported = f.needs(n, u.nearest) && !slices.Contains(misspelt, u.nearest); u.reported {
 				misspelt = append(misspelt, u.nearest)
 				j.out.Report(ruleMissingField.WithFix("Rename %q to %q.", name, u.nearest), u.key,
@@ -96,10 +93,23 @@ func (j judge) conformMapping(n tree.Node, f *form) {
 	}
 }
 
+// nearestField returns the field that an unknown key of object may stand for, or "".
+func (j judge) nearestField(name string, object tree.Node, f *form) string {
+	switch { // agf.parallel has its own word for the list of steps
+	case name == "steps" && f.needs(object, "agents"):
+		return "agents"
+	case name == "agents" && f.needs(object, "steps"):
+		return "steps"
+	}
+	nearest, _ := j.names.Find(name, f.absentFrom(object))
+	return nearest
+}
+
 // needs reports whether object is invalid for lack of the field name.
 func (f *form) needs(object tree.Node, name string) bool {
 	field := f.field(name)
-	return field != nil && (field.required || slices.Contains(f.exactlyOne, name) && f.exclusiveSet(object) == nil)
+	return field != nil && !object.Get(name).Exists() &&
+		(field.required || slices.Contains(f.exactlyOne, name) && f.exclusiveSet(object) == nil)
 }
 
 // exclusiveSet returns those of f.exactlyOne that object sets.
@@ -118,45 +128,4 @@ func (j judge) unknownOperator(key tree.Node, f *form) {
 		fix = "Use " + orList(f.fieldNames()) + "."
 	}
 	j.out.Report(ruleUnknownOperator.WithFix("%s", fix), key, "%q is not a match operator", key.Text())
-}
-
-// outline says what to write for a missing value.
-func (f *form) outline() string {
-	var needed []string
-	for _, field := range f.fields {
-		if field.required {
-			needed = append(needed, field.name)
-		}
-	}
-	switch {
-	case f.spelling != nil:
-		return f.spelling.want
-	case needed != nil && len(f.kinds) == 1:
-		return "a mapping with " + joinLast(needed, " and ")
-	}
-	return f.want
-}
-
-// retype says how to give n one of the kinds of f.
-func retype(n tree.Node, f *form) string {
-	kind, value := n.Kind(), n.Scalar()
-	_, notNumber := strconv.ParseFloat(value, 64)
-	switch {
-	case kind == tree.Null && f.allows(tree.String):
-		return "Give it a value, or remove it if it is optional. A value that starts with # needs quotes."
-	case kind == tree.Null:
-		return "Make it " + f.outline() + ", or remove it if it is optional."
-	case kind == tree.String && f.others == keysFree && f.field("type") != nil && schema.TypeNamed(value) != 0:
-		return "Write {type: " + value + "}."
-	case kind < tree.Array && f.allows(tree.String) && f.choices == nil && (f.spelling == nil || f.spelling.matches(value)):
-		return "Put the value in quotes."
-	case kind == tree.String && (f.allows(tree.Number) && notNumber == nil && strings.ContainsAny(value, digits) && !strings.Contains(value, "_") ||
-		f.allows(tree.Bool) && (value == "true" || value == "false")):
-		return "Remove the quotes."
-	case kind == tree.String && f.allows(tree.Bool) && slices.Contains([]string{"yes", "no", "on", "off"}, strings.ToLower(value)):
-		return "Write true or false. In YAML 1.2, yes, no, on and off are strings."
-	case f.allows(tree.Array) && f.item.allows(kind):
-		return `Write a list, with "- " before each entry.`
-	}
-	return "Make it " + f.outline() + "."
 }
