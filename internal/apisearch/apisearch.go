@@ -148,7 +148,8 @@ func Resembles(text []byte) bool {
 	return false
 }
 
-func catalogResource(url string) check.Resource {
+// CatalogResource is how every check asks for the catalog at url.
+func CatalogResource(url string) check.Resource {
 	return check.Resource{URL: url, Plausible: func(doc *check.Document) bool { return bytes.Contains(doc.Text(), []byte("linkset")) }}
 }
 
@@ -165,7 +166,7 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 	}
 	catalog := Lead{URL: target.URL() + CatalogPath, Via: ViaPath}
 	s.prefetch(ctx, page.Resource, Lead{URL: target.URL() + "/"})
-	s.prefetch(ctx, catalogResource, catalog)
+	s.prefetch(ctx, CatalogResource, catalog)
 	s.prefetch(ctx, Resource, guesses...)
 
 	s.readHome(ctx)

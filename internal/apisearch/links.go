@@ -107,7 +107,7 @@ func (s *search) readCatalogs(ctx context.Context) {
 		if !s.allowed(s.catalogs[i].URL) {
 			continue
 		}
-		a := s.try(ctx, catalogResource, s.catalogs[i])
+		a := s.try(ctx, CatalogResource, s.catalogs[i])
 		if a.Doc != nil && slices.ContainsFunc(s.Catalogs, func(earlier Attempt) bool { return earlier.Doc == a.Doc }) {
 			continue
 		}

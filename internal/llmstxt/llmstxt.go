@@ -67,8 +67,10 @@ type Line struct {
 // Resource is how every check asks for the file.
 func Resource() check.Resource {
 	return check.Resource{URL: "/llms.txt", Plausible: func(doc *check.Document) bool {
-		text := doc.Text()
-		return bytes.Contains(text, []byte("](")) || bytes.HasPrefix(bytes.TrimSpace(text), []byte("# ")) && len(text) > 512
+		text := bytes.TrimSpace(doc.Text())
+		first, _, _ := strings.Cut(strings.ToLower(string(text[:min(len(text), 200)])), "\n")
+		// Some sites write their error page in Markdown.
+		return strings.HasPrefix(first, "# ") && !strings.Contains(first, "not found") && !strings.Contains(first, "404")
 	}}
 }
 

@@ -48,6 +48,8 @@ type Site struct {
 	// Declared counts the sitemaps that robots.txt names, and Children those
 	// that the indexes list. Only a sample of each is in Sources.
 	Declared, Children int
+	// Unread counts those of both that were left out.
+	Unread int
 	// RobotsErr is set if robots.txt could not be read, so that it may name more.
 	RobotsErr error
 
@@ -61,13 +63,13 @@ func Find(ctx context.Context, target *check.Target, allow func(url string) bool
 	f := &finder{Site: &Site{origins: []string{target.URL()}}, target: target, allow: allow, seen: map[string]bool{}}
 	declared := f.declared(ctx)
 	f.Declared = len(declared)
-	f.readAll(ctx, sample(declared))
+	f.readAll(ctx, declared)
 	if !slices.ContainsFunc(f.Sources, func(s Source) bool { return s.File != nil }) {
 		f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + "/sitemap.xml", Via: ViaCustom}))
 	}
 	children := f.children()
 	f.Children = len(children)
-	f.readAll(ctx, sample(children))
+	f.readAll(ctx, children)
 	return f.Site
 }
 
@@ -163,9 +165,11 @@ func sample(all []Source) []Source {
 	return []Source{all[0], all[len(all)/2], all[len(all)-1]}
 }
 
-// readAll leaves the rest of a sample unread once the files so far unpack to
+// readAll reads a sample of all. It leaves the rest of that unread once the files so far unpack to
 // the size of one large document, which bounds time and memory.
-func (f *finder) readAll(ctx context.Context, sources []Source) {
+func (f *finder) readAll(ctx context.Context, all []Source) {
+	sources := sample(all)
+	f.Unread += len(all) - len(sources)
 	for _, s := range sources {
 		if url := f.atHome(s.URL); f.allowed(url) && f.bytes < MaxBytes {
 			f.target.Prefetch(ctx, f.resource(url))
@@ -173,6 +177,7 @@ func (f *finder) readAll(ctx context.Context, sources []Source) {
 	}
 	for _, s := range sources {
 		if f.bytes >= MaxBytes || !f.read(ctx, &s) {
+			f.Unread++
 			continue
 		}
 		if s.File != nil && slices.ContainsFunc(f.Sources, func(earlier Source) bool { return earlier.File == s.File }) {
@@ -189,17 +194,17 @@ func (f *finder) readAll(ctx context.Context, sources []Source) {
 // another host it prefers the scanned site's copy, so that a preview is judged
 // by its own files and not by those in production.
 func (f *finder) read(ctx context.Context, s *Source) bool {
+	var own *File
 	if home := f.atHome(s.URL); home != s.URL && f.allowed(home) {
-		if file, err := f.get(ctx, home); err == nil && !f.listsOwnPages(file) {
-			s.File, s.Mirrored = file, true
-			return true
-		}
+		own, _ = f.get(ctx, home) // a site need not have a copy
 	}
-	if !f.allowed(s.URL) {
-		return false
+	if f.allowed(s.URL) && (own == nil || f.listsOwnPages(own)) {
+		s.File, s.Err = f.get(ctx, s.URL)
 	}
-	s.File, s.Err = f.get(ctx, s.URL)
-	return true
+	if own != nil && s.File == nil && !errors.Is(s.Err, check.ErrAbsent) {
+		s.File, s.Err, s.Mirrored = own, nil, true
+	}
+	return s.File != nil || s.Err != nil
 }
 
 func (f *finder) listsOwnPages(file *File) bool {

@@ -20,6 +20,7 @@ import (
 const (
 	MaxEntries = 50_000
 	MaxBytes   = 50 << 20 // once unpacked
+	MaxURL     = 2047     // characters
 )
 
 // A Format is one of the forms that a sitemap may take.
@@ -65,7 +66,9 @@ type Value struct {
 
 // A Defect makes a file unusable.
 type Defect struct {
-	Reason   string
+	Reason string
+	// Fix is set where there is one plain remedy.
+	Fix      string
 	Location evidence.Location
 }
 
@@ -106,11 +109,9 @@ func plausible(doc *check.Document) bool {
 func Read(ctx context.Context, doc *check.Document, limits check.Limits) (*File, error) {
 	return check.Parse(doc, func() (*File, error) {
 		f := &File{URL: doc.URL, Gzip: isGzip(doc.Body)}
-		s, err := newStream(ctx, doc, limits)
-		if err == nil {
-			err = f.read(s)
-			f.Bytes = s.size()
-		}
+		s := newStream(ctx, doc, limits)
+		err := f.read(s)
+		f.Bytes = s.size()
 		if defect, ok := errors.AsType[*Defect](err); ok {
 			f.Defect, defect.Location.Resource = defect, f.URL
 		} else if err != nil && !errors.Is(err, errTooLarge) {
@@ -165,5 +166,5 @@ func (f *File) readText(s *stream) error {
 	}
 	first := f.Entries[0].Loc
 	f.Entries, f.Count = nil, 0
-	return &Defect{"it is neither XML nor a list of absolute URLs", f.At(first)}
+	return &Defect{Reason: "it is neither XML nor a list of absolute URLs", Location: f.At(first)}
 }

@@ -3,7 +3,6 @@ package sitemap
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
@@ -22,8 +21,6 @@ import (
 
 var errTooLarge = errors.New("larger than the protocol allows")
 
-func isGzip(body []byte) bool { return bytes.HasPrefix(body, []byte("\x1f\x8b")) }
-
 // A stream yields a file's text as UTF-8, byte by byte, and knows its position.
 type stream struct {
 	source *source
@@ -37,16 +34,12 @@ type stream struct {
 	buffer       []byte
 }
 
-func newStream(ctx context.Context, doc *check.Document, limits check.Limits) (*stream, error) {
+func newStream(ctx context.Context, doc *check.Document, limits check.Limits) *stream {
 	from := &source{ctx: ctx, limits: limits}
 	var text io.Reader = from
 	packed := isGzip(doc.Body)
 	if packed {
-		unpacked, err := gzip.NewReader(bytes.NewReader(doc.Body))
-		if err != nil {
-			return nil, brokenGzip(err)
-		}
-		from.r, text = unpacked, transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+		from.r, text = &members{packed: bufio.NewReader(bytes.NewReader(doc.Body))}, transform.NewReader(from, unicode.BOMOverride(transform.Nop))
 	} else {
 		from.r = bytes.NewReader(doc.Text())
 	}
@@ -55,7 +48,7 @@ func newStream(ctx context.Context, doc *check.Document, limits check.Limits) (*
 	if encoding, name := charset.Lookup(declaredEncoding(head)); encoding != nil && !strings.HasPrefix(name, "utf-") && (packed || !utf8.Valid(doc.Text())) {
 		s.text = bufio.NewReader(encoding.NewDecoder().Reader(s.text))
 	}
-	return s, nil
+	return s
 }
 
 func declaredEncoding(head []byte) string {
@@ -66,13 +59,6 @@ func declaredEncoding(head []byte) string {
 		return ""
 	}
 	return words[0]
-}
-
-func brokenGzip(err error) *Defect {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return &Defect{Reason: "its gzip data is cut short"}
-	}
-	return &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")"}
 }
 
 func (s *stream) size() int64 { return s.source.size }
@@ -187,7 +173,7 @@ func (s *source) Read(p []byte) (int, error) {
 		s.err = &fetch.LimitError{Limit: "LargeDocumentBytes", Max: plain.Bytes(s.limits.LargeDocumentBytes)}
 	case s.ctx.Err() != nil:
 		s.err = context.Cause(s.ctx)
-	case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // the latter is padding after the data
+	case errors.Is(err, io.EOF):
 		s.err = io.EOF
 	case err != nil:
 		s.err = brokenGzip(err)

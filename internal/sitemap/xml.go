@@ -155,24 +155,24 @@ func (r *xmlReader) end(err error) error {
 	cutShort := errors.Is(err, io.EOF) || malformed && strings.HasPrefix(syntax.Msg, "unexpected EOF")
 	switch {
 	case cutShort && len(r.open) > 0:
-		return &Defect{fmt.Sprintf("the file ends before <%s> is closed", spell(r.open[len(r.open)-1])), at}
+		return &Defect{Reason: fmt.Sprintf("the file ends before <%s> is closed", spell(r.open[len(r.open)-1])), Location: at}
 	case cutShort && r.file.Format == "":
-		return &Defect{"the file ends before its root element", at}
+		return &Defect{Reason: "the file ends before its root element", Location: at}
 	case errors.Is(err, io.EOF):
 		return nil
 	case malformed && strings.HasPrefix(syntax.Msg, "invalid character entity "):
 		entity := strings.Fields(syntax.Msg)[3]
-		return &Defect{fmt.Sprintf("the & in %q is not written as &amp;", plain.Clip(entity, 40)), at}
+		return &Defect{Reason: fmt.Sprintf("the & in %q is not escaped", plain.Clip(entity, 40)), Fix: "Write each & in a URL as &amp;.", Location: at}
 	case malformed:
-		return &Defect{"it is not well-formed XML: " + plain.Name(syntax.Msg), at}
+		return &Defect{Reason: "it is not well-formed XML: " + plain.Name(syntax.Msg), Location: at}
 	case strings.HasPrefix(err.Error(), "xml: "): // a version that the decoder lacks has no error type
-		return &Defect{plain.Name(strings.TrimPrefix(err.Error(), "xml: ")), at}
+		return &Defect{Reason: plain.Name(strings.TrimPrefix(err.Error(), "xml: ")), Location: at}
 	}
 	return err
 }
 
 func (r *xmlReader) defect(at Value, format string, args ...any) *Defect {
-	return &Defect{fmt.Sprintf(format, args...), r.file.At(at)}
+	return &Defect{Reason: fmt.Sprintf(format, args...), Location: r.file.At(at)}
 }
 
 func attribute(element xml.StartElement, name xml.Name) string {

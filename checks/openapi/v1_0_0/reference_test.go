@@ -1,0 +1,64 @@
+package openapi_test
+
+import (
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/agentready/agentready/check/checktest"
+	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/fetchtest"
+)
+
+// published returns the names of the reference descriptions that match pattern.
+func published(t testing.TB, pattern string) []string {
+	t.Helper()
+	root := os.Getenv("AGENTREADY_REFERENCE")
+	if root == "" {
+		t.Skip("AGENTREADY_REFERENCE is not set")
+	}
+	names, err := filepath.Glob(filepath.Join(root, "corpus", pattern))
+	if err != nil || len(names) == 0 {
+		t.Fatalf("nothing matches %s: %v", pattern, err)
+	}
+	return names
+}
+
+func serve(t testing.TB, name string) *fetchtest.Site {
+	t.Helper()
+	file, err := os.Open(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	var r io.Reader = file
+	if filepath.Ext(name) == ".gz" {
+		if r, err = gzip.NewReader(file); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text, err := io.ReadAll(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fetchtest.New(site(string(text)))
+}
+
+func TestPublishedDescriptionsAreUsable(t *testing.T) {
+	for _, name := range append(published(t, "agents-json/*/*openapi.yaml"), published(t, "large/*.json.gz")...) {
+		got := checktest.Run(t, openapi.New(openapi.Options{}), serve(t, name))
+		if got.Status != evidence.StatusPass && got.Status != evidence.StatusWarn {
+			t.Errorf("%s: %s: %v", name, got.Status, got.Findings())
+		}
+	}
+}
+
+func BenchmarkLargeDescription(b *testing.B) {
+	site := serve(b, published(b, "large/*.json.gz")[0])
+	for b.Loop() {
+		checktest.Run(b, openapi.New(openapi.Options{}), site)
+	}
+}

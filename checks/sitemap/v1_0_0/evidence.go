@@ -1,0 +1,60 @@
+package sitemap
+
+import "github.com/agentready/agentready/check"
+
+// Discovery is the evidence of the step discover-sitemap.
+type Discovery struct {
+	// DeclaredCount counts the sitemaps that robots.txt names, and ChildCount
+	// those that the indexes list.
+	DeclaredCount int `json:"declared_count"`
+	ChildCount    int `json:"child_count"`
+	// Files is the sample that was requested: at most three of each, and /sitemap.xml.
+	Files []File `json:"files"`
+}
+
+// Kind returns "sitemap/discovery".
+func (Discovery) Kind() string { return ID + "/discovery" }
+
+// A File is one sitemap that was requested.
+type File struct {
+	URL string `json:"url"`
+	// Via is "robots_txt", "usual_path" or "index".
+	Via   string `json:"via"`
+	Found bool   `json:"found"`
+	// Absence says how the site showed that it has no such file. If it is empty
+	// and Found is false, the file could not be read.
+	Absence check.Absence `json:"absence,omitempty"`
+	// ReadFrom is where it was read, if not at URL: after a redirect, or from
+	// the scanned site's own copy of a file on another host.
+	ReadFrom string `json:"read_from,omitempty"`
+	// Format is "urlset", "index", "text", "rss" or "atom".
+	Format string `json:"format,omitempty"`
+	Gzip   bool   `json:"gzip,omitempty"`
+	// EntryCount and Bytes say how much was read, once unpacked.
+	EntryCount int   `json:"entry_count,omitempty"`
+	Bytes      int64 `json:"bytes,omitempty"`
+}
+
+// URLs is the evidence of the step validate-urls. It counts pages, in the sample.
+type URLs struct {
+	// OwnCount counts those on the scanned site, OtherCount those on another
+	// origin, and InvalidCount the entries without a usable URL.
+	OwnCount     int `json:"own_count"`
+	OtherCount   int `json:"other_count"`
+	InvalidCount int `json:"invalid_count"`
+}
+
+// Kind returns "sitemap/urls".
+func (URLs) Kind() string { return ID + "/urls" }
+
+// Dates is the evidence of the step validate-dates.
+type Dates struct {
+	// DatedCount counts the entries, in the sample, with a valid lastmod.
+	DatedCount int `json:"dated_count"`
+	// Oldest and Newest are two of those values, as written.
+	Oldest string `json:"oldest,omitempty"`
+	Newest string `json:"newest,omitempty"`
+}
+
+// Kind returns "sitemap/dates".
+func (Dates) Kind() string { return ID + "/dates" }

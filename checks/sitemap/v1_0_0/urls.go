@@ -1,0 +1,125 @@
+package sitemap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/internal/weburl"
+)
+
+// A census is what the entries of the sample come to.
+type census struct {
+	URLs
+	// other holds the pages on another origin, and stray those of them that are
+	// not even on the origin that serves their sitemap.
+	other, stray      tally
+	otherOrigin       string // of the first
+	invalid, repeated tally
+}
+
+func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	var c census
+	for _, f := range r.sound {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		c.count(f, r.site)
+	}
+	out.Record(c.URLs)
+
+	pages := c.OwnCount + c.OtherCount
+	if pages == 0 && r.readEverything() {
+		if c.invalid.count > 0 {
+			out.Report(ruleNoURLs.WithFix("%s", ruleBadURL.Fix), c.invalid.at, "no entry has a usable URL: %v", &c.invalid)
+		} else {
+			last := r.sound[len(r.sound)-1]
+			out.Report(ruleNoURLs, last.At(last.Root), "the sitemap has no entries")
+		}
+		out.Stop()
+		return nil
+	}
+	c.invalid.report(ruleBadURL, out)
+	c.repeated.report(ruleRepeatedURL, out)
+	switch {
+	case pages == 0:
+		out.NotApplicable()
+	case c.OwnCount == 0:
+		out.Report(ruleOtherHost.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
+			"the sitemap names %s, not %s: none of its %s is on the scanned site", c.otherOrigin, target.URL(), plain.Count(pages, "URL"))
+	default:
+		c.stray.report(ruleOtherHost, out)
+	}
+	return nil
+}
+
+// readEverything reports whether no sitemap is left that could list a page.
+func (r *run) readEverything() bool {
+	return r.site.Unread == 0 && r.site.Err() == nil && !slices.ContainsFunc(r.site.Sources, func(s sitemap.Source) bool {
+		return s.Via == sitemap.ViaIndex && (s.File == nil || s.File.Format == sitemap.Index)
+	})
+}
+
+func otherHostAdvice(named, scanned string) string {
+	if weburl.IsLocal(named) && !weburl.IsLocal(scanned) {
+		return fmt.Sprintf("Set the site's base URL to %s, and build the sitemap again.", scanned)
+	}
+	return fmt.Sprintf("If this is a preview or a local build of %[1]s, nothing needs to change; to score a build as that site, scan it with --dir. Otherwise set the site's base URL to %[2]s.", named, scanned)
+}
+
+func (c *census) count(f *sitemap.File, site *sitemap.Site) {
+	servedBy := weburl.Origin(f.URL)
+	seen := make(map[string]bool, len(f.Entries))
+	for _, e := range f.Entries {
+		loc := e.Loc
+		origin, err := originOf(loc.Text)
+		switch {
+		case err != nil:
+			c.InvalidCount++
+			c.invalid.add(f, loc, func() string { return describeInvalid(loc.Text, err) })
+			continue
+		case f.Format == sitemap.Index:
+		case site.Owns(origin):
+			c.OwnCount++
+		default:
+			if c.OtherCount++; c.OtherCount == 1 {
+				c.otherOrigin = origin
+			}
+			describe := func() string { return fmt.Sprintf("%q is not on %s", plain.Name(loc.Text), servedBy) }
+			if c.other.add(f, loc, describe); origin != servedBy {
+				c.stray.add(f, loc, describe)
+			}
+		}
+		if seen[loc.Text] {
+			c.repeated.add(f, loc, func() string { return fmt.Sprintf("%q is listed again", plain.Name(loc.Text)) })
+		}
+		seen[loc.Text] = true
+	}
+}
+
+func originOf(loc string) (string, error) {
+	if len(loc) > sitemap.MaxURL && utf8.RuneCountInString(loc) > sitemap.MaxURL {
+		return "", errors.New("it has 2,048 characters or more")
+	}
+	if strings.ContainsAny(loc, "\r\n") {
+		return "", errors.New("it runs over several lines")
+	}
+	u, err := weburl.Parse(loc)
+	if err != nil {
+		return "", err
+	}
+	return u.Scheme + "://" + u.Host, nil
+}
+
+func describeInvalid(loc string, why error) string {
+	if loc == "" {
+		return "an entry has no URL"
+	}
+	return fmt.Sprintf("%q cannot be used: %s", plain.Name(loc), plain.Name(why.Error()))
+}

@@ -1,0 +1,111 @@
+package page
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/agentready/agentready/check"
+)
+
+func parse(t testing.TB, text string) *Page {
+	t.Helper()
+	p, err := Parse(t.Context(), []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestTextLength(t *testing.T) {
+	for text, want := range map[string]string{
+		"<p>  one \n two </p><p>three":                                    "one two three",
+		"<script>if (a<b) x()</script><style>p{}</style>é&amp;":           "é&",
+		"<!-- no --><template><p>no<template></template>no</template>yes": "yes",
+		`<noscript><img src="/pixel.gif">Call us</noscript>`:              "Call us",
+		`<svg><title/><style/></svg><b>yes</b>`:                           "yes",
+		"<script>never closed":                                            "",
+	} {
+		if got := parse(t, text).TextLength; got != len([]rune(want)) {
+			t.Errorf("%q: got %d, want the length of %q", text, got, want)
+		}
+	}
+}
+
+func TestLinks(t *testing.T) {
+	const text = `<LINK REL="Next Service-Desc" type=a/b HREF=" /x?a&amp;b " href=/later><a name=top><script>"<a href=/no>"</script><a href=/y>`
+	p := parse(t, text)
+	want := []Link{{"/x?a&b", "Next Service-Desc", "a/b", 0}, {Href: "/y", Offset: strings.Index(text, "<a href=/y")}}
+	if diff := cmp.Diff(want, append(p.Links, p.Anchors...)); diff != "" {
+		t.Fatal(diff)
+	}
+	if !p.Links[0].Has("service-desc") || p.Links[0].Has("service") {
+		t.Error("relations are whole words, in any case")
+	}
+}
+
+func TestForms(t *testing.T) {
+	p := parse(t, `<input name=early form=b><input name=stray>
+		<form action=/a method=post><input name=q><form action=/nested><select name=s></select><input name=moved form=b></form>
+		<template><form action=/inert><input name=no></form></template>
+		<form id=b><textarea name=t><input name=text></textarea><button name=go></button><input name=lost form=none>`)
+	want := []Form{
+		{Action: "/a", Method: "POST", Inputs: []string{"q", "s"}},
+		{Method: "GET", Inputs: []string{"early", "moved", "t", "go"}},
+	}
+	if diff := cmp.Diff(want, p.Forms, cmpopts.IgnoreFields(Form{}, "Offset")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestResolve(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                "https://example.com/a/x",
+		"<base href=/b/><base href=/c/>":  "https://example.com/b/x",
+		"<base href='file:///somewhere'>": "https://example.com/a/x",
+	} {
+		p := parse(t, text)
+		p.Doc = &check.Document{URL: "https://example.com/a/page"}
+		if got, err := p.Resolve("x#top"); got != want {
+			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestParseEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Parse(ctx, []byte("<p>")); err == nil {
+		t.Error("no error")
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("<a href=x>é\r\n</a><form id=f><input name=a></form><input name=b form=f><script/><template><link href=y>")
+	f.Fuzz(func(t *testing.T, text string) {
+		p := parse(t, text)
+		for _, link := range append(p.Anchors, p.Links...) {
+			if text[link.Offset] != '<' {
+				t.Fatalf("%+v is misplaced", link)
+			}
+		}
+		if p.TextLength > len(text) {
+			t.Fatalf("%d characters in %d bytes", p.TextLength, len(text))
+		}
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for name, unit := range map[string]string{"ordinary": `<li><a class="item" href="/books/1">A book</a></li>`, "deep": "<div><b>", "attributes": "<a b"} {
+		b.Run(name, func(b *testing.B) {
+			text := strings.Repeat(unit, 4<<20/len(unit)) + ">"
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				parse(b, text)
+			}
+		})
+	}
+}
