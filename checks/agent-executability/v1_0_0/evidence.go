@@ -54,8 +54,8 @@ type Rung struct {
 	Level Level  `json:"level"`
 	Title string `json:"title"`
 	State State  `json:"state"`
-	// Heuristic is set when the verdict rests in part on a keyword test. The
-	// entries of Seen and Missing that do end in "(heuristic)".
+	// Heuristic is set when State depends on a keyword test. Each entry of Seen
+	// and Missing that comes from one ends in "(heuristic)".
 	Heuristic bool `json:"heuristic"`
 	// Seen holds the requirements that hold, each with the place that shows it,
 	// or the reason why the level does not apply.

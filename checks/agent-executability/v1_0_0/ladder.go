@@ -82,6 +82,15 @@ func (v verdict) stopsClimb() bool { return v.state() == NotMet || v.state() == 
 // gaps returns the proofs that give a level which stops the climb its state.
 func (v verdict) gaps() verdict { return v.in(v.state()) }
 
+// isHeuristic reports whether a keyword test, had it gone the other way, could
+// have changed the state.
+func (v verdict) isHeuristic() bool {
+	if v.stopsClimb() {
+		return !slices.ContainsFunc(v.gaps(), func(p proof) bool { return !p.heuristic })
+	}
+	return slices.ContainsFunc(v, func(p proof) bool { return p.heuristic })
+}
+
 func (v verdict) entries() []string {
 	entries := []string{}
 	for _, p := range v {
@@ -129,7 +138,7 @@ func (c *climb) ladder(s *survey) Ladder {
 		level := levels[i]
 		ladder.Rungs = append(ladder.Rungs, Rung{
 			Level: level.level, Title: level.title, State: v.state(),
-			Heuristic: slices.ContainsFunc(v, func(p proof) bool { return p.heuristic }),
+			Heuristic: v.isHeuristic(),
 			Seen:      v.in(Met, NotApplicable).entries(), Missing: v.in(NotMet, Unknown).entries(),
 		})
 		switch {

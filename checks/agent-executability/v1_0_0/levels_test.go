@@ -191,6 +191,15 @@ func TestKeywordTestsAreMarked(t *testing.T) {
 	}
 }
 
+func TestPlainGapIsNotHeuristic(t *testing.T) {
+	if rung := ladderOf(t, scan(t, L2)).Rungs[3]; !rung.Heuristic {
+		t.Errorf("only a keyword is missing: %+v", rung)
+	}
+	if rung := ladderOf(t, scan(t, L2, drop(booking+"/result_url_field"))).Rungs[3]; rung.Heuristic {
+		t.Errorf("a field is missing too: %+v", rung)
+	}
+}
+
 func TestCouldNotLookHasNoScore(t *testing.T) {
 	for step, got := range map[string]*checktest.Result{
 		stepOf(L1): scan(t, L0, status("*", 403)),

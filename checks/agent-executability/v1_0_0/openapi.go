@@ -165,6 +165,7 @@ func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
 			break
 		}
 	}
-	text, _ := json.Marshal(draft) // strings always encode
-	return string(text)
+	// One line, with spaces at which a report can wrap it.
+	text, _ := json.MarshalIndent(draft, "", "") // strings always encode
+	return strings.NewReplacer(",\n", ", ", "\n", "").Replace(string(text))
 }
