@@ -44,8 +44,8 @@ type CheckDiff struct {
 	Fixed     []evidence.Finding `json:"fixed,omitempty"`
 	Unchanged []evidence.Finding `json:"unchanged,omitempty"`
 	// Revealed findings are only in the new report, and Hidden ones only in the
-	// old, but that proves no change: their step did not run the other time, or
-	// the check could not look.
+	// old, but that proves no change: their step was skipped or cut short the
+	// other time, or the check could not look.
 	Revealed []evidence.Finding `json:"revealed,omitempty"`
 	Hidden   []evidence.Finding `json:"hidden,omitempty"`
 	// OmittedAdded and OmittedFixed count further warnings and failures, which
@@ -187,7 +187,7 @@ func compareCheck(before, after *Report, p checkPair) CheckDiff {
 		switch {
 		case e.matched:
 			d.Unchanged = append(d.Unchanged, e.Finding)
-		case !judged || then.skipped[e.step]:
+		case !judged || then.missed(e.step, now):
 			d.Revealed = append(d.Revealed, e.Finding)
 		case then.takeOmitted(e):
 			d.Unchanged = append(d.Unchanged, e.Finding)
@@ -198,7 +198,7 @@ func compareCheck(before, after *Report, p checkPair) CheckDiff {
 	for _, e := range then.entries {
 		switch {
 		case e.matched:
-		case !judged || now.skipped[e.step]:
+		case !judged || now.missed(e.step, then):
 			d.Hidden = append(d.Hidden, e.Finding)
 		case now.takeOmitted(e):
 			d.Unchanged = append(d.Unchanged, e.Finding)

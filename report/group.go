@@ -108,6 +108,9 @@ func obstaclesOf(r *Report) []obstacle {
 		}
 		o := &obstacles[at]
 		o.Checks = append(o.Checks, c.ID)
+		if f.Location.Line > 0 {
+			f.Message = f.Location.String() + ": " + f.Message
+		}
 		if f.Message != "" && !said[f.Message] {
 			said[f.Message], o.Messages = true, append(o.Messages, f.Message)
 		}

@@ -132,9 +132,9 @@ func TestHTMLInABrowser(t *testing.T) {
 	rows("bdac")
 	page.Click("#targets th:nth-child(1) button")
 	rows("abcd")
-	page.Click("#targets th:nth-child(3) button")
+	page.Click("#targets th:nth-child(2) button")
 	rows("cbad") // 9, 58, 100 and none
-	page.Click("#targets th:nth-child(3) button")
+	page.Click("#targets th:nth-child(2) button")
 	rows("abcd")
 	page.Choose("#status", "fail")
 	rows("bc")

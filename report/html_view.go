@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
@@ -59,6 +60,8 @@ func viewOf(r *Report) reportView {
 		}
 		v.Sections = append(v.Sections, section)
 	}
+	byUrgency := []evidence.Status{evidence.StatusPass, evidence.StatusError, evidence.StatusWarn, evidence.StatusFail}
+	slices.SortStableFunc(v.Sections, func(a, b checkView) int { return slices.Index(byUrgency, b.Status) - slices.Index(byUrgency, a.Status) })
 	return v
 }
 

@@ -12,8 +12,9 @@ type side struct {
 	verdict *Verdict
 	version string
 	entries []entry
-	skipped map[string]bool // by step
-	omitted map[ruleInStep]int
+	// skipped and stopped are by step. The second means stopped by a fault.
+	skipped, stopped map[string]bool
+	omitted          map[ruleInStep]int
 }
 
 type ruleInStep struct {
@@ -27,7 +28,9 @@ type entry struct {
 	step string
 	// resource and message do not name the target.
 	resource, message string
-	matched           bool
+	// stopper is set for the one fault that ended the check.
+	stopper bool
+	matched bool
 }
 
 func newEntry(target, step string, f evidence.Finding) entry {
@@ -39,21 +42,33 @@ func newEntry(target, step string, f evidence.Finding) entry {
 }
 
 func newSide(r *Report, c *Check) *side {
-	s := &side{skipped: map[string]bool{}, omitted: map[ruleInStep]int{}}
+	s := &side{skipped: map[string]bool{}, stopped: map[string]bool{}, omitted: map[ruleInStep]int{}}
 	if c == nil {
 		return s
 	}
 	s.verdict, s.version = &Verdict{c.Status, c.Score}, c.Version
 	for _, step := range c.Steps {
 		s.skipped[step.ID] = step.Status == evidence.StatusSkipped
-		for _, g := range groupsOf(step) {
+		groups := groupsOf(step)
+		var found tally
+		found.add(groups)
+		s.stopped[step.ID] = step.Stopped && found.failures+found.warnings > 0
+		for _, g := range groups {
 			s.omitted[ruleInStep{step.ID, g.Rule, isFault(g.Severity)}] += g.Omitted
 			for _, f := range g.Findings {
-				s.entries = append(s.entries, newEntry(r.Target, step.ID, f))
+				e := newEntry(r.Target, step.ID, f)
+				e.stopper = step.Stopped && isFault(f.Severity) && found.failures+found.warnings == 1
+				s.entries = append(s.entries, e)
 			}
 		}
 	}
 	return s
+}
+
+// missed reports whether s got less far in a step than other did, so that it
+// may never have looked for what other found there.
+func (s *side) missed(step string, other *side) bool {
+	return s.skipped[step] || s.stopped[step] && !other.stopped[step]
 }
 
 // takeOmitted reports whether e, of the other side, may be one of the findings
@@ -71,7 +86,7 @@ func (s *side) takeOmitted(e entry) bool {
 func (s *side) omittedBeyond(other *side) int {
 	more := 0
 	for key, count := range s.omitted {
-		if key.fault && !other.skipped[key.step] {
+		if key.fault && !other.missed(key.step, s) {
 			more += max(count-other.omitted[key], 0)
 		}
 	}
@@ -82,47 +97,89 @@ func (s *side) omittedBeyond(other *side) int {
 // has a line or column.
 type identity struct{ rule, resource, pointer, message, excerpt string }
 
-// steady is the identity that survives the most edits elsewhere in the file.
-func (e entry) steady() identity {
-	return identity{e.Rule, e.resource, withoutIndexes(e.Location.Pointer), withoutNumbers(e.message), ""}
+// identity returns one made of e's rule and rough place, and the given text.
+func (e *entry) identity(message, excerpt string) identity {
+	return identity{e.Rule, e.resource, withoutIndexes(e.Location.Pointer), message, excerpt}
+}
+
+// steady is the identity that survives the most edits elsewhere. A finding about
+// a whole document needs no message, which tends to recount the circumstances.
+func (e *entry) steady() identity {
+	if at := e.Location; at.Resource != "" && at.Pointer == "" && at.Line == 0 {
+		return e.identity("", "")
+	}
+	return e.identity(withoutNumbers(e.message), "")
+}
+
+// A pass pairs the findings that have one identity, if accept is nil or agrees.
+type pass struct {
+	identify func(*entry) identity
+	accept   func(then, now *entry) bool
 }
 
 // match pairs the findings of two sides, the surest pairs first. If reworded is
 // set the messages come from different releases, and the place alone may do.
 func match(then, now *side, reworded bool) {
-	passes := []func(entry) identity{
-		func(e entry) identity {
+	passes := []pass{
+		{identify: func(e *entry) identity {
 			return identity{e.Rule, e.resource, e.Location.Pointer, e.message, e.Location.Excerpt}
-		},
-		func(e entry) identity {
-			return identity{e.Rule, e.resource, withoutIndexes(e.Location.Pointer), e.message, e.Location.Excerpt}
-		},
-		func(e entry) identity {
-			return identity{e.Rule, e.resource, withoutIndexes(e.Location.Pointer), e.message, ""}
-		},
-		entry.steady,
+		}},
+		{identify: func(e *entry) identity { return e.identity(e.message, e.Location.Excerpt) }},
+		{identify: func(e *entry) identity { return e.identity(e.message, "") }},
+		{identify: (*entry).steady},
+		// What is left of a finding that is partly fixed is not new.
+		{func(e *entry) identity { return e.identity("", "") }, saysLess},
+		{func(e *entry) identity { return identity{rule: e.Rule} }, func(a, b *entry) bool { return a.stopper && b.stopper }},
 	}
 	if reworded {
-		passes = append(passes, func(e entry) identity {
-			return identity{e.Rule, e.resource, withoutIndexes(e.Location.Pointer), "", e.Location.Excerpt}
-		})
+		passes = append(passes, pass{identify: func(e *entry) identity { return e.identity("", e.Location.Excerpt) }})
 	}
-	for _, identify := range passes {
-		waiting := map[identity][]*entry{}
-		for i := range then.entries {
-			if e := &then.entries[i]; !e.matched {
-				id := identify(*e)
-				waiting[id] = append(waiting[id], e)
-			}
-		}
-		for i := range now.entries {
-			if e := &now.entries[i]; !e.matched {
-				if id := identify(*e); len(waiting[id]) > 0 {
-					e.matched, waiting[id][0].matched, waiting[id] = true, true, waiting[id][1:]
-				}
-			}
+	for _, p := range passes {
+		p.run(then, now)
+	}
+}
+
+func (p pass) run(then, now *side) {
+	const maxCandidates = 100 // keeps the work linear
+	waiting := map[identity][]*entry{}
+	for i := range then.entries {
+		if e := &then.entries[i]; !e.matched {
+			id := p.identify(e)
+			waiting[id] = append(waiting[id], e)
 		}
 	}
+	for i := range now.entries {
+		e := &now.entries[i]
+		if e.matched {
+			continue
+		}
+		id := p.identify(e)
+		candidates := waiting[id]
+		for at, old := range candidates[:min(len(candidates), maxCandidates)] {
+			if p.accept == nil || p.accept(old, e) {
+				e.matched, old.matched = true, true
+				candidates[at], waiting[id] = candidates[0], candidates[1:]
+				break
+			}
+		}
+	}
+}
+
+// saysLess reports whether the new message is the old one with words left out.
+func saysLess(then, now *entry) bool {
+	words := func(message string) []string {
+		return strings.FieldsFunc(message, func(r rune) bool { return r == ' ' || r == ',' || r == ';' })
+	}
+	if len(now.message) >= len(then.message) {
+		return false
+	}
+	rest := words(now.message)
+	for _, word := range words(then.message) {
+		if len(rest) > 0 && rest[0] == word {
+			rest = rest[1:]
+		}
+	}
+	return len(rest) == 0
 }
 
 const digits = "0123456789"

@@ -10,9 +10,10 @@ import (
 // A ladder is the part of the agent-executability check's evidence that is
 // drawn. It is declared again here because this package imports no check.
 type ladder struct {
-	Level string `json:"level"`
-	Next  string `json:"next"`
-	Rungs []rung `json:"rungs"`
+	Level     string   `json:"level"`
+	Next      string   `json:"next"`
+	Rungs     []rung   `json:"rungs"`
+	Manifests []string `json:"manifests"`
 }
 
 type rung struct {

@@ -110,7 +110,8 @@ func (x *sarifRenderer) add(b *bytes.Buffer, r *Report) error {
 			id := plain.Line(keptName(c.ID) + "/" + keptName(g.Rule))
 			x.describe(id, c, g)
 			for i, f := range g.Findings {
-				same := newEntry(r.Target, "", f).steady()
+				e := newEntry(r.Target, "", f)
+				same := e.steady()
 				same.rule = id
 				repeats[same]++
 				if i == len(g.Findings)-1 && g.Omitted > 0 {

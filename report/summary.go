@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/weburl"
 	"github.com/agentready/agentready/score"
 )
 
@@ -23,6 +24,8 @@ const (
 // empty and ready. It counts the first 200 checks and 2,000 rules that it meets.
 type Summary struct {
 	Reports int `json:"reports"`
+	// Files counts the reports that are of local files, not of sites.
+	Files int `json:"files"`
 	// Statuses counts the reports by status.
 	Statuses map[evidence.Status]int `json:"statuses,omitempty"`
 	// Incomplete counts the reports in which a check could not look, and Causes
@@ -42,7 +45,7 @@ type Adoption struct {
 	Check     string `json:"check"`
 	Published int    `json:"published"`
 	// Absent counts those where the check did not apply, or where its first step
-	// ended it with a warning.
+	// ended it with a warning, or where the ladder found no manifest.
 	Absent int `json:"absent"`
 	// Unknown counts those where its first step could not look.
 	Unknown int `json:"unknown"`
@@ -66,6 +69,9 @@ func (s *Summary) Add(r *Report) {
 		return
 	}
 	s.Reports++
+	if !weburl.IsAbsolute(r.Target) {
+		s.Files++
+	}
 	if slices.Contains(statuses(), r.Status) {
 		increment(&s.Statuses, r.Status)
 	}
@@ -111,11 +117,14 @@ func (s *Summary) addCheck(id string, c Check) {
 		}
 		s.Checks = append(s.Checks, Adoption{Check: id})
 	}
+	// Every site has a ladder, so what counts there is a manifest.
+	l := ladderOf(c)
+	noManifest := l != nil && len(l.Manifests) == 0 && c.Status != evidence.StatusFail
 	switch a := &s.Checks[at]; {
-	case c.absent():
-		a.Absent++
-	case len(c.Steps) == 0 || c.Steps[0].Status == evidence.StatusError:
+	case len(c.Steps) > 0 && c.Steps[0].Status == evidence.StatusError, noManifest && c.Status == evidence.StatusError:
 		a.Unknown++
+	case c.absent(), noManifest:
+		a.Absent++
 	case c.Status == evidence.StatusPass:
 		a.Published, a.Passed = a.Published+1, a.Passed+1
 	default:

@@ -49,6 +49,14 @@ func TestSummary(t *testing.T) {
 	contains(t, text.String(), "7 reports", "2 could not look", "Mean score 38, median 25", "1 dns", "67%  published by 4 of 6", "c/bad")
 }
 
+func TestSummaryOfFilesIsNoSurvey(t *testing.T) {
+	for _, format := range []report.Format{report.Text, report.Markdown, report.HTML} {
+		out := render(t, format, named("a.json", holding()), named("b.json", holding(warning("w"))))
+		contains(t, out, "Summary of 2 files", "1 pass, 1 warn", "c/w")
+		lacks(t, out, "Adoption", "90–100")
+	}
+}
+
 func TestMedian(t *testing.T) {
 	for want, scores := range map[score.Score][101]int{
 		{}:            {},

@@ -84,6 +84,9 @@ func (s *Summary) view() summaryView {
 	for _, a := range s.Checks {
 		v.Adoption = append(v.Adoption, adoptionView{a, percent(a.Published, a.Published+a.Absent)})
 	}
+	if s.Files > 0 && s.Files == s.Reports { // a folder is no survey
+		v.Title, v.Bands, v.Adoption = "Summary of "+plain.Count(s.Files, "file"), nil, nil
+	}
 	for _, rule := range s.Rules[:min(len(s.Rules), shownRules)] {
 		v.Rules = append(v.Rules, ruleView{rule, percent(rule.Reports, s.Reports)})
 	}

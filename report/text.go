@@ -16,6 +16,8 @@ const shownRepeats = 3
 type textRenderer struct {
 	opts    WriterOptions
 	summary Summary
+	// abridged is set once a finding has been counted but not shown.
+	abridged bool
 }
 
 func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
@@ -25,13 +27,21 @@ func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
 	}
 	x.summary.Add(r)
 	t.report(r)
+	x.abridged = x.abridged || !x.opts.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
+		return slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })
+	})
 	return nil
 }
 
 func (x *textRenderer) finish(b *bytes.Buffer) error {
-	if t := (terminal{b, x.opts}); x.summary.Reports > 1 {
+	t := terminal{b, x.opts}
+	if x.summary.Reports > 1 {
 		t.blank()
 		t.summary(&x.summary)
+	}
+	if x.abridged {
+		t.blank()
+		t.line(0, span{dim, "Notes and further repeats are shown with --verbose."})
 	}
 	return nil
 }

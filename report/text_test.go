@@ -56,6 +56,11 @@ func TestVerboseSpellsOutWhatIsOtherwiseCounted(t *testing.T) {
 	}
 }
 
+func TestTextMentionsVerboseOnlyIfItWouldShowMore(t *testing.T) {
+	contains(t, render(t, report.Text, holding(finding(evidence.Info, "i", "m"))), "--verbose")
+	lacks(t, render(t, report.Text, holding(warning("w")))+renderWith(t, report.Text, report.WriterOptions{Verbose: true}, sample()), "--verbose")
+}
+
 func TestColorOnlyAddsEscapes(t *testing.T) {
 	colored := renderWith(t, report.Text, report.WriterOptions{Color: true}, sample(), sample())
 	contains(t, colored, "\x1b[1;31mFAIL\x1b[0m")
@@ -74,6 +79,12 @@ func TestAnUnreachableSiteIsSaidOnce(t *testing.T) {
 			t.Errorf("the cause is given %d times in:\n%s", n, out)
 		}
 	}
+}
+
+func TestAnObstacleKeepsItsPlace(t *testing.T) {
+	s := blind("s", "outside")
+	s.Findings[0] = placed(s.Findings[0], "/a", 7)
+	contains(t, render(t, report.Text, reportOf(checkOf("a", s))), "agents.json:7:5: could not read it")
 }
 
 func TestFindingsBeforeAnErrorAreStillShown(t *testing.T) {

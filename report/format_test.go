@@ -1,0 +1,172 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/xeipuuv/gojsonschema"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/check"
+	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/report"
+)
+
+func scanOf(t *testing.T, f fetch.Fetcher, opts ...agentready.Option) *report.Report {
+	t.Helper()
+	r, err := agentready.Scan(t.Context(), site, append(opts, agentready.WithFetcher(f))...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+var downSite = fetchtest.Routes{"*": {Err: &fetch.Error{URL: site, Cause: fetch.CauseDNS}}}
+
+// realReports are those of a site with defects, of one that is down, and of a file.
+func realReports(t *testing.T) []*report.Report {
+	t.Helper()
+	const manifest = `{"agentsJson": "0.1.0", "info": {"title": "Shop", "version": "1.0.0"},
+"sources": [], "flows": [{"id": "a"}, {"id": "b"}]}`
+	flawed := fetchtest.New(fetchtest.Routes{
+		"/.well-known/agents.json": fetchtest.JSON(manifest),
+		"/robots.txt":              fetchtest.Text("User-agent: *\nAllow: /\nColour: blue\n"),
+		"/llms.txt":                fetchtest.Redirect("/docs/llms.txt"),
+		"/docs/llms.txt":           fetchtest.Text("# Shop\n"),
+	})
+	file, err := agentready.Validate(t.Context(), agentready.File{Name: "agents.json", Content: []byte("{,}")}, agentready.WithFetcher(flawed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []*report.Report{scanOf(t, flawed, agentready.WithLimits(check.Limits{Findings: 1})), scanOf(t, fetchtest.New(downSite)), file}
+}
+
+func jsonValue(t *testing.T, text string) (v any) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &v); err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func fileText(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// closeObjects makes a schema refuse the members that it does not describe.
+func closeObjects(schema any) {
+	if object, ok := schema.(map[string]any); ok {
+		for _, member := range object {
+			closeObjects(member)
+		}
+		if object["properties"] != nil && object["additionalProperties"] == nil {
+			object["additionalProperties"] = false
+		}
+	}
+}
+
+func TestSchemaDescribesAllOfTheOutput(t *testing.T) {
+	source := jsonValue(t, fileText(t, "../docs/report.schema.json"))
+	closeObjects(source)
+	schema, err := gojsonschema.NewSchema(gojsonschema.NewGoLoader(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	faults := func(line string) []gojsonschema.ResultError {
+		result, err := schema.Validate(gojsonschema.NewStringLoader(line))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Errors()
+	}
+	lines := render(t, report.JSON, append(realReports(t), poisoned("every string is set", false))...)
+	for line := range strings.Lines(lines + fileText(t, "testdata/format1.jsonl")) {
+		if found := faults(line); len(found) > 0 {
+			t.Errorf("%.60s: %v", line, found)
+		}
+	}
+	for from, to := range map[string]string{`"score":58`: `"score":101`, `"status":"fail"`: `"status":"bad"`, `"fix":"Mend absent."`: `"rule":"r"`} {
+		if len(faults(strings.Replace(render(t, report.JSON, sample()), from, to, 1))) == 0 {
+			t.Errorf("the schema accepts %s in place of %s", to, from)
+		}
+	}
+}
+
+// testdata/format1.jsonl is real output of the first release. Never regenerate
+// it: a new format gets a file of its own.
+func TestFormat1IsReadWithoutLoss(t *testing.T) {
+	golden := fileText(t, "testdata/format1.jsonl")
+	reports, err := readAll(strings.NewReader(golden))
+	if err != nil || len(reports) != 3 {
+		t.Fatalf("%d reports, %v", len(reports), err)
+	}
+	for i, line := range strings.Split(strings.TrimSpace(golden), "\n") {
+		reports[i].Rescore(reports[i].Policy)
+		if diff := cmp.Diff(jsonValue(t, line), jsonValue(t, render(t, report.JSON, reports[i]))); diff != "" {
+			t.Errorf("line %d (-stored +read):\n%s", i+1, diff)
+		}
+	}
+	if ladder, ok := report.EvidenceOf[executability.Ladder](reports[0]); !ok || len(ladder.Rungs) != 8 {
+		t.Errorf("the ladder reads as %+v", ladder)
+	}
+}
+
+func TestStoredReportsRenderAsFreshOnes(t *testing.T) {
+	fresh := realReports(t)
+	stored, err := readAll(strings.NewReader(render(t, report.JSON, fresh...)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, format := range formats {
+		if diff := cmp.Diff(render(t, format, fresh...), render(t, format, stored...)); diff != "" {
+			t.Errorf("%s:\n%s", format, diff)
+		}
+	}
+}
+
+// This package knows the ladder and the runner's rules only by their JSON, and
+// the next tests keep it in step with them.
+
+func TestTheRealLadderIsDrawn(t *testing.T) {
+	r := scanOf(t, fetchtest.New(nil))
+	ladder, ok := report.EvidenceOf[executability.Ladder](r)
+	if !ok {
+		t.Fatal("the default suite gives no ladder")
+	}
+	out := strings.Join(strings.Fields(renderWith(t, report.Text, report.WriterOptions{Verbose: true}, r)), " ")
+	contains(t, out, "reaches no level", "← next", "missing: "+ladder.Rungs[0].Missing[0], "Next: "+ladder.Next)
+	for _, rung := range ladder.Rungs {
+		mark := map[executability.State]string{executability.Met: "✓", executability.NotMet: "✗", executability.NotApplicable: "–"}[rung.State]
+		contains(t, out, fmt.Sprintf("%s─┤ %s %s", rung.Level, mark, rung.Title))
+	}
+}
+
+func TestAdoptionOfTheLadderIsOfManifests(t *testing.T) {
+	var s report.Summary
+	for _, routes := range []fetchtest.Routes{nil, downSite, {"/.well-known/uaix-agent-access.json": fetchtest.JSON(`{"routes": ["/a"]}`)}} {
+		s.Add(scanOf(t, fetchtest.New(routes), agentready.WithOnly(executability.ID)))
+	}
+	if want := (report.Adoption{Check: executability.ID, Published: 1, Absent: 1, Unknown: 1}); s.Checks[0] != want {
+		t.Errorf("got %+v, want %+v", s.Checks[0], want)
+	}
+}
+
+func TestTheRunnersRulesAreNoWarnings(t *testing.T) {
+	lacks(t, render(t, report.Text, scanOf(t, fetchtest.New(downSite))), "warn")
+	for _, rule := range check.RunnerRules() {
+		s := blind("s", "internal")
+		s.Findings[0].Rule = rule.ID
+		lacks(t, render(t, report.Text, reportOf(checkOf("c", s))), "warn")
+	}
+}
