@@ -103,7 +103,7 @@ func HasUsualName(url string) bool {
 
 // readCatalogs also reads the catalogs that those it reads lead to.
 func (s *search) readCatalogs(ctx context.Context) {
-	for i := 0; i < min(len(s.catalogs), maxCatalogs); i++ {
+	for i := 0; i < len(s.catalogs) && i < maxCatalogs; i++ {
 		if !s.allowed(s.catalogs[i].URL) {
 			continue
 		}

@@ -11,6 +11,9 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
+// maxBase bounds the work of resolving each link against the base URL.
+const maxBase = 256
+
 // Parse reads UTF-8 text, and keeps it. Every text is Markdown, so Parse fails
 // only when ctx ends.
 func Parse(ctx context.Context, text []byte) (*File, error) {
@@ -136,7 +139,9 @@ func (r *reader) readOutline(block ast.Node) {
 			segment := block.Lines().At(i)
 			if line := string(segment.Value(r.source)); len(line) > len(label) && strings.EqualFold(line[:len(label)], label) {
 				url, _, _ := strings.Cut(strings.TrimSpace(line[len(label):]), " ")
-				f.Base = Link{URL: strings.Trim(url, "<>`"), Offset: r.offset + segment.Start}
+				if len(url) <= maxBase {
+					f.Base = Link{URL: strings.Trim(url, "<>`"), Offset: r.offset + segment.Start}
+				}
 			}
 		}
 	}

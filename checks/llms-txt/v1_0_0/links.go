@@ -21,9 +21,13 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 	}
 
 	own := []string{target.URL(), weburl.Origin(f.Doc.URL)}
+	base, err := f.Resolve("/")
+	if err != nil {
+		return err
+	}
 	var elsewhere, local []destination
 	for _, link := range f.Links {
-		switch origin, err := originOf(f, link.URL); {
+		switch origin, err := originOf(base, link.URL); {
 		case err != nil:
 			links.InvalidCount++
 			out.Report(ruleBadLink, f.Doc.At(link.Offset), "the link %q leads nowhere: %v", link.Name, err)
@@ -54,7 +58,7 @@ type destination struct {
 
 // originOf returns "" for a link that is fine but names no one web page: a
 // mailto: link, say, or a template.
-func originOf(f *llmstxt.File, ref string) (string, error) {
+func originOf(base, ref string) (string, error) {
 	scheme, _, hasScheme := strings.Cut(strings.ToLower(ref), ":")
 	hasScheme = hasScheme && scheme != "" && strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-") == ""
 	switch {
@@ -63,8 +67,11 @@ func originOf(f *llmstxt.File, ref string) (string, error) {
 	case hasScheme && !slices.Contains([]string{"http", "https", "file", "javascript", "localhost"}, scheme), strings.Contains(ref, "{"):
 		return "", nil
 	}
-	url, err := f.Resolve(ref)
-	return weburl.Origin(url), err
+	u, err := weburl.Resolve(base, ref)
+	if err != nil {
+		return "", err
+	}
+	return u.Scheme + "://" + u.Host, nil
 }
 
 // judgeItems judges the list items without a link, and counts those that tried
@@ -86,7 +93,7 @@ func judgeItems(f *llmstxt.File, out *check.Outcome) (mistyped int) {
 	case len(bare) > 0 && len(f.Links) == 0:
 		out.Report(ruleOnlyBareURLs, f.Doc.At(bare[0].Offset), "the sections list %s and no Markdown link, so a parser finds no page", plain.Count(len(bare), "bare URL"))
 	case len(bare) > 0:
-		out.Report(ruleBareURL, f.Doc.At(bare[0].Offset), "a parser passes over the %s in the sections", plain.Count(len(bare), "bare URL"))
+		out.Report(ruleBareURL, f.Doc.At(bare[0].Offset), "a parser passes over %s in the sections", plain.Count(len(bare), "bare URL"))
 	case len(f.Links)+mistyped == 0:
 		out.Report(ruleNoLinks, f.Doc, "the file has no Markdown link to a page")
 	}

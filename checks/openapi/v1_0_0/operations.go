@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -103,14 +104,14 @@ func judgeResponses(d *description, op *openapi.Operation, out *check.Outcome) b
 	}
 	for _, response := range op.Responses {
 		// A reference that was not resolved may hide a schema.
-		if _, problem := d.reader.Deref(response.Node); problem != nil || !strings.HasPrefix(response.Status, "2") || response.Status == "204" || op.Method == "HEAD" {
+		if _, problem := d.reader.Deref(response.Node); problem != nil || !strings.HasPrefix(response.Status, "2") || response.Status == "204" || op.Method == http.MethodHead {
 			continue
 		}
 		switch {
 		case hasFields(response.MediaType):
 			out.Report(ruleNoResponseSchema, response.Node, "%s returns %s, but no schema says what is in it", name(op.Entry), response.MediaType)
 			return false
-		case response.MediaType == "" && op.Method == "GET" && response.Status == "200":
+		case response.MediaType == "" && op.Method == http.MethodGet && response.Status == "200":
 			out.Report(ruleNoResponseSchema, response.Node, "%s does not say what it returns", name(op.Entry))
 			return false
 		}

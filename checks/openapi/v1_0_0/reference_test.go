@@ -1,6 +1,7 @@
 package openapi_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"io"
 	"os"
@@ -29,14 +30,13 @@ func published(t testing.TB, pattern string) []string {
 
 func serve(t testing.TB, name string) *fetchtest.Site {
 	t.Helper()
-	file, err := os.Open(name)
+	stored, err := os.ReadFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	var r io.Reader = file
+	var r io.Reader = bytes.NewReader(stored)
 	if filepath.Ext(name) == ".gz" {
-		if r, err = gzip.NewReader(file); err != nil {
+		if r, err = gzip.NewReader(r); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -73,7 +73,7 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 // allowAdvice minds that an Allow line wins only if it is as long as the rule.
 func allowAdvice(by *robots.Rule, paths []string) string {
 	switch {
-	case slices.ContainsFunc(paths, func(path string) bool { return len(path) <= len(by.Value) }):
+	case slices.ContainsFunc(paths, func(path string) bool { return len(path) < len(by.Value) }):
 		return "Remove this rule, or narrow it."
 	case len(paths) == 1:
 		return `Add "Allow: ` + paths[0] + `" to this group.`

@@ -16,7 +16,7 @@ func (r *run) validateLines(_ context.Context, target *check.Target, out *check.
 	f := r.file
 	out.Record(contents(f))
 	if len(f.Orphans) > 0 {
-		out.Report(ruleOutsideGroup, f.Doc.At(f.Orphans[0].Offset), "crawlers ignore the %s before the first User-agent line", plain.Count(len(f.Orphans), "rule"))
+		out.Report(ruleOutsideGroup, f.Doc.At(f.Orphans[0].Offset), "crawlers ignore %s before the first User-agent line", plain.Count(len(f.Orphans), "rule"))
 	}
 	if f.Overflow > 0 {
 		out.Report(ruleTooLong, f.Doc.At(f.Overflow), "the file passes %s here, and crawlers may ignore the rest", plain.Bytes(robots.MaxBytes))

@@ -52,7 +52,7 @@ func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check
 		out.NotApplicable()
 	case c.OwnCount == 0:
 		out.Report(ruleOtherHost.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
-			"the sitemap names %s, not %s: none of its %s is on the scanned site", c.otherOrigin, target.URL(), plain.Count(pages, "URL"))
+			"the sitemap names %s, not %s: it lists %s, and none on the scanned site", c.otherOrigin, target.URL(), plain.Count(pages, "page"))
 	default:
 		c.stray.report(ruleOtherHost, out)
 	}
@@ -70,7 +70,7 @@ func otherHostAdvice(named, scanned string) string {
 	if weburl.IsLocal(named) && !weburl.IsLocal(scanned) {
 		return fmt.Sprintf("Set the site's base URL to %s, and build the sitemap again.", scanned)
 	}
-	return fmt.Sprintf("If this is a preview or a local build of %[1]s, nothing needs to change; to score a build as that site, scan it with --dir. Otherwise set the site's base URL to %[2]s.", named, scanned)
+	return fmt.Sprintf("If this is a preview or a local build of %[1]s, nothing needs to change; to score the build as that site, run \"agentready scan --dir FOLDER %[1]s\". Otherwise set the site's base URL to %[2]s.", named, scanned)
 }
 
 func (c *census) count(f *sitemap.File, site *sitemap.Site) {
