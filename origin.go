@@ -57,4 +57,3 @@ func parseOrigin(target string) (string, error) {
 	}
 	return "https://" + strings.TrimSuffix(u.Host, ":443"), nil
 }
-

@@ -34,7 +34,6 @@ type Scanner struct {
 	batch   Batch
 	memory  *meter.Pool
 
-	own    *fetch.HTTP // the default fetcher, whose connections are ours to close
 	active atomic.Int64
 }
 
@@ -56,10 +55,9 @@ func New(opts ...Option) (*Scanner, error) {
 	s := &Scanner{lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults()}
 	s.memory = meter.NewPool(s.batch.MemoryBytes)
 	if s.fetcher == nil {
-		if s.own, err = fetch.NewHTTP(fetch.HTTPOptions{}); err != nil {
+		if s.fetcher, err = fetch.NewHTTP(fetch.HTTPOptions{}); err != nil {
 			return nil, err
 		}
-		s.fetcher = s.own
 	}
 	return s, nil
 }
@@ -117,8 +115,8 @@ func (s *Scanner) run(ctx context.Context, target string, f fetch.Fetcher, chose
 func (s *Scanner) busy() (done func()) {
 	s.active.Add(1)
 	return func() {
-		if s.active.Add(-1) == 0 && s.own != nil {
-			s.own.CloseIdleConnections()
+		if web, ok := s.fetcher.(*fetch.HTTP); s.active.Add(-1) == 0 && ok {
+			web.CloseIdleConnections()
 		}
 	}
 }

@@ -19,6 +19,7 @@ type document struct {
 
 	json  []byte // for JSON: the text that entries point into
 	lines *source.Lines
+	texts sync.Map // position of a long string → its value
 
 	yaml  []yamlValue       // for YAML: what entries point to
 	extra evidence.Location // for YAML: where a second document starts
@@ -83,7 +84,22 @@ func (d *document) text(at uint32) string {
 	switch {
 	case d.json == nil:
 		return d.yaml[e.start].text
-	case e.escaped:
+	case e.end-e.start < longText:
+		return d.decode(e)
+	}
+	known, ok := d.texts.Load(at)
+	if !ok {
+		known, _ = d.texts.LoadOrStore(at, d.decode(e))
+	}
+	return known.(string)
+}
+
+// longText is the length from which a string is decoded only once, so that many
+// references to it cost no more than one.
+const longText = 256
+
+func (d *document) decode(e *entry) string {
+	if e.escaped {
 		text, _ := jsontext.AppendUnquote(nil, d.json[e.start:e.end]) // a lone surrogate becomes U+FFFD
 		return string(text)
 	}

@@ -41,6 +41,9 @@ func (f *Finder) Find(name string, candidates iter.Seq[string]) (string, bool) {
 			best, bestScore = candidate, score
 		}
 	}
+	if f.spent > workBudget { // so that the candidates' order cannot matter
+		return "", false
+	}
 	return best, best != ""
 }
 

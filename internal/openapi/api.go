@@ -33,6 +33,7 @@ type API struct {
 	entries []*Entry
 	byID    map[string]*Entry
 	byRoute map[string]*Entry
+	servers []string // the path prefixes that a route may include
 	pending []func() // paths kept in other files, which are read only when needed
 }
 
@@ -72,6 +73,15 @@ func Open(r *schema.Reader, root tree.Node) (*API, error) {
 	return a, nil
 }
 
+// text returns a string or number, cut at a length that no name and no useful
+// description passes. A reference can make one string serve many times.
+func text(n tree.Node) string {
+	if !n.IsSet() {
+		return ""
+	}
+	return plain.Clip(n.Scalar(), 500)
+}
+
 // Swagger reports whether the description is in version 2.
 func (a *API) Swagger() bool { return a.Version[0] == '2' }
 
@@ -97,10 +107,7 @@ func (a *API) indexPath(path string, item tree.Node) {
 			return
 		}
 		a.whenRead(operation, func(operation tree.Node) {
-			e := &Entry{operation.Get("operationId").Scalar(), strings.ToUpper(method), path, operation, item}
-			if !operation.Get("operationId").IsSet() {
-				e.ID = ""
-			}
+			e := &Entry{text(operation.Get("operationId")), strings.ToUpper(plain.Name(method)), path, operation, item}
 			if a.entries = append(a.entries, e); e.ID != "" && a.byID[e.ID] == nil {
 				a.byID[e.ID] = e
 			}
@@ -160,19 +167,16 @@ func (a *API) ByRoute(method, path string) *Entry {
 		for _, e := range slices.Backward(a.Entries()) {
 			a.byRoute[e.Method+" "+routeKey(e.Path)] = e
 		}
+		a.servers = []string{routeKey(text(a.Root.Get("basePath")))}
+		for i := range min(a.Root.Get("servers").Len(), 16) {
+			a.servers = append(a.servers, routeKey(text(a.Root.Get("servers").Index(i).Get("url"))))
+		}
 	}
 	method, path = strings.ToUpper(method), routeKey(path)
 	if e := a.byRoute[method+" "+path]; e != nil {
 		return e
 	}
-	prefixes := []string{routeKey(a.Root.Get("basePath").Text())}
-	for i, server := range a.Root.Get("servers").Items() {
-		if i == 16 {
-			break
-		}
-		prefixes = append(prefixes, routeKey(server.Get("url").Text()))
-	}
-	for _, prefix := range prefixes {
+	for _, prefix := range a.servers {
 		if rest, ok := strings.CutPrefix(path, prefix); ok && a.byRoute[method+" "+rest] != nil {
 			return a.byRoute[method+" "+rest]
 		}

@@ -15,7 +15,7 @@ import (
 // An Operation is the model of one Entry, the same for every version.
 type Operation struct {
 	*Entry
-	// Description is the summary and the description together.
+	// Description is the start of the summary and of the description.
 	Description string
 	Parameters  []Parameter // with those of the path
 	Body        *Body       // nil if it takes none
@@ -78,9 +78,10 @@ type Content struct {
 // Operation builds the model of e.
 func (a *API) Operation(ctx context.Context, e *Entry) *Operation {
 	op := &Operation{Entry: e}
-	op.Description = strings.TrimSpace(e.Node.Get("summary").Text() + " " + e.Node.Get("description").Text())
-	if op.Description == "" {
-		op.Description = strings.TrimSpace(e.pathItem.Get("summary").Text() + " " + e.pathItem.Get("description").Text())
+	for _, n := range []tree.Node{e.Node, e.pathItem} {
+		if op.Description == "" {
+			op.Description = strings.TrimSpace(text(n.Get("summary")) + " " + text(n.Get("description")))
+		}
 	}
 	p := &projection{API: a, op: op}
 	model := p.load()
@@ -124,7 +125,7 @@ func (p *projection) readParameter(model *openapi3.Parameter) Parameter {
 	}
 	target, _ := p.reader.Deref(own)
 	parameter := Parameter{
-		Name: model.Name, In: model.In, Description: node.Get("description").Text(), Node: node,
+		Name: model.Name, In: model.In, Description: text(node.Get("description")), Node: node,
 		Required: model.Required || model.In == openapi3.ParameterInPath, HasDefault: target.Get("default").IsSet(),
 		Shape: p.reader.Shape(own),
 	}
@@ -132,7 +133,7 @@ func (p *projection) readParameter(model *openapi3.Parameter) Parameter {
 		parameter.Shape = p.readContent(model.Content, nil).Shape
 	}
 	if parameter.Description == "" {
-		parameter.Description = target.Get("description").Text()
+		parameter.Description = text(target.Get("description"))
 	}
 	return parameter
 }

@@ -95,8 +95,8 @@ func (p *projection) swaggerMediaType(member string) string {
 	if !list.Exists() {
 		list = p.Root.Get(member)
 	}
-	if first := list.Index(0).Text(); first != "" && !isJSON(list.Index(1).Text()) {
-		return plain.Name(first)
+	if first := text(list.Index(0)); first != "" && !isJSON(text(list.Index(1))) {
+		return first
 	}
 	return "application/json"
 }
@@ -149,7 +149,7 @@ func (p *projection) parameters() []object {
 				}
 				continue
 			}
-			key := [2]string{n.Get("name").Text(), n.Get("in").Text()}
+			key := [2]string{text(n.Get("name")), text(n.Get("in"))}
 			if holder == p.op.Node {
 				own[key] = true
 			} else if own[key] {
@@ -164,7 +164,7 @@ func (p *projection) parameters() []object {
 func (p *projection) parameter(n tree.Node) object {
 	out := p.part(n)
 	if name := n.Get("name"); name.Kind() == tree.Number {
-		out["name"] = name.Scalar()
+		out["name"] = text(name)
 	} else {
 		p.copy(out, n, "name", tree.String)
 	}
@@ -187,15 +187,14 @@ func (p *projection) parameter(n tree.Node) object {
 func (p *projection) responses() object {
 	out := object{}
 	declared := p.op.Node.Get("responses")
-	p.expect("responses", declared, tree.Object)
+	if !p.expect("responses", declared, tree.Object) || !p.reader.Spend(declared.Len()/8) {
+		return out
+	}
 	for status, item := range declared.Members() {
 		if strings.HasPrefix(status, "x-") {
 			continue
 		}
 		n, ok := p.object("a response", item)
-		if !ok && !p.reader.Spend(0) {
-			break
-		}
 		response := p.part(item)
 		if !ok || n.Get("description").IsSet() {
 			response["description"] = "given"
@@ -218,11 +217,11 @@ func (p *projection) content(into object, holder tree.Node) {
 	}
 	content := object{}
 	for mediaType, item := range declared.Members() {
-		media := object{}
+		mediaType, media := plain.Name(mediaType), object{}
 		if item, ok := p.object("a media type", item); ok {
 			p.schema(media, item, isJSON(mediaType))
 		}
-		content[plain.Name(mediaType)] = media
+		content[mediaType] = media
 	}
 	into["content"] = content
 }

@@ -114,10 +114,16 @@ type resolution struct {
 	problem *Problem
 }
 
+// maxReference bounds the cost of each use of a reference.
+const maxReference = 4096
+
 // Resolve returns what the value of one $ref names.
 func (r *Reader) Resolve(ref tree.Node) (tree.Node, *Problem) {
 	if ref.Kind() != tree.String {
 		return tree.Node{}, &Problem{At: ref, Message: "$ref is " + Article(ref.Kind()) + ", not a string"}
+	}
+	if len(ref.Text()) > maxReference {
+		return tree.Node{}, &Problem{At: ref, Message: fmt.Sprintf("$ref is longer than %d bytes", maxReference)}
 	}
 	found := r.memo(reference{r.scope(ref), ref.Text()}, func(key reference) resolution { return r.lookup(ref, key) })
 	if found.problem == nil {

@@ -20,16 +20,17 @@ type outline struct {
 	types    Types
 	parts    []tree.Node // the schemas that describe fields or items
 	required []tree.Node // the "required" lists that always hold
-	open     bool        // fields may exist that no part lists
+	open     bool        // an alternative is an object with any fields
+	partial  bool        // some part could not be read
 
 	made  map[string]Shape // for ObjectOf
 	needs []string
 }
 
-// maxParts bounds one outline; beyond it the shape is open.
+// maxParts bounds one outline; beyond it the shape is partial.
 const maxParts = 256
 
-var unknown = outline{types: AnyType, open: true}
+var unknown = outline{types: AnyType, partial: true}
 
 // Shape returns the shape of a schema. A missing schema says nothing.
 func (r *Reader) Shape(n tree.Node) Shape {
@@ -110,7 +111,7 @@ func (r *Reader) outline(n tree.Node, depth int) *outline {
 }
 
 func (r *Reader) absorb(o, inner *outline) {
-	o.open = o.open || inner.open
+	o.open, o.partial = o.open || inner.open, o.partial || inner.partial
 	o.parts = r.union(o, o.parts, inner.parts)
 }
 
@@ -119,7 +120,7 @@ func (r *Reader) union(o *outline, have, more []tree.Node) []tree.Node {
 		return slices.Clip(more)
 	}
 	if len(have)+len(more) > maxParts || !r.Spend(len(more)*(1+len(have)/32)) {
-		o.open = true
+		o.partial = true
 		return have
 	}
 	for _, n := range more {
@@ -184,7 +185,7 @@ func (s Shape) Field(name string) (Shape, Answer) {
 		return Shape{}, Unknown
 	}
 	var found, others []Shape
-	lists, open := false, s.o.open
+	lists, open := false, s.o.open || s.o.partial
 	for _, part := range s.o.parts {
 		properties, additional := part.Get("properties"), part.Get("additionalProperties")
 		if property := properties.Get(name); property.Exists() {
@@ -226,7 +227,7 @@ func (s Shape) Item() (Shape, Answer) {
 			found = append(found, s.r.Shape(items))
 		}
 	}
-	if found == nil || s.o.open {
+	if found == nil || s.o.partial {
 		return Shape{}, Unknown
 	}
 	return s.r.Either(found...), Declared
@@ -265,6 +266,9 @@ func (s Shape) Required() []string {
 			return nil
 		}
 		for _, name := range list.Items() {
+			if !s.r.Spend(len(name.Text()) / 128) {
+				return nil
+			}
 			if name.Kind() == tree.String && !s.fieldHas(name.Text(), "readOnly") && !s.fieldHas(name.Text(), "default") {
 				names = append(names, name.Text())
 			}

@@ -171,8 +171,8 @@ func (t *translator) bound(n tree.Node, keyword string, value tree.Node, values 
 	}
 }
 
-// enum keeps the choices of the same kinds as the values, and a few others for
-// the message. The validator compares every choice with every other.
+// enum keeps the choices that are among the values, and a few others for the
+// message. The validator compares every choice with every other.
 func (t *translator) enum(keyword string, list tree.Node, values []tree.Node, out object) {
 	choices := []tree.Node{list}
 	if keyword == "enum" {
@@ -201,8 +201,9 @@ func (t *translator) enum(keyword string, list tree.Node, values []tree.Node, ou
 			seen[key], kept = true, append(kept, choice.Value())
 		}
 	}
-	if t.spend(len(kept) * (len(kept) + len(values)) / 256) {
-		out["enum"] = kept
+	t.spend(len(kept) * (len(kept) + len(values)) / 256)
+	if out[keyword] = kept; keyword == "const" {
+		out[keyword] = kept[0]
 	}
 }
 

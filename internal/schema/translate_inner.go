@@ -81,7 +81,7 @@ func (t *translator) schemasFor(n, key tree.Node) (schemas []tree.Node, certain 
 
 func (t *translator) required(n tree.Node, objects int, out object) {
 	names := func(list tree.Node) []any {
-		if !t.spend(list.Len() * objects * (1 + list.Len()/256)) {
+		if !t.spend(list.Len()*objects*(1+list.Len()/256)) || !t.spend((weight([]tree.Node{list})-1)*objects/2) {
 			return nil
 		}
 		var kept []string

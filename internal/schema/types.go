@@ -57,6 +57,9 @@ func (t Types) names() []string {
 // declaredTypes reads the value of a "type" keyword. What it cannot read allows
 // every type.
 func declaredTypes(keyword tree.Node) Types {
+	if keyword.Len() > 2*len(typeNames) {
+		return AnyType
+	}
 	types := TypeNamed(keyword.Text())
 	for _, name := range keyword.Items() {
 		if types |= TypeNamed(name.Text()); TypeNamed(name.Text()) == 0 {

@@ -107,6 +107,9 @@ func (b *binder) search(ctx context.Context, a *action) {
 		}
 		sources, blind = []*source{a.source}, a.source.api == nil
 	}
+	if !b.schemas.Spend(len(sources) / 2) {
+		return
+	}
 	for _, s := range sources {
 		if s.api == nil {
 			continue

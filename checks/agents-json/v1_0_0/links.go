@@ -138,8 +138,7 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 	case w.flow.name == "" || w.flow.damaged: // it may mean what could not be read
 		return terminal{}
 	default:
-		names := append(slices.Collect(maps.Keys(w.places)), w.flow.name)
-		w.report(w.suggest(ruleLinkUnknownAction, e.owner.name, slices.Values(names)), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())
+		w.report(w.suggest(ruleLinkUnknownAction, e.owner.name, w.ownerNames), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())
 		return terminal{}
 	}
 	switch output := path.root == rootSuccess; {
@@ -154,12 +153,19 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 		}
 		w.report(rule, e.path.at, "%q does not start with parameters, requestBody or responses.success", e.path.name)
 	case t.action == nil && reads == output, t.action != nil && !reads && output:
-		w.report(ruleLinkPathUnresolvable.WithFix("A link reads the flow's inputs or an action, and writes an action's inputs or the flow's responses.success."),
-			e.path.at, "a link cannot %s %q of %s", map[bool]string{true: "read", false: "write"}[reads], e.path.name, w.describe(t))
+		rule := ruleLinkPathUnresolvable.WithFix("A link reads the flow's inputs or an action, and writes an action's inputs or the flow's responses.success.")
+		w.report(rule, e.path.at, "%q of %s cannot be at this end of a link", e.path.name, w.describe(t))
 	default:
 		w.walk(&t, e.path.at)
 	}
 	return t
+}
+
+// ownerNames yields the names that an end may use.
+func (w *wiring) ownerNames(yield func(string) bool) {
+	if yield(w.flow.name) {
+		maps.Keys(w.places)(yield)
+	}
 }
 
 func (w *wiring) describe(t terminal) string {
@@ -195,8 +201,8 @@ func (w *wiring) walk(t *terminal, at tree.Node) {
 
 // advise says what an undeclared field may have been meant to be.
 func (w *wiring) advise(fault *pathFault, path fieldPath, io ports) string {
-	if other := map[string]string{rootParameters: rootBody, rootBody: rootParameters}[path.root]; other != "" && fault.name == path.segments[0] {
-		if _, answer := io.at(other).Field(fault.name); answer == schema.Declared {
+	for _, other := range []string{rootParameters, rootBody} {
+		if _, answer := io.at(other).Field(fault.name); answer == schema.Declared && path.root != rootSuccess && fault.name == path.segments[0] {
 			return "Did you mean " + id{name: other + "." + strings.Join(path.segments, ".")}.quoted() + "?"
 		}
 	}

@@ -1,0 +1,114 @@
+package checks_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks"
+)
+
+var update = flag.Bool("update", false, "rewrite the rule reference in docs/rules")
+
+func TestRuleReferenceIsCurrent(t *testing.T) {
+	pages := map[string]string{"README.md": indexPage()}
+	for _, c := range checks.Registry().All() {
+		pages[pageName(c.Meta())] = checkPage(c.Meta(), c.Steps())
+	}
+	for name, want := range pages {
+		path := filepath.Join("..", "docs", "rules", name)
+		if *update {
+			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, _ := os.ReadFile(path); strings.ReplaceAll(string(got), "\r\n", "\n") != want {
+			t.Errorf("%s is out of date; run go test ./checks -update", path)
+		}
+	}
+}
+
+const generated = "<!-- Generated from the rule tables by `go test ./checks -update`. Do not edit. -->\n\n"
+
+func pageName(meta check.Meta) string { return meta.ID + "-" + meta.Version + ".md" }
+
+func row(cells ...string) string {
+	escape := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "$", `\$`, "[", `\[`, "\n", " ")
+	for i, cell := range cells {
+		if !strings.HasPrefix(cell, "`") && !strings.HasPrefix(cell, "[`") {
+			cells[i] = escape.Replace(cell)
+		}
+	}
+	return "| " + strings.Join(cells, " | ") + " |\n"
+}
+
+func table(headings ...string) string {
+	return row(headings...) + "|" + strings.Repeat("---|", len(headings)) + "\n"
+}
+
+func ruleTable(rules []check.Rule, step string) string {
+	var rows string
+	for _, r := range rules {
+		if r.Step == step {
+			rows += row("`"+r.ID+"`", string(r.Severity), r.Summary, r.Fix, r.Clause)
+		}
+	}
+	if rows == "" {
+		return "This step has no rules of its own.\n"
+	}
+	return table("Rule", "Severity", "Finds", "Fix", "Source") + rows
+}
+
+func indexPage() string {
+	page := generated + "# Rule reference\n\n`agentready explain CHECK/RULE` prints the same facts.\n\n" + table("Check", "Version", "Scope", "What it establishes")
+	for _, c := range checks.Registry().All() {
+		meta := c.Meta()
+		page += row(fmt.Sprintf("[`%s`](%s)", meta.ID, pageName(meta)), meta.Version, string(cmp.Or(meta.Scope, check.ScopeSite)), meta.Summary)
+	}
+	return page + "\n## In every check\n\n" + ruleTable(check.RunnerRules(), "")
+}
+
+func checkPage(meta check.Meta, steps []check.Step) string {
+	page := fmt.Sprintf("%s# %s %s\n\n%s\n\n", generated, meta.ID, meta.Version, meta.Summary) + table("Property", "Value")
+	for _, fact := range [][2]string{
+		{"Specification", meta.Spec}, {"Category", meta.Category}, {"Subcategory", meta.Subcategory}, {"Group", meta.Group},
+		{"Maturity", meta.Maturity}, {"Scope", string(meta.Scope)}, {"Local files", strings.Join(meta.Files, ", ")},
+	} {
+		if fact[1] != "" {
+			page += row(fact[0], fact[1])
+		}
+	}
+	for _, step := range steps {
+		page += fmt.Sprintf("\n## %s\n\nStep `%s`, weight %v.\n\n%s", step.Title, step.ID, step.Weight, ruleTable(meta.Rules, step.ID))
+	}
+	if slices.ContainsFunc(meta.Rules, func(r check.Rule) bool { return r.Step == "" }) {
+		page += "\n## In any step\n\n" + ruleTable(meta.Rules, "")
+	}
+	if meta.Criteria != nil {
+		page += "\n## From the specification's criteria to the rules\n\n" + table("Criterion", "Summary", "Rules")
+		for _, c := range meta.Criteria {
+			page += row(c.ID, c.Summary, strings.TrimPrefix("`"+strings.Join(c.Rules, "`, `")+"`", "``"))
+		}
+	}
+	return page
+}
+
+func TestBuiltInsAreDescribed(t *testing.T) {
+	for _, c := range checks.Registry().All() {
+		meta := c.Meta()
+		if meta.Title == "" || meta.Summary == "" || meta.Spec == "" || meta.Category == "" {
+			t.Errorf("%s lacks a title, summary, specification or category", meta.ID)
+		}
+		for _, r := range meta.Rules {
+			if r.Summary == "" || r.Clause == "" {
+				t.Errorf("%s/%s lacks a summary or a clause", meta.ID, r.ID)
+			}
+		}
+	}
+}
