@@ -124,9 +124,11 @@ func (x *htmlRenderer) finish(b *bytes.Buffer) error {
 		}
 	}
 	var page strings.Builder
+	page.Grow(x.details + len(x.rows)<<10)
 	if err := pageTemplate().ExecuteTemplate(&page, "page", v); err != nil {
 		return err
 	}
+	b.Grow(page.Len())
 	// The template escapes markup, but not what reorders or hides text.
 	for line := range strings.Lines(page.String()) {
 		b.WriteString(plain.Line(strings.TrimRight(line, "\r\n")))
