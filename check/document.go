@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"mime"
 	"net/http"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/source"
 	"github.com/agentready/agentready/internal/weburl"
 )
@@ -28,16 +30,12 @@ type Document struct {
 	// Body is the bytes as they were served. Most checks want Text.
 	Body []byte
 
-	limits   Limits
+	scan     *scan
 	decode   sync.Once
 	text     []byte
 	encoding string
 	lines    *source.Lines
 	parses   sync.Map // reflect.Type → func() (T, error)
-}
-
-func newDocument(resp *fetch.Response, limits Limits) *Document {
-	return &Document{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, limits: limits}
 }
 
 // MediaType returns the Content-Type in lower case, without parameters.
@@ -125,7 +123,7 @@ type (
 // the check to judge; any other error means that it could not look.
 func (d *Document) JSON(ctx context.Context) (tree.Node, error) {
 	root, err := Parse(d, func() (jsonRoot, error) {
-		root, err := tree.ParseJSON(ctx, d.Text(), d.treeOptions())
+		root, err := d.index(ctx, tree.ParseJSON, 1)
 		return jsonRoot(root), err
 	})
 	return tree.Node(root), err
@@ -142,7 +140,7 @@ func (d *Document) Tree(ctx context.Context) (tree.Node, error) {
 		malformed = err // it may still be YAML in flow style
 	}
 	root, err := Parse(d, func() (yamlRoot, error) {
-		root, err := tree.ParseYAML(ctx, d.Text(), d.treeOptions())
+		root, err := d.index(ctx, tree.ParseYAML, limit.YAMLCost)
 		return yamlRoot(root), err
 	})
 	if err != nil && malformed != nil && !strings.HasSuffix(d.MediaType(), "yaml") {
@@ -151,6 +149,21 @@ func (d *Document) Tree(ctx context.Context) (tree.Node, error) {
 	return tree.Node(root), err
 }
 
-func (d *Document) treeOptions() tree.Options {
-	return tree.Options{Resource: d.URL, Depth: d.limits.Depth, Values: d.limits.Values, Growth: d.limits.Growth}
+// smallText is the size up to which a document is parsed however many values
+// the scan holds, so that one check's large documents do not spoil the others.
+const smallText = 64 << 10
+
+// index parses d within the scan's limits. Cost is what one value counts as.
+func (d *Document) index(ctx context.Context, parse func(context.Context, []byte, tree.Options) (tree.Node, error), cost int) (tree.Node, error) {
+	s := d.scan
+	if s == nil { // a Document that a test made by hand
+		return parse(ctx, d.Text(), tree.Options{Resource: d.URL})
+	}
+	if len(d.Text()) > smallText && s.values.Load() > int64(s.limits.Values/2) {
+		passed := &fetch.LimitError{Limit: "Values", Max: fmt.Sprintf("%d values in the documents before it", s.limits.Values/2)}
+		return tree.Node{}, &fetch.Error{URL: d.URL, Cause: fetch.CauseLimit, Err: passed}
+	}
+	root, err := parse(ctx, d.Text(), tree.Options{Resource: d.URL, Depth: s.limits.Depth, Values: s.limits.Values, Growth: s.limits.Growth})
+	s.values.Add(int64(root.Size() * cost))
+	return root, err
 }

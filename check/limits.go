@@ -36,7 +36,8 @@ type Limits struct {
 	// Depth is the nesting of JSON and YAML: 200 levels.
 	Depth int
 	// Values is the number of values and names in one document: 5,000,000.
-	// A YAML value counts as five.
+	// A YAML value counts as five. Once a scan holds half as many, it parses no
+	// more documents over 64 KiB.
 	Values int
 	// Growth is the number of values that YAML aliases may add to a document,
 	// and the steps that following schema references may take: 500,000. A small

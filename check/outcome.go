@@ -48,7 +48,7 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 		o.counts[rule.ID]++
 		return
 	}
-	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args), Fix: rule.Fix}
+	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args...), Fix: rule.Fix}
 	if at != nil {
 		finding.Location = at.Locate()
 	}
@@ -75,14 +75,17 @@ func (o *Outcome) Stop() { o.stopped = true }
 // failure overrides it.
 func (o *Outcome) NotApplicable() { o.notApplicable = true }
 
-func sprintf(format string, args []any) string {
-	args = slices.Clone(args)
-	for i, arg := range args {
+func sprintf(format string, args ...any) string {
+	if false {
+		_ = fmt.Sprintf(format, args...) // so that go vet checks the callers' formats
+	}
+	short := slices.Clone(args)
+	for i, arg := range short {
 		if s, ok := arg.(string); ok && len(s) > plain.NameLength*2 {
-			args[i] = plain.Clip(s, plain.NameLength*2)
+			short[i] = plain.Clip(s, plain.NameLength*2)
 		}
 	}
-	return strings.Clone(plain.Clip(fmt.Sprintf(format, args...), maxMessage))
+	return strings.Clone(plain.Clip(fmt.Sprintf(format, short...), maxMessage))
 }
 
 func (o *Outcome) status() evidence.Status {

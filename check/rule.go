@@ -24,7 +24,7 @@ type Rule struct {
 // WithFix returns r with advice for one finding in place of its general fix.
 // It formats as [Outcome.Report] does.
 func (r Rule) WithFix(format string, args ...any) Rule {
-	r.Fix = sprintf(format, args)
+	r.Fix = sprintf(format, args...)
 	return r
 }
 

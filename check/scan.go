@@ -29,7 +29,8 @@ type scan struct {
 	lastAnswer time.Time // when requests end
 	quota      *quota
 	secrets    secret.Redactor
-	bytes      atomic.Int64
+	bytes      atomic.Int64 // in bodies
+	values     atomic.Int64 // in parsed documents
 	inFlight   chan struct{}
 	background sync.WaitGroup
 
@@ -202,7 +203,7 @@ func (s *scan) document(resp *fetch.Response) *Document {
 		s.documents = map[*fetch.Response]*Document{}
 	}
 	if s.documents[resp] == nil {
-		s.documents[resp] = newDocument(resp, s.limits)
+		s.documents[resp] = &Document{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, scan: s}
 	}
 	return s.documents[resp]
 }

@@ -89,7 +89,7 @@ func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
 // that a series of calls to [Target.Get] costs one round trip.
 func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 	for _, r := range resources {
-		if req, err := t.admit(ctx, t.request(r)); err == nil {
+		if req, fresh, err := t.admit(ctx, t.request(r)); err == nil && fresh {
 			t.scan.background.Go(func() {
 				// Get reports the error, or the panic, to whoever asks.
 				_ = protect(func() error {
@@ -105,7 +105,7 @@ func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 // redirect itself, or the body of an error. It returns the response whatever
 // its status. The URL is read as [Resource.URL] is.
 func (t *Target) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-	req, err := t.admit(ctx, req)
+	req, _, err := t.admit(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -120,11 +120,12 @@ func (t *Target) request(r Resource) fetch.Request {
 	return req
 }
 
-// admit completes req, and counts it against the limits or refuses it.
-func (t *Target) admit(ctx context.Context, req fetch.Request) (fetch.Request, error) {
+// admit completes req, and counts it against the limits or refuses it. Fresh
+// means that this check has not asked for it before.
+func (t *Target) admit(ctx context.Context, req fetch.Request) (_ fetch.Request, fresh bool, _ error) {
 	limits := &t.scan.limits
-	refuse := func(cause fetch.Cause, err error) (fetch.Request, error) {
-		return req, &fetch.Error{URL: plain.Name(req.URL), Cause: cause, Err: err}
+	refuse := func(cause fetch.Cause, err error) (fetch.Request, bool, error) {
+		return req, false, &fetch.Error{URL: plain.Name(req.URL), Cause: cause, Err: err}
 	}
 	req.Method = cmp.Or(req.Method, http.MethodGet)
 	req.MaxBytes = min(cmp.Or(req.MaxBytes, limits.DocumentBytes), max(limits.DocumentBytes, limits.LargeDocumentBytes))
@@ -143,10 +144,11 @@ func (t *Target) admit(ctx context.Context, req fetch.Request) (fetch.Request, e
 			return refuse(fetch.CauseSecret, errors.New("the URL holds a credential, so it was not requested"))
 		}
 	}
-	if err := t.count(ctx, exchangeKey{req.Method, req.URL, req.Accept}, file); err != nil {
+	fresh, err := t.count(ctx, exchangeKey{req.Method, req.URL, req.Accept}, file)
+	if err != nil {
 		return refuse(fetch.CauseOf(err), err)
 	}
-	return req, nil
+	return req, fresh, nil
 }
 
 func (t *Target) resolve(ref string) (string, error) {
@@ -166,18 +168,18 @@ func (t *Target) resolve(ref string) (string, error) {
 
 // count charges for a request the first time this check makes it, whether or
 // not another check got there first.
-func (t *Target) count(ctx context.Context, key exchangeKey, file bool) error {
+func (t *Target) count(ctx context.Context, key exchangeKey, file bool) (fresh bool, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
 	case t.asked[key]:
-		return nil
+		return false, nil
 	case !file:
 		if err := t.scan.quota.take(ctx, t.check); err != nil {
-			return err
+			return false, err
 		}
 	case t.files >= t.scan.limits.Files:
-		return &fetch.LimitError{Limit: "Files", Max: plain.Count(t.files, "file")}
+		return false, &fetch.LimitError{Limit: "Files", Max: plain.Count(t.files, "file")}
 	default:
 		t.files++
 	}
@@ -185,5 +187,5 @@ func (t *Target) count(ctx context.Context, key exchangeKey, file bool) error {
 		t.asked = map[exchangeKey]bool{}
 	}
 	t.asked[key] = true
-	return nil
+	return true, nil
 }

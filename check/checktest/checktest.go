@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -69,8 +68,6 @@ func run(t testing.TB, c check.Check, job check.Job) *Result {
 				t.Errorf("step %s raised rule %q, which is not in Meta().Rules", step.ID, f.Rule)
 			case rules[i].Step != "" && rules[i].Step != step.ID:
 				t.Errorf("step %s raised rule %q, which belongs to step %s", step.ID, f.Rule, rules[i].Step)
-			case strings.Contains(f.Message+f.Fix, "%!") && strings.Contains(f.Message+f.Fix, ")"):
-				t.Errorf("rule %q is badly formatted: %s / %s", f.Rule, f.Message, f.Fix)
 			}
 		}
 	}

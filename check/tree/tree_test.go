@@ -94,7 +94,7 @@ func TestWideContainers(t *testing.T) {
 func TestYAMLValues(t *testing.T) {
 	for text, want := range map[string]string{
 		"[on, no, 2024-01-02, 1.0.0, .inf, 1_000, 0x, '1', !!str 2, e1, --]": `["on","no","2024-01-02","1.0.0",".inf","1_000","0x","1","2","e1","--"]`,
-		"[0755, 0x1F, 0o17, +1, -.5, 1., 1E3, ~, True, !!int '3']":          `[755,31,15,1,-0.5,1.0,1E3,null,true,3]`,
+		"[0755, 0x1F, 0o17, +1, -.5, 1., 1E3, ~, True, !!int '3']":           `[755,31,15,1,-0.5,1.0,1E3,null,true,3]`,
 		"200: a\nnull: b\nc:":                                         `{"200":"a","c":null,"null":"b"}`,
 		"# c\n%YAML 1.2\n---\na: 1\n...\n---\n":                       `{"a":1}`,
 		"- &a {x: 1, y: 1}\n- {<<: *a, y: 2}":                         `[{"x":1,"y":1},{"x":1,"y":2}]`,

@@ -12,11 +12,8 @@ import (
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/limit"
 )
-
-// yamlCost is how many JSON values one YAML value counts as: the YAML parser
-// holds a large node for each until the whole document is read.
-const yamlCost = 5
 
 // ParseYAML reads the first YAML document of text, in UTF-8, by the YAML 1.2
 // core schema: dates and words such as "no" are strings, and so is every key.
@@ -28,7 +25,7 @@ func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
 		return Node{}, err
 	}
 	estimate := estimateValues(text)
-	if most := opts.Values / yamlCost; estimate > most {
+	if most := opts.Values / limit.YAMLCost; estimate > most {
 		return Node{}, opts.passed("Values", fmt.Sprintf("%d YAML values", most))
 	}
 	tooDeep := false
@@ -133,4 +130,3 @@ func (c cancellable) Read(p []byte) (int, error) {
 	}
 	return c.r.Read(p)
 }
-

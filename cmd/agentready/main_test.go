@@ -211,6 +211,10 @@ func TestDiffAndRender(t *testing.T) {
 			t.Errorf("%s: %+v", line, got)
 		}
 	}
+	execute(t, "scan --offline ferries.example --format json --output unreachable")
+	if got := execute(t, "diff mended unreachable"); got.status != exitUnassessed {
+		t.Errorf("against a scan that could not look: %+v", got)
+	}
 	if got := executeIn(t.Context(), read(t, "broken"), "render", "--format", "json", "-"); got.out != read(t, "broken") {
 		t.Errorf("rendering as JSON changed the report:\n%s", cmp.Diff(read(t, "broken"), got.out))
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/agentready/agentready/report"
 )
@@ -62,7 +61,7 @@ func diff(c console, args []string) (int, error) {
 	if len(names) != 2 {
 		return 0, flags.misused("two files of reports are needed")
 	}
-	diffs, err := compareFiles(c, names[0], names[1])
+	diffs, incomplete, err := compareFiles(c, names[0], names[1])
 	if err != nil {
 		return 0, err
 	}
@@ -70,16 +69,18 @@ func diff(c console, args []string) (int, error) {
 	if err == nil {
 		err = report.WriteDiffs(w, report.Format(out.format), opts, diffs)
 	}
-	if slices.ContainsFunc(diffs, report.Diff.Regressed) {
-		return exitFailed, out.close(err)
+	var g gate
+	for _, d := range diffs {
+		g.failed = g.failed || d.Regressed()
 	}
-	return exitHeld, out.close(err)
+	g.unassessed = incomplete
+	return g.status(), out.close(err)
 }
 
 // compareFiles pairs the last report of each target in two files. Two files of
 // one target each are compared even if the targets differ, as a preview and
-// production do.
-func compareFiles(c console, oldName, newName string) ([]report.Diff, error) {
+// production do. Incomplete says that a new scan could not look.
+func compareFiles(c console, oldName, newName string) (diffs []report.Diff, incomplete bool, err error) {
 	var targets []string
 	sides := [2]map[string]*report.Report{{}, {}}
 	for i, name := range []string{oldName, newName} {
@@ -91,15 +92,18 @@ func compareFiles(c console, oldName, newName string) ([]report.Diff, error) {
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
-	if len(sides[0]) == 1 && len(sides[1]) == 1 {
-		return []report.Diff{report.Compare(sides[0][targets[0]], sides[1][targets[len(targets)-1]])}, nil
+	for _, r := range sides[1] {
+		incomplete = incomplete || r.Incomplete
 	}
-	diffs := make([]report.Diff, len(targets))
+	if len(sides[0]) == 1 && len(sides[1]) == 1 {
+		return []report.Diff{report.Compare(sides[0][targets[0]], sides[1][targets[len(targets)-1]])}, incomplete, nil
+	}
+	diffs = make([]report.Diff, len(targets))
 	for i, target := range targets {
 		diffs[i] = report.Compare(sides[0][target], sides[1][target])
 	}
-	return diffs, nil
+	return diffs, incomplete, nil
 }

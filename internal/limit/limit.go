@@ -8,3 +8,7 @@ const (
 	Values = 5_000_000
 	Growth = 500_000
 )
+
+// YAMLCost is how many values one YAML value counts as: the YAML parser holds a
+// large node for each until the whole document is read.
+const YAMLCost = 5

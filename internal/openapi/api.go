@@ -66,6 +66,10 @@ func Open(r *schema.Reader, root tree.Node) (*API, error) {
 		return nil, fmt.Errorf("its version is %q, not OpenAPI 3.x or Swagger 2.0", plain.Clip(a.Version, 40))
 	}
 	for path, item := range root.Get("paths").Members() {
+		if !r.Spend(2) {
+			a.Gaps = append(a.Gaps, schema.Problem{Kind: schema.Unreadable, At: item, Message: fmt.Sprintf("the paths from here on are not indexed: %v", r.Err())})
+			break
+		}
 		if !strings.HasPrefix(path, "x-") {
 			a.whenRead(item, func(item tree.Node) { a.indexPath(path, item) })
 		}

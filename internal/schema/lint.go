@@ -45,7 +45,7 @@ func (r *Reader) Lint(root tree.Node, form Form) Lint {
 		l.parameter = root
 	}
 	l.pending = append(l.pending, root)
-	for i := 0; i < len(l.pending) && (i%1024 > 0 || r.ctx.Err() == nil); i++ {
+	for i := 0; i < len(l.pending) && len(l.Problems) < maxProblems && r.Spend(i%2); i++ {
 		if n := l.pending[i]; n.Exists() && !r.linted[n] {
 			r.linted[n] = true
 			l.schema(n)
@@ -69,7 +69,7 @@ func (l *linter) report(p *Problem) {
 }
 
 func (l *linter) expect(holds bool, keyword string, value tree.Node, want string) bool {
-	if !holds {
+	if !holds && len(l.Problems) < maxProblems {
 		is := Article(value.Kind())
 		if value.Kind() == tree.Number {
 			is = plain.Clip(value.Scalar(), 24)
@@ -93,6 +93,9 @@ func (l *linter) inner(n tree.Node) {
 }
 
 func (l *linter) schema(n tree.Node) {
+	if len(l.Problems) >= maxProblems {
+		return
+	}
 	if n.Kind() != tree.Object && n.Kind() != tree.Bool {
 		problem := Problem{At: n, Message: "a schema is " + Article(n.Kind()) + ", not an object", Fix: `Write a schema, such as {"type": "string"}.`}
 		if TypeNamed(n.Text()) != 0 {
@@ -234,7 +237,7 @@ func (r *Reader) findLoop(n, lastRef tree.Node, depth int) *Problem {
 	if onChain {
 		return circular(lastRef)
 	}
-	if seen || depth > 16*maxChain || n.Kind() != tree.Object {
+	if seen || depth > 16*maxChain || n.Kind() != tree.Object || depth > 1 && !r.Spend(1) {
 		return nil
 	}
 	r.looping[n] = true

@@ -73,7 +73,7 @@ func TestValidate(t *testing.T) {
 
 func TestExponentialWorkMeetsTheBudget(t *testing.T) {
 	deep := strings.Repeat(`{"a":`, 60) + "1" + strings.Repeat("}", 60)
-	if verdict, err := validate(t, `{"properties": {"a": {"anyOf": [{"$ref": "#"}, {"$ref": "#"}]}}}`, deep); err == nil || verdict.Mismatches != nil {
+	if verdict, err := validate(t, `{"properties": {"a": {"anyOf": [{"$ref": "#"}, {"$ref": "#"}]}}}`, deep); err != nil || verdict.Mismatches != nil || !strings.Contains(fmt.Sprint(verdict.Unchecked), "Growth") {
 		t.Errorf("verdict %+v, budget %v", verdict, err)
 	}
 }

@@ -62,7 +62,7 @@ func (r *Reader) outline(n tree.Node, depth int) *outline {
 	if known, ok := r.outlines[n]; ok {
 		return known
 	}
-	if n.Kind() != tree.Object || depth > maxChain {
+	if n.Kind() != tree.Object || depth > maxChain || !r.Spend(min(depth, 1)) {
 		return &unknown
 	}
 	r.outlines[n] = &unknown // what a cycle finds

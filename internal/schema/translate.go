@@ -15,6 +15,8 @@ import (
 // Whatever it cannot carry over, it drops in the direction that accepts more.
 type translator struct {
 	*Reader
+	root      tree.Node
+	used      int // steps of the budget
 	unchecked []Problem
 	dropped   int   // how many keywords have been dropped so far
 	abandoned bool  // the translation is unusable
@@ -27,6 +29,9 @@ type object = map[string]any
 // cost the validator an error message.
 const visitCost = 2
 
+// exampleShare keeps one example from taking the whole budget from the rest.
+const exampleShare = 8
+
 func (t *translator) drop(at tree.Node, format string, args ...any) {
 	if t.dropped++; format != "" && len(t.unchecked) < 10 {
 		t.unchecked = append(t.unchecked, Problem{Kind: Unchecked, At: at, Message: fmt.Sprintf(format, args...)})
@@ -34,7 +39,14 @@ func (t *translator) drop(at tree.Node, format string, args ...any) {
 }
 
 func (t *translator) spend(n int) bool {
-	t.abandoned = t.abandoned || !t.Spend(n)
+	if t.abandoned {
+		return false
+	}
+	share := t.budget / exampleShare
+	if t.abandoned = !t.Spend(min(n, share)) || t.used+n > share; t.used+n > share {
+		t.drop(t.root, "its schema takes more than %d steps for one example (Growth)", share)
+	}
+	t.used += n
 	return !t.abandoned
 }
 

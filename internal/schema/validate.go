@@ -30,15 +30,19 @@ type Verdict struct {
 // has no references, is unfolded just as far as the example goes, and was paid
 // for from the budget.
 func (r *Reader) Validate(example Example) Verdict {
-	t := translator{Reader: r}
+	t := translator{Reader: r, root: example.Schema}
+	if !r.Spend(example.Value.Size() / 16) {
+		return Verdict{}
+	}
 	for value := range example.Value.Walk() {
 		if value.Kind() == tree.Number && !tame(value) {
 			return Verdict{Unchecked: []Problem{{Kind: Unchecked, At: value, Message: "a number is too long or too large to compare"}}}
 		}
 	}
 	translated := t.translate(example.Schema, []tree.Node{example.Value}, 0)
+	fits := len(translated) > 0 && t.spend(example.Value.Size()/4)
 	verdict := Verdict{Unchecked: t.unchecked}
-	if t.abandoned || !r.Spend(example.Value.Size()/4) || len(translated) == 0 {
+	if !fits {
 		return verdict
 	}
 	// Most examples are a scalar under a bare type, which needs no validator.

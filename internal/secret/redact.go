@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -34,12 +35,16 @@ func (r *Redactor) Add(value string) {
 	if r.short == nil {
 		r.short, r.fragments = map[string]struct{}{}, map[[fragment]byte]struct{}{}
 	}
-	for _, form := range []string{value, string(quoted[1 : len(quoted)-1]), url.QueryEscape(value), unescaped} {
+	for _, form := range slices.Compact([]string{value, string(quoted[1 : len(quoted)-1]), url.QueryEscape(value), unescaped}) {
 		if len(form) < fragment && len(form) > 2 {
 			r.short[form] = struct{}{}
 		}
-		for i := 0; i+fragment <= min(len(form), 2*longest); i++ {
-			r.fragments[[fragment]byte([]byte(form[i:i+fragment]))] = struct{}{}
+		step := 1
+		if len(form) > 16*fragment { // of so long a secret, a few characters at a cut give nothing away
+			step = fragment
+		}
+		for i := 0; len(form) >= fragment && i < len(form); i += step {
+			r.fragments[[fragment]byte([]byte(form[min(i, len(form)-fragment):][:fragment]))] = struct{}{}
 		}
 	}
 }

@@ -138,7 +138,7 @@ func TestAnyValueAnywhereIsJudged(t *testing.T) {
 
 func FuzzCheck(f *testing.F) {
 	for _, c := range allCases() {
-		if s := c.site(); !strings.HasPrefix(c.name, "doubling past") {
+		if s := c.site(); c.says != "Growth" && c.says != "Values" {
 			contract, _ := json.Marshal(s.contract)
 			api, _ := json.Marshal(s.api)
 			f.Add(string(contract), string(api))

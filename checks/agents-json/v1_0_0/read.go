@@ -1,12 +1,14 @@
 package agentsjson
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/schema"
 )
 
@@ -14,10 +16,22 @@ import (
 type reader struct {
 	out    *check.Outcome
 	faults int
+	room   int // for more sources, flows, actions, links and parameters
 }
 
-func readContract(out *check.Outcome, root tree.Node, shape Shape) *contract {
-	r := &reader{out: out}
+// partCost is how many values one part of the model counts as. The parts of a
+// real document are never this small.
+const partCost = 50
+
+// admit reports whether the model may have n more parts.
+func (r *reader) admit(n int) bool {
+	r.room -= n
+	return r.room >= 0
+}
+
+func readContract(out *check.Outcome, root tree.Node, shape Shape, limits check.Limits) (*contract, error) {
+	most := limits.Values / partCost
+	r := &reader{out: out, room: most}
 	c := &contract{root: root, shape: shape, sourceByID: map[string]*source{}, actionByID: map[string]*action{}}
 	r.expect("info", root.Get("info"), tree.Object)
 	for _, override := range r.entries("overrides", root.Get("overrides")) {
@@ -37,7 +51,7 @@ func readContract(out *check.Outcome, root tree.Node, shape Shape) *contract {
 		}
 	})
 	for _, n := range root.Get("links").Items() {
-		if l := readLink(n); l.origin.Exists() || l.target.Exists() { // the rest lead to pages
+		if l := readLink(n); (l.origin.Exists() || l.target.Exists()) && r.admit(1) { // the rest lead to pages
 			c.links = append(c.links, l)
 		}
 	}
@@ -48,7 +62,11 @@ func readContract(out *check.Outcome, root tree.Node, shape Shape) *contract {
 		c.actionByID[a.name] = a
 	}
 	delete(c.actionByID, "")
-	return c
+	if !r.admit(0) {
+		passed := &fetch.LimitError{Limit: "Values", Max: fmt.Sprintf("%d sources, flows, actions, links and parameters", most)}
+		return nil, &fetch.Error{URL: root.Resource(), Cause: fetch.CauseLimit, Err: passed}
+	}
+	return c, nil
 }
 
 func (r *reader) faultsIn(read func()) bool {
@@ -77,7 +95,7 @@ func (r *reader) entry(name string, n tree.Node, kinds ...tree.Kind) bool {
 // with its key.
 func (r *reader) entries(name string, n tree.Node) iter.Seq2[id, tree.Node] {
 	return func(yield func(id, tree.Node) bool) {
-		if !r.expect(name, n, tree.Array, tree.Object) {
+		if !r.expect(name, n, tree.Array, tree.Object) || !r.admit(n.Len()) {
 			return
 		}
 		if n.Get("id").Kind() == tree.String { // one entry without its list
@@ -148,7 +166,7 @@ func (r *reader) flow(key id, n tree.Node) *flow {
 	f.damaged = r.faultsIn(func() {
 		f.id = r.id(key, n)
 		f.actions = r.actions("actions", first(n, "actions", "steps"))
-		if links := n.Get("links"); r.expect("links", links, tree.Array) {
+		if links := n.Get("links"); r.expect("links", links, tree.Array) && r.admit(links.Len()) {
 			for _, l := range links.Items() {
 				if r.entry("a link", l, tree.Object) {
 					f.links = append(f.links, readLink(l))

@@ -19,8 +19,10 @@ func (r *reader) fields(n tree.Node, wildcard bool) *fields {
 		r.expect("content", body.Get("content"), tree.Object)
 		r.expect("responses", responses, tree.Object)
 	}
-	f.readParameters(parameters, wildcard)
-	f.readBody(body)
+	if r.admit(parameters.Len() + parameters.Get("properties").Len() + body.Get("content").Len()) {
+		f.readParameters(parameters, wildcard)
+		f.readBody(body)
+	}
 	f.success = content{schema: responses.Get("success"), examples: examplesOf(responses)}
 	if output := first(n, "outputSchema", "output_schema", "output", "returns"); !responses.IsSet() && isSchema(output) {
 		f.success.schema = output
@@ -73,7 +75,11 @@ func (f *fields) readParameters(list tree.Node, wildcard bool) {
 func (f *fields) readBody(body tree.Node) {
 	f.bodyRequired = body.Get("required").Bool()
 	for mediaType, media := range body.Get("content").Members() {
-		f.bodies = append(f.bodies, content{mediaType, media.Get("schema"), append(examplesOf(media), examplesOf(body)...)})
+		examples := examplesOf(media)
+		if f.bodies == nil { // some write the example beside the content, not in it
+			examples = append(examples, examplesOf(body)...)
+		}
+		f.bodies = append(f.bodies, content{mediaType, media.Get("schema"), examples})
 	}
 	switch {
 	case f.bodies != nil:

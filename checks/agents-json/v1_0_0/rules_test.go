@@ -33,7 +33,9 @@ func doubling(levels int) string {
 func allCases() []ruleCase {
 	return slices.Concat(discoveryCases, shapeCases, actionCases, flowCases, exampleCases, securityCases, []ruleCase{
 		{name: "doubling within the budget", edits: list(success + " = " + doubling(5))},
-		{name: "doubling past the budget", edits: list(success + " = " + doubling(25)), want: list("schemas-too-complex"), says: "Growth"},
+		{name: "doubling past one example's share", edits: list(success + " = " + doubling(25)), want: list("example-unchecked"), says: "Growth"},
+		{name: "doubling past the budget", edits: list(success+" = "+doubling(25), success+"/examples = [1, 2, 3, 4, 5, 6, 7, 8, 9]"), want: list("example-unchecked", "schemas-too-complex"), says: "Growth"},
+		{name: "too many flows", edits: list("/flows = [" + strings.Repeat("0,", 100_000) + "0]"), want: list("unreadable"), says: "Values"},
 	})
 }
 

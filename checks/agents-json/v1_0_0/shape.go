@@ -44,10 +44,10 @@ func (r *run) validateShape(ctx context.Context, target *check.Target, out *chec
 		seen.Resembles = judgeForeign(out, root)
 	default:
 		judgeContract(out, root, seen.Shape)
-		r.contract = readContract(out, root, seen.Shape)
 		r.schemas = schema.NewReader(ctx, target)
 		r.schemas.Add(r.doc)
-		return nil
+		r.contract, err = readContract(out, root, seen.Shape, target.Limits())
+		return err
 	}
 	out.Stop()
 	return nil
