@@ -9,7 +9,7 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -125,6 +125,7 @@ type reader struct {
 	tokens *html.Tokenizer
 	offset int
 
+	gap       int  // 1 if white space follows the last character counted
 	inCode    bool // in a script or style element
 	inForm    bool
 	templates int // how many are open
@@ -142,8 +143,12 @@ func (r *reader) text() {
 	if r.inCode || r.templates > 0 {
 		return
 	}
-	for word := range bytes.FieldsSeq(r.tokens.Text()) {
-		r.page.TextLength += min(r.page.TextLength, 1) + utf8.RuneCount(word)
+	for _, c := range string(r.tokens.Text()) {
+		if unicode.IsSpace(c) {
+			r.gap = min(r.page.TextLength, 1)
+		} else {
+			r.page.TextLength, r.gap = r.page.TextLength+r.gap+1, 0
+		}
 	}
 }
 

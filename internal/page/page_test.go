@@ -22,7 +22,7 @@ func parse(t testing.TB, text string) *Page {
 
 func TestTextLength(t *testing.T) {
 	for text, want := range map[string]string{
-		"<p>  one \n two </p><p>three":                                    "one two three",
+		"<p>  one \n two </p><p>t<b>h</b>ree ":                            "one two three",
 		"<script>if (a<b) x()</script><style>p{}</style>é&amp;":           "é&",
 		"<!-- no --><template><p>no<template></template>no</template>yes": "yes",
 		`<noscript><img src="/pixel.gif">Call us</noscript>`:              "Call us",
