@@ -62,15 +62,8 @@ type Form struct {
 // Resource is how every check asks for the page at url, such as "/".
 func Resource(url string) check.Resource { return check.Resource{URL: url, HTML: true} }
 
-// Get returns the page at url. Its errors are those of [check.Target.Get]. The
-// answer need not be HTML: see [check.Document.IsHTML].
-func Get(ctx context.Context, target *check.Target, url string) (*Page, error) {
-	doc, err := target.Get(ctx, Resource(url))
-	if err != nil {
-		return nil, err
-	}
-	return Read(ctx, doc)
-}
+// Is reports whether doc is a web page, by its content or its label.
+func Is(doc *check.Document) bool { return doc.IsHTML() || doc.MediaType() == "text/html" }
 
 // Read parses doc, once in a scan. It fails only when ctx ends.
 func Read(ctx context.Context, doc *check.Document) (*Page, error) {

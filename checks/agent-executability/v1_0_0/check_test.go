@@ -95,6 +95,35 @@ func BenchmarkScan(b *testing.B) {
 	}
 }
 
+// BenchmarkScanShapes scans texts that tempt a reader to start again at each
+// address or member. The bytes per second should not fall as the size grows.
+func BenchmarkScanShapes(b *testing.B) {
+	for _, shape := range []struct {
+		name, path string
+		text       func(n int) string
+	}{
+		{"padded_slashes", manifestPath, func(n int) string {
+			return `{"note": "` + strings.Repeat(" ", n) + strings.Repeat("/ ", n) + `"}`
+		}},
+		{"nested_children", manifestPath, func(n int) string {
+			level := `{"route": "/a", ` + strings.Repeat(`"k": 0, `, 40) + `"agentCompatibility": `
+			return strings.Repeat(level, n/1000) + "{}" + strings.Repeat("}", n/1000)
+		}},
+		{"one_line_of_links", "/llms.txt", func(n int) string { return "# Shop\n\n" + strings.Repeat("POST /a ", n/4) }},
+	} {
+		for _, n := range []int{10_000, 100_000} {
+			b.Run(shape.name+"/"+strconv.Itoa(n), func(b *testing.B) {
+				f, text := load(b, L0), shape.text(n)
+				serve(shape.path, fetchtest.Text(text))(f)
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					checktest.Run(b, New(Options{}), f.site())
+				}
+			})
+		}
+	}
+}
+
 func TestManualsManifest(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/executability.md")
 	if err != nil {

@@ -34,6 +34,7 @@ type source uint8
 const (
 	inKey      source = 1 << iota // any member's name
 	inGivenKey                    // the name of a member that has a value
+	inLiveKey                     // the same, or of an empty list or object: it is not switched off
 	inValue                       // a string
 	inProfile                     // a profile id, such as "uai.agent.handoff.v1"
 	inRoute                       // a record's address
@@ -46,25 +47,25 @@ var keywords = [...]struct {
 	in    source
 	parts []string
 }{
-	{cueLimits, inGivenKey, []string{"boundar", "limit"}},
+	{cueLimits, inKey, []string{"boundar", "limit"}},
 	{cueNoOp, inGivenKey, []string{"noop", "unsupported", "humanreview"}},
 	{cueNoOp, inValue, []string{"humanreviewrequired"}},
 	{cueDiagnostics, inSafety, []string{"diagnostic"}},
-	{cueErrors, inGivenKey, []string{"error"}},
+	{cueErrors, inKey, []string{"error"}},
 	{cueErrors, inValue, []string{"application/problem+json"}},
 	{cueIdempotency, inKey | inValue, []string{"idempoten"}},
 	{cueAudit, inKey | inValue, []string{"audit"}},
 	{cueExpiry, inKey | inValue, []string{"expir"}},
 	{cueCredential, inKey | inValue, []string{"bearer", "authorization", "token"}},
 	{cueSecrecy, inKey | inValue, []string{"secret", "redact"}},
-	{cueHandoff, inGivenKey | inRoute | inProfile, []string{"handoff"}},
+	{cueHandoff, inLiveKey | inRoute | inProfile, []string{"handoff"}},
 	{cueHistory, inKey | inProfile, []string{"history"}},
 	{cueOwner, inKey | inProfile, []string{"owner"}},
 	{cueRole, inKey | inProfile, []string{"role"}},
 	{cueFinalReport, inKey | inProfile, []string{"finalreport"}},
 	{cueEvidence, inKey | inProfile, []string{"evidence"}},
 	{cueBlocker, inKey, []string{"blocker"}},
-	{cueNegotiation, inGivenKey | inRoute | inProfile, []string{"negotiat"}},
+	{cueNegotiation, inLiveKey | inRoute | inProfile, []string{"negotiat"}},
 }
 
 // sightings holds the first place at which each cue was seen.

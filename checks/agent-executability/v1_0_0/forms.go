@@ -117,7 +117,7 @@ func (g *gatherer) formInputs(ctx context.Context, resource check.Resource) (pag
 		return pageInputs{}, form{state: formUnopened, reason: err.Error()}
 	case err != nil:
 		return pageInputs{}, form{state: formUnread, reason: err.Error(), err: g.noteUnread(err)}
-	case len(content.Forms) == 0 || !isPage(doc):
+	case len(content.Forms) == 0 || !page.Is(doc):
 		return pageInputs{}, form{state: formBroken, reason: name + " has no <form> in its static HTML"}
 	}
 	inputs := pageInputs{standIn: name != "/" && g.home != nil && bytes.Equal(doc.Body, g.home.Doc.Body)}

@@ -79,13 +79,11 @@ func (g *gatherer) readHome(ctx context.Context) {
 	home, guard := page.Resource("/"), g.guard
 	home.AllowRedirect = func(url string) bool { return guard.inPlace("/")(url) || guard.allowsNearby(url) }
 	doc, err := g.target.Get(ctx, home)
-	if err == nil && isPage(doc) {
+	if err == nil && page.Is(doc) {
 		g.home, err = page.Read(ctx, doc)
 	}
 	g.homeUnread = g.noteUnread(err)
 }
-
-func isPage(doc *check.Document) bool { return doc.IsHTML() || doc.MediaType() == "text/html" }
 
 func (g *gatherer) readSitemaps(ctx context.Context) {
 	guard := g.guard

@@ -98,7 +98,7 @@ func judgeL2(s *survey, writes []*record) verdict {
 	var stuck, unproved []*record
 	for _, r := range writes {
 		switch form := s.formOf(r); {
-		case form.state == formFound || s.hasExit(r):
+		case form.state == formFound || r.hasExit():
 		case form.state == formUnopened || form.state == formUnread:
 			unproved = append(unproved, r)
 		default:
@@ -119,30 +119,13 @@ func judgeL2(s *survey, writes []*record) verdict {
 	return verdict{holds("a form or review fallback for "+every(writes, "write"), nil)}
 }
 
-// hasExit reports whether an agent that cannot call r is told where to go, or to
-// stop. Sending it back to r, or to a form that is not there, is no way out.
-func (s *survey) hasExit(r *record) bool {
-	broken := ""
-	if s.formOf(r).isBroken() {
-		broken = s.site.address(r.link(fieldBrowserForm)).key()
-	}
-	for _, f := range [...]field{fieldPostBlocked, fieldHumanReviewURL} {
-		for _, token := range addresses(r.text(f)) {
-			if key := s.site.address(token).key(); key != broken && key != r.address.key() {
-				return true
-			}
-		}
-	}
-	return r.noOp
-}
-
 func judgeL3(s *survey, writes []*record) verdict {
-	posts := filter(writes, (*record).mayPostJSON)
+	posts := filter(writes, (*record).postsJSON)
 	if len(posts) == 0 {
 		return verdict{inapplicable("no write is a JSON POST").unless(s.manifestUnread)}
 	}
 	var v verdict
-	for _, f := range [...]field{fieldContentType, fieldRequiredFields, fieldResultURL} {
+	for _, f := range [...]field{fieldRequiredFields, fieldResultURL} {
 		v = append(v, allGive(posts, f, "JSON POST"))
 	}
 	if kept := filter(posts, (*record).leavesResult); len(kept) > 0 {

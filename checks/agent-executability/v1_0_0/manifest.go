@@ -179,7 +179,9 @@ func (m *manifestReader) record(object, route tree.Node, members []member) *reco
 func (m *manifestReader) member(member member, in scope) scope {
 	key, value, where := member.key, member.value, inKey
 	if isGiven(value) {
-		where |= inGivenKey
+		where |= inGivenKey | inLiveKey
+	} else if value.Kind() == tree.Array || value.Kind() == tree.Object {
+		where |= inLiveKey
 	}
 	m.look(key, where, value.Key(), in)
 	switch key {

@@ -30,7 +30,7 @@ const maxOperations = 200
 // needsAPI reports whether a description could change a verdict.
 func (s *survey) needsAPI() bool {
 	return !slices.ContainsFunc(s.records, (*record).isWrite) ||
-		!s.cues[cueErrors].Exists() && slices.ContainsFunc(s.records, (*record).mayPostJSON)
+		!s.cues[cueErrors].Exists() && slices.ContainsFunc(s.records, (*record).postsJSON)
 }
 
 // planAPI starts the requests that the search for a description begins with.

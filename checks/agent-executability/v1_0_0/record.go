@@ -121,10 +121,11 @@ func (r *record) isPost() bool { return r.has("POST") }
 
 func (r *record) sendsBody() bool { return r.isPost() || r.has("PUT") || r.has("PATCH") }
 
-// mayPostJSON includes a POST that does not say what it takes, so that leaving
-// content_type out cannot excuse a site from a level.
-func (r *record) mayPostJSON() bool {
-	return r.isWrite() && r.isPost() && (!r.gives(fieldContentType) || r.isJSON())
+func (r *record) postsJSON() bool { return r.isWrite() && r.isPost() && r.isJSON() }
+
+// hasExit reports whether an agent that cannot call r is told where to go, or to stop.
+func (r *record) hasExit() bool {
+	return r.noOp || r.link(fieldPostBlocked) != "" || r.link(fieldHumanReviewURL) != ""
 }
 
 func (r *record) isJSON() bool {

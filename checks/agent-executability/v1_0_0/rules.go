@@ -81,7 +81,7 @@ var (
 		"Publish them in "+manifestPath+".")
 	ruleL2 = levelRule(L2, "A write has neither a browser form nor a review fallback.",
 		"Give each write a form, or the URL of a page where a person can help.")
-	ruleL3 = levelRule(L3, "A JSON POST lacks its media type, inputs, result, readback or error format. Partly heuristic.",
+	ruleL3 = levelRule(L3, "A JSON POST lacks its inputs, result, readback or error format. Partly heuristic.",
 		"Complete the record of each JSON POST, and name the format of errors.")
 	ruleL4 = levelRule(L4, "Credentialed writes lack a token path, or rules on idempotency, audit, expiry or secrecy. Mostly heuristic.",
 		"Say where the token is returned, how it is sent, when it expires, what is logged and how a write is repeated.")
