@@ -35,12 +35,14 @@ func TestFind(t *testing.T) {
 		via    Via
 	}{
 		"second header line": {fetchtest.Routes{"/": header("</a>; rel=preload", `<v2/openapi.json>; rel="x SERVICE-DESC"`)}, ViaHeader},
-		"after a redirect":   {fetchtest.Routes{"/": fetchtest.Redirect("/v2/"), "/v2/": header("<openapi.json>; rel=service-desc")}, ViaHeader},
-		"link element":       {fetchtest.Routes{"/": fetchtest.HTML(`<base href=/v2/><link rel=service-desc href=openapi.json>`)}, ViaHTML},
-		"typed alternate":    {fetchtest.Routes{"/": fetchtest.HTML(`<link rel=alternate type=application/openapi+json href=/v2/openapi.json>`)}, ViaHTML},
-		"anchor":             {fetchtest.Routes{"/": fetchtest.HTML(`<a href=https://other.example/openapi.json></a><a href=/v2/openapi.json>API</a>`)}, ViaAnchor},
-		"catalog":            {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
-		"catalog item":       {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"item": [{"href": "/call"}, {"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
+		"header with an anchor": {fetchtest.Routes{"/": header(`</call>; rel=service-desc; anchor="https://other.example/"`,
+			`</v2/openapi.json>; rel=service-desc; anchor="/v2"`)}, ViaHeader},
+		"after a redirect": {fetchtest.Routes{"/": fetchtest.Redirect("/v2/"), "/v2/": header("<openapi.json>; rel=service-desc")}, ViaHeader},
+		"link element":     {fetchtest.Routes{"/": fetchtest.HTML(`<base href=/v2/><link rel=service-desc href=openapi.json>`)}, ViaHTML},
+		"typed alternate":  {fetchtest.Routes{"/": fetchtest.HTML(`<link rel=alternate type=application/openapi+json href=/v2/openapi.json>`)}, ViaHTML},
+		"anchor":           {fetchtest.Routes{"/": fetchtest.HTML(`<a href=https://other.example/openapi.json></a><a href=/v2/openapi.json>API</a>`)}, ViaAnchor},
+		"catalog":          {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
+		"catalog item":     {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"item": [{"href": "/call"}, {"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
 		"catalogs in a loop": {fetchtest.Routes{
 			"/":  header("</a>; rel=api-catalog"),
 			"/a": fetchtest.JSON(`{"linkset": [{"api-catalog": [{"href": "/b"}]}]}`),

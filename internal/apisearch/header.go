@@ -3,6 +3,8 @@ package apisearch
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/internal/weburl"
 )
 
 // A headerLink is one link of a Link header (RFC 8288).
@@ -14,6 +16,17 @@ type headerLink struct {
 
 func (l headerLink) has(relation string) bool {
 	return slices.Contains(strings.Fields(strings.ToLower(l.params["rel"])), relation)
+}
+
+// isAboutSiteOf reports whether l, sent with the answer to url, speaks of a
+// resource on the same site. An anchor parameter can name any other.
+func (l headerLink) isAboutSiteOf(url string) bool {
+	anchor, given := l.params["anchor"]
+	if !given {
+		return true
+	}
+	subject, err := weburl.Resolve(url, anchor)
+	return err == nil && weburl.Site(subject.String()) == weburl.Site(url)
 }
 
 // parseLinkHeader follows the algorithm of RFC 8288, appendix B, but goes on to

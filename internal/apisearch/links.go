@@ -54,12 +54,15 @@ func (s *search) readHome(ctx context.Context) {
 	}
 	for _, value := range doc.Header.Values("Link") {
 		for _, link := range parseLinkHeader(value) {
+			if !link.isAboutSiteOf(doc.URL) {
+				continue
+			}
 			s.note(link.has, link.params["type"], func() Lead {
 				return s.resolve(Lead{link.target, ViaHeader, link.params["type"], doc.Locate()}, doc.URL)
 			})
 		}
 	}
-	if !doc.IsHTML() && doc.MediaType() != "text/html" {
+	if !page.Is(doc) {
 		return
 	}
 	home, err := page.Read(ctx, doc)

@@ -22,7 +22,7 @@ type Via string
 // The ways.
 const (
 	ViaRobots Via = "robots_txt"
-	ViaCustom Via = "usual_path"
+	ViaPath   Via = "usual_path"
 	ViaIndex  Via = "index"
 )
 
@@ -65,7 +65,7 @@ func Find(ctx context.Context, target *check.Target, allow func(url string) bool
 	f.Declared = len(declared)
 	f.readAll(ctx, declared)
 	if !slices.ContainsFunc(f.Sources, func(s Source) bool { return s.File != nil }) {
-		f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + "/sitemap.xml", Via: ViaCustom}))
+		f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + "/sitemap.xml", Via: ViaPath}))
 	}
 	children := f.children()
 	f.Children = len(children)
@@ -183,7 +183,7 @@ func (f *finder) readAll(ctx context.Context, all []Source) {
 		if s.File != nil && slices.ContainsFunc(f.Sources, func(earlier Source) bool { return earlier.File == s.File }) {
 			continue
 		}
-		if s.File != nil && s.Via == ViaCustom {
+		if s.File != nil && s.Via == ViaPath {
 			f.origins = append(f.origins, weburl.Origin(s.File.URL))
 		}
 		f.Sources = append(f.Sources, s)

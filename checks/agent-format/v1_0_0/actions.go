@@ -42,7 +42,7 @@ func (r *run) validateActions(ctx context.Context, _ *check.Target, out *check.O
 			out.Report(ruleReservedAlias, sub.entry.Get("alias"), "no path can read the sub-agent %q: there that word means the agent itself", parent)
 		}
 	})
-	if found.Count == 0 {
+	if found.ActionCount == 0 {
 		out.NotApplicable()
 	}
 	return cmp.Or(err, r.schemas.Err())

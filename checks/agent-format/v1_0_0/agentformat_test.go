@@ -69,7 +69,7 @@ func TestEvidence(t *testing.T) {
 	}, evidenceOf[agentformat.Identity](t, got, "validate-structure"))
 	wantEqual(t, agentformat.Policy{ID: "agf.conditional", Standard: true, Agents: []string{"refunds", "digest", "answer"}},
 		evidenceOf[agentformat.Policy](t, got, "validate-policy"))
-	wantEqual(t, agentformat.Governance{Verified: true, Count: 2, Policies: []agentformat.GovernancePolicy{
+	wantEqual(t, agentformat.Governance{Verified: true, PolicyCount: 2, Policies: []agentformat.GovernancePolicy{
 		{File: helpdeskRoot, Ref: "example.privacy.redact-v2", Required: true, Found: true},
 		{File: helpdeskRoot, Ref: "example.brand.tone", Found: true},
 	}}, evidenceOf[agentformat.Governance](t, got, "resolve-governance"))
@@ -91,7 +91,7 @@ func TestEvidence(t *testing.T) {
 	for _, agent := range tree.Agents {
 		policies[agent.Policy] = true
 	}
-	wantEqual(t, []int{9, 3, 6}, []int{tree.Count, tree.Depth, len(policies)})
+	wantEqual(t, []int{9, 3, 6}, []int{tree.AgentCount, tree.Depth, len(policies)})
 	wantEqual(t, agentformat.SubAgent{Alias: "refunds", Source: refunds, SourceType: "file", MemoryScopeStrategy: "isolated", File: refunds},
 		tree.Agents[0].SubAgents[0])
 	wantEqual(t, []agentformat.Limit{
@@ -105,7 +105,7 @@ func TestEvidence(t *testing.T) {
 
 func TestUnknownFieldEvidence(t *testing.T) {
 	got := validate(t, agentformat.Options{}, withChildren(runs("a.agf.yaml"), files{"a.agf.yaml": leaf + "memroy: {}\n"}))
-	wantEqual(t, agentformat.UnknownFields{Count: 1, Fields: []agentformat.UnknownField{{
+	wantEqual(t, agentformat.UnknownFields{FieldCount: 1, Fields: []agentformat.UnknownField{{
 		Name: "memroy", Nearest: "memory", Location: evidence.Location{Resource: "a.agf.yaml", Pointer: "/memroy", Line: 15, Column: 1},
 	}}}, evidenceOf[agentformat.UnknownFields](t, got, "find-unknown-fields"))
 }

@@ -25,9 +25,9 @@ func (Identity) Kind() string { return ID + "/identity" }
 type UnknownFields struct {
 	// Strict says whether they failed the check.
 	Strict bool `json:"strict"`
-	// Count is how many there are, and Fields lists the first 500.
-	Count  int            `json:"count"`
-	Fields []UnknownField `json:"fields,omitempty"`
+	// FieldCount is how many there are, and Fields lists the first 500.
+	FieldCount int            `json:"field_count"`
+	Fields     []UnknownField `json:"fields,omitempty"`
 }
 
 // Kind returns "agent-format/unknown-fields".
@@ -45,9 +45,9 @@ type UnknownField struct {
 // Actions is the evidence of the step validate-actions: what the agents of the
 // whole tree can call, and when a person is asked first.
 type Actions struct {
-	// Count is how many there are, and Actions lists the first 500.
-	Count   int      `json:"count"`
-	Actions []Action `json:"actions,omitempty"`
+	// ActionCount is how many there are, and Actions lists the first 500.
+	ActionCount int      `json:"action_count"`
+	Actions     []Action `json:"actions,omitempty"`
 }
 
 // Kind returns "agent-format/actions".
@@ -98,9 +98,9 @@ func (Policy) Kind() string { return ID + "/policy" }
 type Governance struct {
 	// Verified says whether there was a registry to ask.
 	Verified bool `json:"verified"`
-	// Count is how many references there are, and Policies lists the first 500.
-	Count    int                `json:"count"`
-	Policies []GovernancePolicy `json:"policies,omitempty"`
+	// PolicyCount is how many references there are, and Policies lists the first 500.
+	PolicyCount int                `json:"policy_count"`
+	Policies    []GovernancePolicy `json:"policies,omitempty"`
 }
 
 // Kind returns "agent-format/governance".
@@ -119,8 +119,8 @@ type GovernancePolicy struct {
 
 // Tree is the evidence of the step validate-tree.
 type Tree struct {
-	// Count is the number of agent files that were judged.
-	Count int `json:"count"`
+	// AgentCount is the number of agent files that were judged.
+	AgentCount int `json:"agent_count"`
 	// Depth is the longest chain of delegation, 0 for an agent on its own.
 	Depth int `json:"depth"`
 	// Agents lists the first 500 files, each once, breadth first from the root.

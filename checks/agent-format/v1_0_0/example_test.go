@@ -28,7 +28,7 @@ func Example() {
 			fmt.Println(f.Location, f.Severity, f.Rule)
 		}
 		if tree, ok := evidence.As[agentformat.Tree](step.Evidence); ok {
-			fmt.Printf("%d agents, %d deep\n", tree.Count, tree.Depth)
+			fmt.Printf("%d agents, %d deep\n", tree.AgentCount, tree.Depth)
 		}
 	}
 	// Output:

@@ -33,7 +33,7 @@ func (r *run) resolveGovernance(ctx context.Context, _ *check.Target, out *check
 			judgeGovernance(out, at, policy, found.Verified)
 		}
 	}
-	if found.Count == 0 || !found.Verified {
+	if found.PolicyCount == 0 || !found.Verified {
 		out.NotApplicable()
 	}
 	return nil

@@ -45,19 +45,19 @@ func (a *agent) policy() Policy {
 }
 
 func (a *Actions) add(action Action) {
-	if a.Count++; a.Count <= maxListed {
+	if a.ActionCount++; a.ActionCount <= maxListed {
 		a.Actions = append(a.Actions, action)
 	}
 }
 
 func (g *Governance) add(policy GovernancePolicy) {
-	if g.Count++; g.Count <= maxListed {
+	if g.PolicyCount++; g.PolicyCount <= maxListed {
 		g.Policies = append(g.Policies, policy)
 	}
 }
 
 func describeTree(agents []*agent, depth int, effective map[*agent]limits) Tree {
-	t := Tree{Count: len(agents), Depth: depth}
+	t := Tree{AgentCount: len(agents), Depth: depth}
 	room := 4 * maxListed
 	for _, a := range agents[:min(len(agents), maxListed)] {
 		entry := Agent{File: a.path, ID: a.textAt("/metadata/id"), Policy: plain.Name(a.policyID().Text()), SubAgentCount: len(a.subAgents)}

@@ -71,7 +71,7 @@ func TestLargeTrees(t *testing.T) {
 			got := validate(t, agentformat.Options{}, f)
 			got.Want(t, "loosened-limit")
 			tree := evidenceOf[agentformat.Tree](t, got, "validate-tree")
-			wantEqual(t, []int{1000, 1000, 500, shape.depth}, []int{len(got.Requests), tree.Count, len(tree.Agents), tree.Depth})
+			wantEqual(t, []int{1000, 1000, 500, shape.depth}, []int{len(got.Requests), tree.AgentCount, len(tree.Agents), tree.Depth})
 		})
 	}
 }

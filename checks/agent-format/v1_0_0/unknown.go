@@ -20,7 +20,7 @@ type unknownField struct {
 }
 
 func (r *run) findUnknownFields(ctx context.Context, _ *check.Target, out *check.Outcome) error {
-	found := UnknownFields{Strict: r.opts.Strict, Count: len(r.unknown)}
+	found := UnknownFields{Strict: r.opts.Strict, FieldCount: len(r.unknown)}
 	rule := unknownFieldRule(r.opts)
 	for _, u := range r.unknown {
 		if ctx.Err() != nil {

@@ -1,20 +1,17 @@
 package llmstxt
 
-import "github.com/agentready/agentready/check"
-
 // maxSections is the most section titles in evidence.
 const maxSections = 50
 
 // Discovery is the evidence of the step discover-llms-txt.
 type Discovery struct {
 	// URL is where the answer came from, after any redirects.
-	URL   string `json:"url"`
-	Found bool   `json:"found"`
-	// Absence says how the site showed that it has no such file.
-	Absence check.Absence `json:"absence,omitempty"`
-	// MediaType and Bytes describe the file as it was served.
-	MediaType string `json:"media_type,omitempty"`
-	Bytes     int    `json:"bytes,omitempty"`
+	URL string `json:"url"`
+	// Result is "found", or a check.Absence such as "not_found".
+	Result string `json:"result"`
+	// ContentType and Bytes describe the file as it was served.
+	ContentType string `json:"content_type,omitempty"`
+	Bytes       int    `json:"bytes,omitempty"`
 }
 
 // Kind returns "llms-txt/discovery".

@@ -10,6 +10,7 @@ import (
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const (
@@ -65,23 +66,11 @@ func cases() []testCase {
 }
 
 func TestRules(t *testing.T) {
-	raised := map[string]bool{}
+	table := ruletest.New(llmstxt.New(llmstxt.Options{}))
 	for _, tt := range cases() {
-		t.Run(tt.name, func(t *testing.T) {
-			got := checktest.Run(t, llmstxt.New(llmstxt.Options{}), fetchtest.New(tt.routes))
-			if got.Want(t, tt.want...); got.Status != tt.status {
-				t.Errorf("status %s, want %s", got.Status, tt.status)
-			}
-			for _, finding := range got.Findings() {
-				raised[finding.Rule] = true
-			}
-		})
+		table.Run(t, tt.name, tt.routes, tt.status, tt.want...)
 	}
-	for _, rule := range llmstxt.New(llmstxt.Options{}).Meta().Rules {
-		if !raised[rule.ID] {
-			t.Errorf("no case raises %s", rule.ID)
-		}
-	}
+	table.WantEveryRule(t)
 }
 
 func TestEvidence(t *testing.T) {

@@ -42,8 +42,8 @@ func (r *run) validate(ctx context.Context, target *check.Target, out *check.Out
 		}
 		info := d.Root.Get("info")
 		listed.APIs = append(listed.APIs, API{
-			URL: found.Doc.URL, OpenAPI: plain.Name(d.Version), OperationCount: len(d.Entries()),
-			Title: plain.Name(info.Get("title").Scalar()), Version: plain.Name(info.Get("version").Scalar()),
+			URL: found.Doc.URL, Version: plain.Name(d.Version), OperationCount: len(d.Entries()),
+			Title: plain.Name(info.Get("title").Scalar()), APIVersion: plain.Name(info.Get("version").Scalar()),
 		})
 		if !judgePaths(d, out) {
 			continue

@@ -9,13 +9,14 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/apisearch"
+	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/weburl"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	search := apisearch.Find(ctx, target, apisearch.Options{Paths: r.paths})
-	out.Record(Discovery{search.Linked, attempts(search.Descriptions), attempts(search.Catalogs)})
+	out.Record(Discovery{search.Linked, candidates(search.Descriptions), candidates(search.Catalogs)})
 	r.found = search.Found()
 	unusable := judgeDocuments(search, out)
 	misled := judgeLinks(search, out)
@@ -42,14 +43,13 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	return nil
 }
 
-func attempts(made []apisearch.Attempt) []Attempt {
-	list := make([]Attempt, len(made))
+func candidates(made []apisearch.Attempt) []Candidate {
+	list := make([]Candidate, len(made))
 	for i, a := range made {
-		list[i] = Attempt{URL: plain.Name(a.URL), Via: string(a.Via), Found: a.Doc != nil}
-		if absent, ok := errors.AsType[*check.AbsentError](a.Err); ok {
-			list[i].Absence = absent.Reason
-		}
-		if a.Doc != nil && a.Doc.URL != a.URL {
+		list[i] = Candidate{URL: plain.Name(a.URL), Via: string(a.Via), Result: candidate.Found}
+		if a.Doc == nil {
+			list[i].Result = candidate.Result(a.Err)
+		} else if a.Doc.URL != a.URL {
 			list[i].ReadFrom = plain.Name(a.Doc.URL)
 		}
 	}

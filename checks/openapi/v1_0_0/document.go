@@ -38,7 +38,7 @@ func judgePaths(d *description, out *check.Outcome) bool {
 
 func judgeInfo(info tree.Node, out *check.Outcome) {
 	if info.Kind() != tree.Object {
-		out.Report(ruleInvalid.WithFix(`Add "info" with the API's "title" and "version".`), info, "the description has no info object")
+		out.Report(ruleNoInfo, info, "the description has no info object")
 		return
 	}
 	for _, member := range [...]string{"title", "version"} {

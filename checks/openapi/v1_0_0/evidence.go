@@ -1,7 +1,5 @@
 package openapi
 
-import "github.com/agentready/agentready/check"
-
 // maxListed is the most entries of a list in evidence that the site decides.
 const maxListed = 20
 
@@ -11,23 +9,20 @@ type Discovery struct {
 	// three are requested.
 	LinkedCount int `json:"linked_count"`
 	// Descriptions and Catalogs hold what was tried for each, in order.
-	Descriptions []Attempt `json:"descriptions"`
-	Catalogs     []Attempt `json:"catalogs"`
+	Descriptions []Candidate `json:"descriptions"`
+	Catalogs     []Candidate `json:"catalogs"`
 }
 
 // Kind returns "openapi/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }
 
-// An Attempt is one URL that was tried.
-type Attempt struct {
+// A Candidate is one URL that was tried.
+type Candidate struct {
 	URL string `json:"url"`
 	// Via is "link_header", "html_link", "api_catalog", "anchor" or "usual_path".
 	Via string `json:"via"`
-	// Found says whether anything is published there.
-	Found bool `json:"found"`
-	// Absence says how the site showed that nothing is. If it is empty and Found
-	// is false, the URL could not be read.
-	Absence check.Absence `json:"absence,omitempty"`
+	// Result is "found", "unreadable", or a check.Absence such as "not_found".
+	Result string `json:"result"`
 	// ReadFrom is where it was read, if not at URL: after a redirect, or from
 	// the scanned site's own copy of a file on another host.
 	ReadFrom string `json:"read_from,omitempty"`
@@ -45,11 +40,11 @@ func (Descriptions) Kind() string { return ID + "/descriptions" }
 // An API is one description.
 type API struct {
 	URL string `json:"url"`
-	// OpenAPI is the version of the format, such as "3.1.0" or "2.0".
-	OpenAPI string `json:"openapi"`
-	// Title and Version are from its info.
-	Title   string `json:"title,omitempty"`
-	Version string `json:"version,omitempty"`
+	// Version is its OpenAPI or Swagger version, such as "3.1.0" or "2.0".
+	Version string `json:"version"`
+	// Title and APIVersion are from its info.
+	Title      string `json:"title,omitempty"`
+	APIVersion string `json:"api_version,omitempty"`
 	// OperationCount counts the operations under its paths.
 	OperationCount int `json:"operation_count"`
 }

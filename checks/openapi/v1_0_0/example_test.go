@@ -31,7 +31,7 @@ paths:
 			fmt.Println(f.Location, f.Severity, f.Rule)
 		}
 		if found, ok := evidence.As[openapi.Descriptions](step.Evidence); ok {
-			fmt.Println(found.APIs[0].Title, "in OpenAPI", found.APIs[0].OpenAPI)
+			fmt.Println(found.APIs[0].Title, "in OpenAPI", found.APIs[0].Version)
 		}
 	}
 	// Output:

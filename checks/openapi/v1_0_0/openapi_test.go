@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const head = "openapi: 3.0.3\ninfo: {title: Tides, version: '1'}\n"
@@ -121,7 +122,7 @@ func cases() []testCase {
 		{"a local file", edited(port, "file:///port.json"), fail, []string{"broken-reference :12"}},
 		{"an unreadable file", with(edited(port, "port.json"), "/port.json", down), unread, []string{"unreadable"}},
 		{"another site's file", edited(port, "https://other.example/port.json"), pass, []string{"unverified-reference :12"}},
-		{"no info", edited("info:", "x-info:"), warn, []string{"invalid"}},
+		{"no info", edited("info:", "x-info:"), fail, []string{"no-info"}},
 		{"no title", edited("title: Tides, ", ""), warn, []string{"invalid :2"}},
 		{"path without a slash", edited("/ports/", "ports/"), warn, []string{"invalid :6"}},
 		{"path that is no object", edited("paths:", "paths:\n  /a: soon"), warn, []string{"invalid /paths/~1a"}},
@@ -151,23 +152,11 @@ func cases() []testCase {
 }
 
 func TestRules(t *testing.T) {
-	raised := map[string]bool{}
+	table := ruletest.New(openapi.New(openapi.Options{}))
 	for _, tt := range cases() {
-		t.Run(tt.name, func(t *testing.T) {
-			got := checktest.Run(t, openapi.New(openapi.Options{}), fetchtest.New(tt.routes))
-			if got.Want(t, tt.want...); got.Status != tt.status {
-				t.Errorf("status %s, want %s", got.Status, tt.status)
-			}
-			for _, finding := range got.Findings() {
-				raised[finding.Rule] = true
-			}
-		})
+		table.Run(t, tt.name, tt.routes, tt.status, tt.want...)
 	}
-	for _, rule := range openapi.New(openapi.Options{}).Meta().Rules {
-		if !raised[rule.ID] {
-			t.Errorf("no case raises %s", rule.ID)
-		}
-	}
+	table.WantEveryRule(t)
 }
 
 func TestEvidence(t *testing.T) {
@@ -178,7 +167,7 @@ func TestEvidence(t *testing.T) {
 	ids, _ := evidence.As[openapi.Coverage](got.Step("operation-ids").Evidence)
 	security, _ := evidence.As[openapi.Security](got.Step("declared-security").Evidence)
 	for _, diff := range []string{
-		cmp.Diff([]openapi.API{{URL: checktest.Origin + "/v3/api-docs", OpenAPI: "3.0.3", Title: "Tides", Version: "1", OperationCount: 2}}, described.APIs),
+		cmp.Diff([]openapi.API{{URL: checktest.Origin + "/v3/api-docs", Version: "3.0.3", Title: "Tides", APIVersion: "1", OperationCount: 2}}, described.APIs),
 		cmp.Diff(openapi.Coverage{OperationCount: 2, MetCount: 1}, ids),
 		cmp.Diff(openapi.Security{Schemes: []string{"key"}, ProtectedCount: 1, PublicCount: 1}, security),
 	} {

@@ -55,6 +55,12 @@ var (
 		Fix:     `Set "openapi" to the version of the format, such as "3.1.0". The API's own version goes in info.version.`,
 		Clause:  "OpenAPI, OpenAPI Object.",
 	}
+	ruleNoInfo = check.Rule{
+		ID: "no-info", Step: stepValidate, Severity: evidence.Fail,
+		Summary: "The description has no info object, which every version requires.",
+		Fix:     `Add "info" with the API's "title" and "version".`,
+		Clause:  "OpenAPI, OpenAPI Object.",
+	}
 	ruleNoPaths = check.Rule{
 		ID: "no-paths", Step: stepValidate, Severity: evidence.Fail,
 		Summary: "The description has no paths object, nor, from OpenAPI 3.1, components or webhooks in its place.",
@@ -159,7 +165,7 @@ var (
 func rules() []check.Rule {
 	return []check.Rule{
 		ruleAbsent, ruleUnusable, ruleBrokenLink, ruleBadCatalog, ruleUnlinked, ruleOtherHost, ruleNotExamined,
-		ruleVersion, ruleNoPaths, ruleBrokenReference, ruleNoOperations, ruleInvalid, ruleBadSchema, ruleLocalServer, ruleUnverified,
+		ruleVersion, ruleNoInfo, ruleNoPaths, ruleBrokenReference, ruleNoOperations, ruleInvalid, ruleBadSchema, ruleLocalServer, ruleUnverified,
 		ruleMissingID, ruleDuplicateID,
 		ruleUndescribed, ruleUndescribedParameters,
 		ruleNoRequestSchema, ruleNoResponseSchema,
@@ -170,7 +176,7 @@ func rules() []check.Rule {
 func criteria() []check.Criterion {
 	return []check.Criterion{
 		{ID: "discovery", Summary: "A service-desc link or an API catalog leads to the description.", Rules: []string{ruleAbsent.ID, ruleBrokenLink.ID, ruleBadCatalog.ID, ruleUnlinked.ID}},
-		{ID: "document", Summary: "It is JSON or YAML with a version, info and paths.", Rules: []string{ruleUnusable.ID, ruleVersion.ID, ruleNoPaths.ID, ruleInvalid.ID}},
+		{ID: "document", Summary: "It is JSON or YAML with a version, info and paths.", Rules: []string{ruleUnusable.ID, ruleVersion.ID, ruleNoInfo.ID, ruleNoPaths.ID, ruleInvalid.ID}},
 		{ID: "references", Summary: "Its references resolve, and its schemas are well-formed.", Rules: []string{ruleBrokenReference.ID, ruleBadSchema.ID}},
 		{ID: "operation-ids", Summary: "Operation ids are unique.", Rules: []string{ruleDuplicateID.ID}},
 		{ID: "security", Summary: "Security requirements name schemes that are wholly defined.", Rules: []string{ruleUnknownScheme.ID, ruleBadScheme.ID}},

@@ -12,6 +12,7 @@ import (
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const open = "User-agent: *\nAllow: /\n"
@@ -72,23 +73,11 @@ func cases() []testCase {
 }
 
 func TestRules(t *testing.T) {
-	raised := map[string]bool{}
+	table := ruletest.New(robotstxt.New(robotstxt.Options{}))
 	for _, tt := range cases() {
-		t.Run(tt.name, func(t *testing.T) {
-			got := checktest.Run(t, robotstxt.New(robotstxt.Options{}), fetchtest.New(tt.routes))
-			if got.Want(t, tt.want...); got.Status != tt.status {
-				t.Errorf("status %s, want %s", got.Status, tt.status)
-			}
-			for _, finding := range got.Findings() {
-				raised[finding.Rule] = true
-			}
-		})
+		table.Run(t, tt.name, tt.routes, tt.status, tt.want...)
 	}
-	for _, rule := range robotstxt.New(robotstxt.Options{}).Meta().Rules {
-		if !raised[rule.ID] {
-			t.Errorf("no case raises %s", rule.ID)
-		}
-	}
+	table.WantEveryRule(t)
 }
 
 func TestEvidence(t *testing.T) {

@@ -1,29 +1,25 @@
 package sitemap
 
-import "github.com/agentready/agentready/check"
-
 // Discovery is the evidence of the step discover-sitemap.
 type Discovery struct {
 	// DeclaredCount counts the sitemaps that robots.txt names, and ChildCount
 	// those that the indexes list.
 	DeclaredCount int `json:"declared_count"`
 	ChildCount    int `json:"child_count"`
-	// Files is the sample that was requested: at most three of each, and /sitemap.xml.
-	Files []File `json:"files"`
+	// Candidates is the sample that was requested: at most three of each, and /sitemap.xml.
+	Candidates []Candidate `json:"candidates"`
 }
 
 // Kind returns "sitemap/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }
 
-// A File is one sitemap that was requested.
-type File struct {
+// A Candidate is one sitemap that was requested.
+type Candidate struct {
 	URL string `json:"url"`
 	// Via is "robots_txt", "usual_path" or "index".
-	Via   string `json:"via"`
-	Found bool   `json:"found"`
-	// Absence says how the site showed that it has no such file. If it is empty
-	// and Found is false, the file could not be read.
-	Absence check.Absence `json:"absence,omitempty"`
+	Via string `json:"via"`
+	// Result is "found", "unreadable", or a check.Absence such as "not_found".
+	Result string `json:"result"`
 	// ReadFrom is where it was read, if not at URL: after a redirect, or from
 	// the scanned site's own copy of a file on another host.
 	ReadFrom string `json:"read_from,omitempty"`

@@ -11,7 +11,7 @@ import (
 )
 
 func (r *run) checkListed(_ context.Context, _ *check.Target, out *check.Outcome) error {
-	listed := slices.DeleteFunc(slices.Clone(r.site.Sources), func(s sitemap.Source) bool { return s.Via == sitemap.ViaCustom })
+	listed := slices.DeleteFunc(slices.Clone(r.site.Sources), func(s sitemap.Source) bool { return s.Via == sitemap.ViaPath })
 	if len(listed) == 0 {
 		out.NotApplicable()
 		return nil

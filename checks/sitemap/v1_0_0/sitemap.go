@@ -8,11 +8,11 @@ package sitemap
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/sitemap"
 )
@@ -84,7 +84,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	if first := sources[0]; first.Via == sitemap.ViaRobots {
 		out.Report(ruleAbsent.WithFix("Publish the sitemap there, or correct this line."), first.From, "robots.txt names a sitemap that is not there: %v", first.Err)
 	} else {
-		out.Report(ruleAbsent, evidence.Location{Resource: first.URL}, "the site has no sitemap: robots.txt names none, and %v", first.Err)
+		out.Report(ruleAbsent, evidence.Location{Resource: first.URL}, "the site has no sitemap: no Sitemap line names one, and %v", first.Err)
 	}
 	out.Stop()
 	return nil
@@ -93,17 +93,14 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 func discovery(site *sitemap.Site) Discovery {
 	d := Discovery{DeclaredCount: site.Declared, ChildCount: site.Children}
 	for _, s := range site.Sources {
-		file := File{URL: plain.Name(s.URL), Via: string(s.Via), Found: s.File != nil}
-		if absent, ok := errors.AsType[*check.AbsentError](s.Err); ok {
-			file.Absence = absent.Reason
-		}
+		file := Candidate{URL: plain.Name(s.URL), Via: string(s.Via), Result: candidate.Result(s.Err)}
 		if f := s.File; f != nil {
 			file.Format, file.Gzip, file.EntryCount, file.Bytes = string(f.Format), f.Gzip, f.Count, f.Bytes
 			if f.URL != s.URL {
 				file.ReadFrom = plain.Name(f.URL)
 			}
 		}
-		d.Files = append(d.Files, file)
+		d.Candidates = append(d.Candidates, file)
 	}
 	return d
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const (
@@ -121,23 +122,11 @@ func cases() []testCase {
 }
 
 func TestRules(t *testing.T) {
-	raised := map[string]bool{}
+	table := ruletest.New(sitemap.New(sitemap.Options{}))
 	for _, tt := range cases() {
-		t.Run(tt.name, func(t *testing.T) {
-			got := checktest.Run(t, sitemap.New(sitemap.Options{}), fetchtest.New(tt.routes))
-			if got.Want(t, tt.want...); got.Status != tt.status {
-				t.Errorf("status %s, want %s", got.Status, tt.status)
-			}
-			for _, finding := range got.Findings() {
-				raised[finding.Rule] = true
-			}
-		})
+		table.Run(t, tt.name, tt.routes, tt.status, tt.want...)
 	}
-	for _, rule := range sitemap.New(sitemap.Options{}).Meta().Rules {
-		if !raised[rule.ID] {
-			t.Errorf("no case raises %s", rule.ID)
-		}
-	}
+	table.WantEveryRule(t)
 }
 
 func TestRequestsASampleAndNoPage(t *testing.T) {
@@ -149,7 +138,7 @@ func TestRequestsASampleAndNoPage(t *testing.T) {
 	if diff := cmp.Diff([]string{"/a?1", "/a?3", "/a?5", "/map", "/robots.txt"}, paths); diff != "" {
 		t.Error(diff)
 	}
-	if found, _ := evidence.As[sitemap.Discovery](got.Step("discover-sitemap").Evidence); found.ChildCount != 5 || len(found.Files) != 4 || found.Files[0].Format != "index" {
+	if found, _ := evidence.As[sitemap.Discovery](got.Step("discover-sitemap").Evidence); found.ChildCount != 5 || len(found.Candidates) != 4 || found.Candidates[0].Format != "index" {
 		t.Errorf("got %+v", found)
 	}
 }

@@ -67,8 +67,11 @@ func (r *run) readEverything() bool {
 }
 
 func otherHostAdvice(named, scanned string) string {
-	if weburl.IsLocal(named) && !weburl.IsLocal(scanned) {
+	switch {
+	case weburl.IsLocal(named) && !weburl.IsLocal(scanned):
 		return fmt.Sprintf("Set the site's base URL to %s, and build the sitemap again.", scanned)
+	case weburl.IsLocal(scanned) && !weburl.IsLocal(named):
+		return fmt.Sprintf(`That is right for a local build. To score it as the site it will be, run "agentready scan --dir FOLDER %s".`, named)
 	}
 	return fmt.Sprintf("If this is a preview or a local build of %[1]s, nothing needs to change; to score the build as that site, run \"agentready scan --dir FOLDER %[1]s\". Otherwise set the site's base URL to %[2]s.", named, scanned)
 }
