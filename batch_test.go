@@ -83,7 +83,10 @@ func TestScanAllIsPoliteAndBounded(t *testing.T) {
 func TestScanAllTakesNoMoreThanItCanUse(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var taken atomic.Int32
-		for range prober(t, takes(time.Second), agentready.Batch{Concurrency: 3}).ScanAll(t.Context(), endless(&taken)) {
+		for _, err := range prober(t, takes(time.Second), agentready.Batch{Concurrency: 3}).ScanAll(t.Context(), endless(&taken)) {
+			if err != nil {
+				t.Error(err)
+			}
 			time.Sleep(time.Hour)
 			break
 		}
@@ -112,12 +115,14 @@ func TestScanAllDoesNotWaitForABlockedSource(t *testing.T) {
 		pipe := make(chan struct{})
 		defer close(pipe)
 		reports := 0
-		for range prober(t, takes(time.Second), agentready.Batch{}).ScanAll(t.Context(), func(yield func(string) bool) {
+		for _, err := range prober(t, takes(time.Second), agentready.Batch{}).ScanAll(t.Context(), func(yield func(string) bool) {
 			if yield("a.example") {
 				<-pipe
 			}
 		}) {
-			reports++
+			if err == nil {
+				reports++
+			}
 			break
 		}
 		if reports != 1 {

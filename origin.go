@@ -21,6 +21,9 @@ import (
 func Origin(target string) (string, error) {
 	origin, err := parseOrigin(strings.TrimSpace(target))
 	if err != nil {
+		if at := strings.LastIndexByte(target, '@'); at >= 0 && strings.Contains(target[:at], ":") {
+			target = secret.Mask + target[at:]
+		}
 		return "", fmt.Errorf("%q is not a site: %s", plain.Name(secret.Redact(target)), plain.Line(secret.Redact(err.Error())))
 	}
 	return origin, nil
@@ -44,7 +47,7 @@ func parseOrigin(target string) (string, error) {
 	case target == "":
 		return "", errors.New("it is empty")
 	case strings.Contains(authority, "@"):
-		return "", errors.New("it looks like an email address")
+		return "", errors.New("it holds an @, as an email address or a password would")
 	case strings.HasSuffix(authority, ":"):
 		return "", errors.New("it is neither a host nor an http or https URL")
 	}

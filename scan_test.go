@@ -74,8 +74,10 @@ func TestOrigin(t *testing.T) {
 			t.Errorf("Origin(%q) = %q, %v; want %q", target, got, err, want)
 		}
 	}
-	if _, err := agentready.Origin("https://ann:t1deTable@exa mple.com"); err == nil || strings.Contains(err.Error(), "t1deTable") {
-		t.Errorf("the error is missing, or holds the password: %v", err)
+	for _, target := range []string{"https://ann:t1deTable@exa mple.com", "ann:t1deTable@example.com"} {
+		if _, err := agentready.Origin(target); err == nil || strings.Contains(err.Error(), "t1deTable") {
+			t.Errorf("the error is missing, or holds the password: %v", err)
+		}
 	}
 }
 

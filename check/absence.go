@@ -101,35 +101,3 @@ func outline(body []byte) string {
 	}
 	return b.String()
 }
-
-// IsHTML reports whether d is a web page, judging by its body. The label decides
-// only for a fragment, which Markdown could also start with.
-func (d *Document) IsHTML() bool {
-	head := d.Text()
-	head = head[:min(len(head), 4096)]
-	for {
-		head = bytes.TrimLeft(head, " \t\r\n\f")
-		if bytes.HasPrefix(head, []byte("<!--")) {
-			_, head, _ = bytes.Cut(head, []byte("-->"))
-		} else if bytes.HasPrefix(head, []byte("<?")) {
-			_, head, _ = bytes.Cut(head, []byte(">"))
-		} else {
-			break
-		}
-	}
-	if !bytes.HasPrefix(head, []byte("<")) {
-		return false
-	}
-	words := strings.FieldsFunc(strings.ToLower(string(head[1:min(len(head), 32)]))+" . .", func(r rune) bool {
-		return r == '>' || r == '/' || unicode.IsSpace(r)
-	})
-	switch words[0] {
-	case "!doctype":
-		return words[1] == "html"
-	case "html", "head", "body", "script", "meta", "title", "link", "style", "noscript", "iframe", "frameset":
-		return true
-	case "div", "main", "section", "app-root", "h1", "h2", "p", "pre", "center", "span", "a", "br", "b", "img", "form", "table":
-		return d.MediaType() == "text/html" || !bytes.Contains(head, []byte("\n#"))
-	}
-	return false
-}

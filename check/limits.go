@@ -20,7 +20,7 @@ type Limits struct {
 	// ScanBytes is the size of all bodies together: 128 MiB.
 	ScanBytes int64
 
-	// Requests is the number of URLs asked for, not counting redirects: 100.
+	// Requests is the number of URLs asked for, with each hop of a redirect: 100.
 	Requests int
 	// Redirects is the number of hops in one request: 10.
 	Redirects int

@@ -39,7 +39,7 @@ const maxMessage = 2000
 // and those beyond [Limits.Findings] are only counted.
 func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 	if o.counts == nil {
-		o.counts, o.seen = map[string]int{}, map[evidence.Finding]bool{}
+		o.counts = map[string]int{}
 	}
 	if status := rule.Severity.Status(); status.Worse(o.worst) {
 		o.worst = status
@@ -52,15 +52,30 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 	if at != nil {
 		finding.Location = at.Locate()
 	}
-	key := finding
-	if key.Location.Line > 0 { // YAML aliases give one place many pointers
-		key.Location.Pointer = ""
-	}
-	if !o.seen[key] {
-		o.seen[key] = true
+	if !o.isRepeat(finding) {
 		o.counts[rule.ID]++
 		o.findings = append(o.findings, finding)
 	}
+}
+
+// isRepeat reports whether f was reported before, and remembers it. Most steps
+// have one finding at most, so the first is not indexed until a second comes.
+func (o *Outcome) isRepeat(f evidence.Finding) bool {
+	key := func(f evidence.Finding) evidence.Finding {
+		if f.Location.Line > 0 { // YAML aliases give one place many pointers
+			f.Location.Pointer = ""
+		}
+		return f
+	}
+	if len(o.findings) == 0 {
+		return false
+	}
+	if o.seen == nil {
+		o.seen = map[evidence.Finding]bool{key(o.findings[0]): true}
+	}
+	repeat := o.seen[key(f)]
+	o.seen[key(f)] = true
+	return repeat
 }
 
 // Record sets the step's evidence. The value is encoded when the step returns,

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
@@ -150,8 +149,8 @@ func (s *scan) cleanEvidence(e evidence.Evidence) evidence.Evidence {
 		// Member names are a check's own, unless they are long enough to be a
 		// site's text used as a map key.
 		own := seen < 2 || object[end] == ':' && len(text) < 16
-		if safe := text; !own {
-			if safe = s.secrets.Redact(plain.Clip(text, maxMessage)); safe != text || !utf8.ValidString(safe) {
+		if !own {
+			if safe := s.secrets.Redact(plain.Clip(text, maxMessage)); safe != text {
 				quoted, _ := json.Marshal(safe) // a string always encodes
 				cleaned.WriteString(object[copied:start])
 				cleaned.Write(quoted)

@@ -47,8 +47,10 @@ func Run(ctx context.Context, job Job) (Result, error) {
 
 	result := Result{Steps: make([][]evidence.Step, len(job.Checks))}
 	run := func(i int) {
-		defer s.quota.finish(i)
-		result.Steps[i] = runSteps(s.ctx, job.Checks[i].Steps(), &Target{scan: s, check: i})
+		target := &Target{scan: s, check: i}
+		result.Steps[i] = runSteps(s.ctx, job.Checks[i].Steps(), target)
+		target.prefetches.Wait()
+		s.quota.finish(i)
 	}
 	var others sync.WaitGroup
 	for i := 1; i < len(job.Checks); i++ {
@@ -88,12 +90,10 @@ func runSteps(ctx context.Context, steps []Step, target *Target) []evidence.Step
 
 func runStep(ctx context.Context, step Step, target *Target, result *evidence.Step) {
 	out := &Outcome{keep: target.scan.limits.Findings}
-	err := protect(func() error {
-		if ctx.Err() != nil {
-			return nil
-		}
-		return step.Run(ctx, target, out)
-	})
+	err := ctx.Err()
+	if err == nil {
+		err = protect(func() error { return step.Run(ctx, target, out) })
+	}
 	if _, named := errors.AsType[*fetch.Error](err); ctx.Err() != nil && !named {
 		// The step may have been cut short, so its silence proves nothing.
 		err = &fetch.Error{URL: target.URL(), Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}

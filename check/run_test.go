@@ -99,6 +99,7 @@ func TestAbsentOrUnreadable(t *testing.T) {
 		"404":               {fetchtest.Reply{Status: 404}, "not_found"},
 		"page":              {fetchtest.JSON("\ufeff <!-- x --><HTML lang=en>"), "web_page"},
 		"fragment":          {fetchtest.HTML(`<div id="app"></div>`), "web_page"},
+		"other fragment":    {fetchtest.HTML("<app-root></app-root>"), "web_page"},
 		"401":               {fetchtest.Reply{Status: 401}, "status"},
 		"challenge header":  {fetchtest.Reply{Status: 403, Header: http.Header{"cf-mitigated": {"challenge"}}}, "challenge"},
 		"challenge as 200":  {fetchtest.HTML("<html><title>Just a moment...</title>"), "challenge"},
@@ -163,6 +164,7 @@ func TestLimitsNameThemselves(t *testing.T) {
 		"LargeDocumentBytes": {check.Limits{LargeDocumentBytes: 6}, site, steps{gets(check.Resource{URL: "/a", Large: true})}},
 		"ScanBytes":          {check.Limits{ScanBytes: 13}, site, two},
 		"Requests":           {check.Limits{Requests: 1}, site, two},
+		"Requests by hops":   {check.Limits{Requests: 2}, site, steps{gets(check.Resource{URL: "/moved"})}},
 		"Redirects":          {check.Limits{Redirects: 1}, site, steps{gets(check.Resource{URL: "/moved"})}},
 		"RequestTimeout":     {check.Limits{}, hangs, two},
 		"ScanTimeout":        {check.Limits{ScanTimeout: time.Second}, hangs, two},
@@ -171,7 +173,7 @@ func TestLimitsNameThemselves(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			said := fmt.Sprint(run(t, c.fetcher, c.limits, c.steps).Steps)
-			if !strings.Contains(said, "unreadable") || !strings.Contains(said, "("+name+")") {
+			if !strings.Contains(said, "unreadable") || !strings.Contains(said, "("+strings.Fields(name)[0]+")") {
 				t.Errorf("%s: %s", name, said)
 			}
 		})

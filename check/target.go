@@ -19,8 +19,9 @@ import (
 // it. Whatever the checks of one scan ask for is fetched once. A Target is safe
 // for concurrent use, until the check's last step returns.
 type Target struct {
-	scan  *scan
-	check int
+	scan       *scan
+	check      int
+	prefetches sync.WaitGroup
 
 	mu    sync.Mutex
 	asked map[exchangeKey]bool
@@ -90,10 +91,10 @@ func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
 func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 	for _, r := range resources {
 		if req, fresh, err := t.admit(ctx, t.request(r)); err == nil && fresh {
-			t.scan.background.Go(func() {
+			t.prefetches.Go(func() {
 				// Get reports the error, or the panic, to whoever asks.
 				_ = protect(func() error {
-					_, err := fetch.Follow(t.scan.ctx, t.scan, req)
+					_, err := t.follow(t.scan.ctx, req)
 					return err
 				})
 			})
@@ -109,7 +110,19 @@ func (t *Target) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response,
 	if err != nil {
 		return nil, err
 	}
-	return fetch.Follow(ctx, t.scan, req)
+	return t.follow(ctx, req)
+}
+
+// follow makes an admitted request, and counts each further hop as a request too.
+func (t *Target) follow(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
+		if hop.URL != req.URL {
+			if _, err := t.count(ctx, exchangeKey{hop.Method, hop.URL, hop.Accept}, false); err != nil {
+				return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseOf(err), Err: err}
+			}
+		}
+		return t.scan.Fetch(ctx, hop)
+	}), req)
 }
 
 func (t *Target) request(r Resource) fetch.Request {
@@ -139,8 +152,7 @@ func (t *Target) admit(ctx context.Context, req fetch.Request) (_ fetch.Request,
 		if err != nil {
 			return refuse(fetch.CauseBadRequest, err)
 		}
-		if req.URL = u; strings.ContainsAny(u, "?@") && secret.Contains(u) {
-			t.scan.secrets.Learn(u)
+		if req.URL = u; t.holdsSecret(u) {
 			return refuse(fetch.CauseSecret, errors.New("the URL holds a credential, so it was not requested"))
 		}
 	}
@@ -149,6 +161,16 @@ func (t *Target) admit(ctx context.Context, req fetch.Request) (_ fetch.Request,
 		return refuse(fetch.CauseOf(err), err)
 	}
 	return req, fresh, nil
+}
+
+// holdsSecret reports whether u has credentials, or a secret in its query.
+func (t *Target) holdsSecret(u string) bool {
+	if !strings.ContainsAny(u, "?@") {
+		return false
+	}
+	t.scan.secrets.Learn(u)
+	_, query, _ := strings.Cut(u, "?")
+	return secret.Contains(u) || t.scan.secrets.Redact(query) != query
 }
 
 func (t *Target) resolve(ref string) (string, error) {

@@ -131,11 +131,10 @@ func (g *guard) wrap(dial dialFunc) dialFunc {
 		})
 		var first error
 		for i, addr := range addrs {
-			limit := attemptTimeout
-			if i == len(addrs)-1 {
-				limit = dialTimeout
+			attempt, cancel := ctx, func() {}
+			if i < len(addrs)-1 {
+				attempt, cancel = context.WithTimeout(ctx, attemptTimeout)
 			}
-			attempt, cancel := context.WithTimeout(ctx, limit)
 			conn, err := dial(attempt, network, net.JoinHostPort(addr.Unmap().String(), port))
 			cancel()
 			if err == nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -46,8 +45,8 @@ func (l *siteList) origins(warn func(format string, args ...any)) iter.Seq[strin
 		}
 		lines := bufio.NewScanner(transform.NewReader(l.r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 		lines.Split(new(lineSplitter).split)
-		for number := 1; lines.Scan(); number++ {
-			switch origin, err := l.read(lines.Text()); {
+		for number, line := range rows(lines, func() bool { return l.columns != nil }) {
+			switch origin, err := l.read(line); {
 			case err != nil:
 				l.bad++
 				warn("%s, line %d: %v", l.label(), number, err)
@@ -144,36 +143,4 @@ func siteColumns(cells []string) []int {
 		}
 	}
 	return append(exact, partial...)
-}
-
-// A lineSplitter ends lines at LF, CRLF or CR, and cuts short one that is too
-// long to be a site, so that the lines after it are still read.
-type lineSplitter struct {
-	afterCR, skipping bool
-}
-
-func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	const longest = 32 << 10
-	start := 0
-	if s.skipping {
-		if start = bytes.IndexAny(data, "\r\n") + 1; start == 0 {
-			return len(data), nil, nil
-		}
-		s.skipping, s.afterCR = false, data[start-1] == '\r'
-	}
-	if s.afterCR && len(data) > start {
-		if s.afterCR = false; data[start] == '\n' {
-			start++
-		}
-	}
-	rest := data[start:]
-	switch end := bytes.IndexAny(rest, "\r\n"); {
-	case end >= 0:
-		s.afterCR = rest[end] == '\r'
-		return start + end + 1, rest[:end], nil
-	case len(rest) >= longest, atEOF && len(rest) > 0:
-		s.skipping = true
-		return len(data), rest, nil
-	}
-	return start, nil, nil
 }

@@ -20,17 +20,18 @@ func listed(text string) string {
 
 func TestListsAsPeopleKeepThem(t *testing.T) {
 	for text, want := range map[string]string{
-		"\ufeff# ours\r\n\r\n a.example \r\nhttp://b.example/x?y=1,2#z # old\r\n": "a.example http://b.example",
-		"a.example\rb.example\r\rword":                                            "a.example b.example !4",
-		"\xff\xfea\x00.\x00i\x00o\x00\r\x00\n\x00":                                "a.io",
-		"1,a.example\n2,b.example":                                                "a.example b.example",
-		"1 a.example\n2\tb.example\n- c.example":                                  "a.example b.example c.example",
-		"domain\na.example\ndomain":                                               "a.example !3",
-		"sep=;\nName;Score;Web URL\nAcme.Inc;4.5;\"a.example\"\nB.Co;1;\n;;\n":    "a.example !4",
-		"Site,Homepage\n\"Acme, Inc.\",https://a.example":                         "a.example",
-		"3.14,ann@a.example,127.0.0.1:81":                                         "http://127.0.0.1:81",
-		"not a host\n42\nftp://a.example\nlocalhost:3000":                         "!1 !2 !3 http://localhost:3000",
-		strings.Repeat("x", 200_000) + "\r\na.example\n?":                         "!1 a.example !3",
+		"\ufeff# ours\r\n\r\n a.example \r\nhttp://b.example/x?y=1,2#z # old\r\n":  "a.example http://b.example",
+		"a.example\rb.example\r\rword":                                             "a.example b.example !4",
+		"\xff\xfea\x00.\x00i\x00o\x00\r\x00\n\x00":                                 "a.io",
+		"1,a.example\n2,b.example":                                                 "a.example b.example",
+		"1 a.example\n2\tb.example\n- c.example":                                   "a.example b.example c.example",
+		"domain\na.example\ndomain":                                                "a.example !3",
+		"sep=;\nName;Score;Web URL\nAcme.Inc;4.5;\"a.example\"\nB.Co;1;\n;;\n":     "a.example !4",
+		"Site,Homepage\n\"Acme, Inc.\",https://a.example":                          "a.example",
+		"notes,url\n\"two\nlines\",a.example\n5\" disk,b.example\nx,c.example\nx,": "a.example b.example c.example !6",
+		"3.14,ann@a.example,127.0.0.1:81":                                          "http://127.0.0.1:81",
+		"not a host\n42\nftp://a.example\nlocalhost:3000":                          "!1 !2 !3 http://localhost:3000",
+		strings.Repeat("x", 200_000) + "\r\na.example\n?":                          "!1 a.example !3",
 	} {
 		if got := listed(text); got != want {
 			t.Errorf("%.80q lists %q, want %q", text, got, want)
@@ -41,7 +42,7 @@ func TestListsAsPeopleKeepThem(t *testing.T) {
 func FuzzList(f *testing.F) {
 	f.Add("rank,domain\r\n1,\"a.example\"\n# c")
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := listed(strings.TrimLeft(text, "\xff\xfe") + "\nlast.example"); !strings.HasSuffix(got, "last.example") {
+		if got := listed("\n" + text + strings.Repeat("\n", 20) + "last.example"); !strings.HasSuffix(got, "last.example") {
 			t.Errorf("the last line was lost: %q", got)
 		}
 	})

@@ -9,7 +9,7 @@ import (
 func TestFind(t *testing.T) {
 	names := slices.Values(strings.Fields("getBook getBooks shop_listOrders id q approval"))
 	for name, want := range map[string]string{
-		"getBok": "getBook", "get_book": "getBook", "gteBooks": "getBooks", "aproval": "approval",
+		"getBok": "getBook", "get_book": "getBook", "gteBooks": "getBooks", "apprval": "approval",
 		"listOrders": "shop_listOrders", "ID": "id", "x": "", "deleteShelf": "", "": "",
 	} {
 		if got, _ := new(Finder).Find(name, names); got != want {

@@ -127,20 +127,17 @@ func (a *API) indexPath(path string, item tree.Node) {
 	}
 }
 
-// readMore indexes one more path from another file, if any is left.
-func (a *API) readMore() bool {
-	if len(a.pending) == 0 {
-		return false
-	}
+// readMore indexes one more path from another file.
+func (a *API) readMore() {
 	read := a.pending[0]
 	a.pending = a.pending[1:]
 	read()
-	return true
 }
 
 // Entries returns every operation, reading other files if paths are kept there.
 func (a *API) Entries() []*Entry {
-	for a.readMore() { //nolint:revive // the condition does the work
+	for len(a.pending) > 0 {
+		a.readMore()
 	}
 	return a.entries
 }
@@ -155,7 +152,8 @@ func (a *API) Partial() bool {
 
 // ByID returns the first operation with an operationId, or nil.
 func (a *API) ByID(id string) *Entry {
-	for a.byID[id] == nil && a.readMore() { //nolint:revive // the condition does the work
+	for a.byID[id] == nil && len(a.pending) > 0 {
+		a.readMore()
 	}
 	return a.byID[id]
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/agentready/agentready/check/tree"
@@ -66,12 +67,17 @@ func (a *API) set(root tree.Node, at any, path []string, value any) (any, error)
 		return container, err
 	case []any:
 		i, notNumber := strconv.Atoi(path[0])
-		if i < 0 {
+		if notNumber != nil && a.reader.Spend(len(container)/8) {
+			i = slices.IndexFunc(container, func(item any) bool {
+				named, _ := item.(object)
+				return named["name"] == path[0]
+			})
+		} else if i < 0 {
 			i += len(container)
 		}
 		switch {
-		case notNumber != nil:
-			return at, fmt.Errorf("%q is used where a list needs an index", path[0])
+		case notNumber != nil && (i < 0 || !a.reader.Spend(0)):
+			return at, fmt.Errorf("%q is neither an index nor the name of an entry in the list", path[0])
 		case i < 0 || i > len(container):
 			return at, fmt.Errorf("index %s is outside a list of %d", path[0], len(container))
 		case i == len(container):

@@ -49,6 +49,7 @@ func TestValidate(t *testing.T) {
 		{`{"properties": {"next": {"$ref": "#"}, "n": {"type": "integer"}}}`, `{"next": {"next": {"n": "x"}}}`, "breaks"},
 		{`{"oneOf": [{"format": "email"}, {"format": "uri"}]}`, `"a"`, "fits"},
 		{`{"not": {"pattern": "(?=a)"}}`, `"b"`, "unchecked"},
+		{`{"pattern": "^a\\sb$"}`, `"a\u00a0b"`, "unchecked"},
 		{`{"unevaluatedProperties": false}`, `{"a": 1}`, "unchecked"},
 		{`{"$ref": "#"}`, `1`, "unchecked"},
 		{`{"not": {"anyOf": [{"$ref": "#"}]}}`, `1`, "unchecked"},
@@ -102,7 +103,8 @@ func (g generator) schema(depth int) string {
 				member = strings.Replace(member, "S", g.schema(depth-1), 1)
 			}
 		}
-		keywords[member[:strings.Index(member, ":")]] = member
+		keyword, _, _ := strings.Cut(member, ":")
+		keywords[keyword] = member
 	}
 	var members []string
 	for _, member := range keywords {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/plain"
@@ -174,10 +176,16 @@ func (t *translator) pattern(source tree.Node, values []tree.Node) *regexp.Regex
 	if !t.spend(1+len(text)/16+p.size/8+p.size*textBytes(values)/512) || source.Kind() != tree.String {
 		return nil
 	}
-	if p.re == nil {
+	// JavaScript's \s matches spaces beyond ASCII, and RE2's does not.
+	if p.re == nil || strings.Contains(strings.ToLower(text), `\s`) && slices.ContainsFunc(values, hasWideSpace) {
 		t.drop(source, "the pattern %q is beyond the validator's dialect, RE2", plain.Clip(text, 80))
+		return nil
 	}
 	return p.re
+}
+
+func hasWideSpace(value tree.Node) bool {
+	return strings.ContainsFunc(value.Text(), func(r rune) bool { return r > unicode.MaxASCII && unicode.IsSpace(r) })
 }
 
 func compile(text string) *pattern {

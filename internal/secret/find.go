@@ -24,7 +24,14 @@ func Find(text string) []Match {
 			i++
 			continue
 		}
-		end := i + run(text[i:], len(text), isWord)
+		end := i + 1
+		for end < len(text) && isWord(text[end]) {
+			end++
+		}
+		if end-i < 20 && !mayLead(text, i, end) {
+			i = end
+			continue
+		}
 		m, ok := byShape(text, i, end)
 		if !ok && i >= refused {
 			// A long value that was judged harmless is not judged again for
@@ -39,6 +46,23 @@ func Find(text string) []Match {
 		i = end
 	}
 	return found
+}
+
+// mayLead reports whether the short word text[start:end] could start a secret or
+// introduce one. It spares most words the full tests.
+func mayLead(text string, start, end int) bool {
+	if end == len(text) {
+		return false
+	}
+	switch first := text[start]; text[end] {
+	case ':', '=', '"', '\'', '\\':
+		return true
+	case '.':
+		return first == 'e' || first == 'S'
+	case ' ':
+		return first|0x20 == 'b' || first == 'T' || first == '-' || end+1 < len(text) && (text[end+1] == ':' || text[end+1] == '=')
+	}
+	return false
 }
 
 // Contains reports whether text holds a secret.
@@ -117,7 +141,7 @@ func byContext(text string, start, end int) (Match, bool) {
 
 func userinfo(text string, start int) (Match, bool) {
 	authority := text[start : start+run(text[start:], 512, func(c byte) bool {
-		return c > ' ' && strings.IndexByte(`/?#"\`, c) < 0
+		return c > ' ' && c != '/' && c != '?' && c != '#' && c != '"' && c != '\\'
 	})]
 	at := strings.LastIndexByte(authority, '@')
 	if at < 0 {
@@ -166,7 +190,11 @@ func InField(name, value string) (kind string, ok bool) {
 	if len(value) > longest || strings.ContainsAny(value, " \t\n") {
 		return "", false
 	}
-	return classify(name).judge(value, false)
+	class := classify(name)
+	if class == password && len(value) >= 8 && value[0] < 0x80 { // a field's whole value is no prose, though it may be words
+		return "password", couldBePassword(value) && !namesItself(value)
+	}
+	return class.judge(value, false)
 }
 
 // run returns how many leading bytes of s, up to most, satisfy in.

@@ -92,19 +92,34 @@ func (c fieldClass) judge(value string, inQuery bool) (kind string, ok bool) {
 	case c == ordinary, len(value) < 6, strings.Contains(value, "://"):
 		return "", false
 	case inQuery:
-		ok = c == password && !placeholder(value) || c == credential && len(value) >= 8 && credible(value) || random(value)
+		plain := len(value) >= 8 && !placeholder(value) && !isPath(value) && !isUUID(value) && !namesItself(value)
+		ok = c == password && !placeholder(value) || c == credential && plain || random(value)
 		return "secret query parameter", ok
 	case c == password:
-		return "password", !placeholder(value) && !isPath(value) && !isProse(value)
+		return "password", couldBePassword(value) && !isProse(value)
 	case c == credential:
 		return "credential", len(value) >= 16 && credible(value)
 	}
 	return "", false
 }
 
+func couldBePassword(value string) bool {
+	last := value[strings.LastIndexAny(value, "./")+1:]
+	return len(value) >= 6 && !strings.Contains(value, "://") && !placeholder(value) &&
+		(!isPath(value) || last != "" && isDigit(last[0]))
+}
+
+// namesItself reports whether value is words about a secret, as in access_token_value.
+func namesItself(value string) bool {
+	lower := strings.ToLower(value)
+	return isProse(value) && slices.ContainsFunc([]string{"token", "key", "passw", "credential"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+}
+
 // credible reports whether value could be an issued credential.
 func credible(value string) bool {
-	if placeholder(value) || isPath(value) || isUUID(value) {
+	if placeholder(value) || isPath(value) || isUUID(value) || isPhrase(value) {
 		return false
 	}
 	mixed := strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, func(r rune) bool { return r >= 'A' })
@@ -141,13 +156,17 @@ func placeholder(value string) bool {
 	}
 	return slices.Contains([]string{
 		"password", "pass", "secret", "token", "key", "apikey", "accesstoken", "string", "required", "optional",
+		"mandatory", "hidden", "sensitive", "confidential", "encrypted", "hashed", "undefined", "boolean",
 	}, word)
 }
 
 // template reports whether value is a variable, such as ${KEY} or API_KEY.
 func template(value string) bool {
-	if value == "" || strings.IndexByte("$<{[(", value[0]) >= 0 || strings.Contains(value, "{{") || strings.Contains(value, "${") {
+	if value == "" || strings.IndexByte("<{[(", value[0]) >= 0 || strings.Contains(value, "{{") || strings.Contains(value, "${") {
 		return true
+	}
+	if value[0] == '$' { // a variable or a path, unless it is as jumbled as a password
+		return changes(value) <= 2 && !strings.ContainsAny(value, "!@%^&*")
 	}
 	upper := strings.ToUpper(value)
 	if strings.HasPrefix(upper, "%7B") || strings.HasPrefix(upper, "%3C") || value[0] == '%' && strings.HasSuffix(value, "%") {
@@ -187,8 +206,15 @@ func isPath(value string) bool {
 // isProse reports whether value is only words, or is not in a Latin script.
 func isProse(value string) bool {
 	word := strings.TrimRight(value, ",:;!?")
+	word = strings.TrimPrefix(word[run(word, 3, isDigit):], "-") // as in "12-character"
 	letters := run(word, len(word), func(c byte) bool { return isLetter(c) || c == '_' || c == '-' || c >= 0x80 })
-	return value[0] >= 0x80 || letters == len(word) && changes(word)*4 < len(word)
+	return value[0] >= 0x80 || letters == len(word) && changes(word)*4 < len(word) && (!isDigit(value[0]) || changes(value) == 0)
+}
+
+// isPhrase reports whether value is words joined by hyphens, as OAuth2-access-tokens is.
+func isPhrase(value string) bool {
+	oneDigit := strings.IndexAny(value, "0123456789") == strings.LastIndexAny(value, "0123456789")
+	return strings.Count(value, "-")+strings.Count(value, "_") >= 2 && oneDigit && changes(value) <= 2
 }
 
 func isUUID(value string) bool {

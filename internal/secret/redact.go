@@ -25,7 +25,7 @@ type Redactor struct {
 
 // Add makes r mask value wherever it appears, also in its JSON and URL forms.
 func (r *Redactor) Add(value string) {
-	if value == "" {
+	if len(value) < fragment && placeholder(value) { // masking "password" everywhere would hide nothing
 		return
 	}
 	quoted, _ := json.Marshal(value) // a string always encodes

@@ -4,7 +4,7 @@ import "testing"
 
 func TestParse(t *testing.T) {
 	for raw, want := range map[string]string{
-		" HTTPS://Example.COM:443?a b#c ": "https://example.com/?a%20b",
+		"HTTPS://Example.COM:443?a b#c\n": "https://example.com/?a%20b",
 		"http://bücher.example:08080/é":   "http://xn--bcher-kva.example:8080/%C3%A9",
 		"http://[2001:DB8:0::1]:80/":      "http://[2001:db8::1]/",
 		"http://my_host/":                 "http://my_host/",

@@ -71,7 +71,7 @@ func (r *run) judgeSources(out *check.Outcome, b *binder, seen *Actions) {
 		seen.Sources = listed(seen.Sources, func() Source {
 			entry := Source{ID: plain.Name(s.name), URL: s.url, State: s.state}
 			if s.api != nil {
-				entry.Version, entry.Operations = plain.Name(s.api.Version), s.api.Indexed()
+				entry.Version, entry.OperationCount = plain.Name(s.api.Version), s.api.Indexed()
 			}
 			return entry
 		})

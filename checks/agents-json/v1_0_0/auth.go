@@ -1,6 +1,7 @@
 package agentsjson
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -94,7 +95,8 @@ func (j *authJudge) judgeDeclaration(name string, n tree.Node) need {
 		demanded = demanded.or(j.judgeDeclaration("", item))
 	}
 	for key, member := range group.Members() {
-		isScheme := member.Kind() == tree.Object && (member.Get("type").IsSet() || group != n || knownType(key)) || name == "securitySchemes"
+		isScheme := member.Kind() == tree.Object && (member.Get("type").IsSet() || group != n || knownType(key)) ||
+			name == "securitySchemes" || member.Kind() == tree.Number && knownType(key)
 		if isScheme && n.Get("type").Kind() != tree.String {
 			nested, demanded = true, demanded.or(j.judgeScheme(key, member))
 		}
@@ -140,6 +142,8 @@ func (j *authJudge) judgeRequirements(list tree.Node, s *source) need {
 			anonymous = true
 		case s == nil && j.named[item.Text()].Exists():
 			demanded = demanded.or(j.judgeScheme(item.Text(), j.named[item.Text()]))
+		case item.Kind() == tree.String && !knownType(item.Text()):
+			demanded = demanded.or(j.undeclared(item, s, maps.Keys(j.named)))
 		case item.Kind() != tree.Object, item.Get("type").Kind() == tree.String:
 			demanded = demanded.or(j.judgeScheme("", item))
 		default:
@@ -161,16 +165,25 @@ func (j *authJudge) judgeRequirement(requirement tree.Node, s *source) need {
 			scheme, candidates = s.api.Schemes().Get(name), s.api.Schemes().Names()
 		}
 		switch {
-		case scheme.Exists():
-			demanded = demanded.or(j.judgeScheme(name, scheme))
-		case s == nil && j.blind:
-			demanded.credentials = true
+		case !scheme.Exists():
+			demanded = demanded.or(j.undeclared(scopes.Key(), s, candidates))
+		case scopes.Kind() == tree.Number || scopes.Kind() == tree.Bool:
+			j.out.Report(ruleAuthMalformed.WithFix("List the scopes, or write []."), scopes, "the scopes of %q are %s, not a list", name, schema.Article(scopes.Kind()))
 		default:
-			rule := j.suggest(ruleAuthMalformed.WithFix("Declare it under securitySchemes."), name, candidates)
-			j.out.Report(rule, scopes.Key(), "security requires the scheme %q, which is not declared", name)
+			demanded = demanded.or(j.judgeScheme(name, scheme))
 		}
 	}
 	return demanded
+}
+
+// undeclared judges a requirement whose name is that of no known scheme.
+func (j *authJudge) undeclared(name tree.Node, s *source, candidates iter.Seq[string]) need {
+	if s == nil && j.blind {
+		return need{credentials: true}
+	}
+	rule := j.suggest(ruleAuthMalformed.WithFix("Declare it under securitySchemes."), name.Text(), candidates)
+	j.out.Report(rule, name, "security requires the scheme %q, which is not declared", name.Text())
+	return need{}
 }
 
 func (j *authJudge) judgeScheme(name string, n tree.Node) need {
@@ -190,6 +203,9 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 	for value := range n.Walk() {
 		if isURLName(value.Key().Text()) {
 			complete = judgeURL(j.out, value) && complete
+			for _, item := range value.Items() {
+				complete = judgeURL(j.out, item) && complete
+			}
 		}
 	}
 	j.seen.Auth = listed(j.seen.Auth, func() AuthScheme { return AuthScheme{plain.Name(name), plain.Name(kind), complete} })
@@ -203,5 +219,5 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 
 func isURLName(name string) bool {
 	name = fold(name)
-	return name == "issuer" || strings.HasSuffix(name, "url") || strings.HasSuffix(name, "endpoint")
+	return name == "issuer" || strings.HasPrefix(name, "authorizationserver") || strings.HasSuffix(name, "url") || strings.HasSuffix(name, "endpoint")
 }

@@ -42,12 +42,14 @@ func knownType(kind string) bool {
 
 // judgeSchemeFields reports whether a scheme is sound and complete.
 func judgeSchemeFields(out *check.Outcome, kind string, n tree.Node) bool {
-	switch {
+	switch place := first(n, "in", "location"); {
 	case n.Kind() == tree.Number, n.Kind() == tree.Array, n.Kind() == tree.Null:
 		out.Report(ruleAuthMalformed, n, "an auth declaration is %s, not an object", schema.Article(n.Kind()))
 		return false
 	case !memberKinds(out, n, tree.String, "type", "name", "in", "scheme"):
 		return false
+	case place.IsSet() && !slices.Contains([]string{"header", "query", "cookie"}, strings.ToLower(place.Text())):
+		out.Report(ruleAuthMalformed.WithFix("Use header, query or cookie."), place, "credentials cannot be sent in %q", place.Scalar())
 	case kind == "":
 		out.Report(ruleAuthIncomplete, n, "the auth declaration has no type")
 	case needsNoMore(kind), fold(kind) == "http" && n.Get("scheme").Text() != "":
@@ -76,24 +78,18 @@ func memberKinds(out *check.Outcome, n tree.Node, kind tree.Kind, names ...strin
 }
 
 func judgeAPIKey(out *check.Outcome, n tree.Node) bool {
-	place := first(n, "in", "location")
 	header := first(n, "header", "headerName", "header_name").Text() != ""
 	var lacks []string
 	if first(n, "name", "param", "parameter", "keyName").Text() == "" && !header {
 		lacks = append(lacks, "name")
 	}
-	if !place.IsSet() && !header {
+	if !first(n, "in", "location").IsSet() && !header {
 		lacks = append(lacks, `place ("in")`)
 	}
-	switch {
-	case place.IsSet() && !slices.Contains([]string{"header", "query", "cookie"}, strings.ToLower(place.Text())):
-		out.Report(ruleAuthMalformed.WithFix("Use header, query or cookie."), place, "an API key cannot be sent in %q", place.Scalar())
-	case lacks != nil:
+	if lacks != nil {
 		out.Report(ruleAuthIncomplete, n, "the API key has no %s", strings.Join(lacks, " and no "))
-	default:
-		return true
 	}
-	return false
+	return lacks == nil
 }
 
 func judgeOAuth(out *check.Outcome, n tree.Node) bool {
@@ -103,7 +99,7 @@ func judgeOAuth(out *check.Outcome, n tree.Node) bool {
 	var server, scopes, discovery bool
 	for value := range n.Walk() {
 		given := value.Text() != "" || value.Len() > 0
-		switch name := fold(value.Key().Text()); name {
+		switch fold(value.Key().Text()) {
 		case "openidconnecturl", "discoveryurl", "metadataurl", "oauth2metadataurl", "resourcemetadata":
 			discovery = discovery || given // that document lists the scopes too
 		case "issuer", "authorizationurl", "authorizationendpoint", "tokenurl", "tokenendpoint",
@@ -111,6 +107,12 @@ func judgeOAuth(out *check.Outcome, n tree.Node) bool {
 			server = server || given
 		case "scopes", "scope", "scopessupported":
 			scopes = scopes || given
+		default:
+			continue
+		}
+		if kind := value.Kind(); kind == tree.Number || kind == tree.Bool {
+			out.Report(ruleAuthMalformed, value, "%s of an auth declaration is %s", value.Key().Text(), schema.Article(kind))
+			return false
 		}
 	}
 	switch {

@@ -91,8 +91,15 @@ func (b *binder) bind(ctx context.Context, a *action) {
 		b.inPlace(a)
 	case len(b.sources) == 0 && len(b.actions) == 0: // that there is nothing to call is reported once
 	default:
-		b.search(ctx, a)
+		if b.search(ctx, a); a.binding == noSuchOperation && !a.sourceID.IsSet() && isCapitalisedWord(a.callee.name) {
+			a.binding = prose
+		}
 	}
+}
+
+// isCapitalisedWord tells "Search", which is a sentence, from "search" and "SearchBooks".
+func isCapitalisedWord(name string) bool {
+	return len(name) > 1 && 'A' <= name[0] && name[0] <= 'Z' && strings.Trim(name[1:], "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 // search looks in the action's source, or in all if it names none.

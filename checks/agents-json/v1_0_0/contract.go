@@ -98,6 +98,7 @@ type operation struct {
 
 	source   *source            // nil if it is defined in place
 	model    *openapi.Operation // likewise
+	fields   *fields            // made from model when an example needs them
 	supplied map[string]bool    // inputs that an override sets, as "root.name"
 }
 

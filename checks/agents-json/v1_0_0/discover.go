@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -26,6 +27,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		r.doc, err = target.Get(ctx, check.Resource{URL: target.URL(), HTML: true})
 		return err
 	}
+	hedge(ctx, target)
 	preferred := r.try(ctx, target, preferredPath, found)
 	if found.Path = PathPreferred; preferred != nil {
 		fallback := r.try(ctx, target, fallbackPath, found)
@@ -44,6 +46,20 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	return nil
 }
 
+// hedge starts on the fallback if the preferred path has not answered in half of
+// a short scan, as it could otherwise hang until no time is left.
+func hedge(ctx context.Context, target *check.Target) {
+	limits := target.Limits()
+	if limits.RequestTimeout <= limits.ScanTimeout/2 {
+		return
+	}
+	half, cancel := context.WithTimeout(ctx, limits.ScanTimeout/2)
+	defer cancel()
+	if _, err := target.Get(half, check.Resource{URL: preferredPath}); err != nil && half.Err() != nil {
+		target.Prefetch(ctx, check.Resource{URL: fallbackPath})
+	}
+}
+
 // try requests one candidate, and keeps it as r.doc if it is there.
 func (r *run) try(ctx context.Context, target *check.Target, path string, found *Discovery) (err error) {
 	r.doc, err = target.Get(ctx, check.Resource{URL: path, Plausible: func(doc *check.Document) bool {
@@ -51,13 +67,13 @@ func (r *run) try(ctx context.Context, target *check.Target, path string, found 
 		shape := classify(root)
 		return shape == ShapeWildcard || shape == ShapeWildcardLike
 	}})
-	candidate := Candidate{Path: path, Result: "unreadable"}
+	tried := Candidate{Path: path, Result: candidate.Result(err)}
 	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
-		candidate.Result, candidate.Status = string(absent.Reason), absent.Status
+		tried.Status = absent.Status
 	} else if err == nil {
-		candidate.Result, candidate.Status = "found", r.doc.Status
+		tried.Status = r.doc.Status
 	}
-	found.Candidates = append(found.Candidates, candidate)
+	found.Candidates = append(found.Candidates, tried)
 	return err
 }
 

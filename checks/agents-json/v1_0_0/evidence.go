@@ -109,8 +109,8 @@ type Source struct {
 	State SourceState `json:"state"`
 	// Version is its OpenAPI or Swagger version.
 	Version string `json:"version,omitempty"`
-	// Operations counts its operations, less any in files that no flow needed.
-	Operations int `json:"operations,omitempty"`
+	// OperationCount counts its operations, less any in files that no flow needed.
+	OperationCount int `json:"operation_count,omitempty"`
 }
 
 // A SourceState says what came of loading a source.

@@ -1,6 +1,7 @@
 package agentsjson
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,6 +60,8 @@ func (j *exampleJudge) judgeEmbedded(ctx context.Context, f *fields) {
 	for _, p := range f.parameters {
 		if p.schema != p.node {
 			add(p.schema, examplesOf(p.node))
+		} else if p.node.Get("examples").Kind() == tree.Object { // the other forms are keywords of the schema
+			add(p.schema, namedExamples(p.node))
 		}
 	}
 	add(f.success.schema, f.success.examples)
@@ -130,7 +133,7 @@ func (j *exampleJudge) owners() map[string]*fields {
 	for a := range j.contract.allActions() {
 		for _, name := range []string{a.callee.name, a.name} {
 			if owners[name] == nil {
-				owners[name] = a.fields
+				owners[name] = cmp.Or(a.fields, a.operation.declared())
 			}
 		}
 	}
@@ -139,6 +142,20 @@ func (j *exampleJudge) owners() map[string]*fields {
 	}
 	delete(owners, "")
 	return owners
+}
+
+// declared returns the parameters of an operation from a source, or nil.
+func (op *operation) declared() *fields {
+	if op == nil || op.model == nil {
+		return nil
+	}
+	if op.fields == nil {
+		op.fields = new(fields)
+		for _, p := range op.model.Parameters {
+			op.fields.parameters = append(op.fields.parameters, parameter{name: p.Name, schema: p.Node.Get("schema")})
+		}
+	}
+	return op.fields
 }
 
 // judgeAttached checks the worked examples that holder lists. Each belongs to
@@ -150,8 +167,13 @@ func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own 
 		j.out.Report(ruleExampleMismatch.WithFix("Make it a list of examples."), list, "examples is %s, not a list", schema.Article(kind))
 	}
 	judge := func(example tree.Node, owner *fields) {
-		named := first(example, "flowId", "flow_id", "flow", "workflow", "actionId", "action_id", "action", "operationId")
-		if name := named.Text(); isIdentifier(name) {
+		for _, member := range []string{"flow", "workflow", "flowId", "flow_id", "action", "actionId", "action_id", "operationId"} {
+			named := example.Get(member)
+			name := named.Text()
+			if name == "" || !isIdentifier(name) && !strings.HasSuffix(fold(member), "id") { // "action" may be prose
+				continue
+			}
+			j.illustrated[owners[name]] = true
 			var known bool
 			if owner, known = owners[name]; !known && !j.contract.badFlows && j.contract.holderOf(name) == nil {
 				j.count(false)

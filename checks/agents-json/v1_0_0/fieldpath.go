@@ -46,7 +46,7 @@ func meantPath(text string, reads bool) string {
 		return text
 	}
 	head, rest, _ := strings.Cut(text, ".")
-	root := ""
+	var root string
 	switch strings.ToLower(head) {
 	case "response", "responses", "responsebody", "result", "output", "outputs":
 		root = rootSuccess

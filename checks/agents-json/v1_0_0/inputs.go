@@ -77,10 +77,21 @@ func (w *wiring) judgeInputs() {
 				}
 			}
 		}
+		if missing == nil && op.io.bodyRequired && !s.body && len(w.flow.links) > 0 && len(op.supplied) == 0 && hasFields(op.io.body) {
+			missing = []string{rootBody}
+		}
 		if missing != nil {
 			w.report(ruleInputUnsupplied, a.node, "action %s requires %s, which no link supplies", a.quoted(), plain.List(missing))
 		}
 	}
+}
+
+// hasFields reports whether an empty body would leave something out.
+func hasFields(body schema.Shape) bool {
+	for range body.Names() {
+		return true
+	}
+	return false
 }
 
 // isCredentialName reports whether an input is one that the agent's runtime

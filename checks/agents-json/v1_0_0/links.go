@@ -113,7 +113,9 @@ func fits(types schema.Types, target terminal) bool {
 	types, takes := types&^schema.Null, target.shape.Types()&^schema.Null
 	if op := target.operation(); op != nil && (target.path.root == rootParameters || op.io.textBody) && types&scalar != 0 {
 		// It travels as text, and one value is also a list of one.
-		return takes&(scalar|schema.Array) != 0 || takes == 0
+		if takes&(schema.String|schema.Array) != 0 || types&schema.String != 0 && takes&scalar != 0 {
+			return true
+		}
 	}
 	return types == 0 || takes == 0 || types&takes != 0
 }

@@ -65,7 +65,7 @@ func (op *operation) applyOverrides(ctx context.Context, overrides []override) *
 		switch {
 		case len(o.Path) < 2:
 			edits = append(edits, o)
-		case o.Path[0] == rootParameters && !isIndex(o.Path[1]):
+		case o.Path[0] == rootParameters && !isIndex(o.Path[1]) && len(o.Path) == 2:
 			if op.supplied[rootParameters+"."+o.Path[1]] = true; !op.model.Opaque &&
 				!slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool { return p.Name == o.Path[1] }) {
 				edits = append(edits, o) // which will say what is wrong

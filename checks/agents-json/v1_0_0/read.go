@@ -51,7 +51,7 @@ func readContract(out *check.Outcome, root tree.Node, shape Shape, limits check.
 		}
 	})
 	for _, n := range root.Get("links").Items() {
-		if l := readLink(n); (l.origin.Exists() || l.target.Exists()) && r.admit(1) { // the rest lead to pages
+		if l := readLink(n); (l.origin.Exists() || l.target.Exists()) && !first(n, "href", "url").IsSet() && r.admit(1) { // the rest lead to pages
 			c.links = append(c.links, l)
 		}
 	}

@@ -13,8 +13,10 @@ func (r *reader) fields(n tree.Node, wildcard bool) *fields {
 	f := new(fields)
 	parameters := first(n, "parameters", "params", "inputs", "inputSchema", "input_schema", "input")
 	body, responses := first(n, "requestBody", "request_body"), n.Get("responses")
-	if wildcard {
+	if wildcard || parameters == n.Get("parameters") && parameters.Kind() != tree.String {
 		r.expect("parameters", parameters, tree.Array, tree.Object)
+	}
+	if wildcard {
 		r.expect("requestBody", body, tree.Object)
 		r.expect("content", body.Get("content"), tree.Object)
 		r.expect("responses", responses, tree.Object)
@@ -53,7 +55,7 @@ func (f *fields) readParameters(list tree.Node, wildcard bool) {
 		for _, n := range list.Items() {
 			add(strings.TrimSpace(n.Text()+n.Get("name").Text()), n, false)
 		}
-	case list.Get("type").Text() == "object" || list.Get("$ref").Exists():
+	case list.Get("type").Text() == "object" || list.Get("$ref").Exists() || fold(list.Key().Text()) == "inputschema" && list.IsSet():
 		f.wholeInput = list
 		required := map[string]bool{}
 		for _, name := range list.Get("required").Items() {
@@ -64,7 +66,7 @@ func (f *fields) readParameters(list tree.Node, wildcard bool) {
 		}
 	default:
 		for name, n := range list.Members() {
-			if wildcard || isSchema(n) || n.Get("description").IsSet() {
+			if wildcard || isSchema(n) || first(n, "type", "description").IsSet() {
 				add(name, n, false)
 			}
 		}
@@ -99,6 +101,10 @@ func examplesOf(holder tree.Node) []tree.Node {
 	for _, example := range holder.Get("examples").Items() {
 		examples = append(examples, example)
 	}
+	return append(examples, namedExamples(holder)...)
+}
+
+func namedExamples(holder tree.Node) (examples []tree.Node) {
 	for _, named := range holder.Get("examples").Members() {
 		if value := named.Get("value"); value.IsSet() {
 			examples = append(examples, value)

@@ -1,6 +1,7 @@
 package agentsjson_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -9,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -105,6 +108,25 @@ func TestAbsenceOption(t *testing.T) {
 	}
 }
 
+func TestAHangingPreferredPathLeavesTimeForTheFallback(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+			if strings.HasSuffix(req.URL, preferred) {
+				<-ctx.Done()
+			}
+			return fetchtest.New(fetchtest.Routes{"/agents.json": fetchtest.JSON(cleanContract)}).Fetch(ctx, req)
+		})
+		got, err := check.Run(t.Context(), check.Job{
+			Target: checktest.Origin, Fetcher: site, Limits: check.Limits{ScanTimeout: 2 * time.Second},
+			Checks: []check.Check{agentsjson.New(agentsjson.Options{})},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		(&checktest.Result{Steps: got.Steps[0]}).Want(t, "fallback-path", "source-unreadable")
+	})
+}
+
 func TestRequestsOnlyTheContractAndItsSources(t *testing.T) {
 	fake := newSite(`/$schema = "https://example.net/schema.json"`, `/sources/- = {"id": "keyed", "path": "/k.json?api_key=`+madeUp+`"}`).fake()
 	checktest.Run(t, agentsjson.New(agentsjson.Options{}), fake)
@@ -164,7 +186,7 @@ func TestEvidence(t *testing.T) {
 	})
 	wantEvidence(t, steps[1], agentsjson.Structure{Parsed: true, Shape: agentsjson.ShapeWildcard, Version: "0.1.0"})
 	wantEvidence(t, steps[2], agentsjson.Actions{
-		SourceCount: 1, Sources: []agentsjson.Source{{ID: "ferries", URL: source, State: agentsjson.SourceLoaded, Version: "3.1.0", Operations: 2}},
+		SourceCount: 1, Sources: []agentsjson.Source{{ID: "ferries", URL: source, State: agentsjson.SourceLoaded, Version: "3.1.0", OperationCount: 2}},
 		ActionCount: 2, Verified: 2, Schemas: agentsjson.SchemaSummary{Checked: 4}, SourceSchemas: agentsjson.SchemaSummary{Checked: 13},
 	})
 	wantEvidence(t, steps[3], agentsjson.Flows{

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
 )
 
@@ -41,17 +42,25 @@ func (s *secretScan) value(ctx context.Context, n tree.Node, name string) {
 		if ctx.Err() != nil {
 			return
 		}
-		subject := subjectOf(n, name)
+		subject, paging := subjectOf(n, name), isAboutPaging(plain.Name(name)+" "+plain.Name(n.Get("description").Text()))
 		for key, member := range n.Members() {
 			if s.text(member.Key(), ""); slices.Contains([]string{"value", "default", "example", "examples", "const", "enum"}, key) {
 				key = subject
 			} else if key == "key" && isAuthName(name) {
 				key = "api_key"
 			}
+			if paging && key == "token" { // a cursor
+				key = ""
+			}
 			s.value(ctx, member, key)
 		}
 	default:
 	}
+}
+
+func isAboutPaging(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"cursor", "pagin", "paging", "next page", "continuation"}, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // subjectOf returns the name of what an object describes, so that its value,

@@ -13,8 +13,8 @@ import (
 	"github.com/agentready/agentready/internal/schema"
 )
 
-// loadSources loads every source at once, those in use first, in case the limit
-// on requests is reached.
+// loadSources loads the sources that actions name, all at once, and then the
+// rest, so that those can never use up a limit first.
 func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.Outcome) {
 	c := r.contract
 	used := map[string]bool{}
@@ -31,18 +31,17 @@ func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.
 			others = append(others, s)
 		}
 	}
-	wanted = append(wanted, others...)
-	for _, s := range wanted {
-		target.Prefetch(ctx, s.resource())
-	}
 	apis := map[tree.Node]*openapi.API{}
-	for _, s := range wanted {
-		if ctx.Err() != nil {
-			return
+	for _, group := range [][]*source{wanted, others} {
+		for i := 0; i < len(group) && len(group) > 1; i++ {
+			target.Prefetch(ctx, group[i].resource())
 		}
-		err := r.loadSource(ctx, target, s, apis)
-		if s.state = sourceState(err); err != nil && !s.optional {
-			judgeSource(out, s, err)
+		for i := 0; i < len(group) && ctx.Err() == nil; i++ {
+			s := group[i]
+			err := r.loadSource(ctx, target, s, apis)
+			if s.state = sourceState(err); err != nil && !s.optional {
+				judgeSource(out, s, err)
+			}
 		}
 	}
 	c.sources = slices.DeleteFunc(c.sources, func(s *source) bool { return s.optional && s.api == nil })

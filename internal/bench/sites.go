@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/fetch"
+)
+
+const concurrency = 16
+
+func compareRates(opts options) error {
+	sites := cmp.Or(opts.sites, 10_000)
+	return withServer(0, func(port string) error {
+		medians, err := measure(opts.runs, []string{"scan-sites", port, strconv.Itoa(sites)}, []string{"net/http", port, strconv.Itoa(sites)})
+		if err == nil {
+			fmt.Printf("%.0f sites a second, %.0f%% of the bare client's rate\n", float64(sites)/medians[0].Time.Seconds(), 100*medians[1].Time.Seconds()/medians[0].Time.Seconds())
+		}
+		return err
+	})
+}
+
+func measureLatency(opts options) error {
+	const trip = 50 * time.Millisecond
+	return withServer(trip, func(port string) error {
+		medians, err := measure(opts.runs, []string{"scan-suite", port, "1"})
+		if err == nil {
+			fmt.Printf("%.1f round trips; the longest chain is 2\n", float64(medians[0].Time)/float64(trip))
+		}
+		return err
+	})
+}
+
+func compareMemory(opts options) error {
+	sites := cmp.Or(opts.sites, 100_000)
+	return withServer(0, func(port string) error {
+		medians, err := measure(1, []string{"scan-suite", port, strconv.Itoa(sites / 10)}, []string{"scan-suite", port, strconv.Itoa(sites)})
+		if err == nil {
+			fmt.Printf("%.2fx the peak memory\n", medians[1].PeakMiB/medians[0].PeakMiB)
+		}
+		return err
+	})
+}
+
+// origins yields the sites that args, a port and a count, stand for.
+func origins(args []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		count, _ := strconv.Atoi(args[1]) // written by this program
+		for i := range count {
+			if !yield("http://site" + strconv.Itoa(i) + ".test:" + args[0]) {
+				return
+			}
+		}
+	}
+}
+
+// loopback resolves every name to this machine, so the address guard does its
+// usual work and nothing leaves.
+type loopback struct{}
+
+func (loopback) LookupNetIP(context.Context, string, string) ([]netip.Addr, error) {
+	return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
+}
+
+func scanSites(args []string) (string, error) { return scan(args, agentready.WithOnly("agents-json")) }
+func scanSuite(args []string) (string, error) { return scan(args) }
+
+func scan(args []string, opts ...agentready.Option) (string, error) {
+	web, err := fetch.NewHTTP(fetch.HTTPOptions{Resolver: loopback{}, Allow: []string{"127.0.0.1"}})
+	if err != nil {
+		return "", err
+	}
+	scanner, err := agentready.New(append(opts, agentready.WithFetcher(web), agentready.WithBatch(agentready.Batch{Concurrency: concurrency}))...)
+	if err != nil {
+		return "", err
+	}
+	sites, requests, mostOpen := 0, 0, 0
+	for rep, err := range scanner.ScanAll(context.Background(), origins(args)) {
+		if err != nil || rep.Incomplete {
+			return "", fmt.Errorf("a scan failed: %w", cmp.Or(err, errors.New(fmt.Sprint(rep))))
+		}
+		if sites, requests = sites+1, requests+len(rep.Requests); sites%1000 == 1 {
+			open, _ := os.ReadDir("/proc/self/fd") // none is a count too
+			mostOpen = max(mostOpen, len(open))
+		}
+	}
+	return fmt.Sprintf("%d sites, %d requests, at most %d open files seen", sites, requests, mostOpen), nil
+}
+
+// requestSites makes the requests of scanSites with a bare client, whose
+// transport keeps as many connections as the library's.
+func requestSites(args []string) (string, error) {
+	client := &http.Client{Transport: &http.Transport{
+		MaxIdleConns: 256, MaxIdleConnsPerHost: 32,
+		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, network, "127.0.0.1:"+args[0])
+		},
+	}}
+	var requests, failures atomic.Int64
+	found := func(url string) bool {
+		requests.Add(1)
+		resp, err := client.Get(url)
+		if err == nil {
+			defer resp.Body.Close()
+			_, err = io.ReadAll(resp.Body)
+		}
+		if err != nil {
+			failures.Add(1)
+		}
+		return err == nil && resp.StatusCode == http.StatusOK
+	}
+	queue := make(chan string)
+	var workers sync.WaitGroup
+	for range concurrency {
+		workers.Go(func() {
+			for origin := range queue {
+				if found(origin + contractPath) {
+					found(origin + "/openapi.yaml")
+				} else {
+					found(origin + "/agents.json")
+				}
+			}
+		})
+	}
+	for origin := range origins(args) {
+		queue <- origin
+	}
+	close(queue)
+	if workers.Wait(); failures.Load() > 0 {
+		return "", fmt.Errorf("%d requests failed", failures.Load())
+	}
+	return fmt.Sprint(requests.Load(), " requests"), nil
+}
