@@ -53,7 +53,6 @@ func (s *Scanner) ScanAll(ctx context.Context, targets iter.Seq[string]) iter.Se
 			yield(nil, errNoSiteChecks)
 			return
 		}
-		defer s.busy()()
 		ctx, cancel := context.WithCancel(ctx)
 		b := batchRun{
 			scanner: s, queue: newDomainQueue(s.batch.PerDomain),

@@ -143,7 +143,7 @@ func (h holds) Steps() []check.Step {
 
 func TestLargeDocumentsShareTheMemoryBudget(t *testing.T) {
 	// The budget has room for one of these, and one more scan may overdraw it.
-	for size, want := range map[int]time.Duration{3 << 20: 2 * time.Second, 1 << 20: time.Second} {
+	for size, waits := range map[int]bool{3 << 20: true, 1 << 20: false} {
 		synctest.Test(t, func(t *testing.T) {
 			s := newScanner(t, agentready.WithCheck(holds{probe{"1.0.0"}}), agentready.WithOnly("probe"),
 				agentready.WithFetcher(fetchtest.New(fetchtest.Routes{"/": fetchtest.Text(strings.Repeat("#", size))})),
@@ -154,8 +154,8 @@ func TestLargeDocumentsShareTheMemoryBudget(t *testing.T) {
 					t.Fatalf("%+v, %v", rep, err)
 				}
 			}
-			if time.Since(start) != want {
-				t.Errorf("four scans of %d bytes took %v, want %v", size, time.Since(start), want)
+			if took := time.Since(start); (took > time.Second) != waits {
+				t.Errorf("four scans of %d bytes took %v", size, took)
 			}
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"github.com/agentready/agentready/check"
@@ -33,8 +32,6 @@ type Scanner struct {
 	limits  check.Limits
 	batch   Batch
 	memory  *meter.Pool
-
-	active atomic.Int64
 }
 
 // New returns a Scanner, or the first mistake in its options.
@@ -81,7 +78,6 @@ func (s *Scanner) Scan(ctx context.Context, target string) (*report.Report, erro
 }
 
 func (s *Scanner) run(ctx context.Context, target string, f fetch.Fetcher, chosen []planned, suite report.Suite) (*report.Report, error) {
-	defer s.busy()()
 	account := s.memory.Open()
 	defer account.Close()
 
@@ -108,15 +104,4 @@ func (s *Scanner) run(ctx context.Context, target string, f fetch.Fetcher, chose
 	}
 	rep.Rescore(s.policy)
 	return rep, nil
-}
-
-// busy counts a piece of work until the returned function is called. Idle
-// connections each hold goroutines, so they are closed when no work is left.
-func (s *Scanner) busy() (done func()) {
-	s.active.Add(1)
-	return func() {
-		if web, ok := s.fetcher.(*fetch.HTTP); s.active.Add(-1) == 0 && ok {
-			web.CloseIdleConnections()
-		}
-	}
 }

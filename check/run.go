@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/connections"
 )
 
 // A Job says what [Run] examines, and how.
@@ -42,6 +43,8 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err := job.Limits.Validate(); err != nil {
 		return Result{}, err
 	}
+	ctx, hangUp := connections.Open(ctx)
+	defer hangUp()
 	s, cancel := newScan(ctx, job)
 	defer cancel()
 

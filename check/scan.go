@@ -15,6 +15,7 @@ import (
 	"github.com/agentready/agentready/internal/meter"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
+	"github.com/agentready/agentready/internal/weburl"
 )
 
 // maxInFlight is the most exchanges that one scan has open at once.
@@ -24,6 +25,7 @@ const maxInFlight = 32
 type scan struct {
 	ctx        context.Context
 	target     string
+	origin     string // empty for a local file
 	fetcher    fetch.Fetcher
 	limits     Limits
 	lastAnswer time.Time // when requests end
@@ -51,7 +53,7 @@ type exchange struct {
 func newScan(ctx context.Context, job Job) (*scan, context.CancelFunc) {
 	limits := job.Limits.withDefaults()
 	s := &scan{
-		target: job.Target, fetcher: job.Fetcher, limits: limits,
+		target: job.Target, origin: weburl.Origin(job.Target), fetcher: job.Fetcher, limits: limits,
 		lastAnswer: time.Now().Add(limits.ScanTimeout - limits.ScanTimeout/10),
 		quota:      newQuota(limits.Requests, job.Checks),
 		inFlight:   make(chan struct{}, maxInFlight),

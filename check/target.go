@@ -174,11 +174,10 @@ func (t *Target) holdsSecret(u string) bool {
 }
 
 func (t *Target) resolve(ref string) (string, error) {
-	base := t.scan.target
-	if weburl.IsAbsolute(ref) {
-		base = ""
+	if weburl.IsPlainPath(ref) && t.scan.origin != "" {
+		return t.scan.origin + ref, nil
 	}
-	u, err := weburl.Resolve(base, ref)
+	u, err := weburl.Resolve(t.scan.origin, ref)
 	if err != nil {
 		return "", err
 	}

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/agentready/agentready/internal/connections"
 	"github.com/agentready/agentready/internal/version"
 	"github.com/agentready/agentready/internal/weburl"
 )
@@ -64,15 +65,13 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 		h.userAgent = "agentready/" + version.Short() + " (+https://" + version.Module + ")"
 	}
 	if opts.Client == nil {
-		h.transport = &http.Transport{
-			ForceAttemptHTTP2: true, MaxIdleConns: 256, MaxIdleConnsPerHost: 32, IdleConnTimeout: 10 * time.Second,
-		}
+		h.transport = &http.Transport{ForceAttemptHTTP2: true, MaxIdleConns: 64, MaxIdleConnsPerHost: 32}
 	} else if h.transport, h.timeout = opts.Client.Transport, opts.Client.Timeout; h.transport == nil {
 		h.transport = http.DefaultTransport
 	}
 	if t, ok := h.transport.(*http.Transport); ok && t.DialTLSContext == nil && t.DialTLS == nil { //nolint:staticcheck // a deprecated dialer would bypass the guard too
 		h.own = guarded(t, g)
-		h.transport = h.own
+		h.transport = connections.Scoped{Transport: h.own}
 	}
 	if opts.Wrap != nil {
 		h.transport = opts.Wrap(h.transport)
@@ -93,11 +92,13 @@ func guarded(original *http.Transport, g *guard) *http.Transport {
 	}
 	t.DialContext = g.wrap(dial)
 	t.TLSHandshakeTimeout = cmp.Or(t.TLSHandshakeTimeout, dialTimeout)
+	t.IdleConnTimeout = cmp.Or(t.IdleConnTimeout, defaultTimeout)
 	t.MaxResponseHeaderBytes = cmp.Or(t.MaxResponseHeaderBytes, maxHeaderBytes)
 	return t
 }
 
-// CloseIdleConnections closes the connections that h keeps for reuse.
+// CloseIdleConnections closes the connections that direct calls to Fetch left
+// for reuse. A scan closes its own.
 func (h *HTTP) CloseIdleConnections() {
 	if h.own != nil {
 		h.own.CloseIdleConnections()

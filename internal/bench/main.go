@@ -6,7 +6,7 @@
 //	go run . json [-source FILE]                   a large JSON description
 //	go run . yaml [-source FILE -contract FILE]    a large YAML description
 //	go run . tangled                               operations that reach most schemas
-//	go run . rate [-sites N]                       many sites, one check
+//	go run . rate [-sites N -source FILE]          many sites, one check
 //	go run . latency                               the default suite on a slow site
 //	go run . memory [-sites N]                     N targets against a tenth as many
 package main
@@ -30,7 +30,7 @@ func main() {
 	}
 	var opts options
 	flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
-	flags.StringVar(&opts.source, "source", "", "an OpenAPI `FILE` to use in place of a generated one")
+	flags.StringVar(&opts.source, "source", "", "an OpenAPI `FILE` to use in place of the built-in one")
 	flags.StringVar(&opts.contract, "contract", "", "an agents.json `FILE` for that source")
 	flags.IntVar(&opts.sites, "sites", 0, "the number of sites")
 	flags.IntVar(&opts.runs, "runs", 7, "the runs of each side; the median is shown")
@@ -53,7 +53,7 @@ func dispatch(command string, opts options, args []string) error {
 	case "side":
 		return runSide(args)
 	case "serve":
-		return serve(args[0])
+		return serve(args[0], args[1])
 	}
 	return fmt.Errorf("unknown measurement %q", command)
 }

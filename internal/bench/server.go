@@ -12,8 +12,9 @@ import (
 )
 
 // The demo site's files, by path. Every site has them, except that only one
-// site in ten has its agents.json.
-func demoFiles() (map[string][]byte, error) {
+// site in ten has its agents.json. Source, if not empty, is a file to serve in
+// place of its OpenAPI description.
+func demoFiles(source string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, path := range []string{"/index.html", "/robots.txt", "/sitemap.xml", "/llms.txt", "/openapi.yaml", contractPath} {
 		body, err := os.ReadFile("../../testdata/demo" + path)
@@ -22,18 +23,22 @@ func demoFiles() (map[string][]byte, error) {
 		}
 		files[strings.TrimSuffix(path, "index.html")] = body
 	}
-	return files, nil
+	var err error
+	if source != "" {
+		files["/openapi.yaml"], err = os.ReadFile(source)
+	}
+	return files, err
 }
 
 const contractPath = "/.well-known/agents.json"
 
 // serve answers for every site after a delay, until its standard input closes.
-func serve(delayText string) error {
+func serve(delayText, source string) error {
 	delay, err := time.ParseDuration(delayText)
 	if err != nil {
 		return err
 	}
-	files, err := demoFiles()
+	files, err := demoFiles(source)
 	if err != nil {
 		return err
 	}
@@ -59,8 +64,8 @@ func serve(delayText string) error {
 }
 
 // withServer runs use while a server, in a process of its own, listens on port.
-func withServer(delay time.Duration, use func(port string) error) error {
-	cmd := self("serve", delay.String())
+func withServer(delay time.Duration, source string, use func(port string) error) error {
+	cmd := self("serve", delay.String(), source)
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return err

@@ -118,7 +118,7 @@ func (a *API) Success(op *Operation) schema.Shape {
 }
 
 func (p *projection) readParameter(model *openapi3.Parameter) Parameter {
-	node := p.node(model.Extensions)
+	node := nodeOf(model.Extensions)
 	own := node.Get("schema")
 	if p.Swagger() || !own.Exists() && model.Content == nil {
 		own = node
@@ -139,7 +139,7 @@ func (p *projection) readParameter(model *openapi3.Parameter) Parameter {
 }
 
 func (p *projection) readContent(content openapi3.Content, extensions map[string]any) Content {
-	c := Content{Node: p.node(extensions)}
+	c := Content{Node: nodeOf(extensions)}
 	for _, mediaType := range slices.Sorted(maps.Keys(content)) {
 		if c.MediaType == "" || isJSON(mediaType) && !isJSON(c.MediaType) {
 			c.MediaType = mediaType
@@ -150,14 +150,14 @@ func (p *projection) readContent(content openapi3.Content, extensions map[string
 		return c
 	}
 	model := media.Schema.Value
-	if c.HasSchema = true; p.node(model.Extensions).Exists() {
-		c.Shape = p.reader.Shape(p.node(model.Extensions))
+	if c.HasSchema = true; nodeOf(model.Extensions).Exists() {
+		c.Shape = p.reader.Shape(nodeOf(model.Extensions))
 		return c
 	}
 	// Conversion has gathered Swagger's form parameters into one object.
 	var fields []schema.Field
 	for _, name := range slices.Sorted(maps.Keys(model.Properties)) {
-		node := p.node(model.Properties[name].Value.Extensions)
+		node := nodeOf(model.Properties[name].Value.Extensions)
 		fields = append(fields, schema.Field{Name: name, Shape: p.reader.Shape(node), Required: node.Get("required").Bool()})
 	}
 	c.Shape, c.Node, p.formFields = schema.ObjectOf(fields), p.op.Node, true

@@ -10,6 +10,8 @@ import (
 	"github.com/agentready/agentready/check/tree"
 )
 
+type object = map[string]any
+
 // An Override sets the value at a path inside an operation.
 type Override struct {
 	Path  []string

@@ -1,12 +1,10 @@
 package openapi
 
 import (
-	"encoding/json"
 	"fmt"
+	"iter"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi2"
-	"github.com/getkin/kin-openapi/openapi2conv"
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/agentready/agentready/check/tree"
@@ -14,91 +12,67 @@ import (
 	"github.com/agentready/agentready/internal/schema"
 )
 
-// A projection writes one operation as a small, flat document for kin-openapi:
-// references resolved, mistyped members left out, and each schema replaced by a
-// stub. Every part carries the number of the node that it came from.
+// A projection builds kin-openapi's model of one operation: references resolved,
+// mistyped members left out, and each schema replaced by a stub. Every part
+// carries, as an extension, the node that it came from.
 type projection struct {
 	*API
 	op         *Operation
-	nodes      []tree.Node
 	formFields bool
 }
-
-type object = map[string]any
 
 const (
 	nodeKey  = "x-node"
 	partCost = 4 // steps of the reader's budget for one parameter, response or media type
 )
 
-func (p *projection) part(n tree.Node) object {
-	p.nodes = append(p.nodes, n)
-	return object{nodeKey: len(p.nodes) - 1}
+func from(n tree.Node) map[string]any { return map[string]any{nodeKey: n} }
+
+func nodeOf(extensions map[string]any) tree.Node {
+	n, _ := extensions[nodeKey].(tree.Node)
+	return n
 }
 
-func (p *projection) node(extensions map[string]any) tree.Node {
-	if i, ok := extensions[nodeKey].(float64); ok {
-		return p.nodes[int(i)]
+// load returns the model, or nil.
+func (p *projection) load() *openapi3.Operation {
+	build := p.operation
+	if p.Swagger() {
+		build = p.swaggerOperation
 	}
-	return tree.Node{}
+	if model := build(); p.reader.Spend(0) {
+		return model
+	}
+	return nil
 }
 
-// load returns kin-openapi's model of the operation, or nil.
-func (p *projection) load() (model *openapi3.Operation) {
-	n := p.op.Node
-	out := object{"parameters": p.parameters(), "responses": p.responses()}
-	if body := n.Get("requestBody"); body.IsSet() && !p.Swagger() {
-		if body, ok := p.object("requestBody", body); ok {
-			projected := p.part(body)
-			p.copy(projected, body, "required", tree.Bool)
-			p.content(projected, body)
-			out["requestBody"] = projected
+func (p *projection) operation() *openapi3.Operation {
+	model := &openapi3.Operation{Responses: openapi3.NewResponsesWithCapacity(2)}
+	for n := range p.parameters() {
+		parameter := &openapi3.Parameter{
+			Extensions: from(n), Name: p.name(n), In: p.text(n, "in"), Required: p.flag(n, "required"), Style: p.text(n, "style"),
+			Content: p.content(n), Schema: stub(p.schema(n, true)),
+		}
+		if explode := p.flag(n, "explode"); n.Get("explode").IsSet() {
+			parameter.Explode = &explode
+		}
+		model.AddParameter(parameter)
+	}
+	if declared := p.op.Node.Get("requestBody"); declared.IsSet() {
+		if n, ok := p.object("requestBody", declared); ok {
+			model.RequestBody = &openapi3.RequestBodyRef{Value: &openapi3.RequestBody{Extensions: from(n), Required: p.flag(n, "required"), Content: p.content(n)}}
 		} else {
 			p.op.Opaque = true
 		}
 	}
-	if !p.reader.Spend(0) {
-		return nil
-	}
-	model, err := p.decode(out)
-	if err != nil {
-		p.op.Problems = append(p.op.Problems, schema.Problem{At: n, Message: "the operation cannot be loaded: " + plain.Name(err.Error())})
-		return nil
+	for status, item := range p.responses() {
+		n, ok := p.object("a response", item)
+		response := &openapi3.Response{Extensions: from(item), Content: p.content(n)}
+		if !ok || n.Get("description").IsSet() {
+			response.Description = new("given")
+		}
+		model.Responses.Set(status, &openapi3.ResponseRef{Value: response})
 	}
 	return model
-}
-
-func (p *projection) decode(projected object) (model *openapi3.Operation, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("%v", r)
-		}
-	}()
-	data, err := json.Marshal(projected)
-	if err != nil {
-		return nil, err
-	}
-	if !p.Swagger() {
-		model = new(openapi3.Operation)
-		return model, model.UnmarshalJSON(data)
-	}
-	var old openapi2.Operation
-	if err := old.UnmarshalJSON(data); err != nil {
-		return nil, err
-	}
-	old.Produces = []string{p.swaggerMediaType("produces")}
-	return openapi2conv.ToV3Operation(&openapi3.Components{}, &openapi2.PathItem{}, &old, []string{p.swaggerMediaType("consumes")})
-}
-
-func (p *projection) swaggerMediaType(member string) string {
-	list := p.op.Node.Get(member)
-	if !list.Exists() {
-		list = p.Root.Get(member)
-	}
-	if first := text(list.Index(0)); first != "" && !isJSON(text(list.Index(1))) {
-		return first
-	}
-	return "application/json"
 }
 
 // expect reports whether n has the kind, and records a problem if it has another.
@@ -125,118 +99,98 @@ func (p *projection) object(name string, n tree.Node) (tree.Node, bool) {
 	return n, p.expect(name, n, tree.Object)
 }
 
-func (p *projection) copy(into object, from tree.Node, name string, kind tree.Kind) {
-	switch member := from.Get(name); {
-	case !p.expect(name, member, kind):
-	case kind == tree.Bool:
-		into[name] = member.Bool()
-	default:
-		into[name] = plain.Name(member.Text())
+func (p *projection) text(n tree.Node, name string) string {
+	if member := n.Get(name); p.expect(name, member, tree.String) {
+		return plain.Name(member.Text())
 	}
+	return ""
 }
 
-func (p *projection) parameters() []object {
-	var list []object
-	own := map[[2]string]bool{}
-	for _, holder := range []tree.Node{p.op.Node, p.op.pathItem} {
-		declared := holder.Get("parameters")
-		p.op.Opaque = !p.expect("parameters", declared, tree.Array) && declared.IsSet() || p.op.Opaque
-		for _, item := range declared.Items() {
-			n, ok := p.object("a parameter", item)
-			if !ok {
-				if p.op.Opaque = true; !p.reader.Spend(0) {
-					break
-				}
-				continue
-			}
-			key := [2]string{text(n.Get("name")), text(n.Get("in"))}
-			if holder == p.op.Node {
-				own[key] = true
-			} else if own[key] {
-				continue
-			}
-			list = append(list, p.parameter(n))
-		}
-	}
-	return list
+func (p *projection) flag(n tree.Node, name string) bool {
+	member := n.Get(name)
+	return p.expect(name, member, tree.Bool) && member.Bool()
 }
 
-func (p *projection) parameter(n tree.Node) object {
-	out := p.part(n)
+// name returns a parameter's name, which YAML may have read as a number.
+func (p *projection) name(n tree.Node) string {
 	if name := n.Get("name"); name.Kind() == tree.Number {
-		out["name"] = text(name)
-	} else {
-		p.copy(out, n, "name", tree.String)
+		return text(name)
 	}
-	p.copy(out, n, "in", tree.String)
-	p.copy(out, n, "required", tree.Bool)
-	if p.Swagger() && out["in"] != "body" {
-		out["type"] = "string"
-		p.op.Schemas = append(p.op.Schemas, Schema{n, schema.Parameter})
-		return out
-	}
-	if !p.Swagger() {
-		p.copy(out, n, "style", tree.String)
-		p.copy(out, n, "explode", tree.Bool)
-		p.content(out, n)
-	}
-	p.schema(out, n, true)
-	return out
+	return p.text(n, "name")
 }
 
-func (p *projection) responses() object {
-	out := object{}
-	declared := p.op.Node.Get("responses")
-	if !p.expect("responses", declared, tree.Object) || !p.reader.Spend(declared.Len()/8) {
-		return out
+// parameters yields the operation's own, then those of its path that they do not replace.
+func (p *projection) parameters() iter.Seq[tree.Node] {
+	return func(yield func(tree.Node) bool) {
+		own := map[[2]string]bool{}
+		for _, holder := range []tree.Node{p.op.Node, p.op.pathItem} {
+			declared := holder.Get("parameters")
+			p.op.Opaque = !p.expect("parameters", declared, tree.Array) && declared.IsSet() || p.op.Opaque
+			for _, item := range declared.Items() {
+				n, ok := p.object("a parameter", item)
+				key := [2]string{text(n.Get("name")), text(n.Get("in"))}
+				switch {
+				case !p.reader.Spend(0):
+					return
+				case !ok:
+					p.op.Opaque = true
+				case holder == p.op.Node || !own[key]:
+					if own[key] = holder == p.op.Node; !yield(n) {
+						return
+					}
+				}
+			}
+		}
 	}
-	for status, item := range declared.Members() {
-		if strings.HasPrefix(status, "x-") {
-			continue
-		}
-		n, ok := p.object("a response", item)
-		response := p.part(item)
-		if !ok || n.Get("description").IsSet() {
-			response["description"] = "given"
-		}
-		if p.Swagger() {
-			p.schema(response, n, false)
-			p.example(n.Get("schema"), n.Get("examples").Get("application/json"))
-		} else {
-			p.content(response, n)
-		}
-		out[plain.Clip(status, 16)] = response
-	}
-	return out
 }
 
-func (p *projection) content(into object, holder tree.Node) {
+func (p *projection) responses() iter.Seq2[string, tree.Node] {
+	return func(yield func(string, tree.Node) bool) {
+		declared := p.op.Node.Get("responses")
+		if !p.expect("responses", declared, tree.Object) || !p.reader.Spend(declared.Len()/8) {
+			return
+		}
+		for status, item := range declared.Members() {
+			if !p.reader.Spend(0) || !strings.HasPrefix(status, "x-") && !yield(plain.Clip(status, 16), item) {
+				return
+			}
+		}
+	}
+}
+
+func (p *projection) content(holder tree.Node) openapi3.Content {
 	declared := holder.Get("content")
 	if !p.expect("content", declared, tree.Object) || !p.reader.Spend(partCost*declared.Len()) {
-		return
+		return nil
 	}
-	content := object{}
+	content := openapi3.Content{}
 	for mediaType, item := range declared.Members() {
-		mediaType, media := plain.Name(mediaType), object{}
+		mediaType, media := plain.Name(mediaType), new(openapi3.MediaType)
 		if item, ok := p.object("a media type", item); ok {
-			p.schema(media, item, isJSON(mediaType))
+			media.Schema = stub(p.schema(item, isJSON(mediaType)))
 		}
 		content[mediaType] = media
 	}
-	into["content"] = content
+	return content
 }
 
-// schema puts a stub in place of holder's schema. Examples of a body that is
-// not JSON are written in that body's own syntax, and are not collected.
-func (p *projection) schema(into object, holder tree.Node, examples bool) {
+func stub(root tree.Node) *openapi3.SchemaRef {
+	if !root.IsSet() {
+		return nil
+	}
+	return &openapi3.SchemaRef{Value: &openapi3.Schema{Extensions: from(root)}}
+}
+
+// schema returns holder's schema, and notes it and its examples. Those of a body
+// that is not JSON are written in that body's own syntax, and are not wanted.
+func (p *projection) schema(holder tree.Node, examples bool) tree.Node {
 	root := holder.Get("schema")
 	if !root.IsSet() {
-		return
+		return root
 	}
-	into["schema"] = p.part(root)
 	p.op.Schemas = append(p.op.Schemas, Schema{root, schema.Plain})
 	if !examples || !p.reader.Spend(holder.Get("examples").Len()) {
-		return
+		return root
 	}
 	p.example(root, holder.Get("example"))
 	for _, named := range holder.Get("examples").Members() {
@@ -245,6 +199,7 @@ func (p *projection) schema(into object, holder tree.Node, examples bool) {
 			p.example(root, named.Get("value"))
 		}
 	}
+	return root
 }
 
 func (p *projection) example(root, value tree.Node) {

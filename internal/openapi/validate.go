@@ -28,7 +28,7 @@ func (p *projection) validate(ctx context.Context, model *openapi3.Operation) {
 
 	seen, inPath := map[[2]string]bool{}, map[string]bool{}
 	for _, ref := range model.Parameters {
-		parameter, at := ref.Value, p.node(ref.Value.Extensions)
+		parameter, at := ref.Value, nodeOf(ref.Value.Extensions)
 		if parameter.In != "querystring" || !modern { // new in 3.2, and not yet known to kin-openapi
 			p.judge(at, parameter.Validate(ctx))
 		}
@@ -48,12 +48,12 @@ func (p *projection) validate(ctx context.Context, model *openapi3.Operation) {
 		}
 	}
 	if body := model.RequestBody; body != nil && !p.Swagger() {
-		p.judge(p.node(body.Value.Extensions), body.Value.Validate(ctx))
+		p.judge(nodeOf(body.Value.Extensions), body.Value.Validate(ctx))
 	}
 	responses := model.Responses.Map()
 	for _, status := range slices.Sorted(maps.Keys(responses)) {
 		if response := responses[status].Value; response.Description != nil || !strings.HasPrefix(p.Version, "3.2") {
-			p.judge(p.node(response.Extensions), response.Validate(ctx))
+			p.judge(nodeOf(response.Extensions), response.Validate(ctx))
 		}
 	}
 	if len(responses) == 0 && !modern {

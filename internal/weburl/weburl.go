@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,12 @@ func IsAbsolute(s string) bool { return IsHTTPS(s) || hasPrefixFold(s, "http://"
 
 func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+}
+
+// IsPlainPath reports whether ref is a path from the root that resolving would
+// not change, so that it can simply follow an origin.
+func IsPlainPath(ref string) bool {
+	return strings.HasPrefix(ref, "/") && path.Clean(ref) == ref && !strings.ContainsFunc(ref, func(r rune) bool { return r != '/' && unusualInHost(r) })
 }
 
 // Parse reads an absolute http or https URL. The result has a lower-case ASCII
