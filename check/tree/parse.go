@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -59,6 +60,9 @@ func syntaxErrorAt(resource string, text []byte, offset int, reason string) *Syn
 func checkText(text []byte, opts Options) error {
 	if uint64(len(text)) >= math.MaxUint32 {
 		return opts.passed("LargeDocumentBytes", "4 GiB")
+	}
+	if bytes.HasPrefix(text, []byte("```")) {
+		return syntaxErrorAt(opts.Resource, text, 0, "the text is wrapped in a Markdown code fence")
 	}
 	if utf8.Valid(text) {
 		return nil

@@ -135,6 +135,7 @@ func TestSyntaxErrors(t *testing.T) {
 		{tree.ParseJSON, "{\"a\": [1", "1:9", "ends before"},
 		{tree.ParseJSON, "[\"caf\xe9\"]", "1:6", "not UTF-8"},
 		{tree.ParseJSON, "\x1f\x8b\x08", "1:2", "gzip"},
+		{tree.ParseJSON, "```json\n{}\n```", "1:1", "fence"},
 		{tree.ParseYAML, "# nothing\n", "1:1", "empty"},
 		{tree.ParseYAML, "a:\n  b: 1\n\tc: 2\n", "3:1", "tab"},
 		{tree.ParseYAML, "a: b: c\n", "1:5", "quote"},

@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -68,7 +69,7 @@ func (l *siteList) read(line string) (string, error) {
 			line = strings.TrimSpace(before)
 		}
 	}
-	if strings.Trim(line, ",;\t|\" ") == "" || line[0] == '#' || strings.HasPrefix(line, "sep=") {
+	if strings.Trim(line, ",;\t|\" ") == "" || isComment(line) || strings.HasPrefix(line, "sep=") {
 		return "", nil
 	}
 	cells := splitCells(line)
@@ -91,10 +92,17 @@ func (l *siteList) read(line string) (string, error) {
 		l.columns, l.started = columns, true
 		return "", nil
 	}
-	if _, err := agentready.Origin(line); err != nil {
+	if _, err := agentready.Origin(line); err != nil && len(cells) == 1 {
 		return "", err
 	}
 	return "", errors.New("no host name or URL is on this line")
+}
+
+// isComment tells "# note" from a row that starts with a spreadsheet's error.
+func isComment(line string) bool {
+	return line[0] == '#' && !slices.ContainsFunc([]string{"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"}, func(cell string) bool {
+		return strings.HasPrefix(line, cell)
+	})
 }
 
 func splitCells(line string) []string {

@@ -29,6 +29,7 @@ func TestListsAsPeopleKeepThem(t *testing.T) {
 		"sep=;\nName;Score;Web URL\nAcme.Inc;4.5;\"a.example\"\nB.Co;1;\n;;\n":     "a.example !4",
 		"Site,Homepage\n\"Acme, Inc.\",https://a.example":                          "a.example",
 		"notes,url\n\"two\nlines\",a.example\n5\" disk,b.example\nx,c.example\nx,": "a.example b.example c.example !6",
+		"#N/A,a.example\n#2,b.example":                                             "a.example",
 		"3.14,ann@a.example,127.0.0.1:81":                                          "http://127.0.0.1:81",
 		"not a host\n42\nftp://a.example\nlocalhost:3000":                          "!1 !2 !3 http://localhost:3000",
 		strings.Repeat("x", 200_000) + "\r\na.example\n?":                          "!1 a.example !3",
