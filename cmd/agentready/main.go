@@ -12,8 +12,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -55,10 +53,6 @@ type console struct {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
-	if os.Getenv("GOMEMLIMIT") == "" && !slices.ContainsFunc(os.Args, func(arg string) bool { return strings.Contains(arg, "-input") }) {
-		// Left alone, the heap grows to twice what a huge document needs.
-		debug.SetMemoryLimit(240 << 20)
-	}
 	os.Exit(run(ctx, console{os.Stdin, os.Stdout, os.Stderr, os.Getenv}, os.Args[1:]))
 }
 

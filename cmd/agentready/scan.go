@@ -35,6 +35,9 @@ func scan(ctx context.Context, c console, args []string) (int, error) {
 	if err := s.parse(args); err != nil {
 		return 0, err
 	}
+	if s.input == "" && len(s.origins) == 1 {
+		curbHeap(c)
+	}
 	err := s.output.close(s.run(ctx))
 	return s.gate.status(), err
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -120,4 +121,13 @@ func (s *settings) scanner(f fetch.Fetcher, opts ...agentready.Option) (*agentre
 		opts = append(opts, agentready.WithCheck(agentformat.New(agentformat.Options{Strict: true})))
 	}
 	return agentready.New(opts...)
+}
+
+// curbHeap makes the collector work harder near a size that only huge documents
+// reach; left alone, the heap grows to twice what they need. It suits one target
+// at a time, not a list of them.
+func curbHeap(c console) {
+	if c.getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(240 << 20)
+	}
 }

@@ -36,6 +36,7 @@ func validate(ctx context.Context, c console, args []string) (int, error) {
 	if len(paths) == 0 {
 		return 0, flags.misused("no file to validate")
 	}
+	curbHeap(c)
 	status, err := v.run(ctx, paths)
 	return status, v.output.close(err)
 }
