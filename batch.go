@@ -41,8 +41,8 @@ func (b Batch) validate() error {
 // their domain are set aside, so a slow site holds up no other. Repeats are
 // scanned again.
 //
-// A target that is no origin yields an error, and the rest go on. When ctx
-// ends, its error is the last thing yielded. Breaking out of the loop cancels
+// A target that is no origin yields a [*TargetError], and the rest go on. When
+// ctx ends, its error is the last thing yielded. Breaking out of the loop cancels
 // the scans under way and waits for them.
 //
 // Targets is ranged over in a goroutine of its own. If it is blocked when the

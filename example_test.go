@@ -24,7 +24,7 @@ func ExampleScan() {
 		log.Fatal(err)
 	}
 	for _, f := range rep.Findings() {
-		if f.Severity == evidence.Fail {
+		if f.Severity == evidence.SeverityFail {
 			fmt.Printf("%s\n%s\n%s\n", f.Location, f.Message, f.Fix)
 		}
 	}
@@ -52,7 +52,7 @@ func ExampleWithSuite() {
 		With(score.Entry{ID: "llms-txt", Weight: 5})
 	rep, err := agentready.Scan(context.Background(), "example.com",
 		agentready.WithSuite(suite),
-		agentready.WithCheck(agentsjson.New(agentsjson.Options{Absence: agentsjson.AbsenceNotApplicable})),
+		agentready.WithCheck(agentsjson.New(agentsjson.Options{IfAbsent: evidence.StatusNotApplicable})),
 		agentready.WithFetcher(fetchtest.New(nil)))
 	if err != nil {
 		log.Fatal(err)

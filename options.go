@@ -40,7 +40,8 @@ func WithRegistry(r *check.Registry) Option { return func(c *config) { c.registr
 
 // WithCheck adds a check of your own, or configures a built-in one. If the
 // suite has its id, c takes that place, with its weight and category; otherwise
-// c runs after the suite's checks.
+// c runs after the suite's checks. Of several versions given, the one that the
+// suite or [WithOnly] pins runs, or else the last.
 func WithCheck(c check.Check) Option { return func(cfg *config) { cfg.given = append(cfg.given, c) } }
 
 // WithOnly runs just the named checks: "id", "id@1" or "id@1.0.0". A bare id

@@ -11,9 +11,21 @@ import (
 	"github.com/agentready/agentready/internal/weburl"
 )
 
+// A TargetError says that a target is no origin.
+type TargetError struct {
+	// Target is as it was given, less any credentials.
+	Target string
+	Reason string
+}
+
+// Error names the target and the reason.
+func (e *TargetError) Error() string {
+	return fmt.Sprintf("%q is not a site: %s", plain.Name(e.Target), e.Reason)
+}
+
 // Origin returns the origin that a scan of target examines and that its report
 // names, such as "https://example.com". Use it to validate targets, and to
-// recognise repeats.
+// recognise repeats. Its error is a [*TargetError].
 //
 // The target is a host or any URL on the site; its path, query and credentials
 // are dropped. A bare host means https, except that localhost, loopback and
@@ -24,7 +36,7 @@ func Origin(target string) (string, error) {
 		if at := strings.LastIndexByte(target, '@'); at >= 0 && strings.Contains(target[:at], ":") {
 			target = secret.Mask + target[at:]
 		}
-		return "", fmt.Errorf("%q is not a site: %s", plain.Name(secret.Redact(target)), plain.Line(secret.Redact(err.Error())))
+		return "", &TargetError{Target: secret.Redact(target), Reason: plain.Line(secret.Redact(err.Error()))}
 	}
 	return origin, nil
 }

@@ -2,6 +2,7 @@ package agentready
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +22,11 @@ type planned struct {
 
 func plan(c check.Check, e score.Entry) planned {
 	meta := c.Meta()
-	return planned{c, meta, cmp.Or(e.Category, meta.Category), cmp.Or(e.Weight, meta.Weight, 1)}
+	p := planned{c, meta, cmp.Or(e.Category, meta.Category), cmp.Or(e.Weight, meta.Weight, 1)}
+	if e.Unscored {
+		p.weight = 0
+	}
+	return p
 }
 
 // A lineup is the checks that a Scanner chooses from.
@@ -36,13 +41,15 @@ func (c *config) lineup() (lineup, error) {
 	if registry == nil {
 		registry = checks.Registry()
 	}
-	if c.suite != nil {
-		suite = *c.suite
+	if builtIn := suite; c.suite != nil {
+		if suite = *c.suite; suite.Name == builtIn.Name && suite.Version == builtIn.Version {
+			suite.Modified = suite.Modified || !slices.Equal(suite.Entries, builtIn.Entries)
+		}
 	}
 	if err := cmp.Or(suite.Validate(), new(check.Registry).Register(c.given...)); err != nil {
 		return lineup{}, err
 	}
-	entries, err := c.entries(registry, suite)
+	entries, err := c.entries(registry, suite.With())
 	if err != nil {
 		return lineup{}, err
 	}
@@ -80,11 +87,17 @@ func (l *lineup) add(p planned, inSuite bool) {
 	}
 }
 
-// entries returns the suite's entries, after WithCheck and WithOnly.
+// entries returns the suite's entries, after WithCheck and WithOnly. It may modify them.
 func (c *config) entries(registry *check.Registry, suite score.Suite) ([]score.Entry, error) {
 	for _, given := range c.given {
 		if meta := given.Meta(); meta.Scope != check.ScopeDocument {
-			suite = suite.With(score.Entry{ID: meta.ID, Version: meta.Version})
+			suite = suite.With(score.Entry{ID: meta.ID})
+		}
+	}
+	for i, e := range suite.Entries {
+		_, fits := c.find(e)
+		if _, given := c.find(score.Entry{ID: e.ID}); given && !fits {
+			suite.Entries[i].Version = "" // the given check takes the place of the pinned one
 		}
 	}
 	if c.only == nil {
@@ -104,6 +117,9 @@ func (c *config) entries(registry *check.Registry, suite score.Suite) ([]score.E
 			if _, err := registry.Lookup(ref); err != nil {
 				return nil, err
 			}
+		}
+		if slices.ContainsFunc(chosen.Entries, func(e score.Entry) bool { return e.ID == id && e != entry }) {
+			return nil, fmt.Errorf("two versions of check %q are chosen, and a scan runs only one", id)
 		}
 		chosen = chosen.With(entry)
 	}

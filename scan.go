@@ -102,6 +102,5 @@ func (s *Scanner) run(ctx context.Context, target string, f fetch.Fetcher, chose
 			Category: p.category, Weight: p.weight, Steps: result.Steps[i],
 		}
 	}
-	rep.Rescore(s.policy)
-	return rep, nil
+	return rep, rep.Rescore(s.policy)
 }

@@ -170,6 +170,9 @@ func TestChoosingChecks(t *testing.T) {
 		"probe@2.0.0×4 modified":                    {pinned, agentready.WithOnly("probe@2")},
 		"probe@3.0.0×4 sitemap@1.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
 		"probe@2.0.0×1 robots-txt@1.0.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
+		"probe@1.5.0×4 sitemap@1.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
+		"sitemap@1.0.0×0 modified":                  {agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
+		"sitemap@1.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{{ID: "sitemap"}}})},
 		"probe@3.0.0×1 modified":                    {agentready.WithCheck(probe{"3.0.0"}), agentready.WithOnly("probe")},
 	} {
 		rep := mustScan(t, "example.com", append(opts, agentready.WithRegistry(registry), agentready.WithFetcher(fetchtest.New(nil)))...)
@@ -190,6 +193,7 @@ func TestCallersMistakes(t *testing.T) {
 	for want, opt := range map[string]agentready.Option{
 		`did you mean "sitemap"`: agentready.WithOnly("sitemaps"),
 		`no version "2"`:         agentready.WithOnly("sitemap@2"),
+		"two versions":           agentready.WithOnly("sitemap@1", "sitemap@1.0"),
 		"applies to a site":      agentready.WithOnly("agent-format"),
 		`called "ghost"`:         agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "ghost"})),
 		"is nil":                 agentready.WithCheck(nil),

@@ -33,6 +33,9 @@ type File struct {
 	Root string
 }
 
+// ErrUnknownFile is wrapped by the error for a file that no check is for.
+var ErrUnknownFile = errors.New("cannot tell from its name or content what kind of file it is")
+
 // Validate examines one local file. It is [New] followed by [Scanner.Validate].
 func Validate(ctx context.Context, file File, opts ...Option) (*report.Report, error) {
 	s, err := New(opts...)
@@ -46,8 +49,8 @@ func Validate(ctx context.Context, file File, opts ...Option) (*report.Report, e
 // that its name or else its content calls for. URLs in it are read with the
 // scanner's fetcher.
 //
-// It returns an error only if the file cannot be opened, no check is for it, or
-// ctx ends.
+// It returns an error only if the file cannot be opened, no check is for it
+// ([ErrUnknownFile]), or ctx ends.
 func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, error) {
 	target := path.Join(file.Root, file.Name)
 	if !fs.ValidPath(file.Name) || file.FS == nil && file.Content == nil {
@@ -69,9 +72,9 @@ func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, erro
 	return s.run(ctx, target, f, []planned{chosen}, report.Suite{})
 }
 
-// Validates reports whether a file of this name is one that a check is for, so
+// HasCheckFor reports whether a file of this name is one that a check is for, so
 // that a program can search a folder.
-func (s *Scanner) Validates(name string) bool {
+func (s *Scanner) HasCheckFor(name string) bool {
 	_, ok := s.byName(name)
 	return ok
 }
@@ -152,5 +155,5 @@ func (s *Scanner) noCheckFor(target string) error {
 	for _, p := range s.lineup.files {
 		ids = append(ids, p.meta.ID)
 	}
-	return fmt.Errorf("cannot tell from its name or content what %s is; choose one check of: %s", target, strings.Join(ids, ", "))
+	return fmt.Errorf("%s: %w; choose one check of: %s", target, ErrUnknownFile, strings.Join(ids, ", "))
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/weburl"
 )
@@ -18,30 +19,21 @@ import (
 // ErrAbsent matches every [*AbsentError].
 var ErrAbsent = errors.New("not published")
 
-// An Absence is the way in which a site showed that it lacks a document.
-type Absence string
-
-// The ways.
-const (
-	AbsentNotFound Absence = "not_found" // 404 or 410, or no such local file
-	AbsentWebPage  Absence = "web_page"  // HTML in its place, whatever the label
-	AbsentCatchAll Absence = "catch_all" // the answer that any path gets
-)
-
 // An AbsentError says that a site answered, and does not publish the document.
 type AbsentError struct {
 	// URL is where the answer came from, after any redirects.
 	URL    string
 	Status int
-	Reason Absence
+	// Reason is one of the three ways to be absent.
+	Reason evidence.Lookup
 }
 
 // Error says what came in place of the document.
 func (e *AbsentError) Error() string {
 	switch {
-	case e.Reason == AbsentWebPage:
+	case e.Reason == evidence.LookupWebPage:
 		return e.URL + " is a web page"
-	case e.Reason == AbsentCatchAll:
+	case e.Reason == evidence.LookupCatchAll:
 		return e.URL + " gets the same answer as a made-up path"
 	case !weburl.IsAbsolute(e.URL):
 		return e.URL + " does not exist"
@@ -52,6 +44,18 @@ func (e *AbsentError) Error() string {
 // Is reports whether target is [ErrAbsent].
 func (e *AbsentError) Is(target error) bool { return target == ErrAbsent }
 
+// LookupOf names the result of a call to [Target.Get] that returned err, for
+// use in evidence.
+func LookupOf(err error) evidence.Lookup {
+	if absent, ok := errors.AsType[*AbsentError](err); ok {
+		return absent.Reason
+	}
+	if err != nil {
+		return evidence.LookupUnreadable
+	}
+	return evidence.LookupFound
+}
+
 // judgeStatus returns nil if resp carries a document.
 func judgeStatus(resp *fetch.Response) error {
 	if vendor := challenger(resp); vendor != "" {
@@ -61,7 +65,7 @@ func judgeStatus(resp *fetch.Response) error {
 	case resp.Status/100 == 2:
 		return nil
 	case resp.Status == http.StatusNotFound, resp.Status == http.StatusGone:
-		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: AbsentNotFound}
+		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
 	}
 	answer := strings.TrimSpace(fmt.Sprintf("%d %s", resp.Status, http.StatusText(resp.Status)))
 	return &fetch.Error{URL: resp.URL, Cause: fetch.CauseStatus, Err: errors.New("the server answered " + answer)}

@@ -35,7 +35,7 @@ type Document struct {
 	text     []byte
 	encoding string
 	lines    *source.Lines
-	parses   sync.Map // reflect.Type → func() (T, error)
+	parses   sync.Map // parseKey → func() (T, error)
 }
 
 // MediaType returns the Content-Type in lower case, without parameters.
@@ -104,29 +104,26 @@ func (d *Document) Resolve(ref string) (string, error) {
 }
 
 // Parse returns the result of parse, calling it only for the first check in the
-// scan that asks d for a T. So T should be a type of the caller's own, and its
-// value must not be modified.
-func Parse[T any](d *Document, parse func() (T, error)) (T, error) {
-	once, ok := d.parses.Load(reflect.TypeFor[T]())
+// scan that asks d for a T under that name. The name stands for the parser, so
+// two versions of one need two names. The result must not be modified.
+func Parse[T any](d *Document, name string, parse func() (T, error)) (T, error) {
+	key := parseKey{name, reflect.TypeFor[T]()}
+	once, ok := d.parses.Load(key)
 	if !ok {
-		once, _ = d.parses.LoadOrStore(reflect.TypeFor[T](), sync.OnceValues(parse))
+		once, _ = d.parses.LoadOrStore(key, sync.OnceValues(parse))
 	}
 	return once.(func() (T, error))()
 }
 
-type (
-	jsonRoot tree.Node
-	yamlRoot tree.Node
-)
+type parseKey struct {
+	name   string
+	result reflect.Type
+}
 
 // JSON parses d as JSON. Malformed text is a [*tree.SyntaxError], which is for
 // the check to judge; any other error means that it could not look.
 func (d *Document) JSON(ctx context.Context) (tree.Node, error) {
-	root, err := Parse(d, func() (jsonRoot, error) {
-		root, err := d.index(ctx, tree.ParseJSON, 1)
-		return jsonRoot(root), err
-	})
-	return tree.Node(root), err
+	return Parse(d, "check.JSON", func() (tree.Node, error) { return d.index(ctx, tree.ParseJSON, 1) })
 }
 
 // Tree is like [Document.JSON] for a format that may be JSON or YAML.
@@ -139,14 +136,11 @@ func (d *Document) Tree(ctx context.Context) (tree.Node, error) {
 		}
 		malformed = err // it may still be YAML in flow style
 	}
-	root, err := Parse(d, func() (yamlRoot, error) {
-		root, err := d.index(ctx, tree.ParseYAML, limit.YAMLCost)
-		return yamlRoot(root), err
-	})
+	root, err := Parse(d, "check.YAML", func() (tree.Node, error) { return d.index(ctx, tree.ParseYAML, limit.YAMLCost) })
 	if err != nil && malformed != nil && !strings.HasSuffix(d.MediaType(), "yaml") {
 		err = malformed
 	}
-	return tree.Node(root), err
+	return root, err
 }
 
 // smallText is the size up to which a document is parsed however many values

@@ -12,7 +12,7 @@ import (
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
 
-var ruleNoHumans = check.Rule{ID: "absent", Severity: evidence.Warn, Fix: "Publish /humans.txt."}
+var ruleNoHumans = check.Rule{ID: "absent", Severity: evidence.SeverityWarn, Fix: "Publish /humans.txt."}
 
 type humansTxt struct{}
 

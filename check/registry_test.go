@@ -47,7 +47,7 @@ func TestFaultyDefinitions(t *testing.T) {
 		"repeated":     func(d *defined) { d.steps = append(d.steps, d.steps...) },
 		"no Run":       func(d *defined) { d.steps[0].Run = nil },
 		"has a weight": func(d *defined) { d.steps[0].Weight = 0 },
-		"no fix":       func(d *defined) { d.meta.Rules = []check.Rule{{ID: "r", Severity: evidence.Fail}} },
+		"no fix":       func(d *defined) { d.meta.Rules = []check.Rule{{ID: "r", Severity: evidence.SeverityFail}} },
 		"severity":     func(d *defined) { d.meta.Rules = []check.Rule{{ID: "r"}} },
 		"unknown step": func(d *defined) { d.meta.Rules = []check.Rule{{ID: "r", Step: "z"}} },
 		"reserved":     func(d *defined) { d.meta.Rules = check.RunnerRules() },

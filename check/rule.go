@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 )
 
 // A Rule is one entry in a check's table.
@@ -38,15 +39,15 @@ type Criterion struct {
 
 var (
 	ruleUnreadable = Rule{
-		ID: "unreadable", Severity: evidence.Warn,
+		ID: "unreadable", Severity: evidence.SeverityWarn,
 		Summary: "A step could not look, so its status is error and its check has no score.",
 		Fix:     "Follow the advice for the cause, then scan again.",
 		Clause:  "Common to all checks.",
 	}
 	ruleInternal = Rule{
-		ID: "internal-error", Severity: evidence.Warn,
+		ID: "internal-error", Severity: evidence.SeverityWarn,
 		Summary: "The check itself failed. This says nothing about the site.",
-		Fix:     "Report this to the check's maintainers.",
+		Fix:     fetch.CauseInternal.Advice(),
 		Clause:  "Common to all checks.",
 	}
 )
@@ -63,9 +64,9 @@ func validateRules(meta Meta, steps map[string]bool) error {
 			return fmt.Errorf("rule id %q is empty, repeated or reserved", rule.ID)
 		case rule.Step != "" && !steps[rule.Step]:
 			return fmt.Errorf("rule %q names the unknown step %q", rule.ID, rule.Step)
-		case rule.Severity != evidence.Info && rule.Severity != evidence.Warn && rule.Severity != evidence.Fail:
+		case rule.Severity != evidence.SeverityInfo && rule.Severity != evidence.SeverityWarn && rule.Severity != evidence.SeverityFail:
 			return fmt.Errorf("rule %q has the unknown severity %q", rule.ID, rule.Severity)
-		case rule.Severity != evidence.Info && rule.Fix == "":
+		case rule.Severity != evidence.SeverityInfo && rule.Fix == "":
 			return fmt.Errorf("rule %q has no fix", rule.ID)
 		}
 		ids[rule.ID] = true

@@ -121,11 +121,11 @@ func runStep(ctx context.Context, step Step, target *Target, result *evidence.St
 }
 
 // reportError raises the finding that explains err, and returns its cause.
-func reportError(out *Outcome, target *Target, err error) string {
+func reportError(out *Outcome, target *Target, err error) fetch.Cause {
 	at := evidence.Location{Resource: target.URL()}
 	if fault, ok := errors.AsType[faultError](err); ok {
 		out.Report(ruleInternal, at, "the check failed: %v", fault.error)
-		return "internal"
+		return fetch.CauseInternal
 	}
 	if failed, ok := errors.AsType[*fetch.Error](err); ok && failed.URL != "" {
 		at.Resource = failed.URL
@@ -136,7 +136,7 @@ func reportError(out *Outcome, target *Target, err error) string {
 	rule, cause := ruleUnreadable, fetch.CauseOf(err)
 	rule.Fix = cause.Advice()
 	out.Report(rule, at, "%v", err)
-	return string(cause)
+	return cause
 }
 
 type placedError interface {

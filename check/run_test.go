@@ -23,7 +23,7 @@ import (
 
 const origin = "https://example.com"
 
-var ruleOdd = check.Rule{ID: "odd", Severity: evidence.Warn, Fix: "Make it even."}
+var ruleOdd = check.Rule{ID: "odd", Severity: evidence.SeverityWarn, Fix: "Make it even."}
 
 type stepFunc = func(context.Context, *check.Target, *check.Outcome) error
 
@@ -63,7 +63,7 @@ func run(t *testing.T, f fetch.Fetcher, limits check.Limits, checks ...check.Che
 func statuses(steps []evidence.Step) string {
 	var words []string
 	for _, step := range steps {
-		words = append(words, strings.TrimSuffix(string(step.Status)+":"+step.Cause, ":"))
+		words = append(words, strings.TrimSuffix(string(step.Status)+":"+string(step.Cause), ":"))
 	}
 	return strings.Join(words, " ")
 }
@@ -108,9 +108,7 @@ func TestAbsentOrUnreadable(t *testing.T) {
 		var got string
 		run(t, fetchtest.New(fetchtest.Routes{"/x": c.reply}), check.Limits{}, steps{func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
 			_, err := target.Get(ctx, check.Resource{URL: "/x"})
-			if absent, ok := errors.AsType[*check.AbsentError](err); ok && errors.Is(err, check.ErrAbsent) {
-				got = string(absent.Reason)
-			} else if got = "found"; err != nil {
+			if got = string(check.LookupOf(err)); got == "unreadable" && !errors.Is(err, check.ErrAbsent) {
 				got = string(fetch.CauseOf(err))
 			}
 			return nil
@@ -122,14 +120,13 @@ func TestAbsentOrUnreadable(t *testing.T) {
 }
 
 func TestFetchedOnceAndParsedOnce(t *testing.T) {
-	type length int
 	var parses atomic.Int32
 	reads := func(url string) steps {
 		return steps{func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
 			target.Prefetch(ctx, check.Resource{URL: url})
 			doc, err := target.Get(ctx, check.Resource{URL: url})
 			if err == nil {
-				_, err = check.Parse(doc, func() (length, error) { parses.Add(1); return length(len(doc.Text())), nil })
+				_, err = check.Parse(doc, "length", func() (int, error) { parses.Add(1); return len(doc.Text()), nil })
 			}
 			return err
 		}}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
@@ -79,9 +80,9 @@ func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
 	doc := t.scan.document(resp)
 	switch {
 	case !r.HTML && doc.IsHTML():
-		return nil, &AbsentError{URL: doc.URL, Status: doc.Status, Reason: AbsentWebPage}
+		return nil, &AbsentError{URL: doc.URL, Status: doc.Status, Reason: evidence.LookupWebPage}
 	case r.Plausible != nil && !r.Plausible(doc) && t.isCatchAll(ctx, r, doc):
-		return nil, &AbsentError{URL: doc.URL, Status: doc.Status, Reason: AbsentCatchAll}
+		return nil, &AbsentError{URL: doc.URL, Status: doc.Status, Reason: evidence.LookupCatchAll}
 	}
 	return doc, nil
 }

@@ -7,17 +7,17 @@ type Severity string
 
 // The severities, from least to most serious.
 const (
-	Info Severity = "info" // changes no status or score
-	Warn Severity = "warn"
-	Fail Severity = "fail"
+	SeverityInfo Severity = "info" // changes no status or score
+	SeverityWarn Severity = "warn"
+	SeverityFail Severity = "fail"
 )
 
 // Status returns the status of a step whose worst finding has severity s.
 func (s Severity) Status() Status {
 	switch s {
-	case Fail:
+	case SeverityFail:
 		return StatusFail
-	case Warn:
+	case SeverityWarn:
 		return StatusWarn
 	default:
 		return StatusPass

@@ -1,5 +1,7 @@
 package evidence
 
+import "github.com/agentready/agentready/fetch"
+
 // Status is the verdict on a step, a check or a whole report.
 type Status string
 
@@ -41,9 +43,8 @@ type Step struct {
 	// Weight is relative to the other steps of the check.
 	Weight float64 `json:"weight"`
 	Status Status  `json:"status"`
-	// Cause says why a step has [StatusError]: one of the causes of package
-	// fetch, such as "dns" or "limit", or "internal" for a fault in the check.
-	Cause string `json:"cause,omitempty"`
+	// Cause says why a step has [StatusError].
+	Cause fetch.Cause `json:"cause,omitempty"`
 	// Stopped is set when the step ended its check.
 	Stopped bool `json:"stopped,omitempty"`
 	// Findings are sorted by place.

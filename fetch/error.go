@@ -25,6 +25,7 @@ const (
 	CauseLimit      Cause = "limit"       // a size or count limit; see [LimitError]
 	CauseStatus     Cause = "status"      // an answer such as 401, 403, 429 or 5xx
 	CauseChallenge  Cause = "challenge"   // a bot challenge stood in for the resource
+	CauseInternal   Cause = "internal"    // a fault in a check or fetcher, not in the site
 	CauseOther      Cause = "other"
 )
 
@@ -61,6 +62,8 @@ func (c Cause) Advice() string {
 		return "Let clients without credentials read this URL, and answer 404 for files that do not exist. If the fault is passing, scan again."
 	case CauseChallenge:
 		return "Exempt this path from the bot challenge: agents cannot solve it either."
+	case CauseInternal:
+		return "Report this to the check's maintainers."
 	default:
 		return "Check that the resource can be read from where the scan runs, then scan again."
 	}
@@ -97,7 +100,8 @@ func CauseOf(err error) Cause {
 
 // A LimitError says that a limit was passed.
 type LimitError struct {
-	// Limit is the name of the field that sets it, in check.Limits or [Request].
+	// Limit is the name of its field in check.Limits, or "MaxBytes" for a
+	// [Request] that set its own size.
 	Limit string
 	// Max is its value as people write it, such as "4 MiB" or "200 levels".
 	Max string

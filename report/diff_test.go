@@ -31,7 +31,7 @@ func outline(d report.Diff) string {
 
 func TestCompare(t *testing.T) {
 	w, f := warning("w"), failure("f")
-	says := func(message string) evidence.Finding { return finding(evidence.Warn, "w", message) }
+	says := func(message string) evidence.Finding { return finding(evidence.SeverityWarn, "w", message) }
 	steps := func(steps ...evidence.Step) *report.Report { return reportOf(checkOf("c", steps...)) }
 	newRelease := holding(placed(says("in other words"), "/a", 1))
 	newRelease.Tool.Version = "v2.0.0"
@@ -43,7 +43,7 @@ func TestCompare(t *testing.T) {
 		want          string
 	}{
 		"new":                 {holding(), holding(w), "+!"},
-		"new note":            {holding(), holding(finding(evidence.Info, "i", "m")), "+"},
+		"new note":            {holding(), holding(finding(evidence.SeverityInfo, "i", "m")), "+"},
 		"fixed":               {holding(w, f), holding(w), "-="},
 		"one for another":     {holding(f), holding(w), "+-!"},
 		"lines move":          {holding(placed(w, "/a", 3)), holding(placed(w, "/a", 90)), "="},
@@ -59,7 +59,7 @@ func TestCompare(t *testing.T) {
 		"grown":               {holding(says(`lacks "b"`)), holding(says(`lacks "a", "b" and "c"`)), "+-!"},
 		"a whole document":    {holding(placed(says("404"), "", 0)), holding(placed(says("a web page"), "", 0)), "="},
 		"stopped by one rule": {steps(stopped(step("s", placed(says("x"), "/a", 1)))), steps(stopped(step("s", placed(says("y"), "/b", 2)))), "="},
-		"graver":              {holding(w), holding(finding(evidence.Fail, "w", w.Message)), "=!"},
+		"graver":              {holding(w), holding(finding(evidence.SeverityFail, "w", w.Message)), "=!"},
 
 		"could not look now":       {holding(w), steps(blind("s", "dns", f)), "><"},
 		"could not look before":    {steps(blind("s", "dns")), holding(f), ">"},
@@ -113,7 +113,7 @@ func TestCompareSaysWhatDiffers(t *testing.T) {
 	} {
 		after := fresh()
 		change(after)
-		after.Rescore(after.Policy)
+		rescore(after, after.Policy)
 		d := report.Compare(fresh(), after)
 		if d.Comparable || d.Regressed() {
 			t.Errorf("%s: comparable %v, regressed %v", want, d.Comparable, d.Regressed())

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
@@ -28,8 +29,12 @@ func placed(f evidence.Finding, pointer string, line int) evidence.Finding {
 	return f
 }
 
-func warning(rule string) evidence.Finding { return finding(evidence.Warn, rule, "about "+rule) }
-func failure(rule string) evidence.Finding { return finding(evidence.Fail, rule, "about "+rule) }
+func warning(rule string) evidence.Finding {
+	return finding(evidence.SeverityWarn, rule, "about "+rule)
+}
+func failure(rule string) evidence.Finding {
+	return finding(evidence.SeverityFail, rule, "about "+rule)
+}
 
 // step returns a step of weight 1 with the status that its findings give it.
 func step(id string, findings ...evidence.Finding) evidence.Step {
@@ -53,8 +58,8 @@ func having(status evidence.Status, id string) evidence.Step {
 func skipped(id string) evidence.Step { return having(evidence.StatusSkipped, id) }
 
 func blind(id, cause string, findings ...evidence.Finding) evidence.Step {
-	s := stopped(step(id, append(findings, finding(evidence.Warn, "unreadable", "could not read it: "+cause))...))
-	s.Status, s.Cause = evidence.StatusError, cause
+	s := stopped(step(id, append(findings, finding(evidence.SeverityWarn, "unreadable", "could not read it: "+cause))...))
+	s.Status, s.Cause = evidence.StatusError, fetch.Cause(cause)
 	return s
 }
 
@@ -69,7 +74,7 @@ func checkOf(id string, steps ...evidence.Step) report.Check {
 
 func reportOf(checks ...report.Check) *report.Report {
 	r := &report.Report{FormatVersion: report.FormatVersion, Target: site, Checks: checks}
-	r.Rescore(score.DefaultPolicy())
+	rescore(r, score.DefaultPolicy())
 	return r
 }
 
@@ -100,14 +105,14 @@ func ladderStep(text string) evidence.Step {
 
 // sample has one of everything that a rendering shows.
 func sample() *report.Report {
-	typo := placed(finding(evidence.Fail, "unknown-operation", `operation "getBok" is not in source "library"`), "/flows/0/operationId", 31)
+	typo := placed(finding(evidence.SeverityFail, "unknown-operation", `operation "getBok" is not in source "library"`), "/flows/0/operationId", 31)
 	typo.Fix, typo.Location.Excerpt, typo.Location.ExcerptColumn = `Did you mean "getBook"?`, `"operationId": "getBok",`, 16
 	var repeats []evidence.Finding
 	for i := range 5 {
-		repeats = append(repeats, placed(finding(evidence.Warn, "no-title", fmt.Sprintf("flow %d has no title", i)), fmt.Sprintf("/flows/%d", i), 10+i))
+		repeats = append(repeats, placed(finding(evidence.SeverityWarn, "no-title", fmt.Sprintf("flow %d has no title", i)), fmt.Sprintf("/flows/%d", i), 10+i))
 	}
 	r := reportOf(
-		checkOf("manifest", step("find", finding(evidence.Info, "remark", "it is served from an older path")),
+		checkOf("manifest", step("find", finding(evidence.SeverityInfo, "remark", "it is served from an older path")),
 			omitting(step("shape", repeats...), "no-title", 7), step("flows", typo)),
 		checkOf("guide", stopped(step("find", warning("absent"))), skipped("read")),
 		checkOf("api", stopped(having(evidence.StatusNotApplicable, "find"))),
@@ -123,7 +128,7 @@ func sample() *report.Report {
 		{Method: "GET", URL: site + "/agents.json", Status: 200, ContentType: "application/json", Bytes: 900},
 		{Method: "GET", URL: site + "/map.xml", Error: "timeout"},
 	}
-	r.Rescore(r.Policy)
+	rescore(r, r.Policy)
 	return r
 }
 
@@ -163,7 +168,7 @@ func randomReport(rng *rand.Rand) *report.Report {
 			var findings []evidence.Finding
 			for range rng.IntN(3) {
 				kind := rng.IntN(3)
-				f := finding([]evidence.Severity{evidence.Info, evidence.Warn, evidence.Fail}[kind], fmt.Sprint(id, "-rule", kind), fmt.Sprintf(`about "%d"`, rng.IntN(3)))
+				f := finding([]evidence.Severity{evidence.SeverityInfo, evidence.SeverityWarn, evidence.SeverityFail}[kind], fmt.Sprint(id, "-rule", kind), fmt.Sprintf(`about "%d"`, rng.IntN(3)))
 				findings = append(findings, placed(f, fmt.Sprint("/items/", rng.IntN(4)), 1+rng.IntN(50)))
 			}
 			next := step(id, findings...)
@@ -234,5 +239,11 @@ func lacks(t *testing.T, text string, parts ...string) {
 		if strings.Contains(text, part) {
 			t.Errorf("%q is in:\n%.6000s", part, text)
 		}
+	}
+}
+
+func rescore(r *report.Report, p score.Policy) {
+	if err := r.Rescore(p); err != nil {
+		panic(err) // the fixture is wrong
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
 	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
 )
 
 func scanOf(t *testing.T, f fetch.Fetcher, opts ...agentready.Option) *report.Report {
@@ -108,17 +109,27 @@ func TestSchemaDescribesAllOfTheOutput(t *testing.T) {
 func TestFormat1IsReadWithoutLoss(t *testing.T) {
 	golden := fileText(t, "testdata/format1.jsonl")
 	reports, err := readAll(strings.NewReader(golden))
-	if err != nil || len(reports) != 3 {
+	if err != nil || len(reports) != 5 {
 		t.Fatalf("%d reports, %v", len(reports), err)
 	}
 	for i, line := range strings.Split(strings.TrimSpace(golden), "\n") {
-		reports[i].Rescore(reports[i].Policy)
+		rescore(reports[i], reports[i].Policy)
 		if diff := cmp.Diff(jsonValue(t, line), jsonValue(t, render(t, report.JSON, reports[i]))); diff != "" {
 			t.Errorf("line %d (-stored +read):\n%s", i+1, diff)
 		}
 	}
 	if ladder, ok := report.EvidenceOf[executability.Ladder](reports[0]); !ok || len(ladder.Rungs) != 8 {
 		t.Errorf("the ladder reads as %+v", ladder)
+	}
+}
+
+func TestJSONUnmarshalRefusesWhatReadDoes(t *testing.T) {
+	var r report.Report
+	if err := json.Unmarshal([]byte(`{"format_version": 9}`), &r); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("a newer format: %v", err)
+	}
+	if r.Rescore(score.Policy{Pass: 500}) == nil {
+		t.Error("a policy that gives 500 points was applied")
 	}
 }
 
@@ -147,7 +158,7 @@ func TestTheRealLadderIsDrawn(t *testing.T) {
 	out := strings.Join(strings.Fields(renderWith(t, report.Text, report.WriterOptions{Verbose: true}, r)), " ")
 	contains(t, out, "reaches no level", "← next", "missing: "+ladder.Rungs[0].Missing[0], "Next: "+ladder.Next)
 	for _, rung := range ladder.Rungs {
-		mark := map[executability.State]string{executability.Met: "✓", executability.NotMet: "✗", executability.NotApplicable: "–"}[rung.State]
+		mark := map[executability.State]string{executability.StateMet: "✓", executability.StateNotMet: "✗", executability.StateNotApplicable: "–"}[rung.State]
 		contains(t, out, fmt.Sprintf("%s─┤ %s %s", rung.Level, mark, rung.Title))
 	}
 }

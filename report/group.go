@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 )
 
 // A group is the findings of one rule in one check.
@@ -70,7 +71,7 @@ func groupsOf(steps ...evidence.Step) []group {
 func omitted(step evidence.Step, rule string) int { return min(max(step.Omitted[rule], 0), 1<<30) }
 
 func gravity(s evidence.Severity) int {
-	return slices.Index([]evidence.Severity{evidence.Warn, evidence.Fail}, s) + 1
+	return slices.Index([]evidence.Severity{evidence.SeverityWarn, evidence.SeverityFail}, s) + 1
 }
 
 // isFault reports whether a finding of severity s costs points.
@@ -85,7 +86,7 @@ func explainsError(step evidence.Step, f evidence.Finding) bool {
 // An obstacle is one reason why checks could not look. A site that is down is
 // one obstacle, however many checks met it.
 type obstacle struct {
-	Cause    string
+	Cause    fetch.Cause
 	Checks   []string
 	Messages []string
 	Fix      string
@@ -100,11 +101,11 @@ func obstaclesOf(r *Report) []obstacle {
 			continue
 		}
 		f := explanation(step)
-		key := [2]string{step.Cause, f.Fix}
+		key := [2]string{string(step.Cause), f.Fix}
 		at, known := index[key]
 		if !known {
 			at, index[key] = len(obstacles), len(obstacles)
-			obstacles = append(obstacles, obstacle{Cause: cmp.Or(step.Cause, "other"), Fix: f.Fix})
+			obstacles = append(obstacles, obstacle{Cause: cmp.Or(step.Cause, fetch.CauseOther), Fix: f.Fix})
 		}
 		o := &obstacles[at]
 		o.Checks = append(o.Checks, c.ID)

@@ -62,7 +62,7 @@ func TestHTMLLinksOnlyToTheWeb(t *testing.T) {
 }
 
 func TestHTMLSaysWhatItLeavesOut(t *testing.T) {
-	big, small := holding(finding(evidence.Warn, "w", strings.Repeat("long ", 1<<20))), holding()
+	big, small := holding(finding(evidence.SeverityWarn, "w", strings.Repeat("long ", 1<<20))), holding()
 	reports := []*report.Report{big, big, big, big}
 	for len(reports) < 5010 {
 		reports = append(reports, small)

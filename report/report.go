@@ -4,6 +4,7 @@ package report
 
 import (
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/agentready/agentready/evidence"
@@ -76,7 +77,11 @@ type Check struct {
 
 // Rescore computes every status and score in r from its steps, under p. A scan
 // has already done so; call it to see a stored report under another policy.
-func (r *Report) Rescore(p score.Policy) {
+// It fails, and changes nothing, only if p is not valid.
+func (r *Report) Rescore(p score.Policy) error {
+	if err := p.Validate(); err != nil {
+		return err
+	}
 	var overall score.Mean
 	var categories []score.Mean
 	statuses := make([]evidence.Status, len(r.Checks))
@@ -100,16 +105,23 @@ func (r *Report) Rescore(p score.Policy) {
 		r.Categories[at].Score = categories[at].Score()
 	}
 	r.Status, r.Score = score.Overall(statuses...), overall.Score()
+	return nil
 }
 
-// Check returns the result of the check with the given id.
-func (r *Report) Check(id string) (Check, bool) {
-	for _, c := range r.Checks {
-		if c.ID == id {
-			return c, true
-		}
+// Check returns the result of the check with the given id, or nil.
+func (r *Report) Check(id string) *Check {
+	if i := slices.IndexFunc(r.Checks, func(c Check) bool { return c.ID == id }); i >= 0 {
+		return &r.Checks[i]
 	}
-	return Check{}, false
+	return nil
+}
+
+// Step returns the step with the given id, or the zero Step.
+func (c Check) Step(id string) evidence.Step {
+	if i := slices.IndexFunc(c.Steps, func(s evidence.Step) bool { return s.ID == id }); i >= 0 {
+		return c.Steps[i]
+	}
+	return evidence.Step{}
 }
 
 // Findings yields every finding, with the check that raised it.

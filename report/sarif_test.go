@@ -114,7 +114,7 @@ func TestSARIFFingerprintsAreDistinctAndSteady(t *testing.T) {
 }
 
 func TestSARIFMessagesHoldNoLinkOrPlaceholder(t *testing.T) {
-	contains(t, sarifOf(t, holding(finding(evidence.Warn, "w", "[a](https://a.example) {0}"))).Results[0].Message.Text, `\[a\](https://a.example) {{0}}`)
+	contains(t, sarifOf(t, holding(finding(evidence.SeverityWarn, "w", "[a](https://a.example) {0}"))).Results[0].Message.Text, `\[a\](https://a.example) {{0}}`)
 }
 
 func TestSARIFBoundsItsNotifications(t *testing.T) {

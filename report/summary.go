@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/weburl"
 	"github.com/agentready/agentready/score"
@@ -30,8 +31,8 @@ type Summary struct {
 	Statuses map[evidence.Status]int `json:"statuses,omitempty"`
 	// Incomplete counts the reports in which a check could not look, and Causes
 	// counts them by cause.
-	Incomplete int            `json:"incomplete"`
-	Causes     map[string]int `json:"causes,omitempty"`
+	Incomplete int                 `json:"incomplete"`
+	Causes     map[fetch.Cause]int `json:"causes,omitempty"`
 	// Scores[n] is the number of reports that scored n.
 	Scores [101]int `json:"scores"`
 	// Checks are in the order first met.
@@ -81,9 +82,9 @@ func (s *Summary) Add(r *Report) {
 	if r.Incomplete {
 		s.Incomplete++
 	}
-	causes := map[string]bool{}
+	causes := map[fetch.Cause]bool{}
 	for _, o := range obstaclesOf(r) {
-		if cause := keptName(o.Cause); !causes[cause] && (len(s.Causes) < maxSummaryCauses || s.Causes[cause] > 0) {
+		if cause := fetch.Cause(keptName(string(o.Cause))); !causes[cause] && (len(s.Causes) < maxSummaryCauses || s.Causes[cause] > 0) {
 			causes[cause] = true
 			increment(&s.Causes, cause)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
@@ -18,7 +19,7 @@ func TestSummary(t *testing.T) {
 	var got report.Summary
 	got.Add(nil)
 	for _, steps := range [][]evidence.Step{
-		{step("find"), step("read", finding(evidence.Info, "i", "m"))},
+		{step("find"), step("read", finding(evidence.SeverityInfo, "i", "m"))},
 		{step("find", warning("old-path")), omitting(step("read", failure("bad")), "bad", 4)},
 		{stopped(step("find", failure("bad"))), skipped("read")},
 		{stopped(step("find", warning("absent"))), skipped("read")},
@@ -29,14 +30,14 @@ func TestSummary(t *testing.T) {
 		got.Add(reportOf(checkOf("c", steps...)))
 	}
 	want := report.Summary{
-		Reports: 7, Incomplete: 2, Causes: map[string]int{"dns": 1, "limit": 1},
+		Reports: 7, Incomplete: 2, Causes: map[fetch.Cause]int{"dns": 1, "limit": 1},
 		Statuses: map[evidence.Status]int{"pass": 1, "warn": 1, "fail": 2, "error": 2, "not_applicable": 1},
 		Scores:   [101]int{0: 1, 25: 2, 100: 1},
 		Checks:   []report.Adoption{{Check: "c", Published: 4, Passed: 1, Absent: 2, Unknown: 1}},
 		Rules: []report.RuleCount{
-			{Check: "c", Rule: "bad", Severity: evidence.Fail, Reports: 2, Findings: 6},
-			{Check: "c", Rule: "absent", Severity: evidence.Warn, Reports: 1, Findings: 1},
-			{Check: "c", Rule: "old-path", Severity: evidence.Warn, Reports: 1, Findings: 1},
+			{Check: "c", Rule: "bad", Severity: evidence.SeverityFail, Reports: 2, Findings: 6},
+			{Check: "c", Rule: "absent", Severity: evidence.SeverityWarn, Reports: 1, Findings: 1},
+			{Check: "c", Rule: "old-path", Severity: evidence.SeverityWarn, Reports: 1, Findings: 1},
 		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -73,13 +74,14 @@ func (s *Summary) view() summaryView {
 		}
 	}
 	if s.Incomplete > 0 {
-		causes := slices.SortedFunc(maps.Keys(s.Causes), func(a, b string) int {
+		causes := slices.SortedFunc(maps.Keys(s.Causes), func(a, b fetch.Cause) int {
 			return cmp.Or(cmp.Compare(s.Causes[b], s.Causes[a]), cmp.Compare(a, b))
 		})
+		counts := make([]string, len(causes))
 		for i, cause := range causes {
-			causes[i] = labelled(s.Causes[cause], cause)
+			counts[i] = labelled(s.Causes[cause], string(cause))
 		}
-		v.Obstacles = fmt.Sprintf("%d incomplete, by cause: %s.", s.Incomplete, cmp.Or(commas(causes...), "not recorded"))
+		v.Obstacles = fmt.Sprintf("%d incomplete, by cause: %s.", s.Incomplete, cmp.Or(commas(counts...), "not recorded"))
 	}
 	for _, a := range s.Checks {
 		v.Adoption = append(v.Adoption, adoptionView{a, percent(a.Published, a.Published+a.Absent)})

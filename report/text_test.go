@@ -24,7 +24,7 @@ func TestRenderingsOfTheSample(t *testing.T) {
 	other := named("https://other.example", reportOf(checkOf("guide", step("find"))))
 	older := sample()
 	older.Checks[0].Steps[2] = step("flows", placed(warning("vague"), "/info", 3))
-	older.Rescore(older.Policy)
+	rescore(older, older.Policy)
 	diffs := []report.Diff{report.Compare(older, sample()), report.Compare(other, other), report.Compare(nil, other)}
 	for name, got := range map[string]string{
 		"sample.txt": render(t, report.Text, sample(), other),
@@ -57,7 +57,7 @@ func TestVerboseSpellsOutWhatIsOtherwiseCounted(t *testing.T) {
 }
 
 func TestTextMentionsVerboseOnlyIfItWouldShowMore(t *testing.T) {
-	contains(t, render(t, report.Text, holding(finding(evidence.Info, "i", "m"))), "--verbose")
+	contains(t, render(t, report.Text, holding(finding(evidence.SeverityInfo, "i", "m"))), "--verbose")
 	lacks(t, render(t, report.Text, holding(warning("w")))+renderWith(t, report.Text, report.WriterOptions{Verbose: true}, sample()), "--verbose")
 }
 
@@ -135,7 +135,7 @@ func TestGains(t *testing.T) {
 	heavy.Weight = 8
 	absent := checkOf("absent", stopped(step("s", warning("w"))), skipped("t"))
 	judged := reportOf(good, absent)
-	judged.Rescore(score.JudgedOnlyPolicy())
+	rescore(judged, score.JudgedOnlyPolicy())
 	for name, c := range map[string]struct {
 		report *report.Report
 		want   string
@@ -145,7 +145,7 @@ func TestGains(t *testing.T) {
 		"a stop gains what it cut":    {reportOf(good, absent), "up to +37 absent"},
 		"under the report's policy":   {judged, "up to +25 absent"},
 		"a zeroed check gains once":   {reportOf(good, checkOf("c", step("s", warning("w")), stopped(step("t", failure("f"))))), "+38 c"},
-		"notes gain nothing":          {reportOf(good, checkOf("c", step("s", finding(evidence.Info, "i", "m")))), ""},
+		"notes gain nothing":          {reportOf(good, checkOf("c", step("s", finding(evidence.SeverityInfo, "i", "m")))), ""},
 		"nor does a check in error":   {reportOf(good, checkOf("c", step("s", failure("f")), blind("t", "dns"))), ""},
 		"one check needs no overview": {holding(failure("f")), ""},
 	} {
@@ -175,7 +175,7 @@ func TestTheFirstGainIsTheMostThatOneStepGives(t *testing.T) {
 				for i := s; i == s || target.Stopped && i < len(steps); i++ {
 					steps[i].Status, steps[i].Stopped = evidence.StatusPass, false
 				}
-				fixed.Rescore(fixed.Policy)
+				rescore(fixed, fixed.Policy)
 				want = max(want, fixed.Score.Points-r.Score.Points)
 			}
 		}

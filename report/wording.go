@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/score"
 )
@@ -41,7 +42,7 @@ func severityWord(s evidence.Severity) string {
 	if isFault(s) {
 		return string(s)
 	}
-	return string(evidence.Info)
+	return string(evidence.SeverityInfo)
 }
 
 func outOf100(s score.Score) string {
@@ -57,9 +58,9 @@ type tally struct{ failures, warnings, notes int }
 func (t *tally) add(groups []group) {
 	for _, g := range groups {
 		switch g.Severity {
-		case evidence.Fail:
+		case evidence.SeverityFail:
 			t.failures += g.Count()
-		case evidence.Warn:
+		case evidence.SeverityWarn:
 			t.warnings += g.Count()
 		default:
 			t.notes += g.Count()
@@ -126,7 +127,7 @@ func headline(r *Report) string {
 // remark says in a few words what c found.
 func remark(c Check) string {
 	if step, ok := c.failedStep(); ok {
-		return fmt.Sprintf("could not look (%s)", cmp.Or(step.Cause, "other"))
+		return fmt.Sprintf("could not look (%s)", cmp.Or(step.Cause, fetch.CauseOther))
 	}
 	var found tally
 	found.add(groupsOf(c.Steps...))

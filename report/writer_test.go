@@ -182,7 +182,7 @@ func FuzzTextStaysText(f *testing.F) {
 
 func TestJSONEscapesWithoutChangingTheText(t *testing.T) {
 	const message = "a\x7f\u0085\u202e\u2066é"
-	out := render(t, report.JSON, holding(finding(evidence.Warn, "w", message)))
+	out := render(t, report.JSON, holding(finding(evidence.SeverityWarn, "w", message)))
 	contains(t, out, `a\u007f\u0085\u202e\u2066é`)
 	got, err := readAll(strings.NewReader(out))
 	if err != nil || got[0].Checks[0].Steps[0].Findings[0].Message != message {

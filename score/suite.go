@@ -26,6 +26,8 @@ type Entry struct {
 	// Category and Weight default to the check's own.
 	Category string
 	Weight   float64
+	// Unscored runs and reports the check, but gives it no weight.
+	Unscored bool
 }
 
 // With returns s with entries added. For an id that s already has, the fields
@@ -45,14 +47,14 @@ func (s Suite) With(entries ...Entry) Suite {
 		if e.Category != "" {
 			old.Category = e.Category
 		}
-		if e.Weight != 0 {
-			old.Weight = e.Weight
+		if e.Weight != 0 || e.Unscored {
+			old.Weight, old.Unscored = e.Weight, e.Unscored
 		}
 	}
 	return s
 }
 
-// Without returns s less the checks with these ids.
+// Without returns s less the checks with these ids, of those that it has.
 func (s Suite) Without(ids ...string) Suite {
 	kept := slices.DeleteFunc(slices.Clone(s.Entries), func(e Entry) bool { return slices.Contains(ids, e.ID) })
 	s.Entries, s.Modified = kept, s.Modified || len(kept) < len(s.Entries)

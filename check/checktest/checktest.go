@@ -20,7 +20,7 @@ import (
 	"github.com/agentready/agentready/score"
 )
 
-// Origin is the site that [Run] scans.
+// Origin is the site that [Run] scans by default.
 const Origin = "https://example.com"
 
 // A Result is one run of one check, scored by the default policy.
@@ -31,18 +31,47 @@ type Result struct {
 	Requests []evidence.Request
 }
 
+// An Option changes how a check is run.
+type Option func(*settings)
+
+type settings struct {
+	origin string
+	limits check.Limits
+	web    fetch.Fetcher
+}
+
+// WithOrigin makes [Run] scan another site than [Origin].
+func WithOrigin(origin string) Option { return func(s *settings) { s.origin = origin } }
+
+// WithLimits replaces the default limits.
+func WithLimits(l check.Limits) Option { return func(s *settings) { s.limits = l } }
+
+// WithWeb answers the URLs that a file given to [RunFile] refers to.
+func WithWeb(f fetch.Fetcher) Option { return func(s *settings) { s.web = f } }
+
+func apply(opts []Option) settings {
+	s := settings{origin: Origin, web: new(fetch.Mux)}
+	for _, opt := range opts {
+		opt(&s)
+	}
+	return s
+}
+
 // Run runs c against [Origin], as served by site. It fails the test if the
 // check's definition is faulty, if it panics, or if it raises a rule that its
 // table lacks or assigns to another step.
-func Run(t testing.TB, c check.Check, site fetch.Fetcher) *Result {
+func Run(t testing.TB, c check.Check, site fetch.Fetcher, opts ...Option) *Result {
 	t.Helper()
-	return run(t, c, check.Job{Target: Origin, Fetcher: site})
+	s := apply(opts)
+	return run(t, c, check.Job{Target: s.origin, Fetcher: site, Limits: s.limits})
 }
 
-// RunFile is like [Run] for the local file name in fsys. Every URL is unreachable.
-func RunFile(t testing.TB, c check.Check, fsys fs.FS, name string) *Result {
+// RunFile is like [Run] for the local file name in fsys. Without [WithWeb],
+// every URL is unreachable.
+func RunFile(t testing.TB, c check.Check, fsys fs.FS, name string, opts ...Option) *Result {
 	t.Helper()
-	return run(t, c, check.Job{Target: name, Fetcher: localfile.Fetcher(fsys, ".", new(fetch.Mux))})
+	s := apply(opts)
+	return run(t, c, check.Job{Target: name, Fetcher: localfile.Fetcher(fsys, ".", s.web), Limits: s.limits})
 }
 
 func run(t testing.TB, c check.Check, job check.Job) *Result {

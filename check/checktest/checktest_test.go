@@ -18,7 +18,7 @@ type recorder struct {
 
 func (r *recorder) Errorf(string, ...any) { r.failed = true }
 
-var listed = check.Rule{ID: "listed", Step: "only", Severity: evidence.Info}
+var listed = check.Rule{ID: "listed", Step: "only", Severity: evidence.SeverityInfo}
 
 type raises func(*check.Outcome)
 

@@ -108,8 +108,9 @@ func estimateValues(text []byte) int {
 			continue
 		}
 		spaced := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= 0x80
+		inWord := !spaced && i > 0 && isWordByte(text[i-1]) && (isWordByte(text[i+1]) || text[i+1] == '/')
 		switch {
-		case c == ',', c == '{', c == '?' && spaced, c == ':' && (spaced || i > 0 && strings.IndexByte(`"']}`, text[i-1]) >= 0):
+		case c == ',', c == '{', (c == '?' || c == ':') && !inWord:
 			count += 2
 		case c == '[', c == '-' && spaced:
 			count++
@@ -117,6 +118,8 @@ func estimateValues(text []byte) int {
 	}
 	return count
 }
+
+func isWordByte(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // cancellable ends the parser's work when its context ends.
 type cancellable struct {

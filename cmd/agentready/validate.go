@@ -122,7 +122,7 @@ func (v *validateCommand) find(scanner *agentready.Scanner, path string) ([]agen
 			return err
 		case entry.IsDir() && name != top.Name && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case !entry.IsDir() && scanner.Validates(name):
+		case !entry.IsDir() && scanner.HasCheckFor(name):
 			files = append(files, agentready.File{FS: top.FS, Name: name, Root: top.Root})
 		}
 		return nil

@@ -12,15 +12,15 @@ import (
 
 var (
 	ruleAbsent = check.Rule{
-		ID: "absent", Step: "find", Severity: evidence.Warn, Clause: "RFC 9116, section 3",
+		ID: "absent", Step: "find", Severity: evidence.SeverityWarn, Clause: "RFC 9116, section 3",
 		Summary: "The site has no security.txt.", Fix: "Publish /.well-known/security.txt.",
 	}
 	ruleNoContact = check.Rule{
-		ID: "no-contact", Step: "contacts", Severity: evidence.Fail, Clause: "RFC 9116, section 2.5.3",
+		ID: "no-contact", Step: "contacts", Severity: evidence.SeverityFail, Clause: "RFC 9116, section 2.5.3",
 		Summary: "No Contact field is there.", Fix: "Add a line such as Contact: mailto:security@example.com.",
 	}
 	rulePlainHTTP = check.Rule{
-		ID: "plain-http", Step: "contacts", Severity: evidence.Fail, Clause: "RFC 9116, section 2.5.3",
+		ID: "plain-http", Step: "contacts", Severity: evidence.SeverityFail, Clause: "RFC 9116, section 2.5.3",
 		Summary: "A contact is an http URL.", Fix: "Use https.",
 	}
 )

@@ -36,7 +36,7 @@ func TestRunsWithTheSuite(t *testing.T) {
 		t.Fatal(err)
 	}
 	contacts, _ := report.EvidenceOf[Contacts](rep)
-	if c, _ := rep.Check("security-txt"); c.Weight != 2 || len(rep.Checks) != 7 || !slices.Equal(contacts.URIs, []string{"tel:+1-555-0100"}) {
+	if c := rep.Check("security-txt"); c == nil || c.Weight != 2 || len(rep.Checks) != 7 || !slices.Equal(contacts.URIs, []string{"tel:+1-555-0100"}) {
 		t.Errorf("check %+v, contacts %v", c, contacts)
 	}
 }

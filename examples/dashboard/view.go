@@ -43,14 +43,6 @@ func (v sites) Regressions() int {
 	return n
 }
 
-// Result returns one check of the scan, or nil.
-func (s scan) Result(id string) *report.Check {
-	if c, ok := s.Check(id); ok {
-		return &c
-	}
-	return nil
-}
-
 // A history is the scans of one site, oldest first. It is never empty.
 type history []scan
 

@@ -50,7 +50,7 @@ func survey(ctx context.Context, w io.Writer, fetcher fetch.Fetcher, sites []str
 		flows, _ := report.EvidenceOf[agentsjson.Flows](rep)
 		fmt.Fprintf(w, "%s: %s, score %s, flows %d\n", rep.Target, rep.Status, rep.Score, flows.FlowCount)
 		for c, f := range rep.Findings() {
-			if f.Severity == evidence.Fail {
+			if f.Severity == evidence.SeverityFail {
 				fmt.Fprintf(w, "  %s/%s at line %d: %s\n", c.ID, f.Rule, f.Location.Line, f.Fix)
 			}
 		}

@@ -85,7 +85,7 @@ func Get(ctx context.Context, target *check.Target) (*File, error) {
 
 // Read parses doc, once in a scan. It fails only when ctx ends.
 func Read(ctx context.Context, doc *check.Document) (*File, error) {
-	return check.Parse(doc, func() (*File, error) {
+	return check.Parse(doc, "llmstxt", func() (*File, error) {
 		f, err := Parse(ctx, doc.Text())
 		if err == nil {
 			f.Doc = doc

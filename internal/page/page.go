@@ -67,7 +67,7 @@ func Is(doc *check.Document) bool { return doc.IsHTML() || doc.MediaType() == "t
 
 // Read parses doc, once in a scan. It fails only when ctx ends.
 func Read(ctx context.Context, doc *check.Document) (*Page, error) {
-	return check.Parse(doc, func() (*Page, error) {
+	return check.Parse(doc, "page", func() (*Page, error) {
 		p, err := Parse(ctx, doc.Text())
 		if err == nil {
 			p.Doc = doc

@@ -74,7 +74,7 @@ func Get(ctx context.Context, target *check.Target) (*File, error) {
 
 // Read parses doc, once in a scan.
 func Read(doc *check.Document) *File {
-	f, _ := check.Parse(doc, func() (*File, error) { // parsing cannot fail
+	f, _ := check.Parse(doc, "robots", func() (*File, error) { // parsing cannot fail
 		f := Parse(doc.Text())
 		f.Doc = doc
 		return f, nil

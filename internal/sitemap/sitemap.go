@@ -107,7 +107,7 @@ func plausible(doc *check.Document) bool {
 // Read parses doc, once in a scan. A broken file is a File with a Defect; an
 // error means that a limit was passed or ctx ended.
 func Read(ctx context.Context, doc *check.Document, limits check.Limits) (*File, error) {
-	return check.Parse(doc, func() (*File, error) {
+	return check.Parse(doc, "sitemap", func() (*File, error) {
 		f := &File{URL: doc.URL, Gzip: isGzip(doc.Body)}
 		s := newStream(ctx, doc, limits)
 		err := f.read(s)

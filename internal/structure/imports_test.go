@@ -49,11 +49,11 @@ func local(path string) (string, bool) {
 
 // layers says which public packages each may depend on, even indirectly.
 var layers = map[string][]string{
-	"evidence":        nil,
+	"evidence":        {"fetch"},
 	"fetch":           nil,
 	"fetch/fetchtest": {"fetch"},
-	"score":           {"evidence"},
-	"report":          {"evidence", "score"},
+	"score":           {"evidence", "fetch"},
+	"report":          {"evidence", "fetch", "score"},
 	"check/tree":      {"evidence", "fetch"},
 	"check":           {"evidence", "fetch", "check/tree"},
 	"check/checktest": {"evidence", "fetch", "check/tree", "check", "score"},

@@ -94,7 +94,7 @@ func (r *run) judgeRoutes(ctx context.Context, _ *check.Target, out *check.Outco
 // reach is the step of one level. The first level that is not met ends the climb.
 func (r *run) reach(i int, out *check.Outcome) error {
 	v, level := r.climb[i], levels[i]
-	if v.state() == NotApplicable {
+	if v.state() == StateNotApplicable {
 		out.NotApplicable()
 	}
 	if !v.stopsClimb() {

@@ -28,7 +28,7 @@ func checkInvariants(t *testing.T, got *checktest.Result) {
 		t.Fatalf("rungs %s give level %s and the next step %q", drawn, ladder.Level, ladder.Next)
 	}
 	for _, rung := range ladder.Rungs {
-		if open := rung.State == NotMet || rung.State == Unknown; open != (len(rung.Missing) > 0) || rung.Seen == nil {
+		if open := rung.State == StateNotMet || rung.State == StateUnknown; open != (len(rung.Missing) > 0) || rung.Seen == nil {
 			t.Fatalf("%+v", rung)
 		}
 	}

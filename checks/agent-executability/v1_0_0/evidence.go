@@ -23,10 +23,10 @@ type State string
 
 // The states.
 const (
-	Met           State = "met"
-	NotMet        State = "not_met"
-	NotApplicable State = "not_applicable" // the site offers nothing of this kind
-	Unknown       State = "unknown"        // what would decide it was not seen
+	StateMet           State = "met"
+	StateNotMet        State = "not_met"
+	StateNotApplicable State = "not_applicable" // the site offers nothing of this kind
+	StateUnknown       State = "unknown"        // what would decide it was not seen
 )
 
 // Ladder is the evidence of the first step, which always runs.

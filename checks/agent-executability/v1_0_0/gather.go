@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/llmstxt"
 	"github.com/agentready/agentready/internal/page"
@@ -144,7 +145,7 @@ func (g *gatherer) get(ctx context.Context, guard guard, r check.Resource) (*che
 	}
 	doc, err := g.target.Get(ctx, r)
 	if err != nil && refused != "" && path.Ext(g.site.address(refused).path) != path.Ext(g.site.address(r.URL).path) {
-		return nil, &check.AbsentError{URL: refused, Reason: check.AbsentWebPage}
+		return nil, &check.AbsentError{URL: refused, Reason: evidence.LookupWebPage}
 	}
 	return doc, err
 }

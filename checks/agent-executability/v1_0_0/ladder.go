@@ -21,22 +21,22 @@ type proof struct {
 	unread error
 }
 
-func holds(text string, at check.Locator) proof { return proof{state: Met, text: text, at: at} }
+func holds(text string, at check.Locator) proof { return proof{state: StateMet, text: text, at: at} }
 
 func lacks(text string, at check.Locator, fix string) proof {
-	return proof{state: NotMet, text: text, at: at, fix: fix}
+	return proof{state: StateNotMet, text: text, at: at, fix: fix}
 }
 
-func inapplicable(reason string) proof { return proof{state: NotApplicable, text: reason} }
+func inapplicable(reason string) proof { return proof{state: StateNotApplicable, text: reason} }
 
 // unless makes a verdict that rests on not having seen something unknown, if a
 // document that might show it could not be read.
 func (p proof) unless(unread error) proof {
-	if unread == nil || p.state == Met {
+	if unread == nil || p.state == StateMet {
 		return p
 	}
 	return proof{
-		state: Unknown, text: plain.Clip(unread.Error(), 2*plain.NameLength), fix: fetch.CauseOf(unread).Advice(),
+		state: StateUnknown, text: plain.Clip(unread.Error(), 2*plain.NameLength), fix: fetch.CauseOf(unread).Advice(),
 		heuristic: p.heuristic, unread: unread,
 	}
 }
@@ -49,7 +49,7 @@ func (p proof) byKeyword() proof {
 // String returns the proof as an entry of a rung.
 func (p proof) String() string {
 	text := p.text
-	if p.state == Met && p.at != nil {
+	if p.state == StateMet && p.at != nil {
 		at := p.at.Locate()
 		at.Resource, at.Column = plain.Name(pathOf(at.Resource)), 0
 		text += " at " + at.String()
@@ -65,19 +65,19 @@ type verdict []proof
 
 // state is not met if any requirement plainly fails, even while others are unknown.
 func (v verdict) state() State {
-	for _, state := range [...]State{NotMet, Unknown, NotApplicable} {
+	for _, state := range [...]State{StateNotMet, StateUnknown, StateNotApplicable} {
 		if len(v.in(state)) > 0 {
 			return state
 		}
 	}
-	return Met
+	return StateMet
 }
 
 func (v verdict) in(states ...State) verdict {
 	return slices.DeleteFunc(slices.Clone(v), func(p proof) bool { return !slices.Contains(states, p.state) })
 }
 
-func (v verdict) stopsClimb() bool { return v.state() == NotMet || v.state() == Unknown }
+func (v verdict) stopsClimb() bool { return v.state() == StateNotMet || v.state() == StateUnknown }
 
 // gaps returns the proofs that give a level which stops the climb its state.
 func (v verdict) gaps() verdict { return v.in(v.state()) }
@@ -139,13 +139,13 @@ func (c *climb) ladder(s *survey) Ladder {
 		ladder.Rungs = append(ladder.Rungs, Rung{
 			Level: level.level, Title: level.title, State: v.state(),
 			Heuristic: v.isHeuristic(),
-			Seen:      v.in(Met, NotApplicable).entries(), Missing: v.in(NotMet, Unknown).entries(),
+			Seen:      v.in(StateMet, StateNotApplicable).entries(), Missing: v.in(StateNotMet, StateUnknown).entries(),
 		})
 		switch {
 		case stopped:
 		case v.stopsClimb():
 			stopped, ladder.Next = true, nextStep(v.gaps()[0])
-		case v.state() == Met:
+		case v.state() == StateMet:
 			ladder.Level = level.level
 		}
 	}

@@ -86,7 +86,7 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 		}
 		if call := s.undeclaredWrite(); call.at != nil {
 			return verdict{{
-				state: Unknown, text: plain.Name(call.text) + " has no route record", at: call.at,
+				state: StateUnknown, text: plain.Name(call.text) + " has no route record", at: call.at,
 				fix: "Describe " + plain.Name(call.text) + `, and every other write, in a record under "routes" in the manifest.`,
 			}}
 		}
@@ -112,7 +112,7 @@ func judgeL2(s *survey, writes []*record) verdict {
 	case len(unproved) > 0:
 		r := unproved[0]
 		return verdict{proof{
-			state: Unknown, text: "no fallback for " + some(unproved) + ", and the form was not opened", at: r.place(fieldBrowserForm),
+			state: StateUnknown, text: "no fallback for " + some(unproved) + ", and the form was not opened", at: r.place(fieldBrowserForm),
 			fix: fmt.Sprintf(`Serve the form for %v at a plain path of its own on this site, or name a review page in "post_blocked_fallback".`, r),
 		}.unless(s.formOf(r).err)}
 	}
@@ -132,7 +132,7 @@ func judgeL3(s *survey, writes []*record) verdict {
 		v = append(v, allGive(kept, fieldReadbackURL, "JSON POST"))
 	}
 	errors := s.cued(cueErrors, "an error format", `Name the format of errors, such as "application/problem+json", under "errors" in the manifest.`)
-	if errors.state != Met && s.api.errorSchema.Exists() {
+	if errors.state != StateMet && s.api.errorSchema.Exists() {
 		errors = holds("an error format", s.api.errorSchema)
 	}
 	return append(v, errors.unless(s.api.unread))
@@ -180,7 +180,7 @@ func judgeL6(s *survey) verdict {
 		return s.cued(c, what, fmt.Sprintf("Add %q to the manifest's description of a handoff.", key))
 	}
 	blocked := describe(cueBlocker, "what a blocked agent does", "blocker")
-	if noOp := s.noOpStatement(); blocked.state != Met && noOp.state == Met {
+	if noOp := s.noOpStatement(); blocked.state != StateMet && noOp.state == StateMet {
 		blocked = noOp
 	}
 	return verdict{
@@ -216,7 +216,7 @@ const (
 
 func (s *survey) noOpStatement() proof {
 	p := s.cued(cueNoOp, noOpSubject, noOpFix)
-	if p.state != Met && s.noOp.at != nil {
+	if p.state != StateMet && s.noOp.at != nil {
 		return holds(noOpSubject, s.noOp.at).byKeyword()
 	}
 	return p.unless(s.proseUnread)

@@ -18,13 +18,13 @@ func stepOf(level Level) string { return "reach-" + strings.ToLower(string(level
 
 var (
 	ruleMalformed = check.Rule{
-		ID: "malformed-manifest", Step: stepSurvey, Severity: evidence.Fail,
+		ID: "malformed-manifest", Step: stepSurvey, Severity: evidence.SeverityFail,
 		Summary: "A published manifest is not valid JSON.",
 		Fix:     "Correct the JSON at this place. Until then, agents can read nothing in the file.",
 		Clause:  ownClause,
 	}
 	ruleLinkUnused = check.Rule{
-		ID: "linked-document-unused", Step: stepSurvey, Severity: evidence.Info,
+		ID: "linked-document-unused", Step: stepSurvey, Severity: evidence.SeverityInfo,
 		Summary: "A document that a manifest links to is absent, or was not safe to request.",
 		Clause:  ownClause,
 	}
@@ -46,30 +46,30 @@ var (
 		fieldPostBlocked.advice()+".")
 
 	ruleFieldMissing = check.Rule{
-		ID: "route-field-missing", Step: stepRoutes, Severity: evidence.Warn,
+		ID: "route-field-missing", Step: stepRoutes, Severity: evidence.SeverityWarn,
 		Summary: "The record of a write lacks one of the matrix's ten fields.",
 		Fix:     `Add the field, with "n/a" if it does not apply.`,
 		Clause:  "Matrix 3.84.0, route_record_required_fields.",
 	}
 	ruleFormInputs = check.Rule{
-		ID: "form-input-missing", Step: stepRoutes, Severity: evidence.Info,
+		ID: "form-input-missing", Step: stepRoutes, Severity: evidence.SeverityInfo,
 		Summary: "A declared form has no input named after a required field.",
 		Fix:     "Add the inputs, or name them as required_fields does.",
 		Clause:  ownClause,
 	}
 	ruleFormUnchecked = check.Rule{
-		ID: "form-unchecked", Step: stepRoutes, Severity: evidence.Info,
+		ID: "form-unchecked", Step: stepRoutes, Severity: evidence.SeverityInfo,
 		Summary: "A declared form could not be read, or was not safe to request, so it does not count.",
 		Clause:  ownClause,
 	}
 	ruleRouteLevel = check.Rule{
-		ID: "route-needs-level", Step: stepRoutes, Severity: evidence.Info,
+		ID: "route-needs-level", Step: stepRoutes, Severity: evidence.SeverityInfo,
 		Summary: "A write is beyond an agent that can only fill in forms.",
 		Clause:  ownClause,
 	}
 
 	ruleRecordsMissing = check.Rule{
-		ID: "route-records-missing", Severity: evidence.Warn,
+		ID: "route-records-missing", Severity: evidence.SeverityWarn,
 		Summary: "The site shows a write and has a record for none, so L2 to L5 cannot be judged.",
 		Fix:     `Describe each write in a record under "routes" in ` + manifestPath + ".",
 		Clause:  "Matrix 3.84.0, route_record_required_fields.",
@@ -95,14 +95,14 @@ var (
 
 func matrixWarning(id, summary, fix string) check.Rule {
 	return check.Rule{
-		ID: id, Step: stepRoutes, Severity: evidence.Warn, Summary: summary, Fix: fix,
+		ID: id, Step: stepRoutes, Severity: evidence.SeverityWarn, Summary: summary, Fix: fix,
 		Clause: "Matrix 3.84.0, validation_warnings.",
 	}
 }
 
 func levelRule(level Level, summary, fix string) check.Rule {
 	return check.Rule{
-		ID: strings.ToLower(string(level)) + "-not-reached", Step: stepOf(level), Severity: evidence.Warn, Summary: summary, Fix: fix,
+		ID: strings.ToLower(string(level)) + "-not-reached", Step: stepOf(level), Severity: evidence.SeverityWarn, Summary: summary, Fix: fix,
 		Clause: "Matrix 3.84.0, level " + string(level) + ".",
 	}
 }

@@ -170,7 +170,7 @@ func routesOf(t testing.TB, r *checktest.Result) Routes {
 func states(ladder Ladder) string {
 	var drawn string
 	for _, rung := range ladder.Rungs {
-		drawn += map[State]string{Met: "+", NotMet: "-", NotApplicable: ".", Unknown: "?"}[rung.State]
+		drawn += map[State]string{StateMet: "+", StateNotMet: "-", StateNotApplicable: ".", StateUnknown: "?"}[rung.State]
 	}
 	return drawn
 }

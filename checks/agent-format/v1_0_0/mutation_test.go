@@ -217,7 +217,7 @@ func TestMutantsGetPlacedFindingsWithFixes(t *testing.T) {
 func wantSound(t *testing.T, got *checktest.Result) {
 	t.Helper()
 	for _, f := range got.Findings() {
-		if f.Rule != "unreadable" && f.Location.Line == 0 || f.Severity != evidence.Info && f.Fix == "" {
+		if f.Rule != "unreadable" && f.Location.Line == 0 || f.Severity != evidence.SeverityInfo && f.Fix == "" {
 			t.Errorf("no place or no fix: %+v", f)
 		}
 	}
@@ -251,7 +251,7 @@ func TestOneNullGivesOneFinding(t *testing.T) {
 		}
 		return func(any) (any, bool) { return nil, true }
 	}, func(name string, n tree.Node, got *checktest.Result) {
-		if f := got.Findings(); len(f) != 1 || f[0].Severity != evidence.Fail || f[0].Location.Resource != name || f[0].Location.Pointer != n.Pointer() {
+		if f := got.Findings(); len(f) != 1 || f[0].Severity != evidence.SeverityFail || f[0].Location.Resource != name || f[0].Location.Pointer != n.Pointer() {
 			t.Errorf("null at %s in %s gives %+v", n.Pointer(), name, f)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"context"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/nearest"
 	"github.com/agentready/agentready/internal/schema"
 )
@@ -23,19 +24,10 @@ const ID = "agents-json"
 
 // Options configures the check. The zero value follows the specification.
 type Options struct {
-	// Absence says what a site without the file gets.
-	Absence Absence
+	// IfAbsent is the status of a site without the file: [evidence.StatusFail],
+	// [evidence.StatusNotApplicable], or by default [evidence.StatusWarn].
+	IfAbsent evidence.Status
 }
-
-// Absence is the verdict on a site that publishes no agents.json.
-type Absence int
-
-// The verdicts.
-const (
-	AbsenceWarns Absence = iota
-	AbsenceFails
-	AbsenceNotApplicable
-)
 
 // New returns the check.
 func New(opts Options) check.Check { return agentsJSON{opts} }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -67,7 +66,7 @@ func (r *run) try(ctx context.Context, target *check.Target, path string, found 
 		shape := classify(root)
 		return shape == ShapeWildcard || shape == ShapeWildcardLike
 	}})
-	tried := Candidate{Path: path, Result: candidate.Result(err)}
+	tried := Candidate{Path: path, Result: check.LookupOf(err)}
 	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
 		tried.Status = absent.Status
 	} else if err == nil {
@@ -85,13 +84,13 @@ func (r *run) judgeAbsence(out *check.Outcome, target *check.Target, preferred, 
 		}
 	}
 	rule := ruleAbsent
-	switch r.opts.Absence {
-	case AbsenceFails:
-		rule.Severity = evidence.Fail
-	case AbsenceNotApplicable:
-		rule.Severity = evidence.Info
+	switch r.opts.IfAbsent {
+	case evidence.StatusFail:
+		rule.Severity = evidence.SeverityFail
+	case evidence.StatusNotApplicable:
+		rule.Severity = evidence.SeverityInfo
 		out.NotApplicable()
-	case AbsenceWarns:
+	default:
 	}
 	out.Report(rule, evidence.Location{Resource: target.URL() + preferredPath}, "there is no agents.json: %v, and %v", preferred, fallback)
 	out.Stop()

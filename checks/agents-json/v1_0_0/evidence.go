@@ -1,5 +1,7 @@
 package agentsjson
 
+import "github.com/agentready/agentready/evidence"
+
 // maxListed is the most entries in any list of evidence. The counts are whole.
 const maxListed = 100
 
@@ -28,9 +30,8 @@ func (Discovery) Kind() string { return ID + "/discovery" }
 
 // A Candidate is one path that was tried.
 type Candidate struct {
-	Path string `json:"path"`
-	// Result is "found", "unreadable", or a check.Absence such as "not_found".
-	Result string `json:"result"`
+	Path   string          `json:"path"`
+	Result evidence.Lookup `json:"result"`
 	// Status is the HTTP status, unless the path was unreadable.
 	Status int `json:"status,omitempty"`
 }

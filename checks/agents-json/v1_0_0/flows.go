@@ -21,7 +21,7 @@ type flowJudge struct {
 
 func (j *flowJudge) report(rule check.Rule, at check.Locator, format string, args ...any) {
 	j.out.Report(rule, at, format, args...)
-	if rule.Severity != evidence.Info && !slices.Contains(j.rules, rule.ID) {
+	if rule.Severity != evidence.SeverityInfo && !slices.Contains(j.rules, rule.ID) {
 		j.rules = append(j.rules, rule.ID)
 	}
 }

@@ -21,7 +21,6 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/score"
 )
 
 // doubling is a schema whose every level names the next twice.
@@ -82,7 +81,7 @@ func TestEveryRuleAndCriterionIsFired(t *testing.T) {
 	for _, criterion := range meta.Criteria {
 		kind := strings.Fields(criterion.ID)[0]
 		counts[kind]++
-		want := map[string]evidence.Severity{"warning": evidence.Warn, "failure": evidence.Fail}[kind]
+		want := map[string]evidence.Severity{"warning": evidence.SeverityWarn, "failure": evidence.SeverityFail}[kind]
 		if !slices.ContainsFunc(criterion.Rules, func(id string) bool { return want == "" || severity[id] == want }) {
 			t.Errorf("%s has no rule of its severity", criterion.ID)
 		}
@@ -93,17 +92,10 @@ func TestEveryRuleAndCriterionIsFired(t *testing.T) {
 }
 
 func TestAbsenceOption(t *testing.T) {
-	for absence, want := range map[agentsjson.Absence]struct {
-		status evidence.Status
-		score  score.Score
-	}{
-		agentsjson.AbsenceWarns:         {evidence.StatusWarn, score.Of(10)},
-		agentsjson.AbsenceFails:         {evidence.StatusFail, score.Of(0)},
-		agentsjson.AbsenceNotApplicable: {evidence.StatusNotApplicable, score.Score{}},
-	} {
-		got := checktest.Run(t, agentsjson.New(agentsjson.Options{Absence: absence}), fetchtest.New(nil))
-		if got.Status != want.status || got.Score != want.score {
-			t.Errorf("absence %d: %s %s, want %s %s", absence, got.Status, got.Score, want.status, want.score)
+	for status, want := range map[evidence.Status]string{"": "warn 10", "fail": "fail 0", "not_applicable": "not_applicable n/a"} {
+		got := checktest.Run(t, agentsjson.New(agentsjson.Options{IfAbsent: status}), fetchtest.New(nil))
+		if fmt.Sprint(got.Status, " ", got.Score) != want {
+			t.Errorf("IfAbsent %q: %s %s, want %s", status, got.Status, got.Score, want)
 		}
 	}
 }
@@ -116,14 +108,8 @@ func TestAHangingPreferredPathLeavesTimeForTheFallback(t *testing.T) {
 			}
 			return fetchtest.New(fetchtest.Routes{"/agents.json": fetchtest.JSON(cleanContract)}).Fetch(ctx, req)
 		})
-		got, err := check.Run(t.Context(), check.Job{
-			Target: checktest.Origin, Fetcher: site, Limits: check.Limits{ScanTimeout: 2 * time.Second},
-			Checks: []check.Check{agentsjson.New(agentsjson.Options{})},
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		(&checktest.Result{Steps: got.Steps[0]}).Want(t, "fallback-path", "source-unreadable")
+		short := checktest.WithLimits(check.Limits{ScanTimeout: 2 * time.Second})
+		checktest.Run(t, agentsjson.New(agentsjson.Options{}), site, short).Want(t, "fallback-path", "source-unreadable")
 	})
 }
 
@@ -149,15 +135,13 @@ func TestSameOverHTTPFolderFakeAndFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := agentsjson.New(agentsjson.Options{})
-	overHTTP, err := check.Run(t.Context(), check.Job{Target: server.URL, Fetcher: web, Checks: []check.Check{c}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	remote := fstest.MapFS{"agents.json": {Data: []byte(strings.Replace(broken, "/openapi.json", server.URL+"/openapi.json", 1))}}
 	for name, got := range map[string]*checktest.Result{
-		"HTTP":   {Steps: overHTTP.Steps[0]},
-		"folder": checktest.Run(t, c, fetch.FS(files)),
-		"fake":   checktest.Run(t, c, fetchtest.New(fetchtest.Routes{preferred: fetchtest.JSON(broken), "/openapi.json": fetchtest.JSON(cleanAPI)})),
-		"file":   checktest.RunFile(t, c, files, preferred[1:]),
+		"HTTP":            checktest.Run(t, c, web, checktest.WithOrigin(server.URL)),
+		"file with a URL": checktest.RunFile(t, c, remote, "agents.json", checktest.WithWeb(web)),
+		"folder":          checktest.Run(t, c, fetch.FS(files)),
+		"fake":            checktest.Run(t, c, fetchtest.New(fetchtest.Routes{preferred: fetchtest.JSON(broken), "/openapi.json": fetchtest.JSON(cleanAPI)})),
+		"file":            checktest.RunFile(t, c, files, preferred[1:]),
 	} {
 		t.Run(name, func(t *testing.T) { got.Want(t, "unknown-operation :15:62") })
 	}

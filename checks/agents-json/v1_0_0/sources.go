@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/openapi"
 	"github.com/agentready/agentready/internal/schema"
@@ -109,7 +110,7 @@ func sourceState(err error) SourceState {
 		return SourceLoaded
 	case unreadable:
 		return SourceUnreadable
-	case isAbsent && absent.Reason == check.AbsentNotFound:
+	case isAbsent && absent.Reason == evidence.LookupNotFound:
 		return SourceMissing
 	}
 	return SourceNotOpenAPI

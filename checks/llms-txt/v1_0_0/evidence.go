@@ -1,14 +1,15 @@
 package llmstxt
 
+import "github.com/agentready/agentready/evidence"
+
 // maxSections is the most section titles in evidence.
 const maxSections = 50
 
 // Discovery is the evidence of the step discover-llms-txt.
 type Discovery struct {
 	// URL is where the answer came from, after any redirects.
-	URL string `json:"url"`
-	// Result is "found", or a check.Absence such as "not_found".
-	Result string `json:"result"`
+	URL    string          `json:"url"`
+	Result evidence.Lookup `json:"result"`
 	// ContentType and Bytes describe the file as it was served.
 	ContentType string `json:"content_type,omitempty"`
 	Bytes       int    `json:"bytes,omitempty"`

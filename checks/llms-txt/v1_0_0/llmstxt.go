@@ -12,7 +12,6 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/llmstxt"
 	"github.com/agentready/agentready/internal/plain"
 )
@@ -61,7 +60,7 @@ type run struct{ file *llmstxt.File }
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {
 	r.file, err = llmstxt.Get(ctx, target)
 	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
-		out.Record(Discovery{URL: absent.URL, Result: candidate.Result(err)})
+		out.Record(Discovery{URL: absent.URL, Result: check.LookupOf(err)})
 		out.Report(ruleAbsent, evidence.Location{Resource: absent.URL}, "the site has no llms.txt: %v", absent)
 		out.Stop()
 		return nil
@@ -69,7 +68,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		return err
 	}
 	doc := r.file.Doc
-	out.Record(Discovery{URL: doc.URL, Result: candidate.Found, ContentType: plain.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
+	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: plain.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
 	if label := doc.MediaType(); label != "text/plain" && label != "text/markdown" && label != "text/x-markdown" {
 		out.Report(ruleMediaType, doc, "the file is served as %q, which some clients will not show as text", label)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/apisearch"
-	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/weburl"
 )
@@ -46,9 +46,9 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 func candidates(made []apisearch.Attempt) []Candidate {
 	list := make([]Candidate, len(made))
 	for i, a := range made {
-		list[i] = Candidate{URL: plain.Name(a.URL), Via: string(a.Via), Result: candidate.Found}
+		list[i] = Candidate{URL: plain.Name(a.URL), Via: Via(a.Via), Result: evidence.LookupFound}
 		if a.Doc == nil {
-			list[i].Result = candidate.Result(a.Err)
+			list[i].Result = check.LookupOf(a.Err)
 		} else if a.Doc.URL != a.URL {
 			list[i].ReadFrom = plain.Name(a.Doc.URL)
 		}
@@ -91,7 +91,7 @@ func judgeLinks(search *apisearch.Result, out *check.Outcome) (misled bool) {
 			continue
 		case badAddress:
 			out.Report(ruleBrokenLink, a.From, "the %s names %q, which cannot be requested: %v", linkName(a.Via), a.URL, a.Err)
-		case absent.Reason == check.AbsentWebPage:
+		case absent.Reason == evidence.LookupWebPage:
 			out.Report(ruleBrokenLink.WithFix("Link to the JSON or YAML file itself. For a viewer or a manual, use the relation service-doc."),
 				a.From, "the %s should lead to a file for machines, but %v", linkName(a.Via), absent)
 		default:

@@ -1,5 +1,7 @@
 package openapi
 
+import "github.com/agentready/agentready/evidence"
+
 // maxListed is the most entries of a list in evidence that the site decides.
 const maxListed = 20
 
@@ -18,11 +20,9 @@ func (Discovery) Kind() string { return ID + "/discovery" }
 
 // A Candidate is one URL that was tried.
 type Candidate struct {
-	URL string `json:"url"`
-	// Via is "link_header", "html_link", "api_catalog", "anchor" or "usual_path".
-	Via string `json:"via"`
-	// Result is "found", "unreadable", or a check.Absence such as "not_found".
-	Result string `json:"result"`
+	URL    string          `json:"url"`
+	Via    Via             `json:"via"`
+	Result evidence.Lookup `json:"result"`
 	// ReadFrom is where it was read, if not at URL: after a redirect, or from
 	// the scanned site's own copy of a file on another host.
 	ReadFrom string `json:"read_from,omitempty"`
@@ -49,8 +49,7 @@ type API struct {
 	OperationCount int `json:"operation_count"`
 }
 
-// Coverage is the evidence of the steps operation-ids, operation-descriptions
-// and operation-schemas.
+// Coverage says how many operations have what a step asks for.
 type Coverage struct {
 	// OperationCount counts the operations of all descriptions, and MetCount
 	// those that have what the step asks for.
@@ -58,8 +57,23 @@ type Coverage struct {
 	MetCount       int `json:"met_count"`
 }
 
-// Kind returns "openapi/coverage".
-func (Coverage) Kind() string { return ID + "/coverage" }
+// OperationIDs is the evidence of the step operation-ids.
+type OperationIDs struct{ Coverage }
+
+// Kind returns "openapi/operation-ids".
+func (OperationIDs) Kind() string { return ID + "/operation-ids" }
+
+// OperationDescriptions is the evidence of the step operation-descriptions.
+type OperationDescriptions struct{ Coverage }
+
+// Kind returns "openapi/operation-descriptions".
+func (OperationDescriptions) Kind() string { return ID + "/operation-descriptions" }
+
+// OperationSchemas is the evidence of the step operation-schemas.
+type OperationSchemas struct{ Coverage }
+
+// Kind returns "openapi/operation-schemas".
+func (OperationSchemas) Kind() string { return ID + "/operation-schemas" }
 
 // Security is the evidence of the step declared-security.
 type Security struct {
@@ -74,3 +88,15 @@ type Security struct {
 
 // Kind returns "openapi/security".
 func (Security) Kind() string { return ID + "/security" }
+
+// Via says what led to a candidate.
+type Via string
+
+// The ways.
+const (
+	ViaLinkHeader Via = "link_header"
+	ViaHTMLLink   Via = "html_link"
+	ViaAPICatalog Via = "api_catalog"
+	ViaAnchor     Via = "anchor" // an ordinary link on the home page
+	ViaUsualPath  Via = "usual_path"
+)

@@ -164,11 +164,11 @@ func TestEvidence(t *testing.T) {
 	text := strings.Replace(tides, "operationId: getPort", "security: [{}]", 1)
 	got := checktest.Run(t, c, fetchtest.New(fetchtest.Routes{"/v3/api-docs": fetchtest.Text(text)}))
 	described, _ := evidence.As[openapi.Descriptions](got.Step("validate-description").Evidence)
-	ids, _ := evidence.As[openapi.Coverage](got.Step("operation-ids").Evidence)
+	ids, _ := evidence.As[openapi.OperationIDs](got.Step("operation-ids").Evidence)
 	security, _ := evidence.As[openapi.Security](got.Step("declared-security").Evidence)
 	for _, diff := range []string{
 		cmp.Diff([]openapi.API{{URL: checktest.Origin + "/v3/api-docs", Version: "3.0.3", Title: "Tides", APIVersion: "1", OperationCount: 2}}, described.APIs),
-		cmp.Diff(openapi.Coverage{OperationCount: 2, MetCount: 1}, ids),
+		cmp.Diff(openapi.Coverage{OperationCount: 2, MetCount: 1}, ids.Coverage),
 		cmp.Diff(openapi.Security{Schemes: []string{"key"}, ProtectedCount: 1, PublicCount: 1}, security),
 	} {
 		if diff != "" {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/openapi"
 	"github.com/agentready/agentready/internal/plain"
 )
 
 // cover runs one test on every operation. The test reports why it is not met.
-func (r *run) cover(out *check.Outcome, met func(*description, *openapi.Operation) bool) {
-	var coverage Coverage
+// The result goes into coverage, which is a part of seen.
+func (r *run) cover(out *check.Outcome, seen evidence.Value, coverage *Coverage, met func(*description, *openapi.Operation) bool) {
 	for _, d := range r.described {
 		for _, op := range d.operations {
 			if coverage.OperationCount++; met(d, op) {
@@ -25,12 +26,13 @@ func (r *run) cover(out *check.Outcome, met func(*description, *openapi.Operatio
 	if coverage.OperationCount == 0 {
 		out.NotApplicable()
 	} else {
-		out.Record(coverage)
+		out.Record(seen)
 	}
 }
 
 func (r *run) checkIDs(_ context.Context, _ *check.Target, out *check.Outcome) error {
-	r.cover(out, func(d *description, op *openapi.Operation) bool {
+	seen := new(OperationIDs)
+	r.cover(out, seen, &seen.Coverage, func(d *description, op *openapi.Operation) bool {
 		switch first := d.ByID(op.ID); {
 		case strings.TrimSpace(op.ID) == "":
 			out.Report(ruleMissingID, op.Node, "%s has no operationId", name(op.Entry))
@@ -45,7 +47,8 @@ func (r *run) checkIDs(_ context.Context, _ *check.Target, out *check.Outcome) e
 }
 
 func (r *run) checkDescriptions(_ context.Context, _ *check.Target, out *check.Outcome) error {
-	r.cover(out, func(_ *description, op *openapi.Operation) bool {
+	seen := new(OperationDescriptions)
+	r.cover(out, seen, &seen.Coverage, func(_ *description, op *openapi.Operation) bool {
 		if op.Description == "" {
 			out.Report(ruleUndescribed, op.Node, "%s has neither a summary nor a description", name(op.Entry))
 		}
@@ -77,7 +80,8 @@ func judgeParameters(d *description, out *check.Outcome) {
 }
 
 func (r *run) checkSchemas(_ context.Context, _ *check.Target, out *check.Outcome) error {
-	r.cover(out, func(d *description, op *openapi.Operation) bool {
+	seen := new(OperationSchemas)
+	r.cover(out, seen, &seen.Coverage, func(d *description, op *openapi.Operation) bool {
 		takes, returns := judgeRequest(op, out), judgeResponses(d, op, out)
 		return takes && returns
 	})

@@ -10,11 +10,14 @@ import (
 	"github.com/agentready/agentready/internal/robots"
 )
 
-type agent struct{ name, purpose string }
+type agent struct {
+	name    string
+	purpose Purpose
+}
 
 // withAgents returns "*", the known AI agents, and then those in more.
 func withAgents(more []string) []agent {
-	const training, search, user = "training", "search", "user"
+	const training, search, user = PurposeTraining, PurposeSearch, PurposeUser
 	agents := []agent{
 		{"*", ""},
 		{"ChatGPT-User", user}, {"Claude-User", user}, {"Perplexity-User", user},

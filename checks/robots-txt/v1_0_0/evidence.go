@@ -1,14 +1,15 @@
 package robotstxt
 
+import "github.com/agentready/agentready/evidence"
+
 // maxListed is the most entries of a list in evidence that the site decides.
 const maxListed = 50
 
 // Discovery is the evidence of the step discover-robots-txt.
 type Discovery struct {
 	// URL is where the answer came from, after any redirects.
-	URL string `json:"url"`
-	// Result is "found", or a check.Absence such as "not_found".
-	Result string `json:"result"`
+	URL    string          `json:"url"`
+	Result evidence.Lookup `json:"result"`
 	// ContentType and Bytes describe the file as it was served.
 	ContentType string `json:"content_type,omitempty"`
 	Bytes       int    `json:"bytes,omitempty"`
@@ -65,8 +66,8 @@ func (Access) Kind() string { return ID + "/access" }
 type Agent struct {
 	// Name is its product token.
 	Name string `json:"name"`
-	// Purpose is "training", "search", "user" (it fetches for a person) or empty.
-	Purpose string `json:"purpose,omitempty"`
+	// Purpose is empty if it is not known.
+	Purpose Purpose `json:"purpose,omitempty"`
 	// Named is set when a group names it, so that the group for * does not apply.
 	Named bool `json:"named"`
 	// Allowed says whether it may read the home page.
@@ -89,3 +90,13 @@ type Files struct {
 
 // Kind returns "robots-txt/files".
 func (Files) Kind() string { return ID + "/files" }
+
+// A Purpose is what an agent reads a site for.
+type Purpose string
+
+// The purposes.
+const (
+	PurposeTraining Purpose = "training"
+	PurposeSearch   Purpose = "search"
+	PurposeUser     Purpose = "user" // it fetches for a person
+)

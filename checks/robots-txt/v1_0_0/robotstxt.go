@@ -15,7 +15,6 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/robots"
 )
@@ -75,7 +74,7 @@ type run struct {
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {
 	r.file, err = robots.Get(ctx, target)
 	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
-		out.Record(Discovery{URL: absent.URL, Result: candidate.Result(err)})
+		out.Record(Discovery{URL: absent.URL, Result: check.LookupOf(err)})
 		out.Report(ruleAbsent, evidence.Location{Resource: absent.URL}, "the site has no robots.txt: %v", absent)
 		out.Stop()
 		return nil
@@ -83,7 +82,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		return err
 	}
 	doc := r.file.Doc
-	out.Record(Discovery{URL: doc.URL, Result: candidate.Found, ContentType: plain.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
+	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: plain.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
 	if others := r.file.Others; !r.file.Recognized() && len(others) > 0 && !slices.ContainsFunc(others, isRecord) {
 		out.Report(ruleNotRobots, doc.At(others[0].Offset), `no line of the file has the form "name: value"`)
 		out.Stop()

@@ -1,5 +1,7 @@
 package sitemap
 
+import "github.com/agentready/agentready/evidence"
+
 // Discovery is the evidence of the step discover-sitemap.
 type Discovery struct {
 	// DeclaredCount counts the sitemaps that robots.txt names, and ChildCount
@@ -15,17 +17,14 @@ func (Discovery) Kind() string { return ID + "/discovery" }
 
 // A Candidate is one sitemap that was requested.
 type Candidate struct {
-	URL string `json:"url"`
-	// Via is "robots_txt", "usual_path" or "index".
-	Via string `json:"via"`
-	// Result is "found", "unreadable", or a check.Absence such as "not_found".
-	Result string `json:"result"`
+	URL    string          `json:"url"`
+	Via    Via             `json:"via"`
+	Result evidence.Lookup `json:"result"`
 	// ReadFrom is where it was read, if not at URL: after a redirect, or from
 	// the scanned site's own copy of a file on another host.
 	ReadFrom string `json:"read_from,omitempty"`
-	// Format is "urlset", "index", "text", "rss" or "atom".
-	Format string `json:"format,omitempty"`
-	Gzip   bool   `json:"gzip,omitempty"`
+	Format   Format `json:"format,omitempty"`
+	Gzip     bool   `json:"gzip,omitempty"`
 	// EntryCount and Bytes say how much was read, once unpacked.
 	EntryCount int   `json:"entry_count,omitempty"`
 	Bytes      int64 `json:"bytes,omitempty"`
@@ -54,3 +53,25 @@ type Dates struct {
 
 // Kind returns "sitemap/dates".
 func (Dates) Kind() string { return ID + "/dates" }
+
+// Via says what led to a candidate.
+type Via string
+
+// The ways.
+const (
+	ViaRobotsTxt Via = "robots_txt"
+	ViaUsualPath Via = "usual_path"
+	ViaIndex     Via = "index"
+)
+
+// A Format is one of the forms that a sitemap may take.
+type Format string
+
+// The formats.
+const (
+	FormatURLSet Format = "urlset"
+	FormatIndex  Format = "index"
+	FormatText   Format = "text"
+	FormatRSS    Format = "rss"
+	FormatAtom   Format = "atom"
+)

@@ -12,101 +12,101 @@ const (
 
 var (
 	ruleAbsent = check.Rule{
-		ID: "absent", Step: stepDiscover, Severity: evidence.Warn,
+		ID: "absent", Step: stepDiscover, Severity: evidence.SeverityWarn,
 		Summary: "The site has no sitemap.",
 		Fix:     `Publish /sitemap.xml with the URL of each public page, and name it in a "Sitemap:" line of robots.txt.`,
 		Clause:  ours,
 	}
 	ruleUndeclared = check.Rule{
-		ID: "undeclared", Step: stepDiscover, Severity: evidence.Info,
+		ID: "undeclared", Step: stepDiscover, Severity: evidence.SeverityInfo,
 		Summary: "There is a /sitemap.xml, but robots.txt does not name it.",
 		Fix:     `Add a "Sitemap:" line to robots.txt.`,
 		Clause:  protocol + "Specifying the Sitemap location in your robots.txt file.",
 	}
 
 	ruleMalformed = check.Rule{
-		ID: "malformed", Step: stepFormat, Severity: evidence.Fail,
+		ID: "malformed", Step: stepFormat, Severity: evidence.SeverityFail,
 		Summary: "A sitemap is not well-formed, or is in none of the protocol's formats.",
 		Fix:     "Serve well-formed UTF-8 XML with a <urlset> or <sitemapindex> root, or a text file with one URL a line. Write it with an XML library, which escapes & and <.",
 		Clause:  protocol + "XML format, Entity escaping and Other Sitemap formats.",
 	}
 	ruleTooLarge = check.Rule{
-		ID: "too-large", Step: stepFormat, Severity: evidence.Fail,
+		ID: "too-large", Step: stepFormat, Severity: evidence.SeverityFail,
 		Summary: "A sitemap has more than 50,000 entries, or more than 50 MiB once unpacked.",
 		Fix:     "Split it, and list the parts in a sitemap index.",
 		Clause:  protocol + "Using Sitemap index files.",
 	}
 	ruleNamespace = check.Rule{
-		ID: "namespace", Step: stepFormat, Severity: evidence.Warn,
+		ID: "namespace", Step: stepFormat, Severity: evidence.SeverityWarn,
 		Summary: "The root element is not in the protocol's namespace.",
 		Fix:     `Give the root element xmlns="` + namespace + `".`,
 		Clause:  protocol + "XML format.",
 	}
 
 	ruleNoURLs = check.Rule{
-		ID: "no-usable-url", Step: stepURLs, Severity: evidence.Fail,
+		ID: "no-usable-url", Step: stepURLs, Severity: evidence.SeverityFail,
 		Summary: "The sitemaps list no usable URL at all.",
 		Fix:     "List each public page as <url><loc>https://host/path</loc></url>.",
 		Clause:  protocol + "XML tag definitions.",
 	}
 	ruleBadURL = check.Rule{
-		ID: "bad-url", Step: stepURLs, Severity: evidence.Warn,
+		ID: "bad-url", Step: stepURLs, Severity: evidence.SeverityWarn,
 		Summary: "Some entries have no loc, or one that is not an absolute http or https URL of under 2,048 characters.",
 		Fix:     "Give each entry one whole URL, with scheme and host.",
 		Clause:  protocol + "XML tag definitions.",
 	}
 	ruleOtherHost = check.Rule{
-		ID: "other-host", Step: stepURLs, Severity: evidence.Warn,
+		ID: "other-host", Step: stepURLs, Severity: evidence.SeverityWarn,
 		Summary: "Pages are listed on another scheme, host or port. It is raised once, however many there are.",
 		Fix:     "List only this site's pages, and give each other host a sitemap of its own.",
 		Clause:  protocol + "Sitemap file location.",
 	}
 	ruleRepeatedURL = check.Rule{
-		ID: "repeated-url", Step: stepURLs, Severity: evidence.Info,
+		ID: "repeated-url", Step: stepURLs, Severity: evidence.SeverityInfo,
 		Summary: "A sitemap lists a URL more than once.",
 		Fix:     "List each URL once.",
 		Clause:  ours,
 	}
 
 	ruleBadDate = check.Rule{
-		ID: "bad-lastmod", Step: stepDates, Severity: evidence.Warn,
+		ID: "bad-lastmod", Step: stepDates, Severity: evidence.SeverityWarn,
 		Summary: "A lastmod is not a W3C date or date and time.",
 		Fix:     "Write it like 2026-03-14 or 2026-03-14T09:30:00Z, or leave it out.",
 		Clause:  protocol + "XML tag definitions.",
 	}
 	ruleBadHint = check.Rule{
-		ID: "bad-hint", Step: stepDates, Severity: evidence.Warn,
+		ID: "bad-hint", Step: stepDates, Severity: evidence.SeverityWarn,
 		Summary: "A changefreq or priority has a value that the protocol does not allow.",
 		Fix:     "Use always, hourly, daily, weekly, monthly, yearly or never, and a priority from 0.0 to 1.0; or leave them out.",
 		Clause:  protocol + "XML tag definitions.",
 	}
 	ruleBuildTime = check.Rule{
-		ID: "lastmod-is-build-time", Step: stepDates, Severity: evidence.Info,
+		ID: "lastmod-is-build-time", Step: stepDates, Severity: evidence.SeverityInfo,
 		Summary: "Ten or more pages, all those of a sitemap, were last modified at the same instant.",
 		Fix:     "Give the time when each page's content changed, or leave lastmod out.",
 		Clause:  protocol + "XML tag definitions.",
 	}
 
 	ruleMissing = check.Rule{
-		ID: "missing-sitemap", Step: stepListed, Severity: evidence.Warn,
+		ID: "missing-sitemap", Step: stepListed, Severity: evidence.SeverityWarn,
 		Summary: "robots.txt or an index names a sitemap that is not there.",
 		Fix:     "Publish it, or remove the reference.",
 		Clause:  ours,
 	}
 	ruleDeadIndex = check.Rule{
-		ID: "dead-index", Step: stepListed, Severity: evidence.Fail,
+		ID: "dead-index", Step: stepListed, Severity: evidence.SeverityFail,
 		Summary: "The site has only an index, and none of the sampled sitemaps in it is there.",
 		Fix:     "Publish the sitemaps that it lists, or build the index again.",
 		Clause:  ours,
 	}
 	ruleNestedIndex = check.Rule{
-		ID: "nested-index", Step: stepListed, Severity: evidence.Warn,
+		ID: "nested-index", Step: stepListed, Severity: evidence.SeverityWarn,
 		Summary: "An index lists another index, which is not followed.",
 		Fix:     "List the inner index's sitemaps in the outer one, or name both in robots.txt.",
 		Clause:  protocol + "Sitemap Index XML Tag Definitions: a loc is a sitemap, a feed or a text file.",
 	}
 	ruleSampled = check.Rule{
-		ID: "sampled", Step: stepListed, Severity: evidence.Info,
+		ID: "sampled", Step: stepListed, Severity: evidence.SeverityInfo,
 		Summary: "Only some of the site's sitemaps were read.",
 		Clause:  ours,
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/candidate"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/sitemap"
 )
@@ -93,9 +92,9 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 func discovery(site *sitemap.Site) Discovery {
 	d := Discovery{DeclaredCount: site.Declared, ChildCount: site.Children}
 	for _, s := range site.Sources {
-		file := Candidate{URL: plain.Name(s.URL), Via: string(s.Via), Result: candidate.Result(s.Err)}
+		file := Candidate{URL: plain.Name(s.URL), Via: Via(s.Via), Result: check.LookupOf(s.Err)}
 		if f := s.File; f != nil {
-			file.Format, file.Gzip, file.EntryCount, file.Bytes = string(f.Format), f.Gzip, f.Count, f.Bytes
+			file.Format, file.Gzip, file.EntryCount, file.Bytes = Format(f.Format), f.Gzip, f.Count, f.Bytes
 			if f.URL != s.URL {
 				file.ReadFrom = plain.Name(f.URL)
 			}
