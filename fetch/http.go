@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/agentready/agentready/internal/connections"
@@ -88,8 +89,9 @@ func guarded(original *http.Transport, g *guard) *http.Transport {
 		dial = func(_ context.Context, network, address string) (net.Conn, error) { return old(network, address) }
 	default:
 		dial = new(net.Dialer).DialContext
-		t.ForceAttemptHTTP2 = t.ForceAttemptHTTP2 || t.TLSClientConfig == nil
 	}
+	// A dialer turns HTTP/2 off, though the original may already offer it to servers.
+	t.ForceAttemptHTTP2 = t.ForceAttemptHTTP2 || t.TLSClientConfig != nil && slices.Contains(t.TLSClientConfig.NextProtos, "h2")
 	t.DialContext = g.wrap(dial)
 	t.TLSHandshakeTimeout = cmp.Or(t.TLSHandshakeTimeout, dialTimeout)
 	t.IdleConnTimeout = cmp.Or(t.IdleConnTimeout, defaultTimeout)

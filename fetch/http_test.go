@@ -23,6 +23,7 @@ import (
 
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/connections"
 )
 
 // serve starts a server, and returns a fetcher that may reach it alone.
@@ -212,5 +213,23 @@ func TestFollow(t *testing.T) {
 	} {
 		_, err := site.Fetch(t.Context(), req)
 		wantCause(t, err, fetch.CauseRedirect)
+	}
+}
+
+func TestHTTP2SurvivesCloningTheTransport(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.Proto) }))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	// A zero transport turns HTTP/2 on by itself, which gives it a TLS configuration.
+	zero := new(http.Transport)
+	zero.CloseIdleConnections()
+	zero.TLSClientConfig.RootCAs = server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
+	for _, client := range []*http.Client{server.Client(), {Transport: zero}} {
+		ctx, hangUp := connections.Open(t.Context())
+		resp, err := mustHTTP(t, fetch.HTTPOptions{Client: client, Allow: []string{server.URL}}).Fetch(ctx, fetch.Request{URL: server.URL})
+		if hangUp(); err != nil || string(resp.Body) != "HTTP/2.0" {
+			t.Errorf("Fetch = %v, %v", resp, err)
+		}
 	}
 }
