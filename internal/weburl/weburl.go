@@ -109,7 +109,7 @@ func Host(host string) (string, error) {
 	if host != "" && host[0] != '.' && !strings.Contains(host, "..") && !strings.ContainsFunc(host, unusualInHost) {
 		return host, nil
 	}
-	if addr, err := netip.ParseAddr(host); err == nil {
+	if addr, err := netip.ParseAddr(host); err == nil && addr.Zone() == "" {
 		return addr.String(), nil
 	}
 	// Underscores are not strictly allowed, but real hosts have them.
