@@ -72,7 +72,7 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 	}
 	if t, ok := h.transport.(*http.Transport); ok && t.DialTLSContext == nil && t.DialTLS == nil { //nolint:staticcheck // a deprecated dialer would bypass the guard too
 		h.own = guarded(t, g)
-		h.transport = connections.Scoped{Transport: h.own}
+		h.transport = &connections.Scoped{Transport: h.own}
 	}
 	if opts.Wrap != nil {
 		h.transport = opts.Wrap(h.transport)

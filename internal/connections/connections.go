@@ -12,10 +12,15 @@ import (
 
 type key struct{}
 
-// A scope holds a clone of each transport that has been used in it.
+// A scope holds the transports that have been lent to it.
 type scope struct {
-	mu     sync.Mutex
-	clones [][2]*http.Transport
+	mu    sync.Mutex
+	loans []loan
+}
+
+type loan struct {
+	from      *Scoped
+	transport *http.Transport
 }
 
 // Open returns a context whose requests share connections with no others, and a
@@ -25,32 +30,42 @@ func Open(ctx context.Context) (_ context.Context, closeAll func()) {
 	return context.WithValue(ctx, key{}, s), func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		for _, pair := range s.clones {
-			pair[1].CloseIdleConnections()
+		for _, l := range s.loans {
+			l.transport.CloseIdleConnections()
+			l.from.spare.Put(l.transport)
 		}
+		s.loans = nil
 	}
 }
 
-// Scoped sends a request through the clone of Transport that belongs to the
-// request's context, or through Transport itself if there is none.
-type Scoped struct{ Transport *http.Transport }
+// Scoped sends a request through a clone of Transport that the request's context
+// has to itself, or through Transport itself if the context has no scope.
+type Scoped struct {
+	Transport *http.Transport
+
+	spare sync.Pool // of clones with no connections, which are costly to make
+}
 
 // RoundTrip implements http.RoundTripper.
-func (t Scoped) RoundTrip(req *http.Request) (*http.Response, error) {
+func (t *Scoped) RoundTrip(req *http.Request) (*http.Response, error) {
 	if s, ok := req.Context().Value(key{}).(*scope); ok {
-		return s.clone(t.Transport).RoundTrip(req)
+		return s.borrow(t).RoundTrip(req)
 	}
 	return t.Transport.RoundTrip(req)
 }
 
-func (s *scope) clone(original *http.Transport) *http.Transport {
+func (s *scope) borrow(from *Scoped) *http.Transport {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, pair := range s.clones {
-		if pair[0] == original {
-			return pair[1]
+	for _, l := range s.loans {
+		if l.from == from {
+			return l.transport
 		}
 	}
-	s.clones = append(s.clones, [2]*http.Transport{original, original.Clone()})
-	return s.clones[len(s.clones)-1][1]
+	transport, ok := from.spare.Get().(*http.Transport)
+	if !ok {
+		transport = from.Transport.Clone()
+	}
+	s.loans = append(s.loans, loan{from, transport})
+	return transport
 }
