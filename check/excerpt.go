@@ -37,6 +37,7 @@ func (s *scan) quote(findings []*evidence.Finding) []quote {
 			quotes[i] = documents[at.Resource].quote(at)
 		}
 		s.secrets.Learn(quotes[i].text)
+		s.secrets.LearnAt(at.Pointer, quotes[i].text)
 	}
 	return quotes
 }

@@ -126,8 +126,9 @@ func (p *projection) readParameter(model *openapi3.Parameter) Parameter {
 	target, _ := p.reader.Deref(own)
 	parameter := Parameter{
 		Name: model.Name, In: model.In, Description: text(node.Get("description")), Node: node,
-		Required: model.Required || model.In == openapi3.ParameterInPath, HasDefault: target.Get("default").IsSet(),
-		Shape: p.reader.Shape(own),
+		Required:   model.Required || model.In == openapi3.ParameterInPath && !node.Get("required").IsSet(),
+		HasDefault: target.Get("default").IsSet(),
+		Shape:      p.reader.Shape(own),
 	}
 	if model.Content != nil {
 		parameter.Shape = p.readContent(model.Content, nil).Shape

@@ -3,6 +3,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"net/url"
 	"strings"
 )
 
@@ -59,8 +60,9 @@ func mayLead(text string, start, end int) bool {
 		return true
 	case '.':
 		return first == 'e' || first == 'S'
-	case ' ':
-		return first|0x20 == 'b' || first == 'T' || first == '-' || end+1 < len(text) && (text[end+1] == ':' || text[end+1] == '=')
+	case ' ', '\n':
+		last := text[end-1] | 0x20 // of "key", "secret" and "password"
+		return last == 'y' || last == 't' || last == 'd' || first|0x20 == 'b' || first == 'T' || first == '-' || end+1 < len(text) && (text[end+1] == ':' || text[end+1] == '=')
 	}
 	return false
 }
@@ -126,9 +128,10 @@ func byContext(text string, start, end int) (Match, bool) {
 		return Match{}, false
 	case strings.HasPrefix(rest, "://"):
 		return userinfo(text, end+len("://"))
-	case rest[0] == ' ' && (strings.EqualFold(word, "bearer") || word == "Token"):
-		value := strings.TrimRight(rest[1:1+run(rest[1:], longest, isToken)], ".")
-		return Match{end + 1, end + 1 + len(value), "bearer token"}, len(value) >= 16 && credible(value)
+	case isSpace(rest[0]) && (strings.EqualFold(word, "bearer") || word == "Token"):
+		at := end + run(rest, 4, isSpace)
+		value := strings.TrimRight(text[at:at+run(text[at:], longest, isToken)], ".")
+		return Match{at, at + len(value), "bearer token"}, len(value) >= 16 && credible(value)
 	case rest[0] == ' ' && word == "Basic":
 		value := rest[1 : 1+run(rest[1:], longest, isToken)]
 		pair, err := base64.StdEncoding.DecodeString(value)
@@ -155,7 +158,21 @@ func userinfo(text string, start int) (Match, bool) {
 	return Match{start + len(user) + 1, start + at, "password in a URL"}, !template(password) && !filler(password)
 }
 
-// assignment recognises name=value, name: value and "name": "value".
+// nameAt classifies the name that ends with the word text[start:end], which may
+// be the tail of "API key" or of api%5Fkey.
+func nameAt(text string, start, end int) fieldClass {
+	before := text[max(start-48, 0):start]
+	if strings.HasSuffix(before, "%") {
+		name, _ := url.QueryUnescape(before[strings.LastIndexAny(before, "?&")+1:] + text[start:end]) // "" is ordinary
+		return classify(name)
+	}
+	if len(before) >= 4 && strings.EqualFold(before[len(before)-4:], "api ") {
+		return classify("api" + text[start:end])
+	}
+	return classify(text[start:end])
+}
+
+// assignment recognises name=value, name: value, "name": "value" and name is value.
 func assignment(text string, start, end int) (Match, bool) {
 	at := end
 	skip := func(set string, most int) string {
@@ -164,13 +181,17 @@ func assignment(text string, start, end int) (Match, bool) {
 		return text[at-n : at]
 	}
 	skip(`\"'`, 2)
-	skip(" ", 1)
-	if skip(":=", 1) == "" {
+	spaced := skip(" ", 1) != ""
+	assigned := skip(":=", 1) != ""
+	if !assigned && !spaced {
 		return Match{}, false
 	}
-	name := classify(text[start:end])
-	if name == ordinary {
+	name, stated := nameAt(text, start, end), !assigned && strings.HasPrefix(text[at:], "is ")
+	if name == ordinary || !assigned && strings.EqualFold(text[start:end], "token") { // in prose, that may be a cursor
 		return Match{}, false
+	}
+	if stated {
+		at += len("is ")
 	}
 	skip(" ", 4)
 	stops := `"'\,;&#)` + "`"
@@ -181,7 +202,8 @@ func assignment(text string, start, end int) (Match, bool) {
 	value = strings.TrimRight(value, ".")
 	inQuery := start > 0 && (text[start-1] == '?' || text[start-1] == '&') && text[end] == '='
 	kind, ok := name.judge(value, inQuery)
-	return Match{at, at + len(value), kind}, ok
+	// Without a sign between them, only a jumbled value is tied to the name.
+	return Match{at, at + len(value), kind}, ok && (assigned || random(value) || stated && changes(value) >= 3)
 }
 
 // InField reports whether value is a secret because of the name of the field
@@ -206,6 +228,7 @@ func run(s string, most int, in func(byte) bool) int {
 	return n
 }
 
+func isSpace(c byte) bool  { return c == ' ' || c == '\n' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -92,20 +92,20 @@ func (c fieldClass) judge(value string, inQuery bool) (kind string, ok bool) {
 	case c == ordinary, len(value) < 6, strings.Contains(value, "://"):
 		return "", false
 	case inQuery:
-		plain := len(value) >= 8 && !placeholder(value) && !isPath(value) && !isUUID(value) && !namesItself(value)
+		plain := len(value) >= 8 && !placeholder(value) && !isPath(value) && !isPublicID(value) && !namesItself(value)
 		ok = c == password && !placeholder(value) || c == credential && plain || random(value)
 		return "secret query parameter", ok
 	case c == password:
 		return "password", couldBePassword(value) && !isProse(value)
 	case c == credential:
-		return "credential", len(value) >= 16 && credible(value)
+		return "credential", (len(value) >= 16 || len(value) >= 12 && changes(value) >= 5) && credible(value)
 	}
 	return "", false
 }
 
 func couldBePassword(value string) bool {
 	last := value[strings.LastIndexAny(value, "./")+1:]
-	return len(value) >= 6 && !strings.Contains(value, "://") && !placeholder(value) &&
+	return len(value) >= 6 && !strings.Contains(value, "://") && !placeholder(value) && !isPublicID(value) &&
 		(!isPath(value) || last != "" && isDigit(last[0]))
 }
 
@@ -119,7 +119,7 @@ func namesItself(value string) bool {
 
 // credible reports whether value could be an issued credential.
 func credible(value string) bool {
-	if placeholder(value) || isPath(value) || isUUID(value) || isPhrase(value) {
+	if placeholder(value) || isPath(value) || isPublicID(value) || isPhrase(value) {
 		return false
 	}
 	mixed := strings.ContainsAny(value, "0123456789") && strings.ContainsFunc(value, func(r rune) bool { return r >= 'A' })
@@ -217,7 +217,11 @@ func isPhrase(value string) bool {
 	return strings.Count(value, "-")+strings.Count(value, "_") >= 2 && oneDigit && changes(value) <= 2
 }
 
-func isUUID(value string) bool {
+// isPublicID reports whether value is a UUID or an Ethereum address.
+func isPublicID(value string) bool {
+	if strings.HasPrefix(value, "0x") && len(value) == 42 {
+		return true
+	}
 	return len(value) == 36 && value[8] == '-' && value[13] == '-' && value[18] == '-' && value[23] == '-' &&
 		strings.Trim(value, "0123456789abcdefABCDEF-") == ""
 }

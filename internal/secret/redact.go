@@ -56,6 +56,19 @@ func (r *Redactor) Learn(text string) {
 	}
 }
 
+// LearnAt adds every jumbled word of text if its JSON pointer leads through a
+// credential. It is for a line that is quoted without the structure around it.
+func (r *Redactor) LearnAt(pointer, text string) {
+	if !slices.ContainsFunc(strings.Split(pointer, "/"), func(name string) bool { return classify(name) != ordinary }) {
+		return
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r > '~' || !isToken(byte(r)) }) {
+		if random(word) {
+			r.Add(word)
+		}
+	}
+}
+
 // Redact returns text with each secret replaced by Mask.
 func (r *Redactor) Redact(text string) string {
 	redacted, _ := r.RedactAt(text, 0)

@@ -17,8 +17,9 @@ var secrets = []string{
 	"Authorization: Bearer «" + madeUp + "».", "bearer «0123456789abcdef0123»", "Basic «YW5uOnQxZGVUYWJsZQ==»",
 	"https://ann:«hunter2»@example.com/", "postgres://admin:«admin»@db/x", "https://«" + madeUp + "»@example.com",
 	"/a?x=1&api_key=«k3y9v2m8q1»&y=2", "/a?password=«letmein»", "/a?token=«opensesamenow»", "/a?api_key=«839201748392017483»",
+	"API key «" + madeUp + "»", "The api key is «" + madeUp + "».", "The password is «S3cr3t!pass9»", "Bearer\n«" + madeUp + "»", "?api%5Fkey=«" + madeUp + "»",
 	"password: «$up3rS3cret!x»", "password: «Winter.2024»", "password: «1password9»", "/a?key=«" + madeUp + "»", "/a?X-Amz-Signature=«" + madeUp + "»",
-	`{"client_secret": "«` + madeUp + `»"}`, `\"password\":\"«t1de&Table»\"`, "X-API-Key: «" + madeUp + "»", "The password=«t1deTable».",
+	`{"client_secret": "«` + madeUp + `»"}`, `\"password\":\"«t1de&Table»\"`, "api_key: «k9Xq2Lm7Zr4T»", "X-API-Key: «" + madeUp + "»", "The password=«t1deTable».",
 }
 
 var harmless = []string{
@@ -28,6 +29,7 @@ var harmless = []string{
 	"token: data.api_key", "token: $.token", "token: responses.success.items.0.access_token", "token: https://id.example.com/oauth2/token",
 	"?cursor=" + madeUp, "?page_token=" + madeUp, `"nextToken": "` + madeUp + `"`, `"key": "` + madeUp + `"`, "eyJwYWdlIjoyLCJzaXplIjoxMH0",
 	"api_key=3f2b8c1e-7a4d-4e9b-b1c6-5d8e2f7a9c03", "AKIAIOSFODNN7EXAMPLE", "sk-learn-is-a-library-for-python",
+	"The password is base64-encoded", "password (8+ characters)", "the page token " + madeUp, "API key OAuth2ClientCredentials", "token: 0x" + madeUp + "12345678",
 	"Bearer OAuth2-access-tokens", "password: 12-character minimum", "password: $PASSWORD", "password: user.password", "?token=access_token_value",
 	"password: required", "Password: the one you chose", `"password": "string"`, "password: 密码必须填写", "api_key: STRIPE_SECRET_KEY",
 	"https://user:<password>@host", "https://ann@example.com", "https://example.com:8080/a@b", "mailto:ann@example.com",

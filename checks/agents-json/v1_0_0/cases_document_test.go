@@ -86,6 +86,8 @@ var actionCases = []ruleCase{
 	{name: "source on a GitHub page", edits: list(`/sources/0/path = "https://github.com/o/r/blob/main/api.yaml"`),
 		routes: fetchtest.Routes{"*": fetchtest.HTML("<html>")}, want: list("source-not-openapi", "cross-origin-reference"), says: "raw.githubusercontent.com/o/r/main/api.yaml"},
 	{name: "source 503", routes: fetchtest.Routes{"/openapi.json": {Status: 503}}, want: list("source-unreadable /sources/0/path")},
+	{name: "source without id", edits: list(`/sources/0/id`), want: list("malformed-member /sources/0")},
+	{name: "override makes a path input optional", edits: list(flow+`/links/1`, `/overrides = [{"sourceId": "ferries", "operationId": "listDepartures", "fieldPath": "parameters.0.required", "value": false}]`)},
 	{name: "repeated source id", edits: list(`/sources/- = {"id": "ferries", "path": "/openapi.json"}`), want: list("duplicate-source-id /sources/1/id")},
 	{name: "Swagger 2", edits: list(swagger, flow+`/links/0/target/fieldPath = "requestBody.name"`), want: list("flow-side-effects")},
 	{name: "Swagger 2 is followed", edits: list(swagger, flow+`/links/0/target/fieldPath = "requestBody.label"`, midOrigin+` = "responses.success.piers.0.code"`),

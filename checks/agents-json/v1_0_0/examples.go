@@ -30,6 +30,7 @@ func (r *run) reviewExamples(ctx context.Context, _ *check.Target, out *check.Ou
 	j.judgeAttached(ctx, c.root, nil, owners)
 	for _, f := range c.flows {
 		j.judgeAttached(ctx, f.node, f.fields, owners)
+		j.judgeAttached(ctx, f.node.Get("fields"), f.fields, owners)
 	}
 	for a := range c.allActions() {
 		j.judgeAttached(ctx, a.node, a.fields, owners)

@@ -18,6 +18,7 @@ type wiring struct {
 	io       ports
 	places   map[string]place
 	supplies map[*action]*supply
+	repeats  bool // two actions have one id
 	lost     bool // some link's target is not known, so any input may be supplied
 }
 
@@ -33,7 +34,7 @@ func newWiring(j *flowJudge, f *flow) *wiring {
 	for i, a := range f.actions {
 		if earlier, repeated := w.places[a.name]; repeated {
 			earlier.ambiguous = true
-			w.places[a.name] = earlier
+			w.places[a.name], w.repeats = earlier, w.repeats || a.at != a.node
 		} else {
 			w.places[a.name] = place{action: a, order: i}
 		}
@@ -137,7 +138,7 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 	case isFlow && (e.owner.name == "" || !isAction || reads == (path.root != rootSuccess)):
 	case isAction:
 		t.place = at
-	case w.flow.name == "" || w.flow.damaged: // it may mean what could not be read
+	case w.flow.name == "" || w.flow.damaged || len(w.flow.actions) == 0 || w.repeats: // it may follow from that defect
 		return terminal{}
 	default:
 		w.report(w.suggest(ruleLinkUnknownAction, e.owner.name, w.ownerNames), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())

@@ -140,7 +140,10 @@ func (r *reader) sources(root tree.Node) []*source {
 	}
 	for key, n := range r.entries("sources", root.Get("sources")) {
 		if r.entry("a source", n, tree.Object, tree.String) {
-			add(key, n)
+			if add(key, n).name == "" && root.Get("agentsJson").IsSet() && n.Get("path").IsSet() && !n.Get("id").IsSet() {
+				r.faults++
+				r.out.Report(ruleMalformedMember.WithFix("Give it the id that actions use as sourceId."), n, "a source has no id")
+			}
 		}
 	}
 	if sources != nil {

@@ -82,6 +82,9 @@ func subjectOf(n tree.Node, key string) string {
 func (s *secretScan) text(n tree.Node, name string) {
 	s.strings++
 	text := n.Text()
+	if strings.HasPrefix(text, "eyJ") && isAboutPaging(plain.Name(name)) { // a signed cursor
+		return
+	}
 	matches := secret.Find(text)
 	if kind, ok := secret.InField(name, text); ok && matches == nil {
 		matches = []secret.Match{{End: len(text), Kind: kind}}

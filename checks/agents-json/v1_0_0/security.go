@@ -21,6 +21,9 @@ func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *che
 
 	j := needJudge{authJudge: newAuthJudge(r, out, seen), ofSource: map[*source]need{}, ofOperation: map[*operation]need{}}
 	j.always = j.judgeHolder(c.root)
+	if !slices.ContainsFunc(c.sources, func(s *source) bool { return s.inline }) { // or they are a source's, judged only if used
+		j.judgeHolder(c.root.Get("components"))
+	}
 	for _, s := range c.sources {
 		if !s.inline {
 			j.ofSource[s] = j.judgeHolder(s.node)

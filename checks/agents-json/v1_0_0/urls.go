@@ -20,7 +20,7 @@ func (r *run) judgeURLs(out *check.Outcome) {
 		judgeURL(out, server.Get("url"))
 	}
 	for value := range root.Get("info").Walk() {
-		if name := value.Key().Text(); isURLName(name) && !strings.HasPrefix(value.Text(), "mailto:") {
+		if name := value.Key().Text(); isURLName(name) && !strings.HasPrefix(name, "x-") && !strings.HasPrefix(value.Text(), "mailto:") {
 			judgeURL(out, value)
 		}
 	}
