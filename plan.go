@@ -49,7 +49,7 @@ func (c *config) lineup() (lineup, error) {
 	if err := cmp.Or(suite.Validate(), new(check.Registry).Register(c.given...)); err != nil {
 		return lineup{}, err
 	}
-	entries, err := c.entries(registry, suite.With())
+	entries, err := c.entries(registry, suite)
 	if err != nil {
 		return lineup{}, err
 	}
@@ -87,8 +87,9 @@ func (l *lineup) add(p planned, inSuite bool) {
 	}
 }
 
-// entries returns the suite's entries, after WithCheck and WithOnly. It may modify them.
+// entries returns the suite's entries, after WithCheck and WithOnly.
 func (c *config) entries(registry *check.Registry, suite score.Suite) ([]score.Entry, error) {
+	suite.Entries = slices.Clone(suite.Entries)
 	for _, given := range c.given {
 		if meta := given.Meta(); meta.Scope != check.ScopeDocument {
 			suite = suite.With(score.Entry{ID: meta.ID})

@@ -169,9 +169,8 @@ func (t *Target) holdsSecret(u string) bool {
 	if !strings.ContainsAny(u, "?@") {
 		return false
 	}
-	t.scan.secrets.Learn(u)
 	_, query, _ := strings.Cut(u, "?")
-	return secret.Contains(u) || t.scan.secrets.Redact(query) != query
+	return t.scan.secrets.Learn(u) || t.scan.secrets.Redact(query) != query
 }
 
 func (t *Target) resolve(ref string) (string, error) {

@@ -100,7 +100,8 @@ func guarded(original *http.Transport, g *guard) *http.Transport {
 }
 
 // CloseIdleConnections closes the connections that direct calls to Fetch left
-// for reuse. A scan closes its own.
+// for reuse. A scan closes its own. Neither touches a lent transport that could
+// not be cloned.
 func (h *HTTP) CloseIdleConnections() {
 	if h.own != nil {
 		h.own.CloseIdleConnections()

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"strings"
-	"unicode"
+
+	"github.com/agentready/agentready/internal/plain"
 )
 
 const (
@@ -27,7 +28,7 @@ func (f *Finder) Find(name string, candidates iter.Seq[string]) (string, bool) {
 	if name == "" || len(name) > longestName || f.spent > workBudget {
 		return "", false
 	}
-	want := fold(name)
+	want := []rune(plain.Fold(name))
 	best, bestScore := "", 0
 	for candidate := range candidates {
 		if f.spent += 50; f.spent > workBudget {
@@ -36,7 +37,7 @@ func (f *Finder) Find(name string, candidates iter.Seq[string]) (string, bool) {
 		if candidate == name || candidate == "" || len(candidate) > longestName {
 			continue
 		}
-		score, near := f.score(want, fold(candidate))
+		score, near := f.score(want, []rune(plain.Fold(candidate)))
 		if near && (best == "" || score < bestScore || score == bestScore && candidate < best) {
 			best, bestScore = candidate, score
 		}
@@ -71,17 +72,6 @@ func (f *Finder) score(a, b []rune) (score int, near bool) {
 	short, long := string(a), string(b)
 	affixed := strings.HasPrefix(long, short) || strings.HasSuffix(long, short)
 	return 10 + extra, affixed && len(a) >= 4 && 3*len(a) >= len(b)
-}
-
-// fold drops case and separators, so that getBook equals get_book.
-func fold(name string) []rune {
-	folded := make([]rune, 0, len(name))
-	for _, r := range name {
-		if r != '_' && r != '-' && r != ' ' {
-			folded = append(folded, unicode.ToLower(r))
-		}
-	}
-	return folded
 }
 
 // distance counts insertions, deletions, substitutions and swaps of neighbours.

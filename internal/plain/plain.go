@@ -1,4 +1,5 @@
-// Package plain makes a site's text fit to show: visible, and of bounded length.
+// Package plain makes a site's text fit to show and compare: visible, of bounded
+// length, and in one spelling.
 package plain
 
 import (

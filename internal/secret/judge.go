@@ -150,7 +150,7 @@ func placeholder(value string) bool {
 		return true
 	}
 	word := strings.TrimRight(strings.ToLower(value), "0123456789!")
-	word = strings.NewReplacer("_", "", "-", "").Replace(word)
+	word = strings.ReplaceAll(strings.ReplaceAll(word, "_", ""), "-", "")
 	for _, prefix := range []string{"my", "the", "new", "old", "test", "user"} {
 		word = strings.TrimPrefix(word, prefix)
 	}

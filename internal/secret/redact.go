@@ -49,11 +49,13 @@ func (r *Redactor) Add(value string) {
 	}
 }
 
-// Learn adds every secret that Find detects in text.
-func (r *Redactor) Learn(text string) {
-	for _, m := range Find(text) {
+// Learn adds every secret that Find detects in text, and reports whether there is one.
+func (r *Redactor) Learn(text string) bool {
+	found := Find(text)
+	for _, m := range found {
 		r.Add(text[m.Start:m.End])
 	}
+	return len(found) > 0
 }
 
 // LearnAt adds every jumbled word of text if its JSON pointer leads through a

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/weburl"
 )
 
@@ -177,7 +178,7 @@ func (a address) segments() iter.Seq[string] {
 func (a address) hasActionKey() bool {
 	for parameter := range strings.SplitSeq(a.query, "&") {
 		name, _, _ := strings.Cut(parameter, "=")
-		if name = fold(name); name == "idempotencykey" || name == "nonce" {
+		if name = plain.Fold(name); name == "idempotencykey" || name == "nonce" {
 			return true
 		}
 	}

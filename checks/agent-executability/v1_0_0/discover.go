@@ -29,7 +29,7 @@ func manifestGuesses(ctx context.Context) []check.Resource {
 	plausible := func(doc *check.Document) bool {
 		root, _ := doc.JSON(ctx)
 		return slices.ContainsFunc(slices.Collect(root.Names()), func(name string) bool {
-			return containsAny(fold(name), "routes", "pages", "endpoints", "manifest", "inventory")
+			return containsAny(plain.Fold(name), "routes", "pages", "endpoints", "manifest", "inventory")
 		})
 	}
 	var guesses []check.Resource

@@ -1,5 +1,7 @@
 package executability
 
+import "github.com/agentready/agentready/internal/plain"
+
 // A field is a member of a route record that the check understands.
 type field int
 
@@ -66,7 +68,7 @@ func (f field) advice() string { return `Set "` + f.String() + `" to ` + fieldTa
 func fieldsByKey() map[string]field {
 	byKey := map[string]field{"methods": fieldMethod}
 	for f := range fieldCount {
-		byKey[fold(f.String())] = f
+		byKey[plain.Fold(f.String())] = f
 	}
 	return byKey
 }

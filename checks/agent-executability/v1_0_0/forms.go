@@ -135,7 +135,7 @@ func (g *gatherer) formInputs(ctx context.Context, resource check.Resource) (pag
 
 // nameParts splits a name such as "order[book_id]" or "order.bookId".
 func nameParts(name string) []string {
-	return strings.FieldsFunc(fold(name), func(r rune) bool { return r == '[' || r == ']' || r == '.' })
+	return strings.FieldsFunc(plain.Fold(name), func(r rune) bool { return r == '[' || r == ']' || r == '.' })
 }
 
 // compare judges r by the form that lacks the fewest of its required fields.

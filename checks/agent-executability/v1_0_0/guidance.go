@@ -8,6 +8,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/llmstxt"
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/weburl"
 )
 
@@ -88,7 +89,7 @@ func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
 			return
 		}
 		prose := withoutAddresses(line.Text)
-		cautioned = cautioned && line.Heading == heading || containsAny(fold(prose), "openthisurlto", "consent", "sideeffect")
+		cautioned = cautioned && line.Heading == heading || containsAny(plain.Fold(prose), "openthisurlto", "consent", "sideeffect")
 		heading = line.Heading
 		byDefault := slices.Contains(affirmed(prose), "default")
 		note := func(written string, at int, isGet bool) {

@@ -160,7 +160,7 @@ func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
 	}
 	draft.RequiredFields = clipNames(required)
 	for _, name := range slices.Sorted(api.Success(op).Names()) {
-		if slices.Contains([]string{"url", "htmlurl", "href", "self", "permalink"}, fold(name)) {
+		if slices.Contains([]string{"url", "htmlurl", "href", "self", "permalink"}, plain.Fold(name)) {
 			draft.ResultURL = name
 			break
 		}

@@ -142,12 +142,12 @@ func (r *record) leavesResult() bool {
 // changesOnGet reports whether merely opening the route changes state. Only a
 // bare verdict in get_safety counts: sentences there are mostly denials.
 func (r *record) changesOnGet() bool {
-	safety := fold(strings.TrimSuffix(r.text(fieldGetSafety), "."))
+	safety := plain.Fold(strings.TrimSuffix(r.text(fieldGetSafety), "."))
 	return r.has("GET") && (safety == "unsafe" || safety == "sideeffecting" || r.isWrite() && !r.sendsBody() && !r.has("DELETE"))
 }
 
 func (r *record) needsCredential() bool {
-	return fold(r.text(fieldAccess)) == "protected" || slices.Contains(affirmed(r.text(fieldSideEffectStatus)), "authenticated")
+	return plain.Fold(r.text(fieldAccess)) == "protected" || slices.Contains(affirmed(r.text(fieldSideEffectStatus)), "authenticated")
 }
 
 // involvesCredential reports whether r is a write that takes or issues a secret.
@@ -156,7 +156,7 @@ func (r *record) involvesCredential() bool {
 }
 
 func (r *record) isHumanOnly() bool {
-	return fold(r.text(fieldAccess)) == "humanonly" || strings.HasPrefix(fold(r.text(fieldSideEffectStatus)), "humanonly")
+	return plain.Fold(r.text(fieldAccess)) == "humanonly" || strings.HasPrefix(plain.Fold(r.text(fieldSideEffectStatus)), "humanonly")
 }
 
 // targetsBrowsers reports whether agents that cannot POST JSON are sent to r:

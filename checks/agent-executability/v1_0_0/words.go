@@ -9,16 +9,6 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-// fold gives a name one spelling, whether it was snake_case, kebab-case or camelCase.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
-}
-
 // words splits text at punctuation and at the humps of camelCase, in lower case.
 func words(text string) []string {
 	var all []string

@@ -210,7 +210,7 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 	}
 	j.seen.Auth = listed(j.seen.Auth, func() AuthScheme { return AuthScheme{plain.Name(name), plain.Name(kind), complete} })
 	if complete {
-		j.schemes[n] = need{credentials: !isOpen(kind) && fold(kind) != "x402", payment: fold(kind) == "x402"}
+		j.schemes[n] = need{credentials: !isOpen(kind) && plain.Fold(kind) != "x402", payment: plain.Fold(kind) == "x402"}
 	} else {
 		j.schemes[n] = need{}
 	}
@@ -218,6 +218,6 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 }
 
 func isURLName(name string) bool {
-	name = fold(name)
+	name = plain.Fold(name)
 	return name == "issuer" || strings.HasPrefix(name, "authorizationserver") || strings.HasSuffix(name, "url") || strings.HasSuffix(name, "endpoint")
 }

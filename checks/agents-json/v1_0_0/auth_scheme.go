@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/schema"
 )
 
@@ -23,21 +24,21 @@ func schemeType(name string, n tree.Node) string {
 }
 
 func isOpen(kind string) bool {
-	return slices.Contains([]string{"none", "public", "anonymous", "noauth", "open"}, fold(kind))
+	return slices.Contains([]string{"none", "public", "anonymous", "noauth", "open"}, plain.Fold(kind))
 }
 
 // needsNoMore reports whether the type alone tells a client what to send.
 func needsNoMore(kind string) bool {
-	return isOpen(kind) || slices.Contains([]string{"bearer", "bearertoken", "basic", "jwt", "digest", "mutualtls", "x402"}, fold(kind))
+	return isOpen(kind) || slices.Contains([]string{"bearer", "bearertoken", "basic", "jwt", "digest", "mutualtls", "x402"}, plain.Fold(kind))
 }
 
 func isOAuth(kind string) bool {
-	kind = fold(kind)
+	kind = plain.Fold(kind)
 	return strings.HasPrefix(kind, "oauth") || kind == "openidconnect" || kind == "oidc"
 }
 
 func knownType(kind string) bool {
-	return needsNoMore(kind) || isOAuth(kind) || fold(kind) == "apikey" || fold(kind) == "http"
+	return needsNoMore(kind) || isOAuth(kind) || plain.Fold(kind) == "apikey" || plain.Fold(kind) == "http"
 }
 
 // judgeSchemeFields reports whether a scheme is sound and complete.
@@ -52,11 +53,11 @@ func judgeSchemeFields(out *check.Outcome, kind string, n tree.Node) bool {
 		out.Report(ruleAuthMalformed.WithFix("Use header, query or cookie."), place, "credentials cannot be sent in %q", place.Scalar())
 	case kind == "":
 		out.Report(ruleAuthIncomplete, n, "the auth declaration has no type")
-	case needsNoMore(kind), fold(kind) == "http" && n.Get("scheme").Text() != "":
+	case needsNoMore(kind), plain.Fold(kind) == "http" && n.Get("scheme").Text() != "":
 		return true
-	case fold(kind) == "http":
+	case plain.Fold(kind) == "http":
 		out.Report(ruleAuthIncomplete.WithFix(`Add "scheme": "bearer" or "basic".`), n, "the http auth declaration has no scheme")
-	case fold(kind) == "apikey":
+	case plain.Fold(kind) == "apikey":
 		return judgeAPIKey(out, n)
 	case isOAuth(kind):
 		return judgeOAuth(out, n)
@@ -99,7 +100,7 @@ func judgeOAuth(out *check.Outcome, n tree.Node) bool {
 	var server, scopes, discovery bool
 	for value := range n.Walk() {
 		given := value.Text() != "" || value.Len() > 0
-		switch fold(value.Key().Text()) {
+		switch plain.Fold(value.Key().Text()) {
 		case "openidconnecturl", "discoveryurl", "metadataurl", "oauth2metadataurl", "resourcemetadata":
 			discovery = discovery || given // that document lists the scopes too
 		case "issuer", "authorizationurl", "authorizationendpoint", "tokenurl", "tokenendpoint",

@@ -87,5 +87,5 @@ func wordCount(text string) float64 {
 }
 
 func sameWords(a, b string) bool {
-	return fold(strings.TrimRight(a, ".。!")) == fold(strings.TrimRight(b, ".。!"))
+	return plain.Fold(strings.TrimRight(a, ".。!")) == plain.Fold(strings.TrimRight(b, ".。!"))
 }

@@ -59,7 +59,7 @@ func (j *exampleJudge) judgeEmbedded(ctx context.Context, f *fields) {
 	for _, p := range f.parameters {
 		if p.schema != p.node {
 			add(p.schema, examplesOf(p.node))
-		} else if p.node.Get("examples").Kind() == tree.Object { // the other forms are keywords of the schema
+		} else { // the other forms are keywords of the schema
 			add(p.schema, namedExamples(p.node))
 		}
 	}

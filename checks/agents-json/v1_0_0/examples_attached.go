@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/schema"
 )
 
@@ -53,7 +54,7 @@ func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own 
 		for _, member := range []string{"flow", "workflow", "flowId", "flow_id", "action", "actionId", "action_id", "operationId"} {
 			named := example.Get(member)
 			name := named.Text()
-			if name == "" || !isIdentifier(name) && !strings.HasSuffix(fold(member), "id") { // "action" may be prose
+			if name == "" || !isIdentifier(name) && !strings.HasSuffix(plain.Fold(member), "id") { // "action" may be prose
 				continue
 			}
 			j.illustrated[owners[name]] = true

@@ -149,7 +149,7 @@ var roadmap = []string{
 
 func (j *flowJudge) judgeRoadmap(n tree.Node) {
 	for name, value := range n.Members() {
-		feature := fold(name)
+		feature := plain.Fold(name)
 		if switchedOn(value) && slices.Contains(roadmap, feature) {
 			j.report(ruleRoadmapFeature, value.Key(), "%q is not part of agents.json 0.1, so agents cannot rely on it", name)
 			if !slices.Contains(j.seen.RoadmapFeatures, name) {
@@ -161,14 +161,4 @@ func (j *flowJudge) judgeRoadmap(n tree.Node) {
 
 func switchedOn(value tree.Node) bool {
 	return value.IsSet() && (value.Kind() != tree.Bool || value.Bool())
-}
-
-// fold drops case and separators, so that onError equals on_error.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
 }

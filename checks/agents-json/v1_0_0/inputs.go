@@ -97,6 +97,6 @@ func hasFields(body schema.Shape) bool {
 // isCredentialName reports whether an input is one that the agent's runtime
 // supplies, since a public flow must not.
 func isCredentialName(name string) bool {
-	name = strings.TrimPrefix(fold(name), "x")
+	name = strings.TrimPrefix(plain.Fold(name), "x")
 	return slices.Contains([]string{"apikey", "token", "accesstoken", "authtoken", "authorization", "apitoken", "clientsecret"}, name)
 }

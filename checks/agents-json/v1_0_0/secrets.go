@@ -70,7 +70,7 @@ func subjectOf(n tree.Node, key string) string {
 	if path := n.Get("fieldPath").Text(); path != "" {
 		return path[strings.LastIndexByte(path, '.')+1:]
 	}
-	if kind := fold(n.Get("type").Text()); kind == "apikey" || kind == "bearer" || kind == "http" || isAuthName(key) {
+	if kind := plain.Fold(n.Get("type").Text()); kind == "apikey" || kind == "bearer" || kind == "http" || isAuthName(key) {
 		return "api_key"
 	}
 	if name := n.Get("name").Text(); name != "" {

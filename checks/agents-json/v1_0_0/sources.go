@@ -34,8 +34,10 @@ func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.
 	}
 	apis := map[tree.Node]*openapi.API{}
 	for _, group := range [][]*source{wanted, others} {
-		for i := 0; i < len(group) && len(group) > 1; i++ {
-			target.Prefetch(ctx, group[i].resource())
+		if len(group) > 1 { // a lone source is not worth a goroutine
+			for _, s := range group {
+				target.Prefetch(ctx, s.resource())
+			}
 		}
 		for i := 0; i < len(group) && ctx.Err() == nil; i++ {
 			s := group[i]
@@ -103,14 +105,13 @@ func (r *run) loadSource(ctx context.Context, target *check.Target, s *source, a
 }
 
 func sourceState(err error) SourceState {
-	absent, isAbsent := errors.AsType[*check.AbsentError](err)
 	_, unreadable := errors.AsType[*fetch.Error](err)
 	switch {
 	case err == nil:
 		return SourceLoaded
 	case unreadable:
 		return SourceUnreadable
-	case isAbsent && absent.Reason == evidence.LookupNotFound:
+	case check.LookupOf(err) == evidence.LookupNotFound:
 		return SourceMissing
 	}
 	return SourceNotOpenAPI
