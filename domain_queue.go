@@ -1,6 +1,6 @@
 package agentready
 
-import "github.com/agentready/agentready/internal/weburl"
+import "github.com/agentready/agentready/fetch/weburl"
 
 // A domainQueue holds back the targets whose domain has its fill of scans.
 type domainQueue struct {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // ErrAbsent matches every [*AbsentError].

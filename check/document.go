@@ -15,9 +15,9 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/source"
-	"github.com/agentready/agentready/internal/weburl"
 )
 
 // A Document is a published file, as [Target.Get] returns it. All the checks of

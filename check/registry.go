@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/agentready/agentready/internal/nearest"
+	"github.com/agentready/agentready/check/prose"
 )
 
 // A Registry holds checks by id and version, several versions of one id side by
@@ -71,7 +71,7 @@ func (r *Registry) Lookup(ref string) (Check, error) {
 	case versions != nil:
 		return nil, fmt.Errorf("check %q has no version %q; it has %s", id, version, strings.Join(versions, ", "))
 	}
-	if meant, ok := new(nearest.Finder).Find(id, slices.Values(ids)); ok {
+	if meant, ok := new(prose.Speller).Find(id, slices.Values(ids)); ok {
 		return nil, fmt.Errorf("no check is called %q; did you mean %q?", id, meant)
 	}
 	return nil, fmt.Errorf("no check is called %q; there are: %s", id, strings.Join(slices.Compact(ids), ", "))

@@ -11,9 +11,9 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
-	"github.com/agentready/agentready/internal/weburl"
 )
 
 // maxInFlight is the most exchanges that one scan has open at once.

@@ -34,6 +34,11 @@ type Finding struct {
 	// Fix says what to change. Every warning and failure has one.
 	Fix      string   `json:"fix,omitempty"`
 	Location Location `json:"location,omitzero"`
+	// Edits make the fix, where it is certain.
+	Edits Edits `json:"edits,omitzero"`
+	// Ignored is the owner's reason for accepting the finding. It moves a gate
+	// and the display, never a status or a score.
+	Ignored string `json:"ignored,omitempty"`
 }
 
 // A Location is a place in a document. Members that are not known are zero.
@@ -45,6 +50,9 @@ type Location struct {
 	// Line and Column start at 1. Columns count characters, not bytes.
 	Line   int `json:"line,omitempty"`
 	Column int `json:"column,omitempty"`
+	// EndLine and EndColumn are the position after the last character.
+	EndLine   int `json:"end_line,omitempty"`
+	EndColumn int `json:"end_column,omitempty"`
 	// Excerpt is the text of the line, shortened and with secrets redacted.
 	// A scan fills it in for every document that it fetched.
 	Excerpt string `json:"excerpt,omitempty"`

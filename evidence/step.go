@@ -43,8 +43,15 @@ type Step struct {
 	// Weight is relative to the other steps of the check.
 	Weight float64 `json:"weight"`
 	Status Status  `json:"status"`
-	// Cause says why a step has [StatusError].
+	// Cause says why a step has [StatusError], or is Incomplete.
 	Cause fetch.Cause `json:"cause,omitempty"`
+	// Incomplete is set when the step reached a verdict without a document that
+	// a later scan may get, so the verdict may be too kind.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Absent is set when the step found that its check's subject is not published.
+	Absent bool `json:"absent,omitempty"`
+	// Conclusion says in a few words what the step established, if it says.
+	Conclusion string `json:"conclusion,omitempty"`
 	// Stopped is set when the step ended its check.
 	Stopped bool `json:"stopped,omitempty"`
 	// Findings are sorted by place.
@@ -52,6 +59,8 @@ type Step struct {
 	// Omitted counts, by rule, the findings beyond the number that is kept.
 	Omitted  map[string]int `json:"omitted,omitempty"`
 	Evidence Evidence       `json:"evidence,omitzero"`
+	// Tables say how Evidence is shown.
+	Tables []Table `json:"tables,omitempty"`
 }
 
 // A Request records one exchange with a site, or one read of a local file.
@@ -61,11 +70,17 @@ type Request struct {
 	URL    string `json:"url"`
 	// Accept is the Accept header, when a check chose one.
 	Accept string `json:"accept,omitempty"`
+	// UserAgent is the name that a probe gave before the scan's own.
+	UserAgent string `json:"user_agent,omitempty"`
 	// Status is the HTTP status, or 0 when there was no whole answer.
 	Status      int    `json:"status"`
 	ContentType string `json:"content_type,omitempty"`
 	// Bytes is the size of the body after decompression.
 	Bytes int `json:"bytes,omitempty"`
+	// Partial is set when only the start of the body was read.
+	Partial bool `json:"partial,omitempty"`
+	// Retries counts the tries before the one that is described.
+	Retries int `json:"retries,omitempty"`
 	// Error says why there was no whole answer.
 	Error string `json:"error,omitempty"`
 }

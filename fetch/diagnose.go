@@ -18,7 +18,7 @@ func failure(ctx context.Context, target string, err error) *Error {
 		err = context.Cause(ctx)
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
-		return &Error{URL: target, Cause: e.Cause, Err: e.Err}
+		return &Error{URL: target, Cause: e.Cause, Status: e.Status, Err: e.Err}
 	}
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err

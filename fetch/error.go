@@ -3,6 +3,8 @@ package fetch
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 )
 
 // A Cause says why a resource could not be read. Later releases may add causes.
@@ -26,6 +28,9 @@ const (
 	CauseStatus     Cause = "status"      // an answer such as 401, 403, 429 or 5xx
 	CauseChallenge  Cause = "challenge"   // a bot challenge stood in for the resource
 	CauseInternal   Cause = "internal"    // a fault in a check or fetcher, not in the site
+	CauseLocal      Cause = "local"       // a limit of the machine that scans, not a fault of the site
+	CauseDynamic    Cause = "dynamic"     // in a build folder, code or a proxy may answer it
+	CauseUnrecorded Cause = "unrecorded"  // a recording has no answer to it
 	CauseOther      Cause = "other"
 )
 
@@ -64,6 +69,12 @@ func (c Cause) Advice() string {
 		return "Exempt this path from the bot challenge: agents cannot solve it either."
 	case CauseInternal:
 		return "Report this to the check's maintainers."
+	case CauseLocal:
+		return "This is no fault of the site. Raise that limit of the scanning machine, or scan fewer sites at once."
+	case CauseDynamic:
+		return "Scan the deployed site, or a preview of it, to see what answers."
+	case CauseUnrecorded:
+		return "Record the site again, with the checks and settings that you replay."
 	default:
 		return "Check that the resource can be read from where the scan runs, then scan again."
 	}
@@ -73,6 +84,8 @@ func (c Cause) Advice() string {
 type Error struct {
 	URL   string
 	Cause Cause
+	// Status is the HTTP status, for [CauseStatus] and [CauseChallenge].
+	Status int
 	// Err gives the detail.
 	Err error
 }
@@ -96,6 +109,24 @@ func CauseOf(err error) Cause {
 	}
 	cause, _ := diagnose(err)
 	return cause
+}
+
+// Transient reports whether err may be gone at the next scan: a 429, a 5xx, a
+// timeout, a lost connection or a limit of this machine. A gap in a recording
+// counts too, as it says nothing of the site.
+func Transient(err error) bool {
+	if e, ok := errors.AsType[*Error](err); ok && e.Cause == CauseStatus {
+		return e.Status == http.StatusTooManyRequests || e.Status == http.StatusRequestTimeout || e.Status >= 500
+	}
+	return slices.Contains([]Cause{CauseTimeout, CauseDropped, CauseTruncated, CauseLocal, CauseUnrecorded}, CauseOf(err))
+}
+
+// Unseen reports whether err says only that the resource lies beyond what is
+// being read: the scan is offline, or a build folder's code may answer. That
+// calls for a note at most.
+func Unseen(err error) bool {
+	cause := CauseOf(err)
+	return cause == CauseOffline || cause == CauseDynamic
 }
 
 // A LimitError says that a limit was passed.

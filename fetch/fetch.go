@@ -6,7 +6,12 @@ package fetch
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
+	"slices"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 // A Fetcher answers requests. It is safe for concurrent use.
@@ -27,7 +32,7 @@ func (f Func) Fetch(ctx context.Context, req Request) (*Response, error) { retur
 type Request struct {
 	// URL is an absolute http or https URL.
 	URL string
-	// Method is GET, the default, or HEAD. A scan sends nothing else.
+	// Method is GET, the default, or HEAD. A probe may also use POST and DELETE.
 	Method string
 	// Accept is the Accept header. The default is "*/*".
 	Accept string
@@ -40,6 +45,50 @@ type Request struct {
 	MaxRedirects int
 	// MaxBytes is the largest body, after decompression. The default is 4 MiB.
 	MaxBytes int64
+	// Partial asks for just the start of a long body: what passes MaxBytes is
+	// cut off, not an error. An event stream gets a second to say something to a
+	// GET, and is then cut off too.
+	Partial bool
+	// Enough, if set in a Partial request, is asked when the header has come and
+	// whenever more of the body has; true cuts the body there.
+	Enough func(header http.Header, start []byte) bool
+	// Repeat numbers a request that is deliberately made again. A scan gives
+	// one answer to all requests that are alike, unless this differs.
+	Repeat int
+
+	// Probe permits POST, DELETE and the fields below. A scan sets it itself,
+	// and only if its caller turned probing on.
+	Probe bool
+	// UserAgent is sent before the fetcher's own name, which is always kept.
+	UserAgent string
+	// Header holds a protocol's own fields. Credentials are refused.
+	Header http.Header
+	// Body is the JSON of a POST.
+	Body []byte
+}
+
+// Validate reports an error if r is a probe that is not marked as one, or if it
+// is something that no scan sends.
+func (r Request) Validate() error {
+	reads := r.Method == "" || r.Method == http.MethodGet || r.Method == http.MethodHead
+	switch {
+	case !reads && (!r.Probe || r.Method != http.MethodPost && r.Method != http.MethodDelete):
+		return fmt.Errorf("the method is %s, not GET or HEAD", r.Method)
+	case !r.Probe && (r.UserAgent != "" || len(r.Header) > 0):
+		return errors.New("only a probe may set a User-Agent or other header fields")
+	case len(r.Body) > 0 && r.Method != http.MethodPost:
+		return errors.New("only a POST may have a body")
+	}
+	for name, values := range r.Header {
+		switch http.CanonicalHeaderKey(name) {
+		case "Authorization", "Proxy-Authorization", "Cookie", "Host", "User-Agent", "Accept", "Accept-Encoding":
+			return fmt.Errorf("a request may not set the header field %s", name)
+		}
+		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool { return !httpguts.ValidHeaderFieldValue(v) }) {
+			return fmt.Errorf("the header field %q is malformed", name)
+		}
+	}
+	return nil
 }
 
 const (
@@ -57,4 +106,9 @@ type Response struct {
 	Header http.Header
 	// Body is decompressed. Unless Status is 2xx, it may be only the start.
 	Body []byte
+	// Partial is set when Body was cut off, as a [Request.Partial] allows.
+	Partial bool
+	// Static is set when the answer came from a folder of files, so it says
+	// nothing of what code on the real server would answer.
+	Static bool
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // A Resolver looks up host names. [*net.Resolver] is one.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/connections"
 	"github.com/agentready/agentready/internal/version"
-	"github.com/agentready/agentready/internal/weburl"
 )
 
 // HTTPOptions configures [NewHTTP]. The zero value is safe to point at any site.

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // Follow answers req with f, asking it for one hop at a time, and follows

@@ -22,11 +22,20 @@ type Report struct {
 	FormatVersion int `json:"format_version"`
 	// Target is the origin, or the path of the local file.
 	Target string `json:"target"`
+	// Base is the folder that the site lies under, such as "/project/", unless
+	// that is the root. With Target it identifies the site; see [Report.Site].
+	Base string `json:"base,omitempty"`
+	// Path is the path that was asked for, where that is not Base.
+	Path string `json:"path,omitempty"`
+	// Host names the static host that a build folder was served as.
+	Host string `json:"host,omitempty"`
 	// Status is fail if any check failed, and otherwise that of the worst check.
 	Status evidence.Status `json:"status"`
-	// Score is the weighted mean of the checks that have a score.
+	// Score is the [score.Total] of the checks.
 	Score score.Score `json:"score"`
-	// Incomplete is set when a check could not look.
+	// CappedBy is the id of the essential check whose failure holds Score down.
+	CappedBy string `json:"capped_by,omitempty"`
+	// Incomplete is set when a check could not look, or did without a document.
 	Incomplete bool `json:"incomplete"`
 
 	Tool       Tool         `json:"tool,omitzero"`
@@ -60,6 +69,8 @@ type Suite struct {
 type Category struct {
 	Name  string      `json:"name"`
 	Score score.Score `json:"score"`
+	// Question is what its checks answer, if the suite says.
+	Question string `json:"question,omitempty"`
 }
 
 // A Check is the result of one check.
@@ -69,7 +80,9 @@ type Check struct {
 	Title    string `json:"title,omitempty"`
 	Category string `json:"category,omitempty"`
 	// Weight is relative to the other checks of the report.
-	Weight float64         `json:"weight"`
+	Weight float64 `json:"weight"`
+	// Role is empty for [score.RoleExpected].
+	Role   score.Role      `json:"role,omitempty"`
 	Status evidence.Status `json:"status"`
 	Score  score.Score     `json:"score"`
 	Steps  []evidence.Step `json:"steps"`
@@ -82,30 +95,56 @@ func (r *Report) Rescore(p score.Policy) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
-	var overall score.Mean
-	var categories []score.Mean
-	statuses := make([]evidence.Status, len(r.Checks))
-	r.Policy, r.Incomplete, r.Categories = p, false, nil
+	parts, statuses := make([]score.Part, len(r.Checks)), make([]evidence.Status, len(r.Checks))
+	r.Policy, r.Incomplete = p, false
 	for i := range r.Checks {
 		c := &r.Checks[i]
 		c.Status, c.Score = p.Check(c.Steps)
-		statuses[i], r.Incomplete = c.Status, r.Incomplete || c.Status == evidence.StatusError
-		overall.Add(c.Score, c.Weight)
+		parts[i], statuses[i], r.Incomplete = c.part(), c.Status, r.Incomplete || c.Incomplete()
+	}
+	r.Score, r.CappedBy = score.Total(parts)
+	r.Status, r.Categories = score.Overall(statuses...), r.categories()
+	return nil
+}
+
+func (c Check) part() score.Part {
+	return score.Part{ID: c.ID, Role: c.Role, Weight: c.Weight, Status: c.Status, Score: c.Score}
+}
+
+// categories scores the headings of r's checks, and keeps their questions.
+func (r *Report) categories() []Category {
+	questions, index := map[string]string{}, map[string]int{}
+	for _, old := range r.Categories {
+		questions[old.Name] = old.Question
+	}
+	var categories []Category
+	var means []score.Mean
+	unknown := map[string]bool{}
+	for _, c := range r.Checks {
 		if c.Category == "" {
 			continue
 		}
-		at := 0
-		for at < len(r.Categories) && r.Categories[at].Name != c.Category {
-			at++
+		at, known := index[c.Category]
+		if !known {
+			at, index[c.Category] = len(categories), len(categories)
+			categories, means = append(categories, Category{Name: c.Category, Question: questions[c.Category]}), append(means, score.Mean{})
 		}
-		if at == len(r.Categories) {
-			r.Categories, categories = append(r.Categories, Category{Name: c.Category}), append(categories, score.Mean{})
+		means[at].Add(c.Score, c.Weight)
+		categories[at].Score = means[at].Score()
+		if unknown[c.Category] = unknown[c.Category] || c.Role == score.RoleEssential && !c.Score.Valid; unknown[c.Category] {
+			categories[at].Score = score.Score{}
 		}
-		categories[at].Add(c.Score, c.Weight)
-		r.Categories[at].Score = categories[at].Score()
 	}
-	r.Status, r.Score = score.Overall(statuses...), overall.Score()
-	return nil
+	return categories
+}
+
+// Site returns the target with its base, such as "https://example.com/project/".
+// Reports of the same site have the same one.
+func (r *Report) Site() string { return r.Target + r.Base }
+
+// Incomplete reports whether a step of c could not look, or did without a document.
+func (c Check) Incomplete() bool {
+	return slices.ContainsFunc(c.Steps, func(s evidence.Step) bool { return s.Status == evidence.StatusError || s.Incomplete })
 }
 
 // Check returns the result of the check with the given id, or nil.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/weburl"
 )
 
 // What is held until the end of the log.

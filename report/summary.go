@@ -8,8 +8,8 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/weburl"
 	"github.com/agentready/agentready/score"
 )
 

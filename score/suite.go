@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A Suite is a named, versioned list of checks. It pins their versions and
@@ -16,6 +17,11 @@ type Suite struct {
 	// their scores no longer compare with the named suite's.
 	Modified bool
 	Entries  []Entry
+	// Questions gives, for some categories, the question that their checks answer.
+	Questions map[string]string
+	// KeepPath makes a scan of a URL with a path examine the site under that
+	// path. Otherwise the path is dropped.
+	KeepPath bool
 }
 
 // An Entry is one check in a [Suite]. Only ID is required.
@@ -28,6 +34,8 @@ type Entry struct {
 	Weight   float64
 	// Unscored runs and reports the check, but gives it no weight.
 	Unscored bool
+	// Role is how the check counts. The default is [RoleExpected].
+	Role Role
 }
 
 // With returns s with entries added. For an id that s already has, the fields
@@ -47,6 +55,9 @@ func (s Suite) With(entries ...Entry) Suite {
 		if e.Category != "" {
 			old.Category = e.Category
 		}
+		if e.Role != "" {
+			old.Role = e.Role
+		}
 		if e.Weight != 0 || e.Unscored {
 			old.Weight, old.Unscored = e.Weight, e.Unscored
 		}
@@ -54,14 +65,29 @@ func (s Suite) With(entries ...Entry) Suite {
 	return s
 }
 
-// Without returns s less the checks with these ids, of those that it has.
+// Without returns s less the checks with these ids, of those that it has. To
+// have a mistyped id refused, use [Suite.Skip].
 func (s Suite) Without(ids ...string) Suite {
 	kept := slices.DeleteFunc(slices.Clone(s.Entries), func(e Entry) bool { return slices.Contains(ids, e.ID) })
 	s.Entries, s.Modified = kept, s.Modified || len(kept) < len(s.Entries)
 	return s
 }
 
-// Validate reports an error if an id is repeated or a weight is not usable.
+// Skip is like [Suite.Without], but an id that s lacks is an error.
+func (s Suite) Skip(ids ...string) (Suite, error) {
+	var has []string
+	for _, e := range s.Entries {
+		has = append(has, e.ID)
+	}
+	for _, id := range ids {
+		if !slices.Contains(has, id) {
+			return s, fmt.Errorf("suite %q has no check %q; it has %s", s.Name, id, strings.Join(has, ", "))
+		}
+	}
+	return s.Without(ids...), nil
+}
+
+// Validate reports an error if an id is repeated, or a weight or role is not usable.
 func (s Suite) Validate() error {
 	seen := map[string]bool{}
 	for _, e := range s.Entries {
@@ -70,6 +96,8 @@ func (s Suite) Validate() error {
 			return fmt.Errorf("score: suite %q lists %q twice", s.Name, e.ID)
 		case !(e.Weight >= 0) || math.IsInf(e.Weight, 0):
 			return fmt.Errorf("score: suite %q gives %q the weight %v", s.Name, e.ID, e.Weight)
+		case !slices.Contains([]Role{"", RoleExpected, RoleOptional, RoleEssential}, e.Role):
+			return fmt.Errorf("score: suite %q gives %q the unknown role %q", s.Name, e.ID, e.Role)
 		}
 		seen[e.ID] = true
 	}

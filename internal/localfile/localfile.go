@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // Fetcher reads the paths under root from fsys, refuses other paths, and leaves

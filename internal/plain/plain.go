@@ -1,5 +1,4 @@
-// Package plain makes a site's text fit to show and compare: visible, of bounded
-// length, and in one spelling.
+// Package plain makes a site's text fit to show: visible, and of bounded length.
 package plain
 
 import (
@@ -78,20 +77,6 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// List returns the first few names quoted, and how many more there are.
-func List(names []string) string {
-	const shown = 6
-	quoted := make([]string, 0, shown)
-	for _, name := range names[:min(len(names), shown)] {
-		quoted = append(quoted, fmt.Sprintf("%q", Clip(name, 60)))
-	}
-	list := strings.Join(quoted, ", ")
-	if len(names) > shown {
-		list += fmt.Sprintf(" and %d more", len(names)-shown)
-	}
-	return list
 }
 
 // Bytes returns a size as people write it, such as "4 MiB".

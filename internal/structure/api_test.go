@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"go/importer"
@@ -8,6 +9,7 @@ import (
 	"go/types"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,7 +52,7 @@ func publicAPI(t *testing.T) (lines []string) {
 	})
 	for _, p := range all {
 		name, ours := local(p.ImportPath)
-		if !ours || p.Name == "main" || strings.HasPrefix(name, "internal/") {
+		if !ours || p.Name == "main" || isInternal(name) {
 			continue
 		}
 		imported, err := imports.Import(p.ImportPath)
@@ -60,7 +62,7 @@ func publicAPI(t *testing.T) (lines []string) {
 		for _, id := range imported.Scope().Names() {
 			if object := imported.Scope().Lookup(id); object.Exported() {
 				for _, feature := range features(object) {
-					if lines = append(lines, name+": "+feature); strings.Contains(feature, "internal/") {
+					if lines = append(lines, name+": "+feature); internalName.MatchString(feature) {
 						t.Errorf("%s exposes an internal type: %s", name, feature)
 					}
 				}
@@ -74,15 +76,7 @@ func publicAPI(t *testing.T) (lines []string) {
 // features returns one line for each thing that a program can rely on. An
 // interface is one line, since adding a method to it is a break too.
 func features(object types.Object) []string {
-	spell := func(t types.Type) string {
-		return types.TypeString(t, func(p *types.Package) string {
-			if p == object.Pkg() {
-				return ""
-			}
-			name, _ := local(p.Path())
-			return name
-		})
-	}
+	spell := func(t types.Type) string { return spelling(object.Pkg(), t) }
 	name := object.Name()
 	switch object := object.(type) {
 	case *types.Const:
@@ -104,7 +98,7 @@ func features(object types.Object) []string {
 			}
 		}
 	}
-	if named, ok := object.Type().(*types.Named); ok {
+	if named, ok := types.Unalias(object.Type()).(*types.Named); ok {
 		for m := range named.Methods() {
 			if m.Exported() {
 				lines = append(lines, fmt.Sprintf("method (%s) %s%s", spell(m.Signature().Recv().Type()), m.Name(), strings.TrimPrefix(spell(m.Type()), "func")))
@@ -113,3 +107,24 @@ func features(object types.Object) []string {
 	}
 	return lines
 }
+
+// spelling writes t as a program that imports from would. An internal type goes
+// by the alias that from gives it, as the versions of a check share their types.
+func spelling(from *types.Package, t types.Type) string {
+	qualify := func(p *types.Package) string {
+		if p == from {
+			return ""
+		}
+		name, _ := local(p.Path())
+		return name
+	}
+	aliases := map[string]string{}
+	for _, id := range from.Scope().Names() {
+		if name, ok := from.Scope().Lookup(id).(*types.TypeName); ok && name.IsAlias() && name.Exported() {
+			aliases[types.TypeString(types.Unalias(name.Type()), qualify)] = id
+		}
+	}
+	return internalName.ReplaceAllStringFunc(types.TypeString(t, qualify), func(name string) string { return cmp.Or(aliases[name], name) })
+}
+
+var internalName = regexp.MustCompile(`[\w/-]*internal[\w/-]*\.\w+`)

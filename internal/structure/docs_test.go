@@ -47,7 +47,7 @@ func TestGoInTheDocsCompiles(t *testing.T) {
 		imports[path.Base(name)] = name
 	}
 	for _, p := range list(t) {
-		if name, ours := local(p.ImportPath); ours && !strings.HasPrefix(name, "internal/") {
+		if name, ours := local(p.ImportPath); ours && !isInternal(name) {
 			imports[p.Name] = p.ImportPath
 		}
 	}

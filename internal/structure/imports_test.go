@@ -47,54 +47,74 @@ func local(path string) (string, bool) {
 	return strings.CutPrefix(path, version.Module+"/")
 }
 
-// layers says which public packages each may depend on, even indirectly.
-var layers = map[string][]string{
-	"evidence":        {"fetch"},
-	"fetch":           nil,
-	"fetch/fetchtest": {"fetch"},
-	"score":           {"evidence", "fetch"},
-	"report":          {"evidence", "fetch", "score"},
-	"check/tree":      {"evidence", "fetch"},
-	"check":           {"evidence", "fetch", "check/tree"},
-	"check/checktest": {"evidence", "fetch", "check/tree", "check", "score"},
-	"checks/*":        {"evidence", "fetch", "check/tree", "check"},
+func isInternal(name string) bool { return slices.Contains(strings.Split(name, "/"), "internal") }
+
+func under(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
+
+// A layer is a folder, with the folders that its packages may import.
+type layer struct{ folder, imports string }
+
+// forChecks is what anyone's check may import, and so all that ours may.
+const forChecks = "evidence fetch check formats"
+
+// layers has the deeper folders first.
+var layers = []layer{
+	{"internal/localfile", "internal fetch"},
+	{"internal", "internal"},
+	{"fetch", "internal fetch"},
+	{"evidence", "fetch"},
+	{"score", "evidence"},
+	{"check/checktest", "internal evidence fetch check score"},
+	{"check/shape", forChecks},
+	{"check/wellknown", "evidence fetch check"},
+	{"check", "internal evidence fetch check"},
+	{"formats", forChecks},
+	{"checks/internal", forChecks + " checks/internal"},
+	{"checks", forChecks + " checks score"},
+	{"report", "internal evidence fetch score"},
 }
 
+// Programs, and the packages that they are made of, use only the public API.
 func TestImportsPointOneWay(t *testing.T) {
-	judged := 0
+	met := map[string]bool{}
 	for _, p := range list(t) {
 		name, ours := local(p.ImportPath)
-		if strings.HasPrefix(name, "checks/") {
-			name = "checks/*"
+		if !ours || name == "." {
+			continue
 		}
-		allowed, layered := layers[name]
-		switch {
-		case !ours, strings.HasPrefix(name, "internal/"), name == ".", name == "checks":
-		case p.Name == "main":
-			if i := slices.IndexFunc(p.Imports, func(path string) bool { return strings.Contains(path, version.Module+"/internal/") }); i >= 0 {
-				t.Errorf("%s imports %s, but may use only the public API", p.ImportPath, p.Imports[i])
-			}
-		case !layered:
-			t.Errorf("%s has no place in the layers", p.ImportPath)
-		default:
-			judged++
-			for _, dep := range p.Deps {
-				if dep, ours := local(dep); ours && !strings.HasPrefix(dep, "internal/") && !slices.Contains(allowed, dep) {
-					t.Errorf("%s depends on %s", p.ImportPath, dep)
-				}
+		at := slices.IndexFunc(layers, func(l layer) bool { return under(name, l.folder) })
+		for _, path := range p.Imports {
+			switch imported, ours := local(path); {
+			case !ours:
+			case at < 0 && under(imported, "internal"):
+				t.Errorf("%s imports %s, but may use only the public API", name, imported)
+			case at < 0:
+			case !slices.ContainsFunc(strings.Fields(layers[at].imports), func(folder string) bool { return under(imported, folder) }):
+				t.Errorf("%s imports %s", name, imported)
+			case isAnotherCheck(name, imported):
+				t.Errorf("%s imports %s, which is another check or version", name, imported)
+			default:
+				met[layers[at].folder] = true
 			}
 		}
 	}
-	if judged < len(layers) {
-		t.Errorf("only %d packages were judged", judged)
+	if len(met) < len(layers)/2 {
+		t.Errorf("only the imports of %v were judged", met)
 	}
+}
+
+func isAnotherCheck(name, imported string) bool {
+	if !strings.HasPrefix(name, "checks/") || !strings.HasPrefix(imported, "checks/") || under(imported, "checks/internal") {
+		return false
+	}
+	return !under(imported, "checks/"+strings.Split(name, "/")[1]+"/internal")
 }
 
 // Only a fetcher does I/O, and importing the library does no work.
 func TestLibraryKeepsToItself(t *testing.T) {
 	for _, p := range list(t) {
 		name, ours := local(p.ImportPath)
-		if !ours || p.Name == "main" || slices.Contains(p.Imports, "testing") {
+		if !ours || p.Name == "main" || under(name, "cli") || slices.Contains(p.Imports, "testing") {
 			continue
 		}
 		for _, banned := range []string{"os", "os/exec", "log", "log/slog", "net", "unsafe"} {

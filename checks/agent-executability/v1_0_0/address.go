@@ -9,8 +9,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // addresses yields each path or URL that is written in text, with its offset.
@@ -178,7 +178,7 @@ func (a address) segments() iter.Seq[string] {
 func (a address) hasActionKey() bool {
 	for parameter := range strings.SplitSeq(a.query, "&") {
 		name, _, _ := strings.Cut(parameter, "=")
-		if name = plain.Fold(name); name == "idempotencykey" || name == "nonce" {
+		if name = prose.Fold(name); name == "idempotencykey" || name == "nonce" {
 			return true
 		}
 	}

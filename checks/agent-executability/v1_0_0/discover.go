@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // manifestPath is where advice puts a manifest. The matrix fixes no place.
@@ -29,7 +29,7 @@ func manifestGuesses(ctx context.Context) []check.Resource {
 	plausible := func(doc *check.Document) bool {
 		root, _ := doc.JSON(ctx)
 		return slices.ContainsFunc(slices.Collect(root.Names()), func(name string) bool {
-			return containsAny(plain.Fold(name), "routes", "pages", "endpoints", "manifest", "inventory")
+			return containsAny(prose.Fold(name), "routes", "pages", "endpoints", "manifest", "inventory")
 		})
 	}
 	var guesses []check.Resource
@@ -115,7 +115,7 @@ func (g *gatherer) getLinked(ctx context.Context, link mention, resource func(ur
 	case g.asked[url]:
 		return nil, nil
 	case len(g.asked) == maxLinked:
-		return nil, g.noteUnread(overLimit(url, fixedLimit, plain.Count(maxLinked, "linked document")))
+		return nil, g.noteUnread(overLimit(url, fixedLimit, prose.Count(maxLinked, "linked document")))
 	}
 	g.asked[url] = true
 	doc, err := g.get(ctx, g.guard, resource(url))
@@ -152,7 +152,7 @@ func (g *gatherer) takeManifest(ctx context.Context, doc *check.Document) []mani
 	g.guard = g.guard.with(g.records[known:])
 	if g.overflowed() && !g.guard.blind {
 		g.guard.blind = true
-		g.manifestUnread = cmp.Or(g.manifestUnread, g.noteUnread(overLimit(doc.URL, fixedLimit, plain.Count(maxEntries, "route"))))
+		g.manifestUnread = cmp.Or(g.manifestUnread, g.noteUnread(overLimit(doc.URL, fixedLimit, prose.Count(maxEntries, "route"))))
 	}
 	return reader.links
 }

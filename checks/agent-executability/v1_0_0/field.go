@@ -1,6 +1,6 @@
 package executability
 
-import "github.com/agentready/agentready/internal/plain"
+import "github.com/agentready/agentready/check/prose"
 
 // A field is a member of a route record that the check understands.
 type field int
@@ -68,7 +68,7 @@ func (f field) advice() string { return `Set "` + f.String() + `" to ` + fieldTa
 func fieldsByKey() map[string]field {
 	byKey := map[string]field{"methods": fieldMethod}
 	for f := range fieldCount {
-		byKey[plain.Fold(f.String())] = f
+		byKey[prose.Fold(f.String())] = f
 	}
 	return byKey
 }

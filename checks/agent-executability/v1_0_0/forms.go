@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/page"
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/formats/page"
 )
 
 type formState int
@@ -77,7 +77,7 @@ func (g *gatherer) planForms(ctx context.Context) []*formPage {
 		case byPath[url] != nil:
 			byPath[url].writes = append(byPath[url].writes, r)
 		case len(pages) == g.opts.FormPages:
-			err := overLimit(url, "FormPages", plain.Count(len(pages), "form page"))
+			err := overLimit(url, "FormPages", prose.Count(len(pages), "form page"))
 			g.forms[r] = form{state: formUnread, reason: err.Error(), err: err}
 		default:
 			p := &formPage{page.Resource(url), []*record{r}}
@@ -135,7 +135,7 @@ func (g *gatherer) formInputs(ctx context.Context, resource check.Resource) (pag
 
 // nameParts splits a name such as "order[book_id]" or "order.bookId".
 func nameParts(name string) []string {
-	return strings.FieldsFunc(plain.Fold(name), func(r rune) bool { return r == '[' || r == ']' || r == '.' })
+	return strings.FieldsFunc(prose.Fold(name), func(r rune) bool { return r == '[' || r == ']' || r == '.' })
 }
 
 // compare judges r by the form that lacks the fewest of its required fields.

@@ -11,11 +11,11 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/llmstxt"
-	"github.com/agentready/agentready/internal/page"
-	"github.com/agentready/agentready/internal/robots"
-	"github.com/agentready/agentready/internal/sitemap"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // A gatherer makes every request of one run.

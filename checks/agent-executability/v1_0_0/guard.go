@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // A guard decides what may be requested, given the records read so far. It is

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/llmstxt"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/llmstxt"
 )
 
 // guidance is what a site tells agents outside its route records.
@@ -88,10 +88,10 @@ func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
 		if ctx.Err() != nil {
 			return
 		}
-		prose := withoutAddresses(line.Text)
-		cautioned = cautioned && line.Heading == heading || containsAny(plain.Fold(prose), "openthisurlto", "consent", "sideeffect")
+		words := withoutAddresses(line.Text)
+		cautioned = cautioned && line.Heading == heading || containsAny(prose.Fold(words), "openthisurlto", "consent", "sideeffect")
 		heading = line.Heading
-		byDefault := slices.Contains(affirmed(prose), "default")
+		byDefault := slices.Contains(affirmed(words), "default")
 		note := func(written string, at int, isGet bool) {
 			a, m := s.address(written), mention{written, offset{f.Doc, at}}
 			if g.firstLink.at == nil {

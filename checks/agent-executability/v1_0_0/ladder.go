@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // A proof is the verdict on one requirement of a level.
@@ -36,7 +36,7 @@ func (p proof) unless(unread error) proof {
 		return p
 	}
 	return proof{
-		state: StateUnknown, text: plain.Clip(unread.Error(), 2*plain.NameLength), fix: fetch.CauseOf(unread).Advice(),
+		state: StateUnknown, text: prose.Clip(unread.Error(), 2*prose.NameLength), fix: fetch.CauseOf(unread).Advice(),
 		heuristic: p.heuristic, unread: unread,
 	}
 }
@@ -51,7 +51,7 @@ func (p proof) String() string {
 	text := p.text
 	if p.state == StateMet && p.at != nil {
 		at := p.at.Locate()
-		at.Resource, at.Column = plain.Name(pathOf(at.Resource)), 0
+		at.Resource, at.Column = prose.Name(pathOf(at.Resource)), 0
 		text += " at " + at.String()
 	}
 	if p.heuristic && p.unread == nil {
@@ -150,13 +150,13 @@ func (c *climb) ladder(s *survey) Ladder {
 		}
 	}
 	if len(s.malformed) > 0 {
-		ladder.Next = "Make " + plain.Name(pathOf(s.malformed[0].Location.Resource)) + " valid JSON."
+		ladder.Next = "Make " + prose.Name(pathOf(s.malformed[0].Location.Resource)) + " valid JSON."
 	}
 	for _, root := range s.manifests {
-		ladder.Manifests = append(ladder.Manifests, plain.Name(root.Resource()))
+		ladder.Manifests = append(ladder.Manifests, prose.Name(root.Resource()))
 	}
 	for _, err := range s.unread {
-		ladder.Unread = append(ladder.Unread, plain.Clip(err.Error(), 2*plain.NameLength))
+		ladder.Unread = append(ladder.Unread, prose.Clip(err.Error(), 2*prose.NameLength))
 	}
 	return ladder
 }
@@ -166,7 +166,7 @@ func nextStep(gap proof) string {
 	if !ok {
 		return gap.fix
 	}
-	return "Let " + plain.Name(pathOf(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
+	return "Let " + prose.Name(pathOf(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
 }
 
 // pathOf returns a URL without its origin.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // levels is the ladder, from the bottom.
@@ -37,7 +37,7 @@ func judgeL0(s *survey) verdict {
 	case s.home.TextLength >= minText:
 		text = holds("static text", s.home.Doc)
 	default:
-		text = lacks(fmt.Sprintf("/ has %s of text without JavaScript, and needs %d", plain.Count(s.home.TextLength, "character"), minText),
+		text = lacks(fmt.Sprintf("/ has %s of text without JavaScript, and needs %d", prose.Count(s.home.TextLength, "character"), minText),
 			s.home.Doc, "Render the home page's text on the server.")
 	}
 	sitemap := lacks("no sitemap lists a URL", s.place("/sitemap.xml"), "Publish /sitemap.xml with the URLs of your public pages.")
@@ -86,8 +86,8 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 		}
 		if call := s.undeclaredWrite(); call.at != nil {
 			return verdict{{
-				state: StateUnknown, text: plain.Name(call.text) + " has no route record", at: call.at,
-				fix: "Describe " + plain.Name(call.text) + `, and every other write, in a record under "routes" in the manifest.`,
+				state: StateUnknown, text: prose.Name(call.text) + " has no route record", at: call.at,
+				fix: "Describe " + prose.Name(call.text) + `, and every other write, in a record under "routes" in the manifest.`,
 			}}
 		}
 		return verdict{inapplicable("the site shows no writes").unless(cmp.Or(s.manifestUnread, s.proseUnread, s.api.unread))}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // A mention is an address, or a call, at a place in a document.
@@ -91,8 +91,8 @@ func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 	route, at := routeOf(n, members)
 	if r := m.record(n, at, members); r != nil && m.hasRoom() {
 		m.records, in.record, in.claim = append(m.records, r), r, false
-		m.cues.look(plain.Fold(r.route), inRoute, at)
-		m.cues.look(plain.Fold(r.text(fieldGetSafety)), inSafety, r.fields[fieldGetSafety])
+		m.cues.look(prose.Fold(r.route), inRoute, at)
+		m.cues.look(prose.Fold(r.text(fieldGetSafety)), inSafety, r.fields[fieldGetSafety])
 		if r.isRead() {
 			m.listsRoutes(n)
 		}
@@ -124,7 +124,7 @@ func membersOf(object tree.Node) []member {
 
 func appendMembers(members []member, object tree.Node) []member {
 	for name, value := range object.Members() {
-		if key := plain.Fold(name); !strings.Contains(key, "example") || firstAddress(name) != "" {
+		if key := prose.Fold(name); !strings.Contains(key, "example") || firstAddress(name) != "" {
 			members = append(members, member{key, value})
 		}
 	}
@@ -223,7 +223,7 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 	if strings.HasPrefix(text, "uai.") {
 		text, where = strings.ReplaceAll(text, ".", ""), inValue|inProfile
 	}
-	m.look(plain.Fold(text), where, n, in)
+	m.look(prose.Fold(text), where, n, in)
 	if level, ok := levelNamed(text); ok && in.levels {
 		m.claim(level)
 	}

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/apisearch"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/apisearch"
+	"github.com/agentready/agentready/checks/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // apiFacts is what the site's OpenAPI descriptions add to its records.
@@ -114,7 +114,7 @@ func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*o
 			if entry.Method != method || s.isDeclaredRead(method, base+entry.Path) {
 				continue
 			}
-			route := plain.Name(base + entry.Path)
+			route := prose.Name(base + entry.Path)
 			s.api.write, s.api.draft = mention{method + " " + route, entry.Node}, draftOf(api, api.Operation(ctx, entry), route)
 			return
 		}
@@ -156,11 +156,11 @@ func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
 		}
 	}
 	if op.Body != nil {
-		draft.ContentType, required = plain.Name(op.Body.MediaType), append(required, op.Body.Shape.Required()...)
+		draft.ContentType, required = prose.Name(op.Body.MediaType), append(required, op.Body.Shape.Required()...)
 	}
 	draft.RequiredFields = clipNames(required)
 	for _, name := range slices.Sorted(api.Success(op).Names()) {
-		if slices.Contains([]string{"url", "htmlurl", "href", "self", "permalink"}, plain.Fold(name)) {
+		if slices.Contains([]string{"url", "htmlurl", "href", "self", "permalink"}, prose.Fold(name)) {
 			draft.ResultURL = name
 			break
 		}

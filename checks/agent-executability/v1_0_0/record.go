@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // A record is one declared route.
@@ -56,7 +56,7 @@ func effectOf(verbs []string, status string) Effect {
 
 // String returns the record as a message names it, such as "POST /orders".
 func (r *record) String() string {
-	return strings.TrimSpace(strings.Join(r.verbs, ",") + " " + plain.Clip(r.route, 100))
+	return strings.TrimSpace(strings.Join(r.verbs, ",") + " " + prose.Clip(r.route, 100))
 }
 
 // gives reports whether f has a value. An empty list of required fields is one.
@@ -142,12 +142,12 @@ func (r *record) leavesResult() bool {
 // changesOnGet reports whether merely opening the route changes state. Only a
 // bare verdict in get_safety counts: sentences there are mostly denials.
 func (r *record) changesOnGet() bool {
-	safety := plain.Fold(strings.TrimSuffix(r.text(fieldGetSafety), "."))
+	safety := prose.Fold(strings.TrimSuffix(r.text(fieldGetSafety), "."))
 	return r.has("GET") && (safety == "unsafe" || safety == "sideeffecting" || r.isWrite() && !r.sendsBody() && !r.has("DELETE"))
 }
 
 func (r *record) needsCredential() bool {
-	return plain.Fold(r.text(fieldAccess)) == "protected" || slices.Contains(affirmed(r.text(fieldSideEffectStatus)), "authenticated")
+	return prose.Fold(r.text(fieldAccess)) == "protected" || slices.Contains(affirmed(r.text(fieldSideEffectStatus)), "authenticated")
 }
 
 // involvesCredential reports whether r is a write that takes or issues a secret.
@@ -156,7 +156,7 @@ func (r *record) involvesCredential() bool {
 }
 
 func (r *record) isHumanOnly() bool {
-	return plain.Fold(r.text(fieldAccess)) == "humanonly" || strings.HasPrefix(plain.Fold(r.text(fieldSideEffectStatus)), "humanonly")
+	return prose.Fold(r.text(fieldAccess)) == "humanonly" || strings.HasPrefix(prose.Fold(r.text(fieldSideEffectStatus)), "humanonly")
 }
 
 // targetsBrowsers reports whether agents that cannot POST JSON are sent to r:

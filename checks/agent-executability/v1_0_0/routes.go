@@ -3,7 +3,7 @@ package executability
 import (
 	"slices"
 
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/check/prose"
 )
 
 const (
@@ -38,10 +38,10 @@ func (s *survey) lowestLevel(r *record) (level Level, change string) {
 
 // remedy says what would let an agent that only fills in forms complete r.
 func (f form) remedy(r *record) string {
-	page := plain.Name(r.link(fieldBrowserForm))
+	page := prose.Name(r.link(fieldBrowserForm))
 	switch {
 	case f.state == formFound:
-		return "Give the form at " + page + " an input for " + plain.List(f.lacking) + "."
+		return "Give the form at " + page + " an input for " + prose.List(f.lacking) + "."
 	case f.isBroken():
 		return "Serve a <form> in the HTML of " + page + "."
 	case f.state == formUndeclared:
@@ -63,9 +63,9 @@ func (s *survey) routes() Routes {
 }
 
 func (r *record) evidence() Route {
-	text := func(f field) string { return plain.Name(r.text(f)) }
+	text := func(f field) string { return prose.Name(r.text(f)) }
 	route := Route{
-		Route: plain.Name(r.route), Location: r.node.Locate(), Effect: r.effect, Methods: r.verbs,
+		Route: prose.Name(r.route), Location: r.node.Locate(), Effect: r.effect, Methods: r.verbs,
 		ContentType: text(fieldContentType), SideEffectStatus: text(fieldSideEffectStatus), RequiredFields: clipNames(r.inputs()),
 		ResultURLField: text(fieldResultURL), RestoreReadbackURLField: text(fieldReadbackURL),
 		WriteCredentialResponsePath: text(fieldCredentialPath), BrowserFormEquivalent: text(fieldBrowserForm),
@@ -88,7 +88,7 @@ func (r *record) evidence() Route {
 func clipNames(names []string) []string {
 	clipped := []string{}
 	for _, name := range names[:min(len(names), maxInputs)] {
-		clipped = append(clipped, plain.Name(name))
+		clipped = append(clipped, prose.Name(name))
 	}
 	return clipped
 }

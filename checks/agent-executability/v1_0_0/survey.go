@@ -8,8 +8,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/page"
-	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // A survey is all that was read of a site. Judging it makes no request.

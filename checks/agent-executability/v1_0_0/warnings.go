@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/check/prose"
 )
 
 // A warner raises each rule at most once for a path.
@@ -78,7 +78,7 @@ func (w warner) browserForm(r *record, f form) bool {
 	case f.state == formUnopened, f.state == formUnread:
 		w.report(ruleFormUnchecked, r.address, at, "the form for %v was not checked: %s", r, f.reason)
 	case len(f.lacking) > 0:
-		w.report(ruleFormInputs, r.address, at, "the form for %v has no input for %s", r, plain.List(f.lacking))
+		w.report(ruleFormInputs, r.address, at, "the form for %v has no input for %s", r, prose.List(f.lacking))
 	}
 	return false
 }

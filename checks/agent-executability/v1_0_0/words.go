@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // words splits text at punctuation and at the humps of camelCase, in lower case.
@@ -74,7 +74,7 @@ const maxText = 4000
 // an object as one text.
 func textOf(n tree.Node) string {
 	if n.Kind() < tree.Array {
-		return plain.Clip(strings.TrimSpace(n.Scalar()), maxText)
+		return prose.Clip(strings.TrimSpace(n.Scalar()), maxText)
 	}
 	var parts []string
 	for _, item := range n.Items() {
@@ -84,5 +84,5 @@ func textOf(n tree.Node) string {
 		parts = append(parts, member.Scalar())
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return plain.Clip(strings.Join(parts, ", "), maxText)
+	return prose.Clip(strings.Join(parts, ", "), maxText)
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // An actionList is one of the lists of action_space.
@@ -65,14 +65,14 @@ func (j judge) action(list actionList, entry tree.Node, found *Actions) {
 	if list.delegates {
 		lookUp = j.delegationKey
 	}
-	own := Action{File: j.path, List: list.name, Alias: plain.Name(alias), Approval: j.approval(entry, lookUp)}
+	own := Action{File: j.path, List: list.name, Alias: prose.Name(alias), Approval: j.approval(entry, lookUp)}
 	found.add(own)
 	if list.allowed == "" {
 		return
 	}
 	for _, item := range entry.Get(list.allowed).Items() {
 		member := own
-		member.Name = plain.Name(cmp.Or(item.Text(), item.Get(list.allowedKey).Text()))
+		member.Name = prose.Name(cmp.Or(item.Text(), item.Get(list.allowedKey).Text()))
 		if approval := j.approval(item, j.argument); approval != ApprovalUnset {
 			member.Approval = approval
 		}

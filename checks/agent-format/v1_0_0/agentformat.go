@@ -12,8 +12,8 @@ import (
 	"context"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/nearest"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // ID is the check's id.
@@ -89,7 +89,7 @@ type run struct {
 	agents  []*agent // the files that can be judged: the root, then breadth first
 	unknown []unknownField
 	schemas *schema.Reader
-	names   nearest.Finder
+	names   prose.Speller
 }
 
 // A judge applies rules to one agent in one step.

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // groups yields the groups of a condition, which is one group or a list of them.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 func (r *run) resolveGovernance(ctx context.Context, _ *check.Target, out *check.Outcome) error {
@@ -24,11 +24,11 @@ func (r *run) resolveGovernance(ctx context.Context, _ *check.Target, out *check
 			if _, asked := exists[ref]; !asked && registry != nil {
 				has, err := registry.HasPolicy(ctx, ref)
 				if err != nil {
-					return placedError{at, fmt.Errorf("could not look up governance policy %q: %w", plain.Name(ref), err)}
+					return placedError{at, fmt.Errorf("could not look up governance policy %q: %w", prose.Name(ref), err)}
 				}
 				exists[ref] = has
 			}
-			policy := GovernancePolicy{File: a.path, Ref: plain.Name(ref), Required: !isFalse(entry.Get("required")), Found: exists[ref]}
+			policy := GovernancePolicy{File: a.path, Ref: prose.Name(ref), Required: !isFalse(entry.Get("required")), Found: exists[ref]}
 			found.add(policy)
 			judgeGovernance(out, at, policy, found.Verified)
 		}

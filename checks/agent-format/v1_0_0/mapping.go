@@ -1,9 +1,9 @@
 package agentformat
 
 import (
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // inputMapping holds a mapping to both ends: what each path reads, and the input
@@ -40,7 +40,7 @@ func (j judge) inputMapping(mapping tree.Node, sub *subAgent, in scope) {
 		return
 	}
 	if lacking := j.lacking(callee, func(name string) bool { return !meant[name] && !mapping.Get(name).Exists() }); lacking != nil {
-		j.out.Report(ruleUnmappedInput, mapping, "%q requires %s, which the mapping does not supply", sub.alias, plain.List(lacking))
+		j.out.Report(ruleUnmappedInput, mapping, "%q requires %s, which the mapping does not supply", sub.alias, prose.List(lacking))
 	}
 }
 
@@ -60,7 +60,7 @@ func (j judge) passThrough(at tree.Node, sub *subAgent) {
 	})
 	if lacking != nil {
 		j.out.Report(ruleUnmappedInput.WithFix("Add the fields to interface.input, or run the agent from a route with an input_mapping."), at,
-			"%q requires %s, but is given the parent's input, which declares no such field", sub.alias, plain.List(lacking))
+			"%q requires %s, but is given the parent's input, which declares no such field", sub.alias, prose.List(lacking))
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/check/prose"
 )
 
 const (
@@ -43,7 +43,7 @@ func parsePath(text string) (pathExpr, *pathFault) {
 	case len(segments) == 1 || !isIdentifier(segments[0]):
 		return pathExpr{}, &pathFault{"it does not start with parent or an alias, and a dot", form + " A literal value is not allowed."}
 	case segments[1] != "input" && segments[1] != "output":
-		return pathExpr{}, &pathFault{fmt.Sprintf("its second part is %q, not input or output", plain.Clip(segments[1], 60)), form}
+		return pathExpr{}, &pathFault{fmt.Sprintf("its second part is %q, not input or output", prose.Clip(segments[1], 60)), form}
 	case len(segments) == 2 || segments[2] == eachItem:
 		return pathExpr{}, &pathFault{"it names no field", "Name a field after " + segments[1] + ". A whole " + segments[1] + " cannot be read."}
 	}
@@ -59,7 +59,7 @@ func segmentFault(segment string) *pathFault {
 	if segment == eachItem || isIdentifier(segment) {
 		return nil
 	}
-	quoted := fmt.Sprintf("%q", plain.Clip(segment, 60))
+	quoted := fmt.Sprintf("%q", prose.Clip(segment, 60))
 	switch {
 	case segment == "":
 		return &pathFault{"it has an empty part", "Remove the extra dot."}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 func (r *run) validatePolicy(ctx context.Context, _ *check.Target, out *check.Outcome) error {

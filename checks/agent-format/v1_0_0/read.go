@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 func (r *run) readFiles(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -70,7 +70,7 @@ func explainUnusable(out *check.Outcome, f *file) {
 	case f.root.Kind() != tree.Object || f.root.Len() == 0:
 		out.Report(ruleNotAnAgent, f.root, "the file is %s, not an agent definition", describeDocument(f.root))
 	default:
-		out.Report(ruleNotAnAgent, f.root, "the file is not an agent definition: its keys are %s", plain.List(slices.Collect(f.root.Names())))
+		out.Report(ruleNotAnAgent, f.root, "the file is not an agent definition: its keys are %s", prose.List(slices.Collect(f.root.Names())))
 	}
 }
 

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
-func (a *agent) textAt(pointer string) string { return plain.Name(a.root.Find(pointer).Text()) }
+func (a *agent) textAt(pointer string) string { return prose.Name(a.root.Find(pointer).Text()) }
 
 func (a *agent) identity() Identity {
 	return Identity{
@@ -20,15 +20,15 @@ func (a *agent) identity() Identity {
 
 func (a *agent) policy() Policy {
 	id, config := a.policyID().Text(), a.policyConfig()
-	p := Policy{ID: plain.Name(id), Standard: slices.Contains(standardPolicies, id)}
+	p := Policy{ID: prose.Name(id), Standard: slices.Contains(standardPolicies, id)}
 	runs := func(alias tree.Node) {
 		if alias.Text() != "" && len(p.Agents) < maxListed {
-			p.Agents = append(p.Agents, plain.Name(alias.Text()))
+			p.Agents = append(p.Agents, prose.Name(alias.Text()))
 		}
 	}
 	switch id {
 	case policyReact:
-		p.Provider, p.Model = plain.Name(config.Get("provider").Text()), plain.Name(config.Get("model").Text())
+		p.Provider, p.Model = prose.Name(config.Get("provider").Text()), prose.Name(config.Get("model").Text())
 	case policySequential, policyParallel, policyLoop:
 		for _, step := range stepsOf(id, config).Items() {
 			runs(step.Get("agent"))
@@ -60,7 +60,7 @@ func describeTree(agents []*agent, depth int, effective map[*agent]limits) Tree 
 	t := Tree{AgentCount: len(agents), Depth: depth}
 	room := 4 * maxListed
 	for _, a := range agents[:min(len(agents), maxListed)] {
-		entry := Agent{File: a.path, ID: a.textAt("/metadata/id"), Policy: plain.Name(a.policyID().Text()), SubAgentCount: len(a.subAgents)}
+		entry := Agent{File: a.path, ID: a.textAt("/metadata/id"), Policy: prose.Name(a.policyID().Text()), SubAgentCount: len(a.subAgents)}
 		for _, n := range effective[a] {
 			if n.Exists() {
 				entry.Limits = append(entry.Limits, Limit{Name: n.Key().Text(), Value: int64(min(numberOf(n), 1<<53)), File: n.Resource()})
@@ -77,8 +77,8 @@ func describeTree(agents []*agent, depth int, effective map[*agent]limits) Tree 
 
 func (s *subAgent) describe() SubAgent {
 	entry := SubAgent{
-		Alias: plain.Name(s.alias), Source: plain.Name(s.source().Text()), SourceType: plain.Name(s.sourceType()),
-		MemoryScopeStrategy: plain.Name(cmp.Or(s.entry.Get("memory_scope_strategy").Text(), "inherit")),
+		Alias: prose.Name(s.alias), Source: prose.Name(s.source().Text()), SourceType: prose.Name(s.sourceType()),
+		MemoryScopeStrategy: prose.Name(cmp.Or(s.entry.Get("memory_scope_strategy").Text(), "inherit")),
 	}
 	if child := s.definition(); child != nil {
 		entry.File = child.path

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // outline says what to write for a missing value.

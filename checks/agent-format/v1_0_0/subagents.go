@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 func (r *run) validateTree(ctx context.Context, _ *check.Target, out *check.Outcome) error {
@@ -62,9 +62,9 @@ func (r *run) unreadSubAgents() error {
 	if first == nil {
 		return nil
 	}
-	err := fmt.Errorf("sub-agent %q is not checked: %w", plain.Name(first.alias), first.file.err)
+	err := fmt.Errorf("sub-agent %q is not checked: %w", prose.Name(first.alias), first.file.err)
 	if len(unread) > 1 {
-		err = fmt.Errorf("%w; %s could not be read either", err, plain.Count(len(unread)-1, "more file"))
+		err = fmt.Errorf("%w; %s could not be read either", err, prose.Count(len(unread)-1, "more file"))
 	}
 	return placedError{first.source(), err}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // parseTemplate returns the names that a Mustache template looks up at its top
@@ -21,7 +21,7 @@ func parseTemplate(text string) (names []string, fault string) {
 		}
 		tag, after, closed := strings.Cut(rest, "}}")
 		if !closed || strings.Contains(tag, "{{") && !strings.HasPrefix(tag, "!") {
-			return names, fmt.Sprintf("%q is never closed with }}", "{{"+plain.Clip(rest, 20))
+			return names, fmt.Sprintf("%q is never closed with }}", "{{"+prose.Clip(rest, 20))
 		}
 		text = after
 		sigil, name := splitTag(tag)
@@ -33,7 +33,7 @@ func parseTemplate(text string) (names []string, fault string) {
 		case name == "":
 			return names, "a placeholder has no name"
 		case sigil == '/' && (last < 0 || sections[last] != name):
-			return names, fmt.Sprintf("%q closes no open section", "{{/"+plain.Clip(name, 60)+"}}")
+			return names, fmt.Sprintf("%q closes no open section", "{{/"+prose.Clip(name, 60)+"}}")
 		case sigil == '/':
 			sections = sections[:last]
 			continue
@@ -45,7 +45,7 @@ func parseTemplate(text string) (names []string, fault string) {
 		}
 	}
 	if len(sections) > 0 {
-		return names, fmt.Sprintf("section %q is never closed", plain.Clip(sections[0], 60))
+		return names, fmt.Sprintf("section %q is never closed", prose.Clip(sections[0], 60))
 	}
 	return names, ""
 }
@@ -75,7 +75,7 @@ func (j judge) promptTemplate(at tree.Node) {
 		fields := strings.Split(name, ".")
 		if _, miss := descend(j.input, fields); miss != nil && !isDigits(miss.name) && (miss.depth == 0 || miss.name != "length") {
 			holder := strings.Join(append([]string{"interface.input"}, fields[:miss.depth]...), ".")
-			j.reportMiss(ruleUnknownPlaceholder, at, "placeholder {{"+plain.Name(name)+"}}: "+holder, miss)
+			j.reportMiss(ruleUnknownPlaceholder, at, "placeholder {{"+prose.Name(name)+"}}: "+holder, miss)
 		}
 	}
 }

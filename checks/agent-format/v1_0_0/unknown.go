@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // An unknownField is a key that the walk of the structure did not recognise.
@@ -27,7 +27,7 @@ func (r *run) findUnknownFields(ctx context.Context, _ *check.Target, out *check
 			return context.Cause(ctx)
 		}
 		if len(found.Fields) < maxListed {
-			found.Fields = append(found.Fields, UnknownField{Name: plain.Name(u.key.Text()), Nearest: u.nearest, Location: u.key.Locate()})
+			found.Fields = append(found.Fields, UnknownField{Name: prose.Name(u.key.Text()), Nearest: u.nearest, Location: u.key.Locate()})
 		}
 		if !u.reported {
 			out.Report(rule.WithFix("%s", u.advice()), u.key, "unknown field %q has no effect", u.key.Text())

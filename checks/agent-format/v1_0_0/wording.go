@@ -4,19 +4,19 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // subject names a value at the start of a message.
 func subject(n tree.Node) string {
 	if key := n.Key(); key.Exists() {
-		return plain.Name(key.Text())
+		return prose.Name(key.Text())
 	}
 	name := "the file"
 	for outer := range n.Ancestors() {
 		if key := outer.Key(); key.Exists() {
-			name = "an entry of " + plain.Name(key.Text())
+			name = "an entry of " + prose.Name(key.Text())
 		}
 	}
 	return name
@@ -26,9 +26,9 @@ func subject(n tree.Node) string {
 func describe(n tree.Node) string {
 	switch n.Kind() {
 	case tree.String:
-		return fmt.Sprintf("the string %q", plain.Clip(n.Text(), 40))
+		return fmt.Sprintf("the string %q", prose.Clip(n.Text(), 40))
 	case tree.Number, tree.Bool:
-		return fmt.Sprintf("the %s %s", n.Kind(), plain.Clip(n.Scalar(), 40))
+		return fmt.Sprintf("the %s %s", n.Kind(), prose.Clip(n.Scalar(), 40))
 	case tree.Array:
 		return "a list"
 	case tree.Object:

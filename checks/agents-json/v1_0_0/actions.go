@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 func (r *run) validateActions(ctx context.Context, target *check.Target, out *check.Outcome) {
@@ -65,9 +65,9 @@ func (r *run) judgeSources(out *check.Outcome, b *binder, seen *Actions) {
 			out.Report(ruleDuplicateSourceID, s.at, "another source already has the id %s", s.quoted())
 		}
 		seen.Sources = listed(seen.Sources, func() Source {
-			entry := Source{ID: plain.Name(s.name), URL: s.url, State: s.state}
+			entry := Source{ID: prose.Name(s.name), URL: s.url, State: s.state}
 			if s.api != nil {
-				entry.Version, entry.OperationCount = plain.Name(s.api.Version), s.api.Indexed()
+				entry.Version, entry.OperationCount = prose.Name(s.api.Version), s.api.Indexed()
 			}
 			return entry
 		})
@@ -85,7 +85,7 @@ func (r *run) judgeSources(out *check.Outcome, b *binder, seen *Actions) {
 
 func (r *run) judgeDefinition(out *check.Outcome, a *action) {
 	switch a.binding {
-	case prose:
+	case sentence:
 		out.Report(ruleActionMalformed, a.node, "action %s has no method and path, and names no operation of a source", a.quoted())
 	case noSuchSource, noSuchOperation:
 		r.reportUnbound(out.Report, a, ruleActionMalformed, ruleActionMalformed)

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 var authNames = []string{"securitySchemes", "auth", "authentication", "security"}
@@ -208,9 +208,9 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 			}
 		}
 	}
-	j.seen.Auth = listed(j.seen.Auth, func() AuthScheme { return AuthScheme{plain.Name(name), plain.Name(kind), complete} })
+	j.seen.Auth = listed(j.seen.Auth, func() AuthScheme { return AuthScheme{prose.Name(name), prose.Name(kind), complete} })
 	if complete {
-		j.schemes[n] = need{credentials: !isOpen(kind) && plain.Fold(kind) != "x402", payment: plain.Fold(kind) == "x402"}
+		j.schemes[n] = need{credentials: !isOpen(kind) && prose.Fold(kind) != "x402", payment: prose.Fold(kind) == "x402"}
 	} else {
 		j.schemes[n] = need{}
 	}
@@ -218,6 +218,6 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 }
 
 func isURLName(name string) bool {
-	name = plain.Fold(name)
+	name = prose.Fold(name)
 	return name == "issuer" || strings.HasPrefix(name, "authorizationserver") || strings.HasSuffix(name, "url") || strings.HasSuffix(name, "endpoint")
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // schemeType returns the type of a scheme, which its shorthand or its name may give.
@@ -24,21 +24,21 @@ func schemeType(name string, n tree.Node) string {
 }
 
 func isOpen(kind string) bool {
-	return slices.Contains([]string{"none", "public", "anonymous", "noauth", "open"}, plain.Fold(kind))
+	return slices.Contains([]string{"none", "public", "anonymous", "noauth", "open"}, prose.Fold(kind))
 }
 
 // needsNoMore reports whether the type alone tells a client what to send.
 func needsNoMore(kind string) bool {
-	return isOpen(kind) || slices.Contains([]string{"bearer", "bearertoken", "basic", "jwt", "digest", "mutualtls", "x402"}, plain.Fold(kind))
+	return isOpen(kind) || slices.Contains([]string{"bearer", "bearertoken", "basic", "jwt", "digest", "mutualtls", "x402"}, prose.Fold(kind))
 }
 
 func isOAuth(kind string) bool {
-	kind = plain.Fold(kind)
+	kind = prose.Fold(kind)
 	return strings.HasPrefix(kind, "oauth") || kind == "openidconnect" || kind == "oidc"
 }
 
 func knownType(kind string) bool {
-	return needsNoMore(kind) || isOAuth(kind) || plain.Fold(kind) == "apikey" || plain.Fold(kind) == "http"
+	return needsNoMore(kind) || isOAuth(kind) || prose.Fold(kind) == "apikey" || prose.Fold(kind) == "http"
 }
 
 // judgeSchemeFields reports whether a scheme is sound and complete.
@@ -53,11 +53,11 @@ func judgeSchemeFields(out *check.Outcome, kind string, n tree.Node) bool {
 		out.Report(ruleAuthMalformed.WithFix("Use header, query or cookie."), place, "credentials cannot be sent in %q", place.Scalar())
 	case kind == "":
 		out.Report(ruleAuthIncomplete, n, "the auth declaration has no type")
-	case needsNoMore(kind), plain.Fold(kind) == "http" && n.Get("scheme").Text() != "":
+	case needsNoMore(kind), prose.Fold(kind) == "http" && n.Get("scheme").Text() != "":
 		return true
-	case plain.Fold(kind) == "http":
+	case prose.Fold(kind) == "http":
 		out.Report(ruleAuthIncomplete.WithFix(`Add "scheme": "bearer" or "basic".`), n, "the http auth declaration has no scheme")
-	case plain.Fold(kind) == "apikey":
+	case prose.Fold(kind) == "apikey":
 		return judgeAPIKey(out, n)
 	case isOAuth(kind):
 		return judgeOAuth(out, n)
@@ -100,7 +100,7 @@ func judgeOAuth(out *check.Outcome, n tree.Node) bool {
 	var server, scopes, discovery bool
 	for value := range n.Walk() {
 		given := value.Text() != "" || value.Len() > 0
-		switch plain.Fold(value.Key().Text()) {
+		switch prose.Fold(value.Key().Text()) {
 		case "openidconnecturl", "discoveryurl", "metadataurl", "oauth2metadataurl", "resourcemetadata":
 			discovery = discovery || given // that document lists the scopes too
 		case "issuer", "authorizationurl", "authorizationendpoint", "tokenurl", "tokenendpoint",

@@ -5,8 +5,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // allActions yields the top-level actions, then those of each flow.
@@ -67,7 +67,7 @@ func (b *binder) define(ctx context.Context, a *action) {
 	case a.path != "", !named && a.fields != nil:
 		b.inPlace(a)
 	case !named && a.binding == noSuchOperation, len(b.sources) == 0:
-		a.binding = prose
+		a.binding = sentence
 	}
 }
 
@@ -85,13 +85,13 @@ func (b *binder) bind(ctx context.Context, a *action) {
 			a.binding = bound
 		}
 	case !a.callee.at.Exists() && !a.sourceID.IsSet():
-		a.binding = prose
+		a.binding = sentence
 	case len(b.sources) == 0 && a.path != "":
 		b.inPlace(a)
 	case len(b.sources) == 0 && len(b.actions) == 0: // that there is nothing to call is reported once
 	default:
 		if b.search(ctx, a); a.binding == noSuchOperation && !a.sourceID.IsSet() && isCapitalisedWord(a.callee.name) {
-			a.binding = prose
+			a.binding = sentence
 		}
 	}
 }

@@ -14,9 +14,9 @@ import (
 	"context"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/nearest"
-	"github.com/agentready/agentready/internal/schema"
 )
 
 // ID is the check's id.
@@ -79,7 +79,7 @@ func (agentsJSON) Recognize(text []byte) bool {
 // A run is what the steps of one run hand on to each other.
 type run struct {
 	opts  Options
-	names nearest.Finder
+	names prose.Speller
 
 	doc      *check.Document // from discover
 	contract *contract       // from validateShape

@@ -3,10 +3,10 @@ package agentsjson
 import (
 	"strconv"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // A contract is a Wildcard or Wildcard-like document, read into one model.
@@ -38,7 +38,7 @@ func (i id) quoted() string {
 	if i.name == "" {
 		return "(no id)"
 	}
-	return strconv.Quote(plain.Name(i.name))
+	return strconv.Quote(prose.Name(i.name))
 }
 
 type source struct {
@@ -85,7 +85,7 @@ type binding int
 const (
 	unverified binding = iota // its source could not be read
 	bound
-	prose
+	sentence
 	noSuchSource
 	noSuchOperation
 )

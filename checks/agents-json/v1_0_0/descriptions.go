@@ -5,8 +5,8 @@ import (
 	"unicode"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // judgeDescriptions asks whether a model is told enough to choose a flow and to
@@ -60,7 +60,7 @@ func judgeInputsDescribed(out *check.Outcome, owner string, at tree.Node, f *fie
 	case !illustrated && required >= 3:
 		out.Report(ruleExampleMissing, at, "%s has %d required parameters, and no example", owner, required)
 	case bare != nil && !first(at, "example", "examples").IsSet():
-		out.Report(ruleParameterExampleMissing, f.parameters[0].node, "%s gives no example value for %s", owner, plain.List(bare))
+		out.Report(ruleParameterExampleMissing, f.parameters[0].node, "%s gives no example value for %s", owner, prose.List(bare))
 	}
 }
 
@@ -87,5 +87,5 @@ func wordCount(text string) float64 {
 }
 
 func sameWords(a, b string) bool {
-	return plain.Fold(strings.TrimRight(a, ".。!")) == plain.Fold(strings.TrimRight(b, ".。!"))
+	return prose.Fold(strings.TrimRight(a, ".。!")) == prose.Fold(strings.TrimRight(b, ".。!"))
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 const (
@@ -36,7 +36,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		}
 		out.Report(ruleFallbackPath, r.doc, "the document is only at %s: %v", fallbackPath, preferred)
 	}
-	header := func(name string) string { return plain.Name(r.doc.Header.Get(name)) }
+	header := func(name string) string { return prose.Name(r.doc.Header.Get(name)) }
 	found.URL, found.Status, found.ContentType = r.doc.URL, r.doc.Status, header("Content-Type")
 	found.Cache = CacheHeaders{header("Cache-Control"), header("ETag"), header("Last-Modified"), header("Expires")}
 	if mediaType := r.doc.MediaType(); mediaType != "application/json" && !strings.HasSuffix(mediaType, "+json") {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // An exampleJudge holds examples to their schemas.

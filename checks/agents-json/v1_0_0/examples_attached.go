@@ -6,9 +6,9 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // owners maps each name that an example may be attached to, to what it declares.
@@ -54,7 +54,7 @@ func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own 
 		for _, member := range []string{"flow", "workflow", "flowId", "flow_id", "action", "actionId", "action_id", "operationId"} {
 			named := example.Get(member)
 			name := named.Text()
-			if name == "" || !isIdentifier(name) && !strings.HasSuffix(plain.Fold(member), "id") { // "action" may be prose
+			if name == "" || !isIdentifier(name) && !strings.HasSuffix(prose.Fold(member), "id") { // "action" may be prose
 				continue
 			}
 			j.illustrated[owners[name]] = true

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // The roots of a field path.
@@ -126,7 +126,7 @@ func (p fieldPath) follow(shape schema.Shape) (end schema.Shape, top string, fau
 
 // step takes segment i when it is not simply a declared name.
 func (p fieldPath) step(shape schema.Shape, i int) (name string, next schema.Shape, fault *pathFault) {
-	holder := func() string { return plain.Name(strings.Join(append([]string{p.root}, p.segments[:i]...), ".")) }
+	holder := func() string { return prose.Name(strings.Join(append([]string{p.root}, p.segments[:i]...), ".")) }
 	name, indices := cutIndices(p.segments[i])
 	literal := p.root == rootParameters && len(p.segments) == 1 && shape.Types() == schema.AnyType
 	switch {
@@ -144,7 +144,7 @@ func (p fieldPath) step(shape schema.Shape, i int) (name string, next schema.Sha
 	for range indices {
 		item, answer := shape.Item()
 		if answer == schema.WrongType {
-			return name, next, &pathFault{reason: fmt.Sprintf("%q indexes a value of type %s, not an array", plain.Name(p.segments[i]), shape.Types())}
+			return name, next, &pathFault{reason: fmt.Sprintf("%q indexes a value of type %s, not an array", prose.Name(p.segments[i]), shape.Types())}
 		}
 		shape = item
 	}
@@ -163,9 +163,9 @@ func member(shape schema.Shape, name string, holder func() string) (schema.Shape
 	case answer == schema.Undeclared && isIndex(name):
 		return field, &pathFault{reason: holder() + " is not a list at run time", fix: "Name the field, not its position."}
 	case answer == schema.Undeclared:
-		return field, &pathFault{reason: fmt.Sprintf("%s has no field %q", holder(), plain.Name(name)), name: name, among: shape.Names()}
+		return field, &pathFault{reason: fmt.Sprintf("%s has no field %q", holder(), prose.Name(name)), name: name, among: shape.Names()}
 	case answer == schema.WrongType && shape.Types()&schema.Array != 0:
-		return field, &pathFault{reason: holder() + " is an array", fix: fmt.Sprintf("Link the whole array, or pick an item first, as in %s.0.%s.", holder(), plain.Name(name))}
+		return field, &pathFault{reason: holder() + " is an array", fix: fmt.Sprintf("Link the whole array, or pick an item first, as in %s.0.%s.", holder(), prose.Name(name))}
 	case answer == schema.WrongType:
 		return field, &pathFault{reason: fmt.Sprintf("%s is of type %s and has no fields", holder(), shape.Types())}
 	}

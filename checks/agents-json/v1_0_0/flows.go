@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // A flowJudge reports on flows and links, and sums each up for the evidence.
@@ -31,7 +31,7 @@ func (j *flowJudge) summing(list *[]Defect, flow string, node tree.Node, judge f
 	outer := j.rules
 	j.rules = nil
 	if judge(); j.rules != nil {
-		*list = listed(*list, func() Defect { return Defect{plain.Name(flow), node.Pointer(), j.rules} })
+		*list = listed(*list, func() Defect { return Defect{prose.Name(flow), node.Pointer(), j.rules} })
 	}
 	j.rules = outer
 }
@@ -105,7 +105,7 @@ func (j *flowJudge) judgeAction(f *flow, a *action, repeated bool) {
 	switch a.binding {
 	case noSuchSource, noSuchOperation:
 		j.reportUnbound(j.report, a, ruleUnknownSource, ruleUnknownOperation)
-	case prose:
+	case sentence:
 		j.report(ruleThinFlow.WithFix("Give the step a sourceId and an operationId."), a.node, "a step of flow %s names no operation", f.quoted())
 	default:
 	}
@@ -121,7 +121,7 @@ func (j *flowJudge) judgeSubstance(f *flow) (thin bool) {
 		lacks = append(lacks, "actions")
 	}
 	if len(f.actions) > 1 && len(f.links) == 0 && len(j.contract.links) == 0 {
-		lacks = append(lacks, "links between its "+plain.Count(len(f.actions), "action"))
+		lacks = append(lacks, "links between its "+prose.Count(len(f.actions), "action"))
 	}
 	if f.fields == nil {
 		lacks = append(lacks, "fields for its inputs and output")
@@ -149,11 +149,11 @@ var roadmap = []string{
 
 func (j *flowJudge) judgeRoadmap(n tree.Node) {
 	for name, value := range n.Members() {
-		feature := plain.Fold(name)
+		feature := prose.Fold(name)
 		if switchedOn(value) && slices.Contains(roadmap, feature) {
 			j.report(ruleRoadmapFeature, value.Key(), "%q is not part of agents.json 0.1, so agents cannot rely on it", name)
 			if !slices.Contains(j.seen.RoadmapFeatures, name) {
-				j.seen.RoadmapFeatures = listed(j.seen.RoadmapFeatures, func() string { return plain.Name(name) })
+				j.seen.RoadmapFeatures = listed(j.seen.RoadmapFeatures, func() string { return prose.Name(name) })
 			}
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // A supply is what the links of a flow give to one action.
@@ -81,7 +81,7 @@ func (w *wiring) judgeInputs() {
 			missing = []string{rootBody}
 		}
 		if missing != nil {
-			w.report(ruleInputUnsupplied, a.node, "action %s requires %s, which no link supplies", a.quoted(), plain.List(missing))
+			w.report(ruleInputUnsupplied, a.node, "action %s requires %s, which no link supplies", a.quoted(), prose.List(missing))
 		}
 	}
 }
@@ -97,6 +97,6 @@ func hasFields(body schema.Shape) bool {
 // isCredentialName reports whether an input is one that the agent's runtime
 // supplies, since a public flow must not.
 func isCredentialName(name string) bool {
-	name = strings.TrimPrefix(plain.Fold(name), "x")
+	name = strings.TrimPrefix(prose.Fold(name), "x")
 	return slices.Contains([]string{"apikey", "token", "accesstoken", "authtoken", "authorization", "apitoken", "clientsecret"}, name)
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // A wiring follows the links of one flow.
@@ -224,7 +224,7 @@ func (w *wiring) advise(fault *pathFault, path fieldPath, io ports) string {
 	if slices.Sort(declared); declared == nil {
 		return ""
 	}
-	return "Declare the field, or use one of " + plain.List(slices.Compact(declared)) + "."
+	return "Declare the field, or use one of " + prose.List(slices.Compact(declared)) + "."
 }
 
 func (io ports) at(root string) schema.Shape {

@@ -3,9 +3,9 @@ package agentsjson
 import (
 	"slices"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/checks/internal/openapi"
 )
 
 // A needJudge says what running each flow would take.
@@ -30,7 +30,7 @@ func (j needJudge) judgeFlow(f *flow) {
 			writes = a
 		}
 	}
-	name := func() string { return plain.Name(f.name) }
+	name := func() string { return prose.Name(f.name) }
 	if writes != nil {
 		j.seen.SideEffectFlows = listed(j.seen.SideEffectFlows, name)
 		j.out.Report(ruleFlowSideEffects, writes.node, "flow %s may change state: it calls %s %s", f.quoted(), writes.operation.method, writes.operation.path)

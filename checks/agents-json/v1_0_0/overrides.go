@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/openapi"
 )
 
 type override struct {

@@ -3,8 +3,8 @@ package agentsjson
 import (
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // fields reads the inputs and output that n declares, or returns nil if it
@@ -56,7 +56,7 @@ func (f *fields) readParameters(list tree.Node, wildcard bool) {
 		for _, n := range list.Items() {
 			add(strings.TrimSpace(n.Text()+n.Get("name").Text()), n, false)
 		}
-	case list.Get("type").Text() == "object" || list.Get("$ref").Exists() || plain.Fold(list.Key().Text()) == "inputschema" && list.IsSet():
+	case list.Get("type").Text() == "object" || list.Get("$ref").Exists() || prose.Fold(list.Key().Text()) == "inputschema" && list.IsSet():
 		f.wholeInput = list
 		required := map[string]bool{}
 		for _, name := range list.Get("required").Items() {

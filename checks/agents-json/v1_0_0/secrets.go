@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/secret"
 )
 
 // A secretScan is the result of searching a document for credentials.
@@ -42,7 +42,7 @@ func (s *secretScan) value(ctx context.Context, n tree.Node, name string) {
 		if ctx.Err() != nil {
 			return
 		}
-		subject, paging := subjectOf(n, name), isAboutPaging(plain.Name(name)+" "+plain.Name(n.Get("description").Text()))
+		subject, paging := subjectOf(n, name), isAboutPaging(prose.Name(name)+" "+prose.Name(n.Get("description").Text()))
 		for key, member := range n.Members() {
 			if s.text(member.Key(), ""); slices.Contains([]string{"value", "default", "example", "examples", "const", "enum"}, key) {
 				key = subject
@@ -70,7 +70,7 @@ func subjectOf(n tree.Node, key string) string {
 	if path := n.Get("fieldPath").Text(); path != "" {
 		return path[strings.LastIndexByte(path, '.')+1:]
 	}
-	if kind := plain.Fold(n.Get("type").Text()); kind == "apikey" || kind == "bearer" || kind == "http" || isAuthName(key) {
+	if kind := prose.Fold(n.Get("type").Text()); kind == "apikey" || kind == "bearer" || kind == "http" || isAuthName(key) {
 		return "api_key"
 	}
 	if name := n.Get("name").Text(); name != "" {
@@ -82,15 +82,11 @@ func subjectOf(n tree.Node, key string) string {
 func (s *secretScan) text(n tree.Node, name string) {
 	s.strings++
 	text := n.Text()
-	if strings.HasPrefix(text, "eyJ") && isAboutPaging(plain.Name(name)) { // a signed cursor
+	if strings.HasPrefix(text, "eyJ") && isAboutPaging(prose.Name(name)) { // a signed cursor
 		return
 	}
-	matches := secret.Find(text)
-	if kind, ok := secret.InField(name, text); ok && matches == nil {
-		matches = []secret.Match{{End: len(text), Kind: kind}}
-	}
-	for _, m := range matches {
-		s.redact(text[m.Start:m.End])
+	for _, m := range check.Secrets(name, text) {
+		s.redact(m.Value)
 		s.found = append(s.found, exposure{n, m.Kind})
 	}
 }

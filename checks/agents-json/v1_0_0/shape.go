@@ -10,9 +10,9 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 func (r *run) validateShape(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -23,7 +23,7 @@ func (r *run) validateShape(ctx context.Context, target *check.Target, out *chec
 	}
 	seen := &Structure{
 		Parsed: err == nil, Encoding: r.doc.Encoding(), Shape: classify(root),
-		Version: plain.Name(declaredVersion(root).Scalar()), Schema: plain.Name(root.Get("$schema").Text()),
+		Version: prose.Name(declaredVersion(root).Scalar()), Schema: prose.Name(root.Get("$schema").Text()),
 	}
 	out.Record(seen)
 	if seen.Encoding != "" {
@@ -90,7 +90,7 @@ func judgeForeign(out *check.Outcome, root tree.Node) string {
 		out.Report(ruleForeignDocument.WithFix("Add agentsJson, info, sources and flows."), root, "the document is an empty object")
 		return ""
 	default:
-		out.Report(ruleForeignDocument, root, "the document has no agentsJson, sources or flows; its members are %s", plain.List(slices.Collect(root.Names())))
+		out.Report(ruleForeignDocument, root, "the document has no agentsJson, sources or flows; its members are %s", prose.List(slices.Collect(root.Names())))
 		return ""
 	}
 	rule := ruleForeignDocument.WithFix("Move it to %s. Publish a Wildcard contract here, with agentsJson, info, sources and flows.", home)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/schema"
 )
 
 // loadSources loads the sources that actions name, all at once, and then the

@@ -5,8 +5,8 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/schema"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 func (r *run) judgeURLs(out *check.Outcome) {

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/llmstxt"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/llmstxt"
 )
 
 func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.Outcome) error {
 	f := r.file
-	links := &Links{BaseURL: plain.Name(f.Base.URL), Truncated: f.Truncated}
+	links := &Links{BaseURL: prose.Name(f.Base.URL), Truncated: f.Truncated}
 	out.Record(links)
 	if _, err := weburl.Parse(f.Base.URL); err != nil && f.Base.URL != "" && !strings.ContainsAny(f.Base.URL, "{[") && !strings.HasPrefix(f.Base.URL, "/") {
 		out.Report(ruleBadLink.WithFix("Give a whole URL, with scheme and host."), f.Doc.At(f.Base.Offset), "the base URL %q cannot be used: %v", f.Base.URL, err)
@@ -43,7 +43,7 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 	links.OtherCount = len(elsewhere)
 	switch all := links.OwnCount + links.OtherCount; {
 	case 2*len(local) > all && !weburl.IsLocal(target.URL()):
-		out.Report(ruleLocalHost, f.Doc.At(local[0].offset), "the file names %s, which agents cannot reach, in %d of its %s", local[0].origin, len(local), plain.Count(all, "link"))
+		out.Report(ruleLocalHost, f.Doc.At(local[0].offset), "the file names %s, which agents cannot reach, in %d of its %s", local[0].origin, len(local), prose.Count(all, "link"))
 	case all > 0 && links.OwnCount == 0:
 		out.Report(ruleOtherHost, f.Doc.At(elsewhere[0].offset), "the file names %s, and no link leads to %s; that is usual in a preview or a local build", elsewhere[0].origin, target.URL())
 	}
@@ -91,9 +91,9 @@ func judgeItems(f *llmstxt.File, out *check.Outcome) (mistyped int) {
 	}
 	switch {
 	case len(bare) > 0 && len(f.Links) == 0:
-		out.Report(ruleOnlyBareURLs, f.Doc.At(bare[0].Offset), "the sections list %s and no Markdown link, so a parser finds no page", plain.Count(len(bare), "bare URL"))
+		out.Report(ruleOnlyBareURLs, f.Doc.At(bare[0].Offset), "the sections list %s and no Markdown link, so a parser finds no page", prose.Count(len(bare), "bare URL"))
 	case len(bare) > 0:
-		out.Report(ruleBareURL, f.Doc.At(bare[0].Offset), "a parser passes over %s in the sections", plain.Count(len(bare), "bare URL"))
+		out.Report(ruleBareURL, f.Doc.At(bare[0].Offset), "a parser passes over %s in the sections", prose.Count(len(bare), "bare URL"))
 	case len(f.Links)+mistyped == 0:
 		out.Report(ruleNoLinks, f.Doc, "the file has no Markdown link to a page")
 	}

@@ -11,9 +11,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/llmstxt"
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/formats/llmstxt"
 )
 
 // ID is the check's id.
@@ -68,7 +68,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		return err
 	}
 	doc := r.file.Doc
-	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: plain.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
+	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: prose.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
 	if label := doc.MediaType(); label != "text/plain" && label != "text/markdown" && label != "text/x-markdown" {
 		out.Report(ruleMediaType, doc, "the file is served as %q, which some clients will not show as text", label)
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check/checktest"
+	"github.com/agentready/agentready/checks/internal/ruletest"
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const (

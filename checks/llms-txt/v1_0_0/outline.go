@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/llmstxt"
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/formats/llmstxt"
 )
 
 func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	f := r.file
-	outline := &Outline{Summary: plain.Name(f.Summary)}
+	outline := &Outline{Summary: prose.Name(f.Summary)}
 	out.Record(outline)
 	var titles []llmstxt.Heading
 	for _, heading := range f.Headings {
@@ -20,7 +20,7 @@ func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Out
 			titles = append(titles, heading)
 		case heading.Level == 2:
 			if outline.SectionCount++; outline.SectionCount <= maxSections {
-				outline.Sections = append(outline.Sections, plain.Name(heading.Text))
+				outline.Sections = append(outline.Sections, prose.Name(heading.Text))
 			}
 		}
 	}
@@ -30,7 +30,7 @@ func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Out
 		return nil
 	}
 	title := titles[0]
-	if outline.Title = plain.Name(title.Text); title.Offset > f.Start {
+	if outline.Title = prose.Name(title.Text); title.Offset > f.Start {
 		out.Report(ruleTitleNotFirst, f.Doc.At(f.Start), "this stands before the title %q", title.Text)
 	}
 	if len(titles) > 1 {

@@ -5,13 +5,13 @@ import (
 	"errors"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/apisearch"
+	"github.com/agentready/agentready/checks/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/apisearch"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/schema"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 const (
@@ -42,8 +42,8 @@ func (r *run) validate(ctx context.Context, target *check.Target, out *check.Out
 		}
 		info := d.Root.Get("info")
 		listed.APIs = append(listed.APIs, API{
-			URL: found.Doc.URL, Version: plain.Name(d.Version), OperationCount: len(d.Entries()),
-			Title: plain.Name(info.Get("title").Scalar()), APIVersion: plain.Name(info.Get("version").Scalar()),
+			URL: found.Doc.URL, Version: prose.Name(d.Version), OperationCount: len(d.Entries()),
+			Title: prose.Name(info.Get("title").Scalar()), APIVersion: prose.Name(info.Get("version").Scalar()),
 		})
 		if !judgePaths(d, out) {
 			continue
@@ -169,5 +169,5 @@ func (g *fileGuard) unreadable(ctx context.Context, target *check.Target) error 
 
 // name returns "GET /books".
 func name(op *openapi.Entry) string {
-	return plain.Name(op.Method + " " + op.Path)
+	return prose.Name(op.Method + " " + op.Path)
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/apisearch"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/apisearch"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -46,11 +46,11 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 func candidates(made []apisearch.Attempt) []Candidate {
 	list := make([]Candidate, len(made))
 	for i, a := range made {
-		list[i] = Candidate{URL: plain.Name(a.URL), Via: Via(a.Via), Result: evidence.LookupFound}
+		list[i] = Candidate{URL: prose.Name(a.URL), Via: Via(a.Via), Result: evidence.LookupFound}
 		if a.Doc == nil {
 			list[i].Result = check.LookupOf(a.Err)
 		} else if a.Doc.URL != a.URL {
-			list[i].ReadFrom = plain.Name(a.Doc.URL)
+			list[i].ReadFrom = prose.Name(a.Doc.URL)
 		}
 	}
 	return list

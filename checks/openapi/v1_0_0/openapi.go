@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/apisearch"
+	"github.com/agentready/agentready/checks/internal/apisearch"
 )
 
 // ID is the check's id.

@@ -9,11 +9,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check/checktest"
+	"github.com/agentready/agentready/checks/internal/ruletest"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const head = "openapi: 3.0.3\ninfo: {title: Tides, version: '1'}\n"

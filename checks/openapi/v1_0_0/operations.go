@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/plain"
 )
 
 // cover runs one test on every operation. The test reports why it is not met.
@@ -75,7 +75,7 @@ func judgeParameters(d *description, out *check.Outcome) {
 		}
 	}
 	if len(bare) > 0 {
-		out.Report(ruleUndescribedParameters, first.Node, "there is no description of %s, starting with %q", plain.Count(len(bare), "parameter"), first.Name)
+		out.Report(ruleUndescribedParameters, first.Node, "there is no description of %s, starting with %q", prose.Count(len(bare), "parameter"), first.Name)
 	}
 }
 

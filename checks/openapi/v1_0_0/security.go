@@ -5,10 +5,9 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/internal/nearest"
-	"github.com/agentready/agentready/internal/openapi"
-	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/checks/internal/openapi"
 )
 
 func (r *run) checkSecurity(_ context.Context, _ *check.Target, out *check.Outcome) error {
@@ -21,7 +20,7 @@ func (r *run) checkSecurity(_ context.Context, _ *check.Target, out *check.Outco
 	for _, d := range r.described {
 		for name, scheme := range d.Schemes().Members() {
 			if len(found.Schemes) < maxListed {
-				found.Schemes = append(found.Schemes, plain.Name(name))
+				found.Schemes = append(found.Schemes, prose.Name(name))
 			}
 			if scheme, problem := d.reader.Deref(scheme); problem == nil {
 				judgeScheme(name, scheme, d.Swagger(), out)
@@ -85,7 +84,7 @@ type requirementJudge struct {
 	schemes tree.Node
 	out     *check.Outcome
 	unknown map[string]bool
-	names   nearest.Finder
+	names   prose.Speller
 }
 
 // judge reports whether list names a scheme.

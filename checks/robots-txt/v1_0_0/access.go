@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/robots"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/formats/robots"
 )
 
 type agent struct {
@@ -54,7 +54,7 @@ func (r *run) decideAccess(_ context.Context, _ *check.Target, out *check.Outcom
 	switch by := shutOutBy(r.file.For("*")); {
 	case by == nil:
 	case len(welcome) > 0:
-		out.Report(ruleNamedOnly, r.file.Doc.At(by.Offset), "of the known AI agents, only %s may read the site", plain.List(welcome))
+		out.Report(ruleNamedOnly, r.file.Doc.At(by.Offset), "of the known AI agents, only %s may read the site", prose.List(welcome))
 	default:
 		out.Report(ruleBlocksEveryone, r.file.Doc.At(by.Offset), "%q applies to User-agent *, and shuts every AI agent out of the whole site", spell(by))
 		out.Stop()
@@ -80,7 +80,7 @@ func shutOutBy(policy robots.Policy) *robots.Rule {
 
 func spell(rule *robots.Rule) string {
 	if rule.Allows() {
-		return "Allow: " + plain.Name(rule.Value)
+		return "Allow: " + prose.Name(rule.Value)
 	}
-	return "Disallow: " + plain.Name(rule.Value)
+	return "Disallow: " + prose.Name(rule.Value)
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/apisearch"
-	"github.com/agentready/agentready/internal/llmstxt"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/robots"
-	"github.com/agentready/agentready/internal/sitemap"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/apisearch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // A discoveryFile is a path at which a site may publish something for agents.
@@ -36,7 +36,7 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 	out.Record(found)
 	var blocked []discoveryFile
 	for _, file := range discoveryFiles(r.file, target.URL()) {
-		found.Checked = append(found.Checked, plain.Name(file.URL))
+		found.Checked = append(found.Checked, prose.Name(file.URL))
 		var allowed bool
 		if allowed, file.blockedBy = policy.Decide(file.URL); allowed {
 			continue
@@ -58,14 +58,14 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 			if paths[by] = append(paths[by], file.URL); len(paths[by]) == 1 {
 				rules = append(rules, by)
 			}
-			found.Blocked = append(found.Blocked, plain.Name(file.URL))
+			found.Blocked = append(found.Blocked, prose.Name(file.URL))
 		case !errors.Is(err, check.ErrAbsent):
 			out.Report(ruleMayBlockFile, r.file.Doc.At(by.Offset), "%q blocks %s, which may exist: %v", spell(by), file.URL, err)
 		}
 	}
 	for _, by := range rules {
 		out.Report(ruleBlocksFile.WithFix("%s", allowAdvice(by, paths[by])), r.file.Doc.At(by.Offset),
-			"%q keeps agents from %s, which the site publishes for them", spell(by), plain.List(paths[by]))
+			"%q keeps agents from %s, which the site publishes for them", spell(by), prose.List(paths[by]))
 	}
 	return nil
 }

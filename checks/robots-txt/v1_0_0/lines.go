@@ -6,20 +6,19 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/nearest"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/robots"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/robots"
 )
 
 func (r *run) validateLines(_ context.Context, target *check.Target, out *check.Outcome) error {
 	f := r.file
 	out.Record(contents(f))
 	if len(f.Orphans) > 0 {
-		out.Report(ruleOutsideGroup, f.Doc.At(f.Orphans[0].Offset), "crawlers ignore %s before the first User-agent line", plain.Count(len(f.Orphans), "rule"))
+		out.Report(ruleOutsideGroup, f.Doc.At(f.Orphans[0].Offset), "crawlers ignore %s before the first User-agent line", prose.Count(len(f.Orphans), "rule"))
 	}
 	if f.Overflow > 0 {
-		out.Report(ruleTooLong, f.Doc.At(f.Overflow), "the file passes %s here, and crawlers may ignore the rest", plain.Bytes(robots.MaxBytes))
+		out.Report(ruleTooLong, f.Doc.At(f.Overflow), "the file passes %s here, and crawlers may ignore the rest", prose.Bytes(robots.MaxBytes))
 	}
 	judgeOthers(f, out)
 	judgePaths(f, out)
@@ -33,7 +32,7 @@ func contents(f *robots.File) Contents {
 		c.RuleCount += len(group.Rules)
 	}
 	for _, line := range f.Sitemaps[:min(len(f.Sitemaps), maxListed)] {
-		c.Sitemaps = append(c.Sitemaps, plain.Name(line.Value))
+		c.Sitemaps = append(c.Sitemaps, prose.Name(line.Value))
 	}
 	return c
 }
@@ -43,7 +42,7 @@ func judgeOthers(f *robots.File, out *check.Outcome) {
 		"user-agent", "allow", "disallow", "sitemap", "content-signal",
 		"content-usage", "crawl-delay", "host", "clean-param", "request-rate", "visit-time", "license",
 	}
-	var names nearest.Finder
+	var names prose.Speller
 	joined := -1
 	for _, line := range f.Others {
 		first, _, _ := strings.Cut(strings.ToLower(line.Value), " ")

@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/robots"
+	"github.com/agentready/agentready/formats/robots"
 )
 
 // ID is the check's id.
@@ -82,7 +82,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		return err
 	}
 	doc := r.file.Doc
-	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: plain.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
+	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: prose.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
 	if others := r.file.Others; !r.file.Recognized() && len(others) > 0 && !slices.ContainsFunc(others, isRecord) {
 		out.Report(ruleNotRobots, doc.At(others[0].Offset), `no line of the file has the form "name: value"`)
 		out.Stop()

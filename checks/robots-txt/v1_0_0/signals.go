@@ -7,14 +7,13 @@ import (
 	"unicode"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/nearest"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/robots"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/formats/robots"
 )
 
 func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	var found Signals
-	var names nearest.Finder
+	var names prose.Speller
 	for _, line := range r.file.Others {
 		if line.Name != "content-signal" {
 			continue
@@ -32,13 +31,13 @@ func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome
 }
 
 // readSignal reads "[path] key=value, ...", up to its first defect.
-func readSignal(f *robots.File, line robots.Line, names *nearest.Finder, out *check.Outcome) Signal {
+func readSignal(f *robots.File, line robots.Line, names *prose.Speller, out *check.Outcome) Signal {
 	at := f.Doc.At(line.ValueOffset)
 	signal := Signal{Line: at.Line, Agents: groupNames(f, line.Group)}
 	pairs := line.Value
 	if strings.HasPrefix(pairs, "/") || strings.HasPrefix(pairs, "*") {
 		end := strings.IndexFunc(pairs+" ", unicode.IsSpace)
-		signal.Path, pairs = plain.Name(pairs[:end]), pairs[end:]
+		signal.Path, pairs = prose.Name(pairs[:end]), pairs[end:]
 	}
 	if strings.Trim(pairs, ", \t") == "" {
 		out.Report(ruleBadSignal, at, "the Content-Signal line states nothing")
@@ -88,7 +87,7 @@ func groupNames(f *robots.File, group int) []string {
 	var names []string
 	agents := f.Groups[group].Agents
 	for _, line := range agents[:min(len(agents), maxListed)] {
-		names = append(names, plain.Name(line.Value))
+		names = append(names, prose.Name(line.Value))
 	}
 	return names
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 func (r *run) validateDates(ctx context.Context, _ *check.Target, out *check.Outcome) error {
@@ -23,16 +23,16 @@ func (r *run) validateDates(ctx context.Context, _ *check.Target, out *check.Out
 			return context.Cause(ctx)
 		}
 		flag := func(t *tally, v sitemap.Value, format string) {
-			t.add(f, v, func() string { return fmt.Sprintf(format, plain.Name(v.Text)) })
+			t.add(f, v, func() string { return fmt.Sprintf(format, prose.Name(v.Text)) })
 		}
 		for _, e := range f.Entries {
 			given = given || e.LastMod.Text != "" || e.ChangeFreq.Text != "" || e.Priority.Text != ""
 			if at, ok := parseDate(e.LastMod.Text); ok {
 				if dates.DatedCount++; dates.DatedCount == 1 || at.Before(oldest) {
-					oldest, dates.Oldest = at, plain.Name(e.LastMod.Text)
+					oldest, dates.Oldest = at, prose.Name(e.LastMod.Text)
 				}
 				if dates.DatedCount == 1 || at.After(newest) {
-					newest, dates.Newest = at, plain.Name(e.LastMod.Text)
+					newest, dates.Newest = at, prose.Name(e.LastMod.Text)
 				}
 			} else if e.LastMod.Text != "" {
 				flag(&badDates, e.LastMod, "lastmod %q is not a W3C date")

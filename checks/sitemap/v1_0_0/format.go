@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 const namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
@@ -34,7 +34,7 @@ func judgeFormat(f *sitemap.File, out *check.Outcome) bool {
 	whole := evidence.Location{Resource: f.URL}
 	switch {
 	case f.Bytes > sitemap.MaxBytes:
-		out.Report(ruleTooLarge, whole, "the sitemap passes the protocol's limit of %s once unpacked", plain.Bytes(sitemap.MaxBytes))
+		out.Report(ruleTooLarge, whole, "the sitemap passes the protocol's limit of %s once unpacked", prose.Bytes(sitemap.MaxBytes))
 		return false
 	case f.Defect != nil:
 		rule := ruleMalformed

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 func (r *run) checkListed(_ context.Context, _ *check.Target, out *check.Outcome) error {

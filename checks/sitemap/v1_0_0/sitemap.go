@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // ID is the check's id.
@@ -92,11 +92,11 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 func discovery(site *sitemap.Site) Discovery {
 	d := Discovery{DeclaredCount: site.Declared, ChildCount: site.Children}
 	for _, s := range site.Sources {
-		file := Candidate{URL: plain.Name(s.URL), Via: Via(s.Via), Result: check.LookupOf(s.Err)}
+		file := Candidate{URL: prose.Name(s.URL), Via: Via(s.Via), Result: check.LookupOf(s.Err)}
 		if f := s.File; f != nil {
 			file.Format, file.Gzip, file.EntryCount, file.Bytes = Format(f.Format), f.Gzip, f.Count, f.Bytes
 			if f.URL != s.URL {
-				file.ReadFrom = plain.Name(f.URL)
+				file.ReadFrom = prose.Name(f.URL)
 			}
 		}
 		d.Candidates = append(d.Candidates, file)

@@ -8,11 +8,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check/checktest"
+	"github.com/agentready/agentready/checks/internal/ruletest"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/internal/ruletest"
 )
 
 const (

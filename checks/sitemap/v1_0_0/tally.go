@@ -5,7 +5,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/sitemap"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // A tally makes one finding of a defect that a generator repeats in many entries.

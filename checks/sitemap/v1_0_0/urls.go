@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/internal/sitemap"
-	"github.com/agentready/agentready/internal/weburl"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // A census is what the entries of the sample come to.
@@ -52,7 +52,7 @@ func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check
 		out.NotApplicable()
 	case c.OwnCount == 0:
 		out.Report(ruleOtherHost.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
-			"the sitemap names %s, not %s: it lists %s, and none on the scanned site", c.otherOrigin, target.URL(), plain.Count(pages, "page"))
+			"the sitemap names %s, not %s: it lists %s, and none on the scanned site", c.otherOrigin, target.URL(), prose.Count(pages, "page"))
 	default:
 		c.stray.report(ruleOtherHost, out)
 	}
@@ -94,13 +94,13 @@ func (c *census) count(f *sitemap.File, site *sitemap.Site) {
 			if c.OtherCount++; c.OtherCount == 1 {
 				c.otherOrigin = origin
 			}
-			describe := func() string { return fmt.Sprintf("%q is not on %s", plain.Name(loc.Text), servedBy) }
+			describe := func() string { return fmt.Sprintf("%q is not on %s", prose.Name(loc.Text), servedBy) }
 			if c.other.add(f, loc, describe); origin != servedBy {
 				c.stray.add(f, loc, describe)
 			}
 		}
 		if seen[loc.Text] {
-			c.repeated.add(f, loc, func() string { return fmt.Sprintf("%q is listed again", plain.Name(loc.Text)) })
+			c.repeated.add(f, loc, func() string { return fmt.Sprintf("%q is listed again", prose.Name(loc.Text)) })
 		}
 		seen[loc.Text] = true
 	}
@@ -124,5 +124,5 @@ func describeInvalid(loc string, why error) string {
 	if loc == "" {
 		return "an entry has no URL"
 	}
-	return fmt.Sprintf("%q cannot be used: %s", plain.Name(loc), plain.Name(why.Error()))
+	return fmt.Sprintf("%q cannot be used: %s", prose.Name(loc), prose.Name(why.Error()))
 }

@@ -1,0 +1,231 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+)
+
+// A Lint is what Reader.Lint found.
+type Lint struct {
+	// Problems holds at most maxProblems.
+	Problems []Problem
+	// Examples are those given by the "example" and "examples" keywords.
+	Examples []Example
+	// Schemas counts the schemas that were read.
+	Schemas int
+}
+
+// maxProblems bounds memory; it is far above what a report keeps.
+const maxProblems = 5000
+
+// An Example is a value that claims to fit a schema.
+type Example struct {
+	Schema, Value tree.Node
+}
+
+// A Form says what else a schema may be.
+type Form int
+
+// The forms.
+const (
+	Plain     Form = iota
+	Parameter      // the root is also a parameter, whose "required" is a boolean
+)
+
+// Lint checks the keywords of root and of every schema that it holds or refers
+// to. It accepts drafts 4 to 2020-12 and OpenAPI's dialects, ignores unknown
+// keywords, and reads no schema twice in the life of r.
+func (r *Reader) Lint(root tree.Node, form Form) Lint {
+	l := linter{Reader: r, swagger: root.Root().Get("swagger").Exists()}
+	if form == Parameter {
+		l.parameter = root
+	}
+	l.pending = append(l.pending, root)
+	for i := 0; i < len(l.pending) && len(l.Problems) < maxProblems && r.Spend(i%2); i++ {
+		if n := l.pending[i]; n.Exists() && !r.linted[n] {
+			r.linted[n] = true
+			l.schema(n)
+		}
+	}
+	return l.Lint
+}
+
+type linter struct {
+	*Reader
+	Lint
+	pending   []tree.Node
+	parameter tree.Node
+	swagger   bool
+}
+
+func (l *linter) report(p *Problem) {
+	if p != nil && len(l.Problems) < maxProblems {
+		l.Problems = append(l.Problems, *p)
+	}
+}
+
+func (l *linter) expect(holds bool, keyword string, value tree.Node, want string) bool {
+	if !holds && len(l.Problems) < maxProblems {
+		is := Article(value.Kind())
+		if value.Kind() == tree.Number {
+			is = prose.Clip(value.Scalar(), 24)
+		} else if value.Kind() == tree.Array && value.Len() == 0 {
+			is = "empty"
+		}
+		l.report(&Problem{At: value, Message: fmt.Sprintf("%s is %s, not %s", keyword, is, want), Fix: "Make it " + want + "."})
+	}
+	return holds
+}
+
+// inner queues a value that must be a schema.
+func (l *linter) inner(n tree.Node) {
+	switch n.Kind() {
+	case tree.Object:
+		l.pending = append(l.pending, n)
+	case tree.Bool:
+	default:
+		l.schema(n)
+	}
+}
+
+func (l *linter) schema(n tree.Node) {
+	if len(l.Problems) >= maxProblems {
+		return
+	}
+	if n.Kind() != tree.Object && n.Kind() != tree.Bool {
+		problem := Problem{At: n, Message: "a schema is " + Article(n.Kind()) + ", not an object", Fix: `Write a schema, such as {"type": "string"}.`}
+		if TypeNamed(n.Text()) != 0 {
+			problem.Fix = fmt.Sprintf(`Write {"type": %q}.`, n.Text())
+		} else if n.Key().Text() == "required" {
+			problem.Fix = `Move "required" out of "properties", to stand beside it.`
+		}
+		l.report(&problem)
+		return
+	}
+	l.Schemas++
+	for keyword, value := range n.Members() {
+		if value.IsSet() {
+			l.keyword(n, keyword, value)
+		}
+	}
+}
+
+func (l *linter) keyword(n tree.Node, keyword string, value tree.Node) {
+	kind := value.Kind()
+	switch keyword {
+	case "$ref":
+		target, problem := l.Resolve(value)
+		if l.report(problem); problem == nil {
+			l.pending = append(l.pending, target)
+			l.report(l.findLoop(n, tree.Node{}, 0))
+		}
+	case "type":
+		l.types(value)
+	case "required":
+		l.required(n, value)
+	case "example":
+		l.Examples = append(l.Examples, Example{n, value})
+	case "examples":
+		for _, example := range value.Items() {
+			l.Examples = append(l.Examples, Example{n, example})
+		}
+	case "title", "description", "format", "pattern":
+		l.expect(kind == tree.String, keyword, value, "a string")
+	case "nullable", "readOnly", "writeOnly", "uniqueItems", "deprecated":
+		l.expect(kind == tree.Bool, keyword, value, "true or false")
+	case "enum":
+		l.expect(kind == tree.Array && value.Len() > 0, keyword, value, "a list of values")
+	default:
+		l.bound(keyword, value)
+		l.applicator(keyword, value)
+	}
+}
+
+func (l *linter) bound(keyword string, value tree.Node) {
+	number := value.Kind() == tree.Number
+	switch keyword {
+	case "minimum", "maximum":
+		l.expect(number, keyword, value, "a number")
+	case "exclusiveMinimum", "exclusiveMaximum":
+		l.expect(number || value.Kind() == tree.Bool, keyword, value, "a number")
+	case "multipleOf":
+		f, ok := value.Float()
+		l.expect(number && (f > 0 || !ok), keyword, value, "a number above 0")
+	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains":
+		f, _ := value.Float()
+		l.expect(number && f >= 0 && (typeOf(value) == Integer || f > 1e15), keyword, value, "a whole number, 0 or more")
+	}
+}
+
+func (l *linter) applicator(keyword string, value tree.Node) {
+	switch keyword {
+	case "properties", "patternProperties", "definitions", "$defs", "dependentSchemas":
+		l.expect(value.Kind() == tree.Object, keyword, value, "an object that maps names to schemas")
+		for _, member := range value.Members() {
+			l.inner(member)
+		}
+	case "allOf", "anyOf", "oneOf", "prefixItems":
+		l.expect(value.Kind() == tree.Array && value.Len() > 0, keyword, value, "a list of schemas")
+		for _, item := range value.Items() {
+			l.inner(item)
+		}
+	case "items":
+		for _, item := range value.Items() {
+			l.inner(item)
+		}
+		if value.Kind() != tree.Array {
+			l.inner(value)
+		}
+	case "additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems",
+		"not", "if", "then", "else", "contains", "propertyNames":
+		l.inner(value)
+	}
+}
+
+func (l *linter) types(value tree.Node) {
+	if value.Kind() != tree.Array {
+		l.typeName(value)
+	} else if l.expect(value.Len() > 0, "type", value, "a type name or a list of them") {
+		for _, name := range value.Items() {
+			l.typeName(name)
+		}
+	}
+}
+
+func (l *linter) typeName(value tree.Node) {
+	name := value.Text()
+	if !l.expect(value.Kind() == tree.String, "type", value, "a type name in quotes") || TypeNamed(name) != 0 || l.swagger && name == "file" {
+		return
+	}
+	fix := l.names.Hint(name, slices.Values(AnyType.names()), "Use string, number, integer, boolean, array or object.")
+	switch strings.ToLower(name) {
+	case "int", "long", "int32", "int64", "integer":
+		fix = `Did you mean "integer"?`
+	case "float", "double", "decimal":
+		fix = `Did you mean "number"?`
+	case "str", "text", "date", "datetime", "date-time", "uuid", "url", "email", "file", "enum":
+		fix = `Use "string", with a format or an enum if it helps.`
+	}
+	l.report(&Problem{At: value, Message: fmt.Sprintf("%q is not a JSON Schema type", prose.Name(name)), Fix: fix})
+}
+
+func (l *linter) required(n, value tree.Node) {
+	switch {
+	case value.Kind() == tree.Bool && n == l.parameter:
+	case n == l.parameter && value.Kind() != tree.Array:
+		l.expect(false, "required", value, "true or false")
+	case value.Kind() == tree.Bool:
+		l.report(&Problem{
+			At: value, Message: "required is a boolean, not a list of names",
+			Fix: `List the property's name in the "required" array of the object that holds it.`,
+		})
+	case l.expect(value.Kind() == tree.Array, "required", value, "a list of names"):
+		for _, name := range value.Items() {
+			l.expect(name.Kind() == tree.String, "an entry of required", name, "a string")
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package schema_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/xeipuuv/gojsonschema"
+
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/checks/internal/steptest"
+)
+
+func parse(t testing.TB, text string) tree.Node {
+	t.Helper()
+	root, err := tree.ParseJSON(context.Background(), []byte(text), tree.Options{Resource: "doc"})
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return root
+}
+
+func validate(t testing.TB, schemaText, value string) (verdict schema.Verdict, budget error) {
+	example := schema.Example{Schema: parse(t, schemaText), Value: parse(t, value)}
+	steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) { verdict, budget = r.Validate(example), r.Err() })
+	return verdict, budget
+}
+
+func TestValidate(t *testing.T) {
+	for _, c := range []struct{ schema, value, want string }{
+		{`{"type": "integer"}`, `1.0`, "fits"},
+		{`{"type": "integer"}`, `1.5`, "breaks"},
+		{`{"type": "string", "enum": ["a"], "nullable": true}`, `null`, "fits"},
+		{`{"allOf": [{"type": "object"}], "nullable": true}`, `null`, "fits"},
+		{`{"items": {"type": "string", "nullable": true}}`, `[null, 1]`, "breaks"},
+		{`{"minimum": 1, "exclusiveMinimum": true}`, `1`, "breaks"},
+		{`{"exclusiveMinimum": 1}`, `2`, "fits"},
+		{`{"prefixItems": [{"type": "string"}], "items": false}`, `["a"]`, "fits"},
+		{`{"prefixItems": [{"type": "string"}], "items": false}`, `["a", 1]`, "breaks"},
+		{`{"dependentRequired": {"a": ["b"]}}`, `{"a": 1}`, "breaks"},
+		{`{"required": ["id"], "properties": {"id": {"readOnly": true}}}`, `{}`, "fits"},
+		{`{"enum": [1, 1, 2.0]}`, `2`, "fits"},
+		{`{"properties": {"$ref": {"type": "string"}, "id": {"type": "string"}}}`, `{"$ref": 1, "id": "x"}`, "breaks"},
+		{`{"properties": {"next": {"$ref": "#"}, "n": {"type": "integer"}}}`, `{"next": {"next": {"n": "x"}}}`, "breaks"},
+		{`{"oneOf": [{"format": "email"}, {"format": "uri"}]}`, `"a"`, "fits"},
+		{`{"not": {"pattern": "(?=a)"}}`, `"b"`, "unchecked"},
+		{`{"pattern": "^a\\sb$"}`, `"a\u00a0b"`, "unchecked"},
+		{`{"unevaluatedProperties": false}`, `{"a": 1}`, "unchecked"},
+		{`{"$ref": "#"}`, `1`, "unchecked"},
+		{`{"not": {"anyOf": [{"$ref": "#"}]}}`, `1`, "unchecked"},
+		{`{"multipleOf": 3}`, `1e9999999`, "unchecked"},
+		{`{"minimum": 1e9999999}`, `1`, "unchecked"},
+		{`{"type": [1]}`, `1`, "fits"},
+		{`{"$schema": "http://a.invalid/", "$id": "http://a.invalid/", "$ref": "file:///etc/hosts"}`, `1`, "fits"},
+		{`{"const": {"$ref": "http://a.invalid/"}}`, `1`, "unchecked"},
+	} {
+		verdict, _ := validate(t, c.schema, c.value)
+		got := "fits"
+		if verdict.Mismatches != nil {
+			got = "breaks"
+		} else if verdict.Unchecked != nil {
+			got = "unchecked"
+		}
+		if got != c.want {
+			t.Errorf("%s against %s: %s, want %s: %+v", c.value, c.schema, got, c.want, verdict)
+		}
+	}
+}
+
+func TestExponentialWorkMeetsTheBudget(t *testing.T) {
+	deep := strings.Repeat(`{"a":`, 60) + "1" + strings.Repeat("}", 60)
+	if verdict, err := validate(t, `{"properties": {"a": {"anyOf": [{"$ref": "#"}, {"$ref": "#"}]}}}`, deep); err != nil || verdict.Mismatches != nil || !strings.Contains(fmt.Sprint(verdict.Unchecked), "Growth") {
+		t.Errorf("verdict %+v, budget %v", verdict, err)
+	}
+}
+
+// A generator makes small schemas in plain draft 7, and values.
+type generator struct{ *rand.Rand }
+
+func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g generator) value(depth int) string {
+	if depth == 0 || g.IntN(2) == 0 {
+		return g.pick(`null`, `true`, `0`, `2`, `2.5`, `"a"`, `"abc"`, `[]`, `{}`)
+	}
+	return fmt.Sprintf(g.pick(`[%s, %s]`, `{"a": %s, "b": %s}`, `{"ab": %s, "c": %s}`), g.value(depth-1), g.value(depth-1))
+}
+
+func (g generator) schema(depth int) string {
+	keywords := map[string]string{}
+	for range 1 + g.IntN(3) {
+		member := g.pick(`"type": "string"`, `"type": ["integer", "array"]`, `"type": "object"`, `"enum": ["a", 2, null]`, `"const": 0`,
+			`"minimum": 1`, `"maxLength": 2`, `"pattern": "^ab"`, `"required": ["a"]`, `"minItems": 1`, `"uniqueItems": true`, `"additionalProperties": false`)
+		if depth > 0 && g.IntN(3) > 0 {
+			member = g.pick(`"properties": {"a": S, "c": S}`, `"patternProperties": {"^a": S}`, `"additionalProperties": S`, `"items": S`, `"items": [S]`,
+				`"additionalItems": S`, `"contains": S`, `"propertyNames": S`, `"allOf": [S, S]`, `"anyOf": [S, S]`, `"oneOf": [S, S]`, `"not": S`, `"if": S, "then": S, "else": S`)
+			for strings.Contains(member, "S") { // no keyword here has a capital S
+				member = strings.Replace(member, "S", g.schema(depth-1), 1)
+			}
+		}
+		keyword, _, _ := strings.Cut(member, ":")
+		keywords[keyword] = member
+	}
+	var members []string
+	for _, member := range keywords {
+		members = append(members, member)
+	}
+	slices.Sort(members)
+	return "{" + strings.Join(members, ", ") + "}"
+}
+
+func TestTranslationKeepsTheValidatorsVerdict(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(7, 8))}
+	counts := map[bool]int{}
+	for range 3000 {
+		s, value := g.schema(2), g.value(2)
+		want, err := gojsonschema.Validate(gojsonschema.NewStringLoader(s), gojsonschema.NewStringLoader(value))
+		if err != nil {
+			t.Fatalf("%s: %v", s, err)
+		}
+		if got, _ := validate(t, s, value); (got.Mismatches == nil) != want.Valid() || got.Unchecked != nil {
+			t.Fatalf("%s against %s: %+v, but valid is %v", value, s, got, want.Valid())
+		}
+		counts[want.Valid()]++
+	}
+	if min(counts[true], counts[false]) < 500 {
+		t.Errorf("the cases are lopsided: %v", counts)
+	}
+}
+
+// The draft 7 metaschema is built into gojsonschema, so nothing is fetched.
+func TestLintAgreesWithTheMetaschema(t *testing.T) {
+	meta, err := gojsonschema.NewSchema(gojsonschema.NewReferenceLoader("http://json-schema.org/draft-07/schema#"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for keyword := range strings.FieldsSeq(`type required title description format pattern readOnly uniqueItems enum minimum maximum multipleOf
+		minLength maxLength minItems maxItems minProperties maxProperties properties patternProperties definitions allOf anyOf oneOf items
+		additionalProperties additionalItems not if then else contains propertyNames x-unknown`) {
+		for _, value := range []string{`true`, `-1`, `0`, `1.5`, `2`, `"string"`, `"x"`, `["string"]`, `[1]`, `[{}]`, `{}`, `{"a": 1}`, `{"a": {}}`, `{"type": "x"}`} {
+			text := fmt.Sprintf(`{"properties": {"p": {%q: %s}}}`, keyword, value)
+			want, err := meta.Validate(gojsonschema.NewStringLoader(text))
+			if err != nil {
+				t.Fatal(err)
+			}
+			steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
+				if got := r.Lint(parse(t, text), schema.Plain); (got.Problems == nil) != want.Valid() {
+					t.Errorf("%s: %+v, but the metaschema says valid is %v", text, got.Problems, want.Valid())
+				}
+			})
+		}
+	}
+}
+
+func TestLintFindsLoopsOnly(t *testing.T) {
+	for text, loops := range map[string]bool{
+		`{"$ref": "#/a", "a": {"allOf": [{"$ref": "#/b"}]}, "b": {"not": {"$ref": "#/a"}}}`:          true,
+		`{"properties": {"a": {"$ref": "#"}}, "items": {"$ref": "#"}}`:                               false,
+		`{"allOf": [{"$ref": "#/a"}, {"$ref": "#/a"}], "a": {}}`:                                     false,
+		`{"discriminator": {}, "oneOf": [{"$ref": "#/cat"}], "cat": {"allOf": [{"$ref": "#"}, {}]}}`: false,
+	} {
+		steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
+			if got := r.Lint(parse(t, text), schema.Plain).Problems; (len(got) == 1) != loops || len(got) > 1 {
+				t.Errorf("%s: %+v", text, got)
+			}
+		})
+	}
+}
+
+func FuzzSchema(f *testing.F) {
+	g := generator{rand.New(rand.NewPCG(9, 10))}
+	for range 30 {
+		f.Add(g.schema(2), g.value(2))
+	}
+	f.Add(`{"$ref": "#/$defs/a", "$defs": {"a": {"items": {"$ref": "#"}, "nullable": true, "dependentRequired": {"a": ["b"]}}}}`, `[[null]]`)
+	f.Fuzz(func(t *testing.T, schemaText, value string) {
+		if !json.Valid([]byte(schemaText)) || !json.Valid([]byte(value)) {
+			return
+		}
+		root, rootErr := tree.ParseJSON(t.Context(), []byte(schemaText), tree.Options{})
+		example, exampleErr := tree.ParseJSON(t.Context(), []byte(value), tree.Options{})
+		if rootErr != nil || exampleErr != nil {
+			return
+		}
+		steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
+			shape := r.Shape(root)
+			field, _ := shape.Field("a")
+			field.Item()
+			shape.Required()
+			verdict := r.Validate(schema.Example{Schema: root, Value: example})
+			for _, p := range slices.Concat(r.Lint(root, schema.Plain).Problems, verdict.Mismatches, verdict.Unchecked) {
+				if p.Message == "" || p.At.Locate().Line == 0 {
+					t.Errorf("a problem has no message or place: %+v", p)
+				}
+			}
+		})
+	})
+}

@@ -1,0 +1,124 @@
+// Package llmstxt reads llms.txt (https://llmstxt.org) as CommonMark, and keeps
+// its outline and links with their positions.
+package llmstxt
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// maxElements is the most headings, links or items, each, that are kept.
+const maxElements = 50_000
+
+// A File is a parsed llms.txt. It must not be modified. Offsets are positions
+// in the text, for [check.Document.At].
+type File struct {
+	// Doc is nil for the result of [Parse].
+	Doc *check.Document
+	// Start is the offset of the first block that a reader sees, or -1.
+	Start int
+	// Headings are those outside lists and quotations.
+	Headings []Heading
+	// Summary is the first blockquote before any H2.
+	Summary string
+	// Base is the value of a "Base URL:" line before any H2, or has no URL.
+	Base Link
+	// Links are the Markdown links, without images and without those in code.
+	Links []Link
+	// Unlinked are the list items that hold no link.
+	Unlinked []Item
+	// Truncated is set if there were more elements than are kept.
+	Truncated bool
+
+	text []byte
+}
+
+// A Heading is a title at a level from 1 to 6.
+type Heading struct {
+	Level  int
+	Text   string
+	Offset int
+}
+
+// A Link is a name and a destination, as written; see [File.Resolve].
+type Link struct {
+	Name, URL string
+	Offset    int
+}
+
+// An Item is the first paragraph of a list item, without its markup and code.
+type Item struct {
+	Text   string
+	Offset int
+}
+
+// A Line is one line as it is written.
+type Line struct {
+	Text   string
+	Offset int
+	// Heading is the index of the heading that it is, or stands under, or -1.
+	Heading int
+}
+
+// Resource is how every check asks for the file.
+func Resource() check.Resource {
+	return check.Resource{URL: "/llms.txt", Plausible: func(doc *check.Document) bool {
+		text := bytes.TrimSpace(doc.Text())
+		first, _, _ := strings.Cut(strings.ToLower(string(text[:min(len(text), 200)])), "\n")
+		// Some sites write their error page in Markdown.
+		return strings.HasPrefix(first, "# ") && !strings.Contains(first, "not found") && !strings.Contains(first, "404")
+	}}
+}
+
+// Get returns the site's llms.txt. Its errors are those of [check.Target.Get].
+func Get(ctx context.Context, target *check.Target) (*File, error) {
+	doc, err := target.Get(ctx, Resource())
+	if err != nil {
+		return nil, err
+	}
+	return Read(ctx, doc)
+}
+
+// Read parses doc, once in a scan. It fails only when ctx ends.
+func Read(ctx context.Context, doc *check.Document) (*File, error) {
+	return check.Parse(doc, "llmstxt", func() (*File, error) {
+		f, err := Parse(ctx, doc.Text())
+		if err == nil {
+			f.Doc = doc
+		}
+		return f, err
+	})
+}
+
+// Resolve returns the http or https URL that a reference in f names, minding
+// the file's Base URL line.
+func (f *File) Resolve(ref string) (string, error) {
+	base := f.Doc.URL
+	if _, err := weburl.Parse(f.Base.URL); err == nil {
+		base = f.Base.URL
+	}
+	u, err := weburl.Resolve(base, ref)
+	if err != nil {
+		return "", err
+	}
+	return u.String(), nil
+}
+
+// Lines yields every line that is not blank, code included.
+func (f *File) Lines(yield func(Line) bool) {
+	heading, offset := -1, 0
+	for line := range bytes.Lines(f.text) {
+		end := offset + len(line)
+		for heading+1 < len(f.Headings) && f.Headings[heading+1].Offset < end {
+			heading++
+		}
+		if text := strings.TrimRight(string(line), " \t\r\n"); text != "" && !yield(Line{text, offset, heading}) {
+			return
+		}
+		offset = end
+	}
+}

@@ -1,0 +1,242 @@
+package sitemap
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/robots"
+)
+
+// Sample is the most sitemaps that are read of those that robots.txt names, and
+// again of those that indexes list: the first, the middle one and the last.
+const Sample = 3
+
+// A Via is the way that led to a sitemap.
+type Via string
+
+// The ways.
+const (
+	ViaRobots Via = "robots_txt"
+	ViaPath   Via = "usual_path"
+	ViaIndex  Via = "index"
+)
+
+// A Source is one attempt to read a sitemap.
+type Source struct {
+	URL string
+	Via Via
+	// From is the line that names it, if one does.
+	From evidence.Location
+	// Mirrored is set when URL is on another host, and File is the scanned
+	// site's own copy at the same path, as in a preview of that host.
+	Mirrored bool
+	// File is nil if Err is set. Err matches [check.ErrAbsent], or else the
+	// file could not be read.
+	File *File
+	Err  error
+}
+
+// A Site is the sitemaps of a site, as far as they were read.
+type Site struct {
+	// Sources are in the order tried. The children of indexes come last.
+	Sources []Source
+	// Declared counts the sitemaps that robots.txt names, and Children those
+	// that the indexes list. Only a sample of each is in Sources.
+	Declared, Children int
+	// Unread counts those of both that were left out.
+	Unread int
+	// RobotsErr is set if robots.txt could not be read, so that it may name more.
+	RobotsErr error
+
+	origins []string
+}
+
+// Find reads a sample of the sitemaps that robots.txt names, or else
+// /sitemap.xml, and a sample of the children of any index among them. If allow
+// is not nil, no URL that it refuses is requested, even by a redirect.
+func Find(ctx context.Context, target *check.Target, allow func(url string) bool) *Site {
+	f := &finder{Site: &Site{origins: []string{target.URL()}}, target: target, allow: allow, seen: map[string]bool{}}
+	declared := f.declared(ctx)
+	f.Declared = len(declared)
+	f.readAll(ctx, declared)
+	if !slices.ContainsFunc(f.Sources, func(s Source) bool { return s.File != nil }) {
+		f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + "/sitemap.xml", Via: ViaPath}))
+	}
+	children := f.children()
+	f.Children = len(children)
+	f.readAll(ctx, children)
+	return f.Site
+}
+
+// Pages yields each page entry that was read, with its file: at most
+// [MaxEntries] from each.
+func (s *Site) Pages(yield func(*File, Entry) bool) {
+	for _, source := range s.Sources {
+		if source.File == nil || source.File.Format == Index {
+			continue
+		}
+		for _, e := range source.File.Entries {
+			if !yield(source.File, e) {
+				return
+			}
+		}
+	}
+}
+
+// Err returns the first reason why a sitemap may exist that could not be read.
+func (s *Site) Err() error {
+	read := false
+	for _, source := range s.Sources {
+		if source.Err != nil && !errors.Is(source.Err, check.ErrAbsent) {
+			return source.Err
+		}
+		read = read || source.File != nil
+	}
+	if read {
+		return nil
+	}
+	return s.RobotsErr
+}
+
+// Owns reports whether origin is the scanned one, or one that it redirects to
+// for robots.txt or /sitemap.xml.
+func (s *Site) Owns(origin string) bool { return slices.Contains(s.origins, origin) }
+
+type finder struct {
+	*Site
+	target *check.Target
+	allow  func(string) bool
+	seen   map[string]bool
+	bytes  int64
+}
+
+func (f *finder) declared(ctx context.Context) []Source {
+	resource := robots.Resource()
+	resource.AllowRedirect = f.allow
+	doc, err := f.target.Get(ctx, resource)
+	if err != nil {
+		if !errors.Is(err, check.ErrAbsent) {
+			f.RobotsErr = err
+		}
+		return nil
+	}
+	f.origins = append(f.origins, weburl.Origin(doc.URL))
+	var sources []Source
+	for _, line := range robots.Read(doc).Sitemaps {
+		if url, err := doc.Resolve(line.Value); err == nil && line.Value != "" {
+			sources = f.appendNew(sources, Source{URL: url, Via: ViaRobots, From: doc.At(line.ValueOffset)})
+		}
+	}
+	return sources
+}
+
+func (f *finder) children() []Source {
+	var sources []Source
+	for _, parent := range f.Sources {
+		if parent.File == nil || parent.File.Format != Index {
+			continue
+		}
+		for _, e := range parent.File.Entries {
+			if u, err := weburl.Parse(e.Loc.Text); err == nil {
+				sources = f.appendNew(sources, Source{URL: u.String(), Via: ViaIndex, From: parent.File.At(e.Loc)})
+			}
+		}
+	}
+	return sources
+}
+
+func (f *finder) appendNew(sources []Source, s Source) []Source {
+	if f.seen[s.URL] {
+		return sources
+	}
+	f.seen[s.URL] = true
+	return append(sources, s)
+}
+
+func sample(all []Source) []Source {
+	if len(all) <= Sample {
+		return all
+	}
+	return []Source{all[0], all[len(all)/2], all[len(all)-1]}
+}
+
+// readAll reads a sample of all. It leaves the rest of that unread once the files so far unpack to
+// the size of one large document, which bounds time and memory.
+func (f *finder) readAll(ctx context.Context, all []Source) {
+	sources := sample(all)
+	f.Unread += len(all) - len(sources)
+	for _, s := range sources {
+		if url := f.atHome(s.URL); f.allowed(url) && f.bytes < MaxBytes {
+			f.target.Prefetch(ctx, f.resource(url))
+		}
+	}
+	for _, s := range sources {
+		if f.bytes >= MaxBytes || !f.read(ctx, &s) {
+			f.Unread++
+			continue
+		}
+		if s.File != nil && slices.ContainsFunc(f.Sources, func(earlier Source) bool { return earlier.File == s.File }) {
+			continue
+		}
+		if s.File != nil && s.Via == ViaPath {
+			f.origins = append(f.origins, weburl.Origin(s.File.URL))
+		}
+		f.Sources = append(f.Sources, s)
+	}
+}
+
+// read fills in s, and is false if it may not be requested. For a sitemap on
+// another host it prefers the scanned site's copy, so that a preview is judged
+// by its own files and not by those in production.
+func (f *finder) read(ctx context.Context, s *Source) bool {
+	var own *File
+	if home := f.atHome(s.URL); home != s.URL && f.allowed(home) {
+		own, _ = f.get(ctx, home) // a site need not have a copy
+	}
+	if f.allowed(s.URL) && (own == nil || f.listsOwnPages(own)) {
+		s.File, s.Err = f.get(ctx, s.URL)
+	}
+	if own != nil && s.File == nil && !errors.Is(s.Err, check.ErrAbsent) {
+		s.File, s.Err, s.Mirrored = own, nil, true
+	}
+	return s.File != nil || s.Err != nil
+}
+
+func (f *finder) listsOwnPages(file *File) bool {
+	return len(file.Entries) > 0 && f.Owns(weburl.Origin(file.Entries[0].Loc.Text))
+}
+
+// atHome returns url, moved to the scanned origin if it is on another.
+func (f *finder) atHome(url string) string {
+	u, err := weburl.Parse(url)
+	if err != nil || f.Owns(weburl.Origin(url)) {
+		return url
+	}
+	return f.target.URL() + u.RequestURI()
+}
+
+func (f *finder) allowed(url string) bool { return f.allow == nil || f.allow(url) }
+
+func (f *finder) resource(url string) check.Resource {
+	r := Resource(url)
+	r.AllowRedirect = f.allow
+	return r
+}
+
+func (f *finder) get(ctx context.Context, url string) (*File, error) {
+	doc, err := f.target.Get(ctx, f.resource(url))
+	if err != nil {
+		return nil, err
+	}
+	file, err := Read(ctx, doc, f.target.Limits())
+	if err != nil {
+		return nil, &fetch.Error{URL: doc.URL, Cause: fetch.CauseOf(err), Err: err}
+	}
+	f.bytes += file.Bytes
+	return file, nil
+}

@@ -1,0 +1,170 @@
+// Package sitemap finds a site's sitemaps and reads them as a stream, in every
+// form of the sitemaps.org protocol: XML, index, text, RSS and Atom, each with
+// or without gzip. It never requests a page that they list.
+package sitemap
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// The protocol's limits on one file.
+const (
+	MaxEntries = 50_000
+	MaxBytes   = 50 << 20 // once unpacked
+	MaxURL     = 2047     // characters
+)
+
+// A Format is one of the forms that a sitemap may take.
+type Format string
+
+// The formats. That of a file which is no sitemap is "".
+const (
+	URLSet Format = "urlset"
+	Index  Format = "index"
+	Text   Format = "text"
+	RSS    Format = "rss"
+	Atom   Format = "atom"
+)
+
+// A File is one parsed sitemap. It must not be modified.
+type File struct {
+	URL    string
+	Format Format
+	Gzip   bool
+	// Root is the namespace of an XML file, placed at its root element.
+	Root Value
+	// Entries holds the first MaxEntries of Count entries: pages, or the
+	// sitemaps of an index.
+	Entries []Entry
+	Count   int
+	// Bytes is how much was read, once unpacked. It passes MaxBytes only in a
+	// file that is too large.
+	Bytes int64
+	// Defect is why reading ended early, if it did.
+	Defect *Defect
+}
+
+// An Entry is one listed URL. Loc is placed at the entry if it is missing.
+type Entry struct {
+	Loc, LastMod, ChangeFreq, Priority Value
+}
+
+// A Value is a trimmed text and where it starts. The zero Value is not in the file.
+type Value struct {
+	Text         string
+	Line, Column int32
+}
+
+// A Defect makes a file unusable.
+type Defect struct {
+	Reason string
+	// Fix is set where there is one plain remedy.
+	Fix      string
+	Location evidence.Location
+}
+
+// Error returns the reason.
+func (d *Defect) Error() string { return d.Reason }
+
+// At returns the location of v. In a packed file, whose lines a scan cannot
+// quote, the value stands for its line.
+func (f *File) At(v Value) evidence.Location {
+	at := evidence.Location{Resource: f.URL, Line: int(v.Line), Column: int(v.Column)}
+	if f.Gzip {
+		at.Excerpt = prose.Clip(v.Text, 1024)
+	}
+	return at
+}
+
+// Resource is how every check asks for the sitemap at url.
+func Resource(url string) check.Resource {
+	return check.Resource{URL: url, Large: true, Plausible: plausible}
+}
+
+func plausible(doc *check.Document) bool {
+	if isGzip(doc.Body) {
+		return true
+	}
+	head := bytes.TrimSpace(doc.Text())
+	head = head[:min(len(head), 4096)]
+	for _, root := range [...]string{"urlset", "sitemapindex", "<rss", "<feed"} {
+		if bytes.Contains(head, []byte(root)) {
+			return true
+		}
+	}
+	return weburl.IsAbsolute(string(head))
+}
+
+// Read parses doc, once in a scan. A broken file is a File with a Defect; an
+// error means that a limit was passed or ctx ended.
+func Read(ctx context.Context, doc *check.Document, limits check.Limits) (*File, error) {
+	return check.Parse(doc, "sitemap", func() (*File, error) {
+		f := &File{URL: doc.URL, Gzip: isGzip(doc.Body)}
+		s := newStream(ctx, doc, limits)
+		err := f.read(s)
+		f.Bytes = s.size()
+		if defect, ok := errors.AsType[*Defect](err); ok {
+			f.Defect, defect.Location.Resource = defect, f.URL
+		} else if err != nil && !errors.Is(err, errTooLarge) {
+			return nil, err
+		}
+		return f, nil
+	})
+}
+
+func (f *File) read(s *stream) error {
+	first, err := s.skipSpace()
+	switch {
+	case errors.Is(err, io.EOF):
+		return &Defect{Reason: "the file is empty"}
+	case err != nil:
+		return err
+	case first == '<':
+		return readXML(f, s)
+	}
+	return f.readText(s)
+}
+
+func (f *File) add(e Entry) {
+	if f.Count++; f.Count <= MaxEntries {
+		f.Entries = append(f.Entries, e)
+	}
+}
+
+// readText takes the file for a list of URLs if any line is one.
+func (f *File) readText(s *stream) error {
+	for {
+		if _, err := s.skipSpace(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		loc := s.mark()
+		line, err := s.readLine()
+		if err != nil {
+			return err
+		}
+		if f.Count < MaxEntries {
+			loc.Text = strings.TrimSpace(string(line))
+		}
+		if weburl.IsAbsolute(loc.Text) {
+			f.Format = Text
+		}
+		f.add(Entry{Loc: loc})
+	}
+	if f.Format == Text {
+		return nil
+	}
+	first := f.Entries[0].Loc
+	f.Entries, f.Count = nil, 0
+	return &Defect{Reason: "it is neither XML nor a list of absolute URLs", Location: f.At(first)}
+}

@@ -1,0 +1,67 @@
+package score
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentready/agentready/evidence"
+)
+
+// A Role is how a check counts in a site's score.
+type Role string
+
+// The roles.
+const (
+	// RoleExpected counts by its weight alone.
+	RoleExpected Role = "expected"
+	// RoleOptional does not apply to a site that lacks its subject, and raises
+	// the score only by passing.
+	RoleOptional Role = "optional"
+	// RoleEssential holds the score to [Cap] if it fails, and leaves the site
+	// without a score if it has none itself.
+	RoleEssential Role = "essential"
+)
+
+// Cap is the most that a site can score when an essential check fails.
+const Cap = 39
+
+// A Part is what one check brings to a site's score.
+type Part struct {
+	ID     string
+	Role   Role
+	Weight float64
+	Status evidence.Status
+	Score  Score
+}
+
+// Total returns the score of a site: the weighted mean of the parts that have a
+// score, subject to their roles. CappedBy is the id of the first essential part
+// that failed, if that has scaled the score down.
+func Total(parts []Part) (total Score, cappedBy string) {
+	var mean Mean
+	var flawed []Part // optional, and short of a pass
+	for _, p := range parts {
+		switch {
+		case p.Role == RoleEssential && !p.Score.Valid:
+			return Score{}, ""
+		case p.Role == RoleEssential && p.Status == evidence.StatusFail:
+			cappedBy = cmp.Or(cappedBy, p.ID)
+		case p.Role == RoleOptional && p.Status != evidence.StatusPass && p.Score.Valid:
+			flawed = append(flawed, p)
+			continue
+		}
+		mean.Add(p.Score, p.Weight)
+	}
+	// Lowest first, so that each counts only if it lowers what the others give.
+	slices.SortStableFunc(flawed, func(a, b Part) int { return cmp.Compare(a.Score.Points, b.Score.Points) })
+	for _, p := range flawed {
+		if mean.weight <= 0 || float64(p.Score.Points)*mean.weight < mean.sum {
+			mean.Add(p.Score, p.Weight)
+		}
+	}
+	if cappedBy == "" || mean.weight <= 0 {
+		return mean.Score(), ""
+	}
+	mean.sum *= Cap / 100.0
+	return mean.Score(), cappedBy
+}
