@@ -1,0 +1,55 @@
+// Package node runs the Node programs that interop/package.json pins.
+package node
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Modules returns the node_modules folder that holds the named packages. If Node or
+// a package is missing it skips the test, or fails it when CI is set.
+func Modules(t testing.TB, packages ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath("node"); err != nil {
+		missing(t, "node is not on PATH")
+	}
+	modules := filepath.Join(root(t), "node_modules")
+	for _, name := range packages {
+		if _, err := os.Stat(filepath.Join(modules, filepath.FromSlash(name), "package.json")); err != nil {
+			missing(t, name+` is not installed: run "npm install" in interop`)
+		}
+	}
+	return modules
+}
+
+// Command returns the command "node args...", which is killed when the test ends.
+// A script anywhere under interop can import the packages. Call [Modules] first.
+func Command(t testing.TB, args ...string) *exec.Cmd {
+	return exec.CommandContext(t.Context(), "node", args...)
+}
+
+// root returns the nearest folder, from the test's own upwards, that holds a go.mod.
+func root(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("the working folder is outside the module")
+	return ""
+}
+
+func missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
