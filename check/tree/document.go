@@ -17,11 +17,11 @@ type document struct {
 	pages    [][]entry // in pages, so that growing never copies
 	size     uint32
 
-	json  []byte // for JSON: the text that entries point into
-	lines *source.Lines
-	texts sync.Map // position of a long string → its value
+	source []byte
+	lines  *source.Lines
+	texts  sync.Map // for JSON: position of a long string → its value
 
-	yaml  []yamlValue       // for YAML: what entries point to
+	yaml  []yamlValue       // what entries point to; nil for JSON, where they point into source
 	extra evidence.Location // for YAML: where a second document starts
 
 	indexes sync.Map // position of a wide container → *index
@@ -29,7 +29,7 @@ type document struct {
 
 type entry struct {
 	start   uint32 // JSON: a byte offset. YAML: a position in document.yaml.
-	end     uint32 // a container: the entry after its last. A JSON scalar: a byte offset.
+	end     uint32 // a container: the entry after its last. A JSON scalar: a byte offset. A YAML scalar: see writtenLength.
 	kind    Kind
 	isKey   bool
 	escaped bool // a JSON string with a backslash
@@ -82,7 +82,7 @@ func (d *document) children(at uint32) iter.Seq[uint32] {
 func (d *document) text(at uint32) string {
 	e := d.entry(at)
 	switch {
-	case d.json == nil:
+	case d.yaml != nil:
 		return d.yaml[e.start].text
 	case e.end-e.start < longText:
 		return d.decode(e)
@@ -100,14 +100,14 @@ const longText = 256
 
 func (d *document) decode(e *entry) string {
 	if e.escaped {
-		text, _ := jsontext.AppendUnquote(nil, d.json[e.start:e.end]) // a lone surrogate becomes U+FFFD
+		text, _ := jsontext.AppendUnquote(nil, d.source[e.start:e.end]) // a lone surrogate becomes U+FFFD
 		return string(text)
 	}
 	return string(d.unescaped(e))
 }
 
 func (d *document) equals(at uint32, s string) bool {
-	if e := d.entry(at); d.json != nil && !e.escaped {
+	if e := d.entry(at); d.yaml == nil && !e.escaped {
 		return string(d.unescaped(e)) == s
 	}
 	return d.text(at) == s
@@ -115,9 +115,9 @@ func (d *document) equals(at uint32, s string) bool {
 
 func (d *document) unescaped(e *entry) []byte {
 	if e.kind == String {
-		return d.json[e.start+1 : e.end-1]
+		return d.source[e.start+1 : e.end-1]
 	}
-	return d.json[e.start:e.end]
+	return d.source[e.start:e.end]
 }
 
 // narrow is the most children that a look-up reads one by one.

@@ -23,7 +23,7 @@ func ParseJSON(ctx context.Context, text []byte, opts Options) (Node, error) {
 	if err := checkText(text, opts); err != nil {
 		return Node{}, err
 	}
-	d := &document{resource: opts.Resource, json: text, lines: source.NewLines(text)}
+	d := &document{resource: opts.Resource, source: text, lines: source.NewLines(text)}
 	// The text is valid UTF-8, so the second option only lets lone surrogate
 	// escapes through, as browsers do.
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))

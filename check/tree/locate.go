@@ -20,20 +20,33 @@ func (n Node) Resource() string {
 
 // Locate returns where n stands. A YAML mapping or sequence is located at its
 // key, and what an alias brings in is located at the anchor.
+//
+// The location has an end, which takes in any quotes, for every JSON scalar and
+// key. A YAML one has an end if it is plain or quoted, on one line, not null,
+// and has no tag, anchor or alias. A container or a [Missing] node has none.
 func (n Node) Locate() evidence.Location {
 	if n.doc == nil {
 		return evidence.Location{}
 	}
 	loc := evidence.Location{Resource: n.doc.resource, Pointer: n.Pointer()}
 	e := n.doc.entry(n.at)
-	if n.doc.json != nil {
+	ends := !n.missing && e.kind < Array
+	if n.doc.yaml == nil {
 		loc.Line, loc.Column = n.doc.lines.Position(int(e.start))
+		if ends {
+			loc.EndLine, loc.EndColumn = n.doc.lines.Position(int(e.end))
+		}
 		return loc
 	}
 	if n.at > 0 && (e.kind >= Array || e.kind == Null) && n.doc.entry(n.at-1).isKey {
-		e = n.doc.entry(n.at - 1)
+		e, ends = n.doc.entry(n.at-1), false
 	}
 	loc.Line, loc.Column = int(n.doc.yaml[e.start].line), int(n.doc.yaml[e.start].column)
+	if ends {
+		if end, ok := n.doc.yamlEnd(e); ok {
+			loc.EndLine, loc.EndColumn = n.doc.lines.Position(end)
+		}
+	}
 	return loc
 }
 

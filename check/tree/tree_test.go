@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 )
 
@@ -64,6 +65,50 @@ func TestPositions(t *testing.T) {
 	} {
 		if got := place(c.node); got != c.want {
 			t.Errorf("located at %s, want %s", got, c.want)
+		}
+	}
+}
+
+// stretch returns the text that a location on one line covers.
+func stretch(text string, at evidence.Location) string {
+	if at.EndLine == 0 {
+		return ""
+	}
+	line := []rune(strings.Split(text, "\n")[at.Line-1])
+	return string(line[at.Column-1 : at.EndColumn-1])
+}
+
+func TestEnds(t *testing.T) {
+	for _, c := range []struct {
+		parse            parser
+		text, key, value string
+	}{
+		{tree.ParseJSON, `{"é": 1, "\u0061" : "😀\"" }`, `"\u0061"`, `"😀\""`},
+		{tree.ParseJSON, "{\r\n\"a\":null}", `"a"`, "null"},
+		{tree.ParseJSON, `{"a": [1]}`, `"a"`, ""},
+		{tree.ParseJSON, `{"b": 1}`, "", ""},
+		{tree.ParseYAML, "é: 1\r\na: b é  # c\r\n", "a", "b é"},
+		{tree.ParseYAML, `{é😀: 1, 'a': +01.50, b: 1}`, "'a'", "+01.50"},
+		{tree.ParseYAML, `"a": 'it''s \' # '`, `"a"`, `'it''s \'`},
+		{tree.ParseYAML, `a: "\"\\" # "`, "a", `"\"\\"`},
+		{tree.ParseYAML, `a: ''`, "a", `''`},
+		{tree.ParseYAML, "a: b\n  c", "a", ""},
+		{tree.ParseYAML, "a: \"b\\\n  c\"", "a", ""},
+		{tree.ParseYAML, "a: |\n  b", "a", ""},
+		{tree.ParseYAML, "a: !!str 1", "a", ""},
+		{tree.ParseYAML, "a: ! 1", "a", ""},
+		{tree.ParseYAML, "a: &x b", "a", ""},
+		{tree.ParseYAML, "a: null", "a", ""},
+		{tree.ParseYAML, "a:\n  b: c", "a", ""},
+		{tree.ParseYAML, "b: &x c\na: *x", "a", ""},
+		{tree.ParseYAML, "b: &x {a: c}\n<<: *x", "", ""},
+	} {
+		a := parse(t, c.parse, c.text).Get("a")
+		if key, value := stretch(c.text, a.Key().Locate()), stretch(c.text, a.Locate()); key != c.key || value != c.value {
+			t.Errorf("%q: key %q and value %q, want %q and %q", c.text, key, value, c.key, c.value)
+		}
+		if at := a.Get("absent").Locate(); at.EndLine != 0 {
+			t.Errorf("%q: a missing node ends at %d:%d", c.text, at.EndLine, at.EndColumn)
 		}
 	}
 }

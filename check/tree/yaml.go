@@ -50,7 +50,7 @@ func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
 	case err != nil:
 		return Node{}, explainYAML(text, err, opts.Resource)
 	}
-	d, err := convertYAML(ctx, root.Content[0], estimate, opts)
+	d, err := convertYAML(ctx, text, root.Content[0], estimate, opts)
 	if err != nil {
 		return Node{}, err
 	}

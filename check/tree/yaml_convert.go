@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/source"
 )
 
 type yamlValue struct {
@@ -24,10 +25,10 @@ type converter struct {
 	allowance int
 }
 
-func convertYAML(ctx context.Context, root *yaml.Node, estimate int, opts Options) (*document, error) {
+func convertYAML(ctx context.Context, text []byte, root *yaml.Node, estimate int, opts Options) (*document, error) {
 	c := converter{
 		ctx: ctx, opts: opts, expanding: map[*yaml.Node]bool{},
-		doc: &document{resource: opts.Resource, yaml: make([]yamlValue, 0, estimate)},
+		doc: &document{resource: opts.Resource, source: text, lines: source.NewLines(text), yaml: make([]yamlValue, 0, estimate)},
 		// A small file gets a small allowance, so that many cannot add up.
 		allowance: min(opts.Growth, opts.Growth/50+estimate*100),
 	}
@@ -39,7 +40,11 @@ func (c *converter) add(n *yaml.Node, kind Kind, text string) (uint32, error) {
 		return 0, context.Cause(c.ctx)
 	}
 	c.doc.yaml = append(c.doc.yaml, yamlValue{text, int32(n.Line), int32(n.Column)})
-	return c.doc.add(entry{start: uint32(len(c.doc.yaml) - 1), kind: kind}), c.grow(text)
+	e := entry{start: uint32(len(c.doc.yaml) - 1), kind: kind}
+	if len(c.expanding) == 0 && kind != Null {
+		e.end = writtenLength(n)
+	}
+	return c.doc.add(e), c.grow(text)
 }
 
 // grow charges for one value that an alias brought in; long text counts as several.
