@@ -1,0 +1,174 @@
+package shape
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+)
+
+// A walk holds one document to a shape. It recurses only as deep as the shape does.
+type walk struct {
+	top     *Shape
+	ended   func() bool
+	yield   func(Defect) bool
+	stopped bool
+	names   prose.Speller
+	homes   map[string][]string // built on first use
+}
+
+// A place is a shape within those that enclose it.
+type place struct {
+	shape *Shape
+	outer *place
+	// narrows is set for an alternative or variant, whose value is that of outer.
+	narrows  bool
+	optional bool
+}
+
+func (p *place) rule(fault Fault) check.Rule {
+	for ; p != nil; p = p.outer {
+		for _, r := range slices.Backward(p.shape.rules) {
+			if r.fault == fault {
+				return r.rule
+			}
+		}
+	}
+	return check.Rule{}
+}
+
+func (p *place) raises(fault Fault) bool { return p.rule(fault).ID != "" }
+
+// own returns the first answer of the shapes that describe p's value.
+func own[T comparable](p *place, ask func(*Shape) T) T {
+	var zero T
+	if answer := ask(p.shape); answer != zero || !p.narrows {
+		return answer
+	}
+	return own(p.outer, ask)
+}
+
+// raise completes a defect and yields it, if its fault has a rule. A certain
+// defect is mended by writing d.Nearest.
+func (w *walk) raise(p *place, d Defect, fix string, certain bool) {
+	if d.Rule = p.rule(d.Fault); d.Rule.ID == "" || w.stopped {
+		return
+	}
+	for in := p; in != nil && d.Fault < Misspelt; in = in.outer {
+		if in.shape.note != "" {
+			d.Message += ": " + in.shape.note
+			break
+		}
+	}
+	adviser := p
+	if d.Fault == Missing {
+		adviser = p.outer
+	}
+	advice := own(adviser, func(s *Shape) string {
+		if s.advise == nil {
+			return ""
+		}
+		return s.advise(d)
+	})
+	if d.Rule.Fix = cmp.Or(advice, fix); certain && advice == "" {
+		d.Rule = rewriting(d.Rule, d.At, d.Nearest)
+	}
+	w.stopped = !w.yield(d)
+}
+
+func (w *walk) going() bool {
+	w.stopped = w.stopped || w.ended()
+	return !w.stopped
+}
+
+func (w *walk) value(n tree.Node, p *place) {
+	s, kind := p.shape, n.Kind()
+	mismatch := func(fault Fault, value, fix string) {
+		w.raise(p, Defect{Fault: fault, At: n, Message: fmt.Sprintf("%s is %s, not %s", subject(n), value, s.want(n))}, fix, false)
+	}
+	switch picked := s.pick(kind); {
+	case picked == nil && kind == tree.Null && p.optional:
+		mismatch(Null, describe(n), s.retype(n))
+	case picked == nil:
+		mismatch(WrongType, describe(n), s.retype(n))
+	case s.nonEmpty && (kind == tree.String && n.Text() == "" || kind == tree.Array && n.Size() == 1):
+		w.raise(p, Defect{Fault: Empty, At: n, Message: subject(n) + " is empty"}, s.fill(n, p.optional), false)
+	case picked != s:
+		w.value(n, &place{shape: picked, outer: p, narrows: true, optional: p.optional})
+	case s.kind == tree.String:
+		w.text(n, p)
+	case s.kind == tree.Number:
+		if v, _ := n.Float(); v < s.least || v > s.most || s.whole && v != math.Trunc(v) { // v is infinite beyond float64
+			mismatch(OutOfRange, prose.Clip(n.Scalar(), 40), "Make it "+s.want(n)+".")
+		}
+	case s.kind == tree.Array:
+		inner := &place{shape: s.inner, outer: p}
+		for _, item := range n.Items() {
+			if !w.going() {
+				return
+			}
+			w.value(item, inner)
+		}
+	case s.kind == tree.Object:
+		w.object(n, p)
+	}
+}
+
+func (w *walk) text(n tree.Node, p *place) {
+	switch s, value := p.shape, n.Text(); {
+	case s.choices != nil && !slices.Contains(s.choices, value):
+		nearest, certain := w.nearest(value, s.choices)
+		fix := "Use " + s.want(n) + "."
+		if nearest != "" {
+			fix = fmt.Sprintf("Did you mean %q?", nearest)
+		}
+		said := fmt.Sprintf("%s is %q, not %s", subject(n), prose.Name(value), s.want(n))
+		w.raise(p, Defect{Fault: NotAChoice, At: n, Message: said, Nearest: nearest}, fix, certain)
+	case s.matches != nil && !s.matches(value):
+		said := fmt.Sprintf("%s %q is not %s", subject(n), prose.Name(value), s.grammar)
+		w.raise(p, Defect{Fault: Malformed, At: n, Message: said}, s.respell(value), false)
+	}
+}
+
+func (w *walk) object(n tree.Node, p *place) {
+	s := p.shape
+	if s.variants != nil {
+		if variant, ok := s.variants[n.Get(s.tag).Text()]; ok {
+			w.value(n, &place{shape: &variant, outer: p, narrows: true})
+			return
+		}
+	}
+	o := object{node: n, place: p}
+	for name, value := range n.Members() {
+		switch known := s.member(name); {
+		case !w.going():
+			return
+		case n.Get(name) != value: // a later one has the same name
+		case known != nil:
+			w.value(value, &place{shape: &known.shape, outer: p, optional: !known.required})
+		case s.inner != nil:
+			w.value(value, &place{shape: s.inner, outer: p})
+		default:
+			w.unknown(&o, name, value)
+		}
+	}
+	for i := range s.members {
+		if m := &s.members[i]; m.required && !n.Get(m.name).Exists() && !slices.Contains(o.misspelt, m.name) {
+			fix := fmt.Sprintf("Add %s: %s.", m.name, m.shape.outline(n))
+			w.raise(&place{shape: &m.shape, outer: p}, Defect{Fault: Missing, At: n, Message: subject(n) + " has no " + m.name}, fix, false)
+		}
+	}
+	conflict := func(said string) {
+		w.raise(p, Defect{Fault: Conflict, At: n, Message: subject(n) + said}, "Set exactly one of "+join(s.exactlyOne, " and ")+".", false)
+	}
+	if set := o.exclusive(); len(set) > 1 {
+		conflict(" sets " + strings.Join(set, " and ") + ", which exclude each other")
+	} else if s.exactlyOne != nil && set == nil && o.misspelt == nil {
+		conflict(" sets none of " + join(s.exactlyOne, " or "))
+	}
+}
