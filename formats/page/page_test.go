@@ -35,10 +35,48 @@ func TestTextLength(t *testing.T) {
 	}
 }
 
+func TestContent(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"<title>T</title><h1>O<b>n</b>e</h1><p>two\u00a0\n three<br/>four":                {"One two three four", ""},
+		"<nav>a<nav>b</nav>c</nav>one<svg><text>d</text></svg><footer>e</footer>":         {"one", ""},
+		"<header><a href=/>a</a>one</header><main>two<aside>three</aside></main>four":     {"one two three four", "two three"},
+		"<div role=navigation><div>a</div>b</div><div role=main><div>one</div>two</div>3": {"one two 3", "one two"},
+		"<nav>one<main>two": {"one two", "two"},
+	} {
+		if p := parse(t, text); [2]string{p.Content, p.Main} != want {
+			t.Errorf("%q: got %q and %q, want %q", text, p.Content, p.Main, want)
+		}
+	}
+}
+
+func TestHead(t *testing.T) {
+	const text = `<html lang=de><svg><title>Icon</title></svg><title> Brot &amp;
+		Kuchen </title><meta name=ROBOTS content="noindex"><meta content=Frisch name=description>` +
+		`<script id=a type="Application/LD+JSON">{}</script><nav><h1>Menü</h1></nav><article>`
+	p := parse(t, text)
+	at := func(s string) int { return strings.Index(text, s) }
+	want := &Page{
+		Title: "Brot & Kuchen", Description: "Frisch", Lang: "de", TextLength: 23, ContentOffset: at("<article"), Preamble: 23,
+		Metas:  []Meta{{"robots", "noindex", at("<meta name")}, {"description", "Frisch", at("<meta content")}},
+		JSONLD: []Span{{at("{}"), at("</script")}},
+	}
+	if diff := cmp.Diff(want, p, cmpopts.IgnoreUnexported(Page{})); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTools(t *testing.T) {
+	const text = `<form toolname=order><input required><input><input required disabled><input required name=a></form><form><input required>`
+	forms := parse(t, text).Forms
+	if diff := cmp.Diff(&Tool{Name: "order", Unnamed: []int{strings.Index(text, "<input")}}, forms[0].Tool); diff != "" || forms[1].Tool != nil {
+		t.Error(diff, forms[1].Tool)
+	}
+}
+
 func TestLinks(t *testing.T) {
 	const text = `<LINK REL="Next Service-Desc" type=a/b HREF=" /x?a&amp;b " href=/later><a name=top><script>"<a href=/no>"</script><a href=/y>`
 	p := parse(t, text)
-	want := []Link{{"/x?a&b", "Next Service-Desc", "a/b", 0}, {Href: "/y", Offset: strings.Index(text, "<a href=/y")}}
+	want := []Link{{Href: "/x?a&b", Rel: "Next Service-Desc", Type: "a/b"}, {Href: "/y", Offset: strings.Index(text, "<a href=/y")}}
 	if diff := cmp.Diff(want, append(p.Links, p.Anchors...)); diff != "" {
 		t.Fatal(diff)
 	}

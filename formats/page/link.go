@@ -1,0 +1,74 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// A Link is an element with an href, or one link of a Link header.
+type Link struct {
+	// Href is as written; see [Page.Resolve].
+	Href, Rel, Type string
+	// Anchor is set if a header's link is about another resource than the one served.
+	Anchor string
+	// Offset is 0 in a header.
+	Offset int
+}
+
+// Has reports whether relation is among those of l.
+func (l Link) Has(relation string) bool {
+	for r := range strings.FieldsSeq(l.Rel) {
+		if strings.EqualFold(r, relation) {
+			return true
+		}
+	}
+	return false
+}
+
+// A Reference is a link that has been resolved and placed.
+type Reference struct {
+	// URL is absolute, or else as written if it is no http or https URL.
+	URL string
+	// Type is the media type that the link promises, as written.
+	Type string
+	// At has no line if the link is in a header.
+	At evidence.Location
+}
+
+// Related returns the links of doc that have one of the relations: those of its
+// Link headers and then, if it is a web page, its link elements. It leaves out a
+// header's link that is about another site. It fails only when ctx ends.
+func Related(ctx context.Context, doc *check.Document, relations ...string) ([]Reference, error) {
+	var found []Reference
+	for _, link := range HeaderLinks(doc.Header) {
+		if slices.ContainsFunc(relations, link.Has) && link.isAboutSiteOf(doc.URL) {
+			url, _ := resolve(doc.URL, link.Href)
+			found = append(found, Reference{cmp.Or(url, link.Href), link.Type, doc.Locate()})
+		}
+	}
+	if !Is(doc) {
+		return found, nil
+	}
+	p, err := Read(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	for _, link := range p.Links {
+		if slices.ContainsFunc(relations, link.Has) {
+			url, _ := p.Resolve(link.Href)
+			found = append(found, Reference{cmp.Or(url, link.Href), link.Type, doc.At(link.Offset)})
+		}
+	}
+	return found, nil
+}
+
+func (l Link) isAboutSiteOf(url string) bool {
+	subject, err := resolve(url, l.Anchor)
+	return l.Anchor == "" || err == nil && weburl.Site(subject) == weburl.Site(url)
+}
