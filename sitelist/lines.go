@@ -1,0 +1,102 @@
+package sitelist
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// lines reads the lines of a list in UTF-8, no further ahead than it is asked to.
+type lines struct {
+	scanner *bufio.Scanner
+	ahead   []string
+	number  int // of ahead[0]
+}
+
+func newLines(r io.Reader) (*lines, error) {
+	text, err := decode(bufio.NewReader(r))
+	if err != nil {
+		return nil, err
+	}
+	scanner := bufio.NewScanner(text)
+	scanner.Buffer(nil, 2*longestLine)
+	scanner.Split(new(lineSplitter).split)
+	return &lines{scanner: scanner, number: 1}, nil
+}
+
+// has reports whether n lines are ahead.
+func (l *lines) has(n int) bool {
+	for len(l.ahead) < n && l.scanner.Scan() {
+		l.ahead = append(l.ahead, strings.TrimLeft(l.scanner.Text(), "\ufeff"))
+	}
+	return len(l.ahead) >= n
+}
+
+func (l *lines) take(n int) { l.ahead, l.number = l.ahead[n:], l.number+n }
+
+// decode returns in as UTF-8. Without a byte-order mark, UTF-16 is known by the
+// zeros beside its ASCII characters.
+func decode(in *bufio.Reader) (io.Reader, error) {
+	if _, err := in.Peek(4); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	start, _ := in.Peek(min(in.Buffered(), 256))
+	starts := func(prefix string) bool { return bytes.HasPrefix(start, []byte(prefix)) }
+	var zeros [2]int
+	for i, c := range start {
+		if c == 0 && i^1 < len(start) && start[i^1] != 0 {
+			zeros[i%2]++
+		}
+	}
+	switch {
+	case starts("\x1f\x8b"):
+		return nil, errors.New("it is compressed with gzip; decompress it first")
+	case starts("PK\x03\x04"), starts("\xd0\xcf\x11\xe0"):
+		return nil, errors.New("it is a workbook or a zip archive; save the list as CSV")
+	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder().Reader(in), nil
+	case starts("\xff\xfe"), starts("\xfe\xff"), zeros[0] > max(zeros[1], len(start)/8, 1):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(in), nil
+	case zeros[1] > max(len(start)/8, 1):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(in), nil
+	}
+	return in, nil
+}
+
+const longestLine = 64 << 10
+
+// A lineSplitter ends lines at LF, CRLF or CR, and cuts short one that is too
+// long to be a row, so that the lines after it are still read.
+type lineSplitter struct {
+	afterCR, skipping bool
+}
+
+func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	start := 0
+	if s.skipping {
+		if start = bytes.IndexAny(data, "\r\n") + 1; start == 0 {
+			return len(data), nil, nil
+		}
+		s.skipping, s.afterCR = false, data[start-1] == '\r'
+	}
+	if s.afterCR && len(data) > start {
+		if s.afterCR = false; data[start] == '\n' {
+			start++
+		}
+	}
+	rest := data[start:]
+	switch end := bytes.IndexAny(rest, "\r\n"); {
+	case end >= 0:
+		s.afterCR = rest[end] == '\r'
+		return start + end + 1, rest[:end], nil
+	case len(rest) >= longestLine, atEOF && len(rest) > 0:
+		s.skipping = true
+		return len(data), rest, nil
+	}
+	return start, nil, nil
+}

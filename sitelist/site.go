@@ -1,0 +1,71 @@
+package sitelist
+
+import (
+	"net/netip"
+	"strings"
+	"unicode"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// parseSite returns the site that a cell names.
+func parseSite(cell string, opts Options) (string, error) {
+	cell = clean(cell)
+	origin, err := agentready.Origin(cell)
+	if err != nil {
+		return "", err
+	}
+	if !namesHost(cell, origin) {
+		return "", errNoSite
+	}
+	// "a.example." is "a.example".
+	origin = strings.TrimSuffix(strings.Replace(origin, ".:", ":", 1), ".")
+	if !opts.KeepPaths {
+		return origin, nil
+	}
+	u, err := weburl.Parse(cell)
+	if err != nil {
+		if u, err = weburl.Parse("https://" + strings.TrimPrefix(cell, "//")); err != nil {
+			return origin, nil //nolint:nilerr // a bare IPv6 address, which has no path
+		}
+	}
+	if u.Path == "/" {
+		return origin, nil
+	}
+	return origin + u.EscapedPath(), nil
+}
+
+// namesHost tells a host from a word or a number, which Origin would also take.
+func namesHost(cell, origin string) bool {
+	_, host, _ := strings.Cut(origin, "://")
+	if strings.Contains(cell, "://") || host == "localhost" || host[0] == '[' {
+		return true
+	}
+	name, _, hasPort := strings.Cut(host, ":")
+	name = strings.TrimSuffix(name, ".")
+	if _, err := netip.ParseAddr(name); err == nil {
+		return true
+	}
+	dot := strings.LastIndexByte(name, '.')
+	last := name[dot+1:]
+	return len(last) > 1 && last[0] >= 'a' && (dot > 0 || hasPort)
+}
+
+// clean strips a cell of a trailing comment, and of the marks around its text.
+func clean(cell string) string {
+	return trim(strings.Trim(strings.TrimPrefix(trim(uncomment(trim(cell))), "="), `"'<>“”‘’`))
+}
+
+func uncomment(s string) string {
+	s, _, _ = strings.Cut(s, " #")
+	s, _, _ = strings.Cut(s, "\t#")
+	return s
+}
+
+// trim drops spaces and invisible characters from both ends.
+func trim(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Cf, r)
+	})
+}

@@ -1,0 +1,177 @@
+// Package sitelist reads lists of sites as people keep them: one host or URL a
+// line, or a table saved from a spreadsheet.
+//
+// A table's cells are parted by commas, semicolons, tabs or bars. A header that
+// has a word such as "url", "domain" or "site" fixes the separator and the
+// column; without one, the first host name of each line is taken. Comments,
+// blank lines, titles above the header, any line ending, and UTF-16 with or
+// without a byte-order mark are all accepted.
+package sitelist
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+)
+
+// Options configures [Read].
+type Options struct {
+	// KeepPaths keeps the path of each URL. Otherwise a site is an origin.
+	KeepPaths bool
+}
+
+// A LineError says that one line of a list names no site.
+type LineError struct {
+	// Line starts at 1.
+	Line int
+	Err  error
+}
+
+// Error names the line and the cause.
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+// Unwrap returns the cause.
+func (e *LineError) Unwrap() error { return e.Err }
+
+// Read yields the sites that r lists, such as "https://example.com", each as
+// soon as its line has been read. Its memory does not grow with the list, so a
+// repeat is yielded again, in the same spelling.
+//
+// A bad line yields a [*LineError], and the rest go on. Any other error is the
+// last thing yielded.
+func Read(r io.Reader, opts Options) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		lines, err := newLines(r)
+		if err != nil {
+			yield("", err)
+			return
+		}
+		l := list{lines: lines, opts: opts}
+		for lines.has(1) {
+			number := lines.number
+			site, err := l.next()
+			if err != nil {
+				l.bad = append(l.bad, &LineError{number, err})
+			}
+			mayBeTitle := !l.started && l.header == nil && len(l.bad) < maxTitleLines
+			if !mayBeTitle && !l.flush(yield) || site != "" && !yield(site, nil) {
+				return
+			}
+		}
+		if l.flush(yield) && lines.scanner.Err() != nil {
+			yield("", lines.scanner.Err())
+		}
+	}
+}
+
+// maxTitleLines is how many lines without a site may stand above a header.
+const maxTitleLines = 10
+
+type list struct {
+	lines *lines
+	opts  Options
+
+	header  *header
+	started bool    // a site has been read
+	bad     []error // held back while they may be the title of a table
+}
+
+func (l *list) flush(yield func(string, error) bool) bool {
+	for _, err := range l.bad {
+		if !yield("", err) {
+			return false
+		}
+	}
+	l.bad = l.bad[:0]
+	return true
+}
+
+// next takes one row, and returns its site, or "" if it is meant to have none.
+func (l *list) next() (site string, err error) {
+	line := l.lines.ahead[0]
+	if !l.started {
+		if h := parseHeader(line); h != nil && (l.header == nil || h.rank > l.header.rank) {
+			l.header, l.bad = h, nil
+			l.lines.take(1)
+			return "", nil
+		}
+	}
+	if l.isRemark(trim(line)) {
+		l.lines.take(1)
+		return "", nil
+	}
+	var cells []string
+	if l.header != nil && l.header.separator != 0 {
+		cells = l.lines.row(l.header.separator)
+	} else {
+		l.lines.take(1)
+	}
+	switch {
+	case strings.Trim(trim(line+strings.Join(cells, "")), separators+`" `) == "":
+		return "", nil
+	case len(cells) > 1:
+		site, err = l.header.site(cells, l.opts)
+	default:
+		site, err = firstSite(line, l.opts)
+	}
+	l.started = l.started || err == nil
+	return site, err
+}
+
+// isRemark reports whether a line is a comment, a spreadsheet's note of its
+// separator, or the header of a second, joined file.
+func (l *list) isRemark(line string) bool {
+	if strings.HasPrefix(strings.TrimPrefix(line, `"`), "sep=") || l.header != nil && line == l.header.text {
+		return true
+	}
+	return strings.HasPrefix(line, "#") && !isErrorValue(line) && !l.header.numbersRow(line)
+}
+
+// isErrorValue reports whether line starts with a spreadsheet's error.
+func isErrorValue(line string) bool {
+	for value := range strings.FieldsSeq("#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM!") {
+		if strings.HasPrefix(line, value) {
+			return true
+		}
+	}
+	return false
+}
+
+var errNoSite = errors.New("no host name or URL is on this line")
+
+// firstSite returns the leftmost site that any separator parts from the rest of
+// a line.
+func firstSite(line string, opts Options) (string, error) {
+	if bare := uncomment(line); !strings.ContainsAny(bare, ",;") {
+		line = bare
+	}
+	line = trim(line)
+	var cells []string
+	if rank, rest, ok := strings.Cut(line, " "); ok && strings.Trim(rank, "0123456789.-*") == "" && !strings.ContainsAny(rest, separators) {
+		cells = []string{rest}
+	}
+	for _, separator := range []byte(separators) {
+		if split, _ := splitRow(line, separator); len(split) > 1 {
+			cells = append(cells, split...)
+		}
+	}
+	if cells == nil {
+		return parseSite(line, opts)
+	}
+	first, start, end := "", len(line), 0
+	for _, cell := range cells {
+		site, err := parseSite(cell, opts)
+		if err != nil {
+			continue
+		}
+		if at := strings.Index(line, clean(cell)); at >= 0 && (at < start || at == start && at+len(cell) < end) {
+			first, start, end = site, at, at+len(cell)
+		}
+	}
+	if first == "" {
+		return "", errNoSite
+	}
+	return first, nil
+}
