@@ -6,31 +6,29 @@ import (
 	"strings"
 )
 
-// A Policy is what a file says to one agent.
+// A Policy is what a file says to one agent. The zero Policy allows everything.
 type Policy struct {
 	// Named is set when a group names the agent, so that "*" does not apply.
 	Named bool
-	// Groups holds the indexes of the groups that apply, in order.
-	Groups []int
 
-	file *File
+	groups []*Group
 }
 
 // For returns the policy for the agent with this product token. That of "*" is
 // the policy for every agent that no group names.
 func (f *File) For(agent string) Policy {
-	p := Policy{Groups: f.groupsOf(agent), file: f}
-	if p.Named = agent != "*" && len(p.Groups) > 0; !p.Named {
-		p.Groups = f.groupsOf("*")
+	p := Policy{groups: f.groupsOf(agent)}
+	if p.Named = agent != "*" && len(p.groups) > 0; !p.Named {
+		p.groups = f.groupsOf("*")
 	}
 	return p
 }
 
-func (f *File) groupsOf(agent string) []int {
-	var found []int
+func (f *File) groupsOf(agent string) []*Group {
+	var found []*Group
 	for i, group := range f.Groups {
 		if slices.ContainsFunc(group.Agents, func(line Line) bool { return strings.EqualFold(Token(line.Value), agent) }) {
-			found = append(found, i)
+			found = append(found, &f.Groups[i])
 		}
 	}
 	return found
@@ -49,14 +47,15 @@ func Token(value string) string {
 // Decide reports whether the agent may read a path, given with its query as in
 // a request, and by which rule. The rule is nil when none matches.
 func (p Policy) Decide(path string) (allowed bool, by *Rule) {
-	if path == "/robots.txt" {
+	if path == location {
 		return true, nil
 	}
 	path = normalize(path, "*$")
+	plain := plainQuery(path)
 	for rule := range p.Rules {
 		longer := by == nil || len(rule.pattern) > len(by.pattern) ||
 			len(rule.pattern) == len(by.pattern) && rule.Allows() && !by.Allows()
-		if longer && rule.pattern != "" && matches(rule.pattern, path) {
+		if longer && rule.pattern != "" && rule.covers(path, plain) {
 			by = rule
 		}
 	}
@@ -65,14 +64,17 @@ func (p Policy) Decide(path string) (allowed bool, by *Rule) {
 
 // Rules yields the rules that apply, in the order of the file.
 func (p Policy) Rules(yield func(*Rule) bool) {
-	for _, i := range p.Groups {
-		rules := p.file.Groups[i].Rules
-		for j := range rules {
-			if !yield(&rules[j]) {
+	for _, group := range p.groups {
+		for i := range group.Rules {
+			if !yield(&group.Rules[i]) {
 				return
 			}
 		}
 	}
+}
+
+func (r *Rule) covers(path, plain string) bool {
+	return matches(r.pattern, path) || (plain != path || r.plain != r.pattern) && matches(r.plain, plain)
 }
 
 // matches takes the first occurrence of each literal part, which is never
@@ -121,6 +123,20 @@ func normalize(s, escape string) string {
 		}
 	}
 	return b.String()
+}
+
+// plainQuery unescapes, in the query of a normalized path or pattern, the
+// delimiters that delimit nothing there. So "?to=https://a" meets
+// "?to=https%3A%2F%2Fa", as in the table of RFC 9309, section 2.2.2.
+func plainQuery(s string) string {
+	path, query, _ := strings.Cut(s, "?")
+	if !strings.Contains(query, "%") {
+		return s
+	}
+	for _, pair := range [...][2]string{{"%3A", ":"}, {"%2F", "/"}, {"%3F", "?"}, {"%40", "@"}} {
+		query = strings.ReplaceAll(query, pair[0], pair[1])
+	}
+	return path + "?" + query
 }
 
 func unreserved(c byte) bool {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 )
 
 // MaxBytes is how much of a file crawlers must read (RFC 9309, section 2.5).
@@ -49,17 +50,32 @@ type Line struct {
 // A Rule is an Allow or Disallow line.
 type Rule struct {
 	Line
-	pattern string // Value, in the spelling that paths are compared in
+	pattern, plain string // Value, in the two spellings that paths are compared in
 }
 
 // Allows reports whether r is an Allow line.
 func (r *Rule) Allows() bool { return r.Name == "allow" }
 
+// String returns the line in its usual spelling, such as "Disallow: /", with a
+// very long path cut short.
+func (r *Rule) String() string {
+	name := "Disallow: "
+	if r.Allows() {
+		name = "Allow: "
+	}
+	return strings.TrimSpace(name + prose.Name(r.Value))
+}
+
+const location = "/robots.txt"
+
+// Paths returns the paths that [Get] asks for, for [check.Meta].
+func Paths() []string { return []string{location} }
+
 // Resource is how every check asks for the file.
 func Resource() check.Resource {
-	return check.Resource{URL: "/robots.txt", Plausible: func(doc *check.Document) bool {
+	return check.Resource{URL: location, Plausible: func(doc *check.Document) bool {
 		f := Read(doc)
-		return f.Recognized() || len(f.Others) == 0
+		return len(f.Groups)+len(f.Sitemaps)+len(f.Orphans) > 0 || len(f.Others) == 0
 	}}
 }
 
@@ -81,9 +97,6 @@ func Read(doc *check.Document) *File {
 	})
 	return f
 }
-
-// Recognized reports whether f has any line that a crawler acts on.
-func (f *File) Recognized() bool { return len(f.Groups)+len(f.Sitemaps)+len(f.Orphans) > 0 }
 
 // maxSitemaps is as many as a sitemap index may list.
 const maxSitemaps = 50_000
@@ -126,7 +139,8 @@ func (f *File) add(line Line) {
 	case last < 0:
 		f.Orphans = append(f.Orphans, line)
 	default:
-		f.Groups[last].Rules = append(f.Groups[last].Rules, Rule{line, normalizePattern(line.Value)})
+		pattern := normalizePattern(line.Value)
+		f.Groups[last].Rules = append(f.Groups[last].Rules, Rule{line, pattern, plainQuery(pattern)})
 	}
 }
 

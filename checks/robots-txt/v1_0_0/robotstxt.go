@@ -83,7 +83,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	}
 	doc := r.file.Doc
 	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: prose.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
-	if others := r.file.Others; !r.file.Recognized() && len(others) > 0 && !slices.ContainsFunc(others, isRecord) {
+	if others := r.file.Others; len(r.file.Groups)+len(r.file.Sitemaps)+len(r.file.Orphans) == 0 && len(others) > 0 && !slices.ContainsFunc(others, isRecord) {
 		out.Report(ruleNotRobots, doc.At(others[0].Offset), `no line of the file has the form "name: value"`)
 		out.Stop()
 		return nil
