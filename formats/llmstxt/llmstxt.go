@@ -64,9 +64,14 @@ type Line struct {
 	Heading int
 }
 
+const fileName = "llms.txt"
+
+// Paths returns the paths that [Get] asks for, for [check.Meta].
+func Paths() []string { return []string{"/" + fileName} }
+
 // Resource is how every check asks for the file.
 func Resource() check.Resource {
-	return check.Resource{URL: "/llms.txt", Plausible: func(doc *check.Document) bool {
+	return check.Resource{URL: "/" + fileName, Plausible: func(doc *check.Document) bool {
 		text := bytes.TrimSpace(doc.Text())
 		first, _, _ := strings.Cut(strings.ToLower(string(text[:min(len(text), 200)])), "\n")
 		// Some sites write their error page in Markdown.
@@ -97,7 +102,10 @@ func Read(ctx context.Context, doc *check.Document) (*File, error) {
 // Resolve returns the http or https URL that a reference in f names, minding
 // the file's Base URL line.
 func (f *File) Resolve(ref string) (string, error) {
-	base := f.Doc.URL
+	base := ""
+	if f.Doc != nil {
+		base = f.Doc.URL
+	}
 	if _, err := weburl.Parse(f.Base.URL); err == nil {
 		base = f.Base.URL
 	}

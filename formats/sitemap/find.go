@@ -12,9 +12,14 @@ import (
 	"github.com/agentready/agentready/formats/robots"
 )
 
-// Sample is the most sitemaps that are read of those that robots.txt names, and
+// sampleSize is the most sitemaps that are read of those that robots.txt names, and
 // again of those that indexes list: the first, the middle one and the last.
-const Sample = 3
+const sampleSize = 3
+
+const usualName = "sitemap.xml"
+
+// Paths returns the paths that [Find] asks for unbidden, for [check.Meta].
+func Paths() []string { return append(robots.Paths(), "/"+usualName) }
 
 // A Via is the way that led to a sitemap.
 type Via string
@@ -159,7 +164,7 @@ func (f *finder) appendNew(sources []Source, s Source) []Source {
 }
 
 func sample(all []Source) []Source {
-	if len(all) <= Sample {
+	if len(all) <= sampleSize {
 		return all
 	}
 	return []Source{all[0], all[len(all)/2], all[len(all)-1]}

@@ -38,9 +38,8 @@ func (m *members) Read(p []byte) (n int, err error) {
 }
 
 func brokenGzip(err error) *Defect {
-	const fix = "Pack the file again, and serve it unchanged."
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return &Defect{Reason: "its gzip data is cut short", Fix: fix}
+		return &Defect{Reason: "its gzip data is cut short", Kind: BrokenGzip}
 	}
-	return &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")", Fix: fix}
+	return &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")", Kind: BrokenGzip}
 }

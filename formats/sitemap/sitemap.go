@@ -37,9 +37,13 @@ const (
 
 // A File is one parsed sitemap. It must not be modified.
 type File struct {
+	// URL is that of Doc.
 	URL    string
+	Doc    *check.Document
 	Format Format
 	Gzip   bool
+	// Encoding names the encoding of a file that is not in UTF-8.
+	Encoding string
 	// Root is the namespace of an XML file, placed at its root element.
 	Root Value
 	// Entries holds the first MaxEntries of Count entries: pages, or the
@@ -51,6 +55,9 @@ type File struct {
 	Bytes int64
 	// Defect is why reading ended early, if it did.
 	Defect *Defect
+	// Flaws are the defects that reading went on past: the first of each kind,
+	// and for each of the first few undeclared prefixes.
+	Flaws []Defect
 }
 
 // An Entry is one listed URL. Loc is placed at the entry if it is missing.
@@ -63,17 +70,6 @@ type Value struct {
 	Text         string
 	Line, Column int32
 }
-
-// A Defect makes a file unusable.
-type Defect struct {
-	Reason string
-	// Fix is set where there is one plain remedy.
-	Fix      string
-	Location evidence.Location
-}
-
-// Error returns the reason.
-func (d *Defect) Error() string { return d.Reason }
 
 // At returns the location of v. In a packed file, whose lines a scan cannot
 // quote, the value stands for its line.
@@ -104,14 +100,20 @@ func plausible(doc *check.Document) bool {
 	return weburl.IsAbsolute(string(head))
 }
 
+// Parse reads a sitemap outside a scan, as [Read] does. One tag, text or line
+// may have 4 MiB, and elements may nest 200 deep.
+func Parse(ctx context.Context, body []byte) (*File, error) {
+	return Read(ctx, &check.Document{Body: body}, check.Limits{DocumentBytes: 4 << 20, LargeDocumentBytes: MaxBytes, Depth: 200})
+}
+
 // Read parses doc, once in a scan. A broken file is a File with a Defect; an
 // error means that a limit was passed or ctx ended.
 func Read(ctx context.Context, doc *check.Document, limits check.Limits) (*File, error) {
 	return check.Parse(doc, "sitemap", func() (*File, error) {
-		f := &File{URL: doc.URL, Gzip: isGzip(doc.Body)}
+		f := &File{URL: doc.URL, Doc: doc, Gzip: isGzip(doc.Body)}
 		s := newStream(ctx, doc, limits)
 		err := f.read(s)
-		f.Bytes = s.size()
+		f.Bytes, f.Encoding = s.size(), s.encoding
 		if defect, ok := errors.AsType[*Defect](err); ok {
 			f.Defect, defect.Location.Resource = defect, f.URL
 		} else if err != nil && !errors.Is(err, errTooLarge) {

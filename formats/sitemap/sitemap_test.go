@@ -106,6 +106,25 @@ func TestDefects(t *testing.T) {
 	}
 }
 
+func TestFlaws(t *testing.T) {
+	for body, want := range map[string]string{
+		"\ufeff<?xml version='1.0'?>\n<urlset xmlns:i='n' xml:lang='en'><i:a/><b xmlns:j='n' j:c=''/></urlset>\n<!-- c -->\n": "",
+		"\n<?xml version='1.0'?><urlset/>":                           "late_declaration 2:1",
+		"<urlset><a xmlns:i='n'/>\n<i:a/><i:b/><c j:d=''/></urlset>": "undeclared_prefix 2:1 undeclared_prefix 2:13",
+		"<urlset/>\r\n\r\n  Warning: late":                           "stray_text 3:3",
+		"<urlset>\n<urlset/><urlset/></urlset>":                      "nested_root 2:1",
+	} {
+		f := read(t, body)
+		var got []string
+		for _, flaw := range f.Flaws {
+			got = append(got, fmt.Sprintf("%s %d:%d", flaw.Kind, flaw.Location.Line, flaw.Location.Column))
+		}
+		if strings.Join(got, " ") != want || f.Defect != nil {
+			t.Errorf("%q: got %q and the defect %v, want %q", body, got, f.Defect, want)
+		}
+	}
+}
+
 func TestAPackedFileQuotesItsDefect(t *testing.T) {
 	at := read(t, pack(t, "<urlset>\n<url><loc>/?a&b=2</loc></url>\n</urlset>")).Defect.Location
 	if at.Excerpt != "<url><loc>/?a&b=2</loc></url>" || at.ExcerptColumn != at.Column {

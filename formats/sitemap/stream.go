@@ -23,8 +23,9 @@ var errTooLarge = errors.New("larger than the protocol allows")
 
 // A stream yields a file's text as UTF-8, byte by byte, and knows its position.
 type stream struct {
-	source *source
-	text   *bufio.Reader
+	source   *source
+	text     *bufio.Reader
+	encoding string // if not UTF-8
 
 	line, column int32
 	last         byte
@@ -44,9 +45,13 @@ func newStream(ctx context.Context, doc *check.Document, limits check.Limits) *s
 		from.r = bytes.NewReader(doc.Text())
 	}
 	s := &stream{source: from, text: bufio.NewReader(text), line: 1, column: 1}
+	if name := doc.Encoding(); !packed && !strings.HasPrefix(name, "UTF-8") {
+		s.encoding = name
+	}
 	head, _ := s.text.Peek(256) // the source repeats its error to the next read
 	if encoding, name := charset.Lookup(declaredEncoding(head)); encoding != nil && !strings.HasPrefix(name, "utf-") && (packed || !utf8.Valid(doc.Text())) {
 		s.text = bufio.NewReader(encoding.NewDecoder().Reader(s.text))
+		s.encoding = prose.Name(declaredEncoding(head))
 	}
 	return s
 }

@@ -41,6 +41,7 @@ type xmlReader struct {
 	stream *stream
 
 	open    []xml.Name
+	scope   scope
 	prefix  string // of the root; elements with another are extensions
 	inEntry bool
 	entry   Entry
@@ -69,7 +70,11 @@ func readXML(f *File, s *stream) error {
 		case xml.CharData:
 			if r.field != nil {
 				r.text = append(r.text, token...)
+			} else if len(r.open) == 0 {
+				r.noteStrayText(token, at)
 			}
+		case xml.ProcInst:
+			r.noteDeclaration(token, at)
 		}
 		if err != nil {
 			return err
@@ -79,12 +84,15 @@ func readXML(f *File, s *stream) error {
 
 func (r *xmlReader) start(element xml.StartElement, at Value) error {
 	r.open = append(r.open, element.Name)
+	r.notePrefixes(element, at)
 	switch depth, name := len(r.open), element.Name.Local; {
 	case depth > r.stream.source.limits.Depth:
 		return &fetch.LimitError{Limit: "Depth", Max: prose.Count(depth-1, "level")}
 	case depth == 1:
 		return r.startRoot(element, at)
 	case element.Name.Space != r.prefix:
+	case name == "urlset", name == "sitemapindex":
+		r.note(NestedRoot, name, at, "a <%s> is nested in the <%s>, and parsers pass over all that it holds", name, spell(r.open[depth-2]))
 	case depth == r.depth && name == r.layout.entry:
 		r.inEntry, r.entry = true, Entry{Loc: at}
 	case depth == r.depth+1 && r.inEntry:
@@ -145,6 +153,7 @@ func (r *xmlReader) close(name xml.Name, at Value) error {
 		r.inEntry = false
 	}
 	r.open = r.open[:depth-1]
+	r.scope.leave(depth)
 	return nil
 }
 
@@ -162,7 +171,7 @@ func (r *xmlReader) end(err error) error {
 		return nil
 	case malformed && strings.HasPrefix(syntax.Msg, "invalid character entity "):
 		entity := strings.Fields(syntax.Msg)[3]
-		return &Defect{Reason: fmt.Sprintf("the & in %q is not escaped", prose.Clip(entity, 40)), Fix: "Write each & in a URL as &amp;.", Location: at}
+		return &Defect{Reason: fmt.Sprintf("the & in %q is not escaped", prose.Clip(entity, 40)), Kind: BareAmpersand, Location: at}
 	case malformed:
 		return &Defect{Reason: "it is not well-formed XML: " + prose.Name(syntax.Msg), Location: at}
 	case strings.HasPrefix(err.Error(), "xml: "): // a version that the decoder lacks has no error type

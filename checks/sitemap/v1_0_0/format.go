@@ -38,8 +38,11 @@ func judgeFormat(f *sitemap.File, out *check.Outcome) bool {
 		return false
 	case f.Defect != nil:
 		rule := ruleMalformed
-		if f.Defect.Fix != "" {
-			rule = rule.WithFix("%s", f.Defect.Fix)
+		switch f.Defect.Kind {
+		case sitemap.BareAmpersand:
+			rule = rule.WithFix("Write each & in a URL as &amp;.")
+		case sitemap.BrokenGzip:
+			rule = rule.WithFix("Pack the file again, and serve it unchanged.")
 		}
 		out.Report(rule, f.Defect.Location, "the sitemap cannot be parsed: %s", f.Defect.Reason)
 		return false
