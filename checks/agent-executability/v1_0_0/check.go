@@ -65,14 +65,14 @@ func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.O
 	}
 	r.survey, r.climb = s, climbOf(s)
 	out.Record(r.climb.ladder(s))
-	for _, link := range s.unused {
-		out.Report(ruleLinkUnused, link.at, "%s", link.text)
+	for _, link := range s.Skipped {
+		out.Report(ruleLinkUnused, link.At, "%s", link.Reason)
 	}
-	for _, err := range s.malformed {
+	for _, err := range s.Malformed {
 		out.Report(ruleMalformed, err, "the manifest is not valid JSON: %s", err.Reason)
 		out.Stop()
 	}
-	if len(s.malformed) == 0 && !s.offersAnything() {
+	if len(s.Malformed) == 0 && !s.offersAnything() {
 		return s.homeUnread
 	}
 	return nil

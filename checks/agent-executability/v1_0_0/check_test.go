@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/formats/route"
 )
 
 // checkInvariants holds a result to what is true of every site.
@@ -74,7 +75,7 @@ func FuzzSite(f *testing.F) {
 		got := scan(t, L2, serve(manifestPath, fetchtest.JSON(manifest)), serve("/llms.txt", fetchtest.Text(llms)))
 		checkInvariants(t, got)
 		for _, url := range requested(got) {
-			if strings.Contains(url, "?") || url[0] != '/' && !newSite(checktest.Origin).address(url).onSite() {
+			if strings.Contains(url, "?") || url[0] != '/' && (route.Site{}).With(checktest.Origin).Address(url).Host != "" {
 				t.Fatalf("requested %s", url)
 			}
 		}

@@ -1,7 +1,5 @@
 package executability
 
-import "github.com/agentready/agentready/check/prose"
-
 // A field is a member of a route record that the check understands.
 type field int
 
@@ -63,12 +61,3 @@ func (f field) String() string { return fieldTable[f].name }
 
 // advice says how to fill the field in.
 func (f field) advice() string { return `Set "` + f.String() + `" to ` + fieldTable[f].holds }
-
-// fieldsByKey maps folded names to fields.
-func fieldsByKey() map[string]field {
-	byKey := map[string]field{"methods": fieldMethod}
-	for f := range fieldCount {
-		byKey[prose.Fold(f.String())] = f
-	}
-	return byKey
-}

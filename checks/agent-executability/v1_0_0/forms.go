@@ -70,7 +70,7 @@ func (g *gatherer) planForms(ctx context.Context) []*formPage {
 		if link == "" {
 			continue
 		}
-		url, objection := g.admit(link)
+		url, objection := g.Admit(link)
 		switch {
 		case objection != "":
 			g.forms[r] = form{state: formUnopened, reason: link + " " + objection}
@@ -81,7 +81,7 @@ func (g *gatherer) planForms(ctx context.Context) []*formPage {
 			g.forms[r] = form{state: formUnread, reason: err.Error(), err: err}
 		default:
 			p := &formPage{page.Resource(url), []*record{r}}
-			p.resource.AllowRedirect = g.guard.redirectsOf(url)
+			p.resource.AllowRedirect = g.Redirects(url)
 			byPath[url], pages = p, append(pages, p)
 			g.target.Prefetch(ctx, p.resource)
 		}

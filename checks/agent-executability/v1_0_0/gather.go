@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
-	"path"
 	"slices"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
@@ -23,30 +21,19 @@ type gatherer struct {
 	*survey
 	target *check.Target
 	opts   Options
-	guard  guard
-
-	asked    map[string]bool // the linked documents
-	bodies   [][]byte        // of the manifests
-	apiLinks []mention
 }
 
 // gather asks for the fixed paths at once. It reads the manifests before it
-// follows a redirect or link to any other path, so that the guard knows the
-// site's routes by then.
+// follows a redirect or link to any other path, so that the site's routes are
+// known by then.
 func gather(ctx context.Context, target *check.Target, opts Options) *survey {
 	origin := target.URL()
-	g := &gatherer{
-		survey: &survey{origin: origin, site: newSite(origin), forms: map[*record]form{}},
-		target: target, opts: opts, asked: map[string]bool{},
-	}
-	g.guard = guard{origin: origin, site: g.site}
-	for _, r := range slices.Concat([]check.Resource{page.Resource("/"), robots.Resource(), llmstxt.Resource(), aiTxt()}, manifestGuesses(ctx)) {
-		r.AllowRedirect = g.guard.inPlace(r.URL)
+	for _, r := range []check.Resource{page.Resource("/"), robots.Resource(), llmstxt.Resource(), aiTxt()} {
+		r.AllowRedirect = actions.InPlace(origin, r.URL)
 		target.Prefetch(ctx, r)
 	}
-	g.findMove(ctx)
+	g := &gatherer{&survey{origin: origin, Routes: actions.Find(ctx, target), forms: map[*record]form{}}, target, opts}
 	g.readManifests(ctx)
-	g.records = distinct(g.records)
 	g.reads = indexOf(g.records, func(r *record) bool { return r.isRead() && !r.changesOnGet() })
 	g.readPosts = indexOf(g.records, func(r *record) bool { return r.isRead() && r.isPost() })
 	g.unsafeGets = indexOf(g.records, (*record).changesOnGet)
@@ -61,24 +48,25 @@ func gather(ctx context.Context, target *check.Target, opts Options) *survey {
 	return g.survey
 }
 
-// findMove makes the host that the home page has moved to part of the site.
-func (g *gatherer) findMove(ctx context.Context) {
-	home := page.Resource("/")
-	home.AllowRedirect = func(url string) bool {
-		a := g.site.address(url)
-		if a.path != "/" || a.query != "" {
-			return false
-		}
-		g.site = g.site.with(url)
-		return true
+// allows admits a plain address on the site that is not declared.
+func (g *gatherer) allows(url string) bool {
+	_, objection := g.Admit(url)
+	return objection == ""
+}
+
+// nearby admits the given paths in place, and what is not declared, on any host
+// of the site's domain.
+func (g *gatherer) nearby(paths ...string) func(string) bool {
+	return func(url string) bool {
+		a := g.Site.Address(url)
+		return (a.Host == "" || weburl.Site(url) == weburl.Site(g.origin)) &&
+			(!g.Has(url) || slices.Contains(paths, a.Path) && !a.HasActionKey())
 	}
-	_, _ = g.target.Get(ctx, home) // readHome judges the answer
-	g.guard.site = g.site
 }
 
 func (g *gatherer) readHome(ctx context.Context) {
-	home, guard := page.Resource("/"), g.guard
-	home.AllowRedirect = func(url string) bool { return guard.inPlace("/")(url) || guard.allowsNearby(url) }
+	home := page.Resource("/")
+	home.AllowRedirect = g.nearby("/")
 	doc, err := g.target.Get(ctx, home)
 	if err == nil && page.Is(doc) {
 		g.home, err = page.Read(ctx, doc)
@@ -87,10 +75,7 @@ func (g *gatherer) readHome(ctx context.Context) {
 }
 
 func (g *gatherer) readSitemaps(ctx context.Context) {
-	guard := g.guard
-	g.sitemaps = sitemap.Find(ctx, g.target, func(url string) bool {
-		return guard.inPlace("/robots.txt")(url) || guard.inPlace("/sitemap.xml")(url) || guard.allowsNearby(url)
-	})
+	g.sitemaps = sitemap.Find(ctx, g.target, g.nearby("/robots.txt", "/sitemap.xml"))
 	err := g.sitemaps.Err()
 	tried := slices.ContainsFunc(g.sitemaps.Sources, func(s sitemap.Source) bool { return s.Via == sitemap.ViaRobots })
 	if err == nil && g.sitemaps.Declared > 0 && !tried && g.listing() == nil {
@@ -109,17 +94,17 @@ func (g *gatherer) readTexts(ctx context.Context) {
 	llms, err := g.readText(ctx, llmstxt.Resource())
 	if g.llmsUnread = g.noteUnread(err); llms != nil {
 		g.llms = llms.Doc
-		g.readLinks(ctx, g.site, llms)
+		g.readLinks(ctx, g.Site, llms)
 	}
 	_, err = g.readText(ctx, aiTxt())
-	if err = g.noteUnread(err); g.isRefusal(ctx, err) {
+	if err = g.noteUnread(err); fetch.CauseOf(err) == fetch.CauseStatus && !fetch.Transient(err) { // such as a 403 for every missing file
 		err = nil
 	}
 	g.proseUnread = cmp.Or(g.llmsUnread, err)
 }
 
 func (g *gatherer) readText(ctx context.Context, r check.Resource) (*llmstxt.File, error) {
-	doc, err := g.get(ctx, g.guard, r)
+	doc, err := g.Get(ctx, g.target, r)
 	if err != nil {
 		return nil, err
 	}
@@ -133,59 +118,14 @@ func (g *gatherer) readText(ctx context.Context, r check.Resource) (*llmstxt.Fil
 	return file, err
 }
 
-// get reads a file. A redirect that may not be followed, to something that is
-// not such a file, is a site sending unknown paths to a page: the file is absent.
-func (g *gatherer) get(ctx context.Context, guard guard, r check.Resource) (*check.Document, error) {
-	allow, refused := guard.redirectsOf(r.URL), ""
-	r.AllowRedirect = func(url string) bool {
-		if !allow(url) {
-			refused = url
-		}
-		return refused == ""
-	}
-	doc, err := g.target.Get(ctx, r)
-	if err != nil && refused != "" && path.Ext(g.site.address(refused).path) != path.Ext(g.site.address(r.URL).path) {
-		return nil, &check.AbsentError{URL: refused, Reason: evidence.LookupWebPage}
-	}
-	return doc, err
-}
-
-// admit returns the URL of an address that the site names, or why it may not be requested.
-func (g *gatherer) admit(written string) (url, objection string) {
-	if objection := g.guard.objection(written); objection != "" {
-		return "", objection
-	}
-	u, err := weburl.Resolve(g.origin, written)
-	if err != nil {
-		return "", "is not a usable URL: " + err.Error()
-	}
-	return u.String(), ""
-}
-
-// maxUnread bounds the list of unread documents in evidence.
-const maxUnread = 20
-
 // noteUnread returns err if it says that a document could not be read, and nil
 // if it was read or is absent.
 func (g *gatherer) noteUnread(err error) error {
 	if err == nil || errors.Is(err, check.ErrAbsent) {
 		return nil
 	}
-	if len(g.unread) < maxUnread {
-		g.unread = append(g.unread, err)
-	}
+	g.Unread = append(g.Unread, err)
 	return err
-}
-
-// isRefusal reports whether err is an answer such as 403, which many hosts give
-// for every file that they lack, and not a fault that may pass.
-func (g *gatherer) isRefusal(ctx context.Context, err error) bool {
-	failed, ok := errors.AsType[*fetch.Error](err)
-	if !ok || failed.Cause != fetch.CauseStatus {
-		return false
-	}
-	resp, err := g.target.Fetch(ctx, fetch.Request{URL: failed.URL, NoRedirect: true}) // the scan has this answer already
-	return err == nil && resp.Status/100 == 4 && resp.Status != http.StatusTooManyRequests && resp.Status != http.StatusRequestTimeout
 }
 
 func overLimit(url, limit, most string) error {

@@ -125,7 +125,7 @@ func TestFormPagesIsALimit(t *testing.T) {
 }
 
 func TestTooManyRoutesCloseTheGuard(t *testing.T) {
-	pages := strings.Repeat(`{"path": "/page"},`, maxEntries)
+	pages := strings.Repeat(`{"path": "/page"},`, 20_000)
 	got := scan(t, L7, serve("/.well-known/route-inventory.json", fetchtest.JSON("["+pages+`{"route": "/book", "method": "POST"}]`)))
 	if drawn := states(ladderOf(t, got)); drawn[:6] != "++????" || got.Step(stepOf(L2)).Cause != "limit" || slices.Contains(requested(got), "/book") {
 		t.Errorf("rungs %s, cause %q, requests %q", drawn, got.Step(stepOf(L2)).Cause, requested(got))
@@ -133,12 +133,13 @@ func TestTooManyRoutesCloseTheGuard(t *testing.T) {
 }
 
 func TestLinkedDocumentsAreLimited(t *testing.T) {
+	const mostLinked = 12
 	var links []any
-	for i := range maxLinked + 1 {
+	for i := range mostLinked + 1 {
 		links = append(links, object{"manifest": "/part/" + strconv.Itoa(i)})
 	}
 	got := scan(t, L1, set("/parts", links))
-	if drawn := states(ladderOf(t, got)); drawn != "++??????" || slices.Contains(requested(got), "/part/"+strconv.Itoa(maxLinked)) {
+	if drawn := states(ladderOf(t, got)); drawn != "++??????" || slices.Contains(requested(got), "/part/"+strconv.Itoa(mostLinked)) {
 		t.Errorf("rungs %s, requests %q", drawn, requested(got))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/formats/route"
 )
 
 // guidance is what a site tells agents outside its route records.
@@ -36,25 +37,20 @@ func (g *guidance) noteWrite(call mention) {
 	}
 }
 
-func (g *guidance) noteAddress(a address, written string) {
-	if g.generated == "" && a.onSite() && containsAny(a.path, "profile", "memory", "package") && !isDashboard(a) {
+func (g *guidance) noteAddress(a route.Address, written string) {
+	if g.generated == "" && a.Host == "" && containsAny(a.Path, "profile", "memory", "package") && !isDashboard(a) {
 		g.generated = written
 	}
 }
 
-func (g *guidance) noteDefault(a address, m mention) {
-	if a.onSite() && isDashboard(a) && len(g.dashboards) < maxDashboards {
+func (g *guidance) noteDefault(a route.Address, m mention) {
+	if a.Host == "" && isDashboard(a) && len(g.dashboards) < maxDashboards {
 		g.dashboards = append(g.dashboards, m)
 	}
 }
 
-func isDashboard(a address) bool {
-	for segment := range a.segments() {
-		if segment == "dashboard" || segment == "custom-template" || segment == "template" {
-			return true
-		}
-	}
-	return false
+func isDashboard(a route.Address) bool {
+	return containsAny(a.Path+"/", "/dashboard/", "/custom-template/", "/template/")
 }
 
 // An offset is a place in a text file. Its line is worked out only if it is reported.
@@ -81,7 +77,7 @@ func (g *guidance) readProse(ctx context.Context, f *llmstxt.File) {
 }
 
 // readLinks takes in the addresses of llms.txt, which may be Markdown or bare lines.
-func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
+func (g *guidance) readLinks(ctx context.Context, s route.Site, f *llmstxt.File) {
 	heading, cautioned := -1, false // by this line, or an earlier one under its heading
 	links := f.Links
 	for line := range f.Lines {
@@ -91,9 +87,9 @@ func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
 		words := withoutAddresses(line.Text)
 		cautioned = cautioned && line.Heading == heading || containsAny(prose.Fold(words), "openthisurlto", "consent", "sideeffect")
 		heading = line.Heading
-		byDefault := slices.Contains(affirmed(words), "default")
+		byDefault := slices.Contains(prose.Affirmed(words), "default")
 		note := func(written string, at int, isGet bool) {
-			a, m := s.address(written), mention{written, offset{f.Doc, at}}
+			a, m := s.Address(written), mention{written, offset{f.Doc, at}}
 			if g.firstLink.at == nil {
 				g.firstLink = m
 			}
@@ -105,7 +101,7 @@ func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
 			}
 			g.noteAddress(a, written)
 		}
-		for at, token := range addresses(line.Text) {
+		for at, token := range route.All(line.Text) {
 			_, verb := writeVerbBefore(line.Text, at)
 			note(token, line.Offset+at, verb == "")
 		}
@@ -123,7 +119,7 @@ func (g *guidance) readLinks(ctx context.Context, s site, f *llmstxt.File) {
 func withoutAddresses(line string) string {
 	var prose strings.Builder
 	copied := 0
-	for at, token := range addresses(line) {
+	for at, token := range route.All(line) {
 		prose.WriteString(line[copied:at])
 		copied = at + len(token)
 	}

@@ -131,6 +131,9 @@ func climbOf(s *survey) (c climb) {
 	return c
 }
 
+// maxUnread bounds the list of unread documents in evidence.
+const maxUnread = 20
+
 func (c *climb) ladder(s *survey) Ladder {
 	ladder := Ladder{Level: LevelNone, Claimed: s.claimed}
 	stopped := false
@@ -149,13 +152,13 @@ func (c *climb) ladder(s *survey) Ladder {
 			ladder.Level = level.level
 		}
 	}
-	if len(s.malformed) > 0 {
-		ladder.Next = "Make " + prose.Name(pathOf(s.malformed[0].Location.Resource)) + " valid JSON."
+	if len(s.Malformed) > 0 {
+		ladder.Next = "Make " + prose.Name(pathOf(s.Malformed[0].Location.Resource)) + " valid JSON."
 	}
-	for _, root := range s.manifests {
+	for _, root := range s.Manifests {
 		ladder.Manifests = append(ladder.Manifests, prose.Name(root.Resource()))
 	}
-	for _, err := range s.unread {
+	for _, err := range s.Unread[:min(len(s.Unread), maxUnread)] {
 		ladder.Unread = append(ladder.Unread, prose.Clip(err.Error(), 2*prose.NameLength))
 	}
 	return ladder
@@ -171,6 +174,10 @@ func nextStep(gap proof) string {
 
 // pathOf returns a URL without its origin.
 func pathOf(absolute string) string {
-	_, rest := splitHost(absolute)
-	return rest
+	_, rest, isURL := strings.Cut(absolute, "://")
+	if !isURL {
+		return absolute
+	}
+	_, path, _ := strings.Cut(rest, "/")
+	return "/" + path
 }

@@ -54,9 +54,9 @@ func judgeL0(s *survey) verdict {
 }
 
 func judgeL1(s *survey) verdict {
-	if len(s.manifests) == 0 {
+	if len(s.Manifests) == 0 {
 		return verdict{lacks("no JSON manifest was read", s.place(manifestPath),
-			"Publish "+manifestPath+` with "routes", "limits", "unsupported_actions" and a "diagnostics" URL.`).unless(s.manifestUnread)}
+			"Publish "+manifestPath+` with "routes", "limits", "unsupported_actions" and a "diagnostics" URL.`).unless(s.Err)}
 	}
 	routes := s.unseen("no manifest lists a route or page", `List what agents may read under "routes" in the manifest.`)
 	if s.routeList.Exists() {
@@ -78,8 +78,8 @@ func judgeL1(s *survey) verdict {
 // onWrites judges a level that concerns only a site with writes.
 func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 	return func(s *survey) verdict {
-		if s.overflowed() { // every write cannot be judged from some
-			return verdict{proof{}.unless(s.manifestUnread)}
+		if s.Truncated { // every write cannot be judged from some
+			return verdict{proof{}.unless(s.Err)}
 		}
 		if writes := filter(s.records, (*record).isWrite); len(writes) > 0 {
 			return judge(s, writes)
@@ -90,7 +90,7 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 				fix: "Describe " + prose.Name(call.text) + `, and every other write, in a record under "routes" in the manifest.`,
 			}}
 		}
-		return verdict{inapplicable("the site shows no writes").unless(cmp.Or(s.manifestUnread, s.proseUnread, s.api.unread))}
+		return verdict{inapplicable("the site shows no writes").unless(cmp.Or(s.Err, s.proseUnread, s.api.unread))}
 	}
 }
 
@@ -122,7 +122,7 @@ func judgeL2(s *survey, writes []*record) verdict {
 func judgeL3(s *survey, writes []*record) verdict {
 	posts := filter(writes, (*record).postsJSON)
 	if len(posts) == 0 {
-		return verdict{inapplicable("no write is a JSON POST").unless(s.manifestUnread)}
+		return verdict{inapplicable("no write is a JSON POST").unless(s.Err)}
 	}
 	var v verdict
 	for _, f := range [...]field{fieldRequiredFields, fieldResultURL} {
@@ -141,7 +141,7 @@ func judgeL3(s *survey, writes []*record) verdict {
 func judgeL4(s *survey, writes []*record) verdict {
 	owned := filter(writes, (*record).involvesCredential)
 	if len(owned) == 0 {
-		return verdict{inapplicable("no write takes or issues a credential").unless(s.manifestUnread)}
+		return verdict{inapplicable("no write takes or issues a credential").unless(s.Err)}
 	}
 	return verdict{
 		allGive(owned, fieldCredentialPath, "credentialed write"),
@@ -156,14 +156,14 @@ func judgeL4(s *survey, writes []*record) verdict {
 func judgeL5(s *survey, writes []*record) verdict {
 	kept := filter(writes, (*record).leavesResult)
 	if len(kept) == 0 {
-		return verdict{inapplicable("no write leaves a result to read back").unless(s.manifestUnread)}
+		return verdict{inapplicable("no write leaves a result to read back").unless(s.Err)}
 	}
 	v := verdict{allGive(kept, fieldReadbackURL, "create or update")}
 	humanOnly := indexOf(s.records, (*record).isHumanOnly)
 	unsafe := filter(kept, func(r *record) bool {
 		link := r.link(fieldReadbackURL)
-		closed, _ := humanOnly.find(s.site.address(link))
-		return link != "" && (closed != nil || s.changesOnGet(s.site.address(link)))
+		closed, _ := humanOnly.Find(s.Site.Address(link))
+		return link != "" && (closed != nil || s.changesOnGet(s.Site.Address(link)))
 	})
 	if len(unsafe) > 0 {
 		v = append(v, lacks("the readback of "+some(unsafe)+" changes state or is closed to agents", unsafe[0].place(fieldReadbackURL),
@@ -174,7 +174,7 @@ func judgeL5(s *survey, writes []*record) verdict {
 
 func judgeL6(s *survey) verdict {
 	if !s.cues[cueHandoff].Exists() {
-		return verdict{inapplicable("the site shows no handoff").byKeyword().unless(s.manifestUnread)}
+		return verdict{inapplicable("the site shows no handoff").byKeyword().unless(s.Err)}
 	}
 	describe := func(c cue, what, key string) proof {
 		return s.cued(c, what, fmt.Sprintf("Add %q to the manifest's description of a handoff.", key))
@@ -196,7 +196,7 @@ func judgeL6(s *survey) verdict {
 
 func judgeL7(s *survey) verdict {
 	if !s.cues[cueNegotiation].Exists() {
-		return verdict{inapplicable("the site shows no negotiation").byKeyword().unless(s.manifestUnread)}
+		return verdict{inapplicable("the site shows no negotiation").byKeyword().unless(s.Err)}
 	}
 	browser := s.unseen("no record names a browser form", `Name a page with an HTML form in a record's "browser_form_equivalent".`)
 	if i := slices.IndexFunc(s.records, func(r *record) bool { return s.formOf(r).state != formUndeclared && !s.formOf(r).isBroken() }); i >= 0 {
@@ -234,7 +234,7 @@ func (s *survey) cued(c cue, what, fix string) proof {
 
 // unseen is the verdict on something that no manifest shows.
 func (s *survey) unseen(text, fix string) proof {
-	return lacks(text, s.mainManifest(), fix).unless(s.manifestUnread)
+	return lacks(text, s.mainManifest(), fix).unless(s.Err)
 }
 
 func allGive(records []*record, f field, noun string) proof {

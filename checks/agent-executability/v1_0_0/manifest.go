@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/route"
 )
 
 // A mention is an address, or a call, at a place in a document.
@@ -19,40 +22,35 @@ type mention struct {
 // declarations is what a site's manifests say, taken together.
 type declarations struct {
 	records []*record
-	pages   []mention // entries that have an address and no record's fields
 	cues    sightings
 	claimed []Level
-	entries int // records, pages and links, kept or not
 
 	routeList      tree.Node // the first sign that routes are listed
 	writeAuthority tree.Node // says that discovery grants a right to write
 }
 
-// maxEntries bounds the records, pages and links that are kept of all manifests.
-const maxEntries = 20_000
-
-// hasRoom counts one more entry, and reports whether it may be kept.
-func (d *declarations) hasRoom() bool {
-	d.entries++
-	return !d.overflowed()
-}
-
-func (d *declarations) overflowed() bool { return d.entries > maxEntries }
-
-// A manifestReader adds what one manifest says to its declarations and guidance.
+// A manifestReader adds what the manifests say to the declarations and guidance.
 type manifestReader struct {
 	*declarations
 	guidance *guidance
-	site     site
-	fields   map[string]field
-
-	links []manifestLink
+	site     route.Site
+	// recordAt holds nil for a page.
+	recordAt map[tree.Node]*record
 }
 
-// A manifestLink names another document that is safe to read.
-type manifestLink struct {
-	mention
-	openAPI bool
+func (s *survey) readManifests(ctx context.Context) {
+	m := manifestReader{&s.declarations, &s.guidance, s.Site, map[tree.Node]*record{}}
+	for _, declared := range s.Records {
+		r := newRecord(declared)
+		s.records, m.recordAt[r.Node] = append(s.records, r), r
+	}
+	for _, page := range s.Pages {
+		m.recordAt[page.Node] = nil
+	}
+	for _, root := range s.Manifests {
+		m.value(ctx, root, scope{})
+	}
+	s.records = distinct(s.records)
 }
 
 // A scope is what the members around a value say about it.
@@ -65,157 +63,61 @@ type scope struct {
 	claim bool
 }
 
-type member struct {
-	key   string // folded
-	value tree.Node
-}
-
 func (m *manifestReader) value(ctx context.Context, n tree.Node, in scope) {
-	switch n.Kind() {
-	case tree.String:
+	switch kind := n.Kind(); {
+	case ctx.Err() != nil:
+	case kind == tree.String:
 		m.text(n, in)
-	case tree.Array:
+	case kind == tree.Array:
 		for _, item := range n.Items() {
 			m.value(ctx, item, in)
 		}
-	case tree.Object:
-		if ctx.Err() == nil && !m.overflowed() {
-			m.object(ctx, n, in)
-		}
-	default:
+	case kind == tree.Object:
+		m.object(ctx, n, in)
 	}
 }
 
 func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
-	members := membersOf(n)
-	route, at := routeOf(n, members)
-	if r := m.record(n, at, members); r != nil && m.hasRoom() {
-		m.records, in.record, in.claim = append(m.records, r), r, false
-		m.cues.look(prose.Fold(r.route), inRoute, at)
+	if r, listed := m.recordAt[n]; r != nil {
+		in.record, in.claim = r, false
+		m.cues.look(prose.Fold(r.Route), inRoute, r.At)
 		m.cues.look(prose.Fold(r.text(fieldGetSafety)), inSafety, r.fields[fieldGetSafety])
-		if r.isRead() {
+		if r.Reads {
 			m.listsRoutes(n)
 		}
-		if valueOf(members, "default").Bool() {
-			m.guidance.noteDefault(r.address, mention{route, n})
+		if r.Get("default").Bool() {
+			m.guidance.noteDefault(r.Address, mention{r.Route, n})
 		}
-	} else if route != "" && m.hasRoom() {
-		m.pages = append(m.pages, mention{route, at})
+	} else if listed {
 		m.listsRoutes(n)
-	} else if level, ok := levelNamed(valueOf(members, "level").Text()); ok && in.levels {
+	} else if level, ok := levelNamed(cmp.Or(n.Get("level").Text(), n.Get("Level").Text())); ok && in.levels {
 		m.claim(level)
 		in.claim = true
 	}
-	for _, member := range members {
-		m.value(ctx, member.value, m.member(member, in))
-	}
-}
-
-// membersOf returns the members of an object with those of its
-// agentCompatibility child, and without examples.
-func membersOf(object tree.Node) []member {
-	members := appendMembers(nil, object)
-	child := valueOf(members, "agentcompatibility")
-	if route, _ := routeOf(object, members); route == "" || child.Kind() != tree.Object {
-		return members
-	}
-	return appendMembers(slices.DeleteFunc(members, func(m member) bool { return m.value == child }), child)
-}
-
-func appendMembers(members []member, object tree.Node) []member {
-	for name, value := range object.Members() {
-		if key := prose.Fold(name); !strings.Contains(key, "example") || firstAddress(name) != "" {
-			members = append(members, member{key, value})
+	for name, value := range n.Members() {
+		if key := prose.Fold(name); !strings.Contains(key, "example") || route.First(name) != "" {
+			m.value(ctx, value, m.member(key, value, in))
 		}
 	}
-	return members
 }
 
-func valueOf(members []member, key string) tree.Node {
-	for _, m := range slices.Backward(members) {
-		if m.key == key {
-			return m.value
-		}
-	}
-	return tree.Node{}
-}
-
-// routeOf returns the address of the thing that an object describes, and where
-// it is written: in a member, or as the object's own name.
-func routeOf(object tree.Node, members []member) (string, tree.Node) {
-	for _, key := range [...]string{"route", "path", "url", "endpoint"} {
-		value := valueOf(members, key)
-		if route := firstAddress(value.Text()); route != "" {
-			return route, value
-		}
-	}
-	return firstAddress(object.Key().Text()), object.Key()
-}
-
-// record returns the object as a record, or nil if it is not one.
-func (m *manifestReader) record(object, route tree.Node, members []member) *record {
-	written := firstAddress(route.Text())
-	if written == "" {
-		return nil
-	}
-	var fields [fieldCount]tree.Node
-	for _, member := range members {
-		if f, known := m.fields[member.key]; known {
-			fields[f] = member.value
-		}
-	}
-	if !slices.ContainsFunc(fields[:matrixFields], tree.Node.Exists) {
-		return nil
-	}
-	// The method may also stand before the address, as in "POST /orders".
-	lead, _, _ := strings.Cut(route.Text(), written)
-	verbs := verbsIn(lead + " " + textOf(valueOf(members, "method")) + " " + textOf(valueOf(members, "methods")))
-	return &record{
-		node: object, route: written, address: m.site.address(written), fields: fields,
-		verbs: verbs, effect: effectOf(verbs, textOf(fields[fieldSideEffectStatus])),
-	}
-}
-
-// member notes what a name says, and returns the scope of its value.
-func (m *manifestReader) member(member member, in scope) scope {
-	key, value, where := member.key, member.value, inKey
-	if isGiven(value) {
+// member notes what a folded name says, and returns the scope of its value.
+func (m *manifestReader) member(key string, value tree.Node, in scope) scope {
+	where := inKey
+	if actions.IsGiven(value) {
 		where |= inGivenKey | inLiveKey
 	} else if value.Kind() == tree.Array || value.Kind() == tree.Object {
 		where |= inLiveKey
 	}
 	m.look(key, where, value.Key(), in)
-	switch key {
-	case "publicdiscoverygrantswriteauthority":
-		if value.Bool() && !m.writeAuthority.Exists() {
-			m.writeAuthority = value
-		}
-	case "manifest", "routeinventory", "agentcompatibility", "uaixagentaccess", "openapi":
-		if in.record == nil || in.record.node == value.Root() {
-			m.link(value, key == "openapi")
-		}
+	if key == "publicdiscoverygrantswriteauthority" && value.Bool() && !m.writeAuthority.Exists() {
+		m.writeAuthority = value
 	}
 	in.diagnostics = in.diagnostics || containsAny(key, "diagnostic", "readiness", "health")
 	in.routes = in.routes || strings.HasSuffix(key, "routes") || strings.HasSuffix(key, "pages") || strings.HasSuffix(key, "endpoints")
 	in.byDefault = in.byDefault || strings.HasPrefix(key, "default")
 	in.levels = in.record == nil && (in.levels || containsAny(key, "level", "ladder"))
 	return in
-}
-
-// link notes a link that is an address, or an object with nothing of a record
-// about it that holds one.
-func (m *manifestReader) link(value tree.Node, openAPI bool) {
-	if value.Kind() == tree.Object {
-		members := membersOf(value)
-		_, route := routeOf(value, members)
-		if m.record(value, route, members) != nil {
-			return
-		}
-		value = route
-	}
-	if text := strings.TrimSpace(value.Text()); text != "" && firstAddress(text) == text && m.hasRoom() {
-		m.links = append(m.links, manifestLink{mention{text, value}, openAPI})
-	}
 }
 
 func (m *manifestReader) text(n tree.Node, in scope) {
@@ -233,8 +135,8 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 	if _, call := writeCall(text); call != "" {
 		m.guidance.noteWrite(mention{call, n})
 	}
-	for _, token := range addresses(text) {
-		a := m.site.address(token)
+	for _, token := range route.All(text) {
+		a := m.site.Address(token)
 		m.guidance.noteAddress(a, token)
 		if in.diagnostics {
 			m.cues.note(cueDiagnostics, n)

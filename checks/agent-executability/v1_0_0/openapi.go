@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"github.com/agentready/agentready/checks/internal/apisearch"
 	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/route"
 )
 
 // apiFacts is what the site's OpenAPI descriptions add to its records.
@@ -24,8 +27,10 @@ type apiFacts struct {
 	unread      error     // of a description that the site links to
 }
 
-// maxOperations bounds the operations that are searched for an error schema.
-const maxOperations = 200
+const (
+	maxDescriptions = 12  // that manifests link to
+	maxOperations   = 200 // that are searched for an error schema
+)
 
 // needsAPI reports whether a description could change a verdict.
 func (s *survey) needsAPI() bool {
@@ -35,12 +40,12 @@ func (s *survey) needsAPI() bool {
 
 // planAPI starts the requests that the search for a description begins with.
 func (g *gatherer) planAPI(ctx context.Context) {
-	if !g.needsAPI() || len(g.apiLinks) > 0 {
+	if !g.needsAPI() || len(g.Descriptions) > 0 {
 		return
 	}
 	for _, path := range append(apisearch.UsualPaths(), apisearch.CatalogPath) {
-		if r := apisearch.Resource(path); g.guard.allows(path) {
-			r.AllowRedirect = g.guard.allows
+		if r := apisearch.Resource(path); g.allows(path) {
+			r.AllowRedirect = g.allows
 			g.target.Prefetch(ctx, r)
 		}
 	}
@@ -52,21 +57,34 @@ func (g *gatherer) readAPI(ctx context.Context) {
 		return
 	}
 	found := false
-	for _, link := range g.apiLinks {
-		doc, err := g.getLinked(ctx, link, apisearch.Resource)
-		g.api.unread = cmp.Or(g.api.unread, err)
-		found = doc != nil && g.takeAPI(ctx, doc) || found
+	for _, link := range g.Descriptions[:min(len(g.Descriptions), maxDescriptions)] {
+		found = g.readLinkedAPI(ctx, link) || found
 	}
 	if found {
 		return
 	}
-	for _, attempt := range apisearch.Find(ctx, g.target, apisearch.Options{Allow: g.guard.allows}).Descriptions {
+	for _, attempt := range apisearch.Find(ctx, g.target, apisearch.Options{Allow: g.allows}).Descriptions {
 		if attempt.IsOpenAPI() {
 			g.takeAPI(ctx, attempt.Doc)
 		} else if attempt.Unreadable() && attempt.Via.Declared() {
 			g.api.unread = cmp.Or(g.api.unread, g.noteUnread(attempt.Err))
 		}
 	}
+}
+
+func (g *gatherer) readLinkedAPI(ctx context.Context, link tree.Node) bool {
+	written := strings.TrimSpace(link.Text())
+	url, objection := g.Admit(written)
+	if objection != "" {
+		g.Skipped = append(g.Skipped, actions.Skip{At: link, Reason: written + " was not read, as it " + objection})
+		return false
+	}
+	doc, err := g.Get(ctx, g.target, apisearch.Resource(url))
+	if errors.Is(err, check.ErrAbsent) {
+		g.Skipped = append(g.Skipped, actions.Skip{At: link, Reason: "the linked document is not there: " + err.Error()})
+	}
+	g.api.unread = cmp.Or(g.api.unread, g.noteUnread(err))
+	return err == nil && g.takeAPI(ctx, doc)
 }
 
 // takeAPI reports whether doc is a description. Judging a faulty one is another check's job.
@@ -114,8 +132,8 @@ func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*o
 			if entry.Method != method || s.isDeclaredRead(method, base+entry.Path) {
 				continue
 			}
-			route := prose.Name(base + entry.Path)
-			s.api.write, s.api.draft = mention{method + " " + route, entry.Node}, draftOf(api, api.Operation(ctx, entry), route)
+			path := prose.Name(base + entry.Path)
+			s.api.write, s.api.draft = mention{method + " " + path, entry.Node}, draftOf(api, api.Operation(ctx, entry), path)
 			return
 		}
 	}
@@ -124,12 +142,12 @@ func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*o
 // basePath returns what stands before every path of api.
 func basePath(api *openapi.API) string {
 	base := api.Root.Get("basePath").Text() + api.Root.Get("servers").Index(0).Get("url").Text()
-	return strings.TrimSuffix(firstAddress(base), "/")
+	return strings.TrimSuffix(route.First(base), "/")
 }
 
 // draftOf leaves empty what the operation does not tell, so that a draft which is
 // published as it stands claims nothing.
-func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
+func draftOf(api *openapi.API, op *openapi.Operation, path string) string {
 	draft := struct {
 		Route          string   `json:"route"`
 		Method         string   `json:"method"`
@@ -142,7 +160,7 @@ func draftOf(api *openapi.API, op *openapi.Operation, route string) string {
 		BrowserForm    string   `json:"browser_form_equivalent"`
 		GetSafety      string   `json:"get_safety"`
 		PostBlocked    string   `json:"post_blocked_fallback"`
-	}{Route: route, Method: op.Method, SideEffect: "updates-resource"}
+	}{Route: path, Method: op.Method, SideEffect: "updates-resource"}
 	switch op.Method {
 	case http.MethodPost:
 		draft.SideEffect = "creates-resource"

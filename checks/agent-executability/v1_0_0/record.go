@@ -1,93 +1,61 @@
 package executability
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/route"
 )
 
 // A record is one declared route.
 type record struct {
-	node    tree.Node
-	route   string // as written
-	address address
-	fields  [fieldCount]tree.Node
-	verbs   []string // in upper case and sorted
-	effect  Effect
-	noOp    bool // it has a no-op statement of its own
+	*actions.Record
+	fields [fieldCount]tree.Node
+	noOp   bool // it has a no-op statement of its own
 }
 
-// verbsIn returns the HTTP methods that text names.
-func verbsIn(text string) []string {
-	var verbs []string
-	named := words(text)
-	for _, verb := range [...]string{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"} {
-		if slices.Contains(named, strings.ToLower(verb)) {
-			verbs = append(verbs, verb)
-		}
+func newRecord(declared *actions.Record) *record {
+	r := &record{Record: declared}
+	for f := range fieldCount {
+		r.fields[f] = declared.Get(f.String())
 	}
-	return verbs
-}
-
-func isWriteWord(word string) bool {
-	return hasAnyPrefix(word, "creat", "updat", "mutat", "writ", "delet", "publish")
-}
-
-func isReadWord(word string) bool {
-	return word == "read" || word == "readonly" || word == "safe" || word == "denied"
-}
-
-// effectOf trusts the method before the label, since labels are often wrong.
-func effectOf(verbs []string, status string) Effect {
-	said := affirmed(status)
-	writes := slices.ContainsFunc(said, isWriteWord)
-	switch {
-	case slices.Contains(verbs, "PUT"), slices.Contains(verbs, "PATCH"), slices.Contains(verbs, "DELETE"):
-		return EffectWrite
-	case strings.EqualFold(status, "none"), slices.ContainsFunc(said, isReadWord) && !writes:
-		return EffectRead
-	case slices.Contains(verbs, "POST"), writes:
-		return EffectWrite
-	}
-	return EffectUnknown
+	r.fields[fieldMethod] = cmp.Or(r.fields[fieldMethod], declared.Get("methods"))
+	return r
 }
 
 // String returns the record as a message names it, such as "POST /orders".
 func (r *record) String() string {
-	return strings.TrimSpace(strings.Join(r.verbs, ",") + " " + prose.Clip(r.route, 100))
+	return strings.TrimSpace(strings.Join(r.Methods, ",") + " " + prose.Clip(r.Route, 100))
 }
 
 // gives reports whether f has a value. An empty list of required fields is one.
 func (r *record) gives(f field) bool {
-	return isGiven(r.fields[f]) || f == fieldRequiredFields && r.fields[f].Kind() == tree.Array
+	return actions.IsGiven(r.fields[f]) || f == fieldRequiredFields && r.fields[f].Kind() == tree.Array
 }
 
 // text returns the value of f, or "" if it is not given.
-func (r *record) text(f field) string {
-	if !r.gives(f) {
-		return ""
-	}
-	return textOf(r.fields[f])
-}
+func (r *record) text(f field) string { return actions.Text(r.fields[f]) }
 
 // link returns the first path or URL in the value of f, or "".
-func (r *record) link(f field) string { return firstAddress(r.text(f)) }
+func (r *record) link(f field) string { return route.First(r.text(f)) }
 
 // place returns the value of f, or the record if it has none.
 func (r *record) place(f field) tree.Node {
 	if r.fields[f].Exists() {
 		return r.fields[f]
 	}
-	return r.node
+	return r.Node
 }
 
 // missing returns those of the matrix's fields that r has no member for.
 func (r *record) missing() []field {
 	var missing []field
 	for f := range matrixFields {
-		if !r.fields[f].Exists() && (f != fieldMethod || len(r.verbs) == 0) {
+		if !r.fields[f].Exists() && (f != fieldMethod || len(r.Methods) == 0) {
 			missing = append(missing, f)
 		}
 	}
@@ -111,11 +79,11 @@ func (r *record) inputs() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (r *record) has(verb string) bool { return slices.Contains(r.verbs, verb) }
+func (r *record) has(verb string) bool { return slices.Contains(r.Methods, verb) }
 
-func (r *record) isRead() bool { return r.effect == EffectRead }
+func (r *record) isRead() bool { return r.Reads }
 
-func (r *record) isWrite() bool { return r.effect == EffectWrite }
+func (r *record) isWrite() bool { return r.Writes }
 
 func (r *record) isPost() bool { return r.has("POST") }
 
@@ -134,20 +102,15 @@ func (r *record) isJSON() bool {
 
 // leavesResult reports whether r is a write other than a pure delete.
 func (r *record) leavesResult() bool {
-	changes := slices.DeleteFunc(affirmed(r.text(fieldSideEffectStatus)), func(word string) bool { return !isWriteWord(word) })
+	changes := r.Changes()
 	onlyDeletes := len(changes) > 0 && !slices.ContainsFunc(changes, func(word string) bool { return !strings.HasPrefix(word, "delet") })
 	return r.isWrite() && !onlyDeletes && (r.sendsBody() || !r.has("DELETE"))
 }
 
-// changesOnGet reports whether merely opening the route changes state. Only a
-// bare verdict in get_safety counts: sentences there are mostly denials.
-func (r *record) changesOnGet() bool {
-	safety := prose.Fold(strings.TrimSuffix(r.text(fieldGetSafety), "."))
-	return r.has("GET") && (safety == "unsafe" || safety == "sideeffecting" || r.isWrite() && !r.sendsBody() && !r.has("DELETE"))
-}
+func (r *record) changesOnGet() bool { return r.ChangesOnGet }
 
 func (r *record) needsCredential() bool {
-	return prose.Fold(r.text(fieldAccess)) == "protected" || slices.Contains(affirmed(r.text(fieldSideEffectStatus)), "authenticated")
+	return prose.Fold(r.text(fieldAccess)) == "protected" || slices.Contains(prose.Affirmed(r.text(fieldSideEffectStatus)), "authenticated")
 }
 
 // involvesCredential reports whether r is a write that takes or issues a secret.
@@ -164,7 +127,7 @@ func (r *record) isHumanOnly() bool {
 func (r *record) targetsBrowsers() bool {
 	lowest, stated := levelNamed(r.text(fieldLowestLevel))
 	return stated && lowest <= L2 ||
-		slices.Contains(words(r.text(fieldFetchClass)), "browser") ||
+		slices.Contains(prose.Words(r.text(fieldFetchClass)), "browser") ||
 		!r.gives(fieldLowestLevel) && !r.gives(fieldPostBlocked)
 }
 
@@ -181,6 +144,15 @@ func filter(records []*record, keep func(*record) bool) []*record {
 	return slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !keep(r) })
 }
 
+// indexOf files the records that keep accepts under their own addresses.
+func indexOf(records []*record, keep func(*record) bool) *route.Index[*record] {
+	x := new(route.Index[*record])
+	for _, r := range filter(records, keep) {
+		x.Add(r.Address, r)
+	}
+	return x
+}
+
 // distinct keeps one record for each path and set of methods: the first, unless
 // that is a bare mention and a later one has the matrix's fields.
 func distinct(records []*record) []*record {
@@ -190,7 +162,7 @@ func distinct(records []*record) []*record {
 	var kept []*record
 	position := map[string]int{}
 	for _, r := range records {
-		key := strings.Join(r.verbs, ",") + " " + r.address.key()
+		key := strings.Join(r.Methods, ",") + " " + r.Address.Host + r.Address.Path
 		if i, seen := position[key]; !seen {
 			position[key], kept = len(kept), append(kept, r)
 		} else if isBare(kept[i]) && !isBare(r) {

@@ -16,7 +16,7 @@ const (
 // never advised.
 func (s *survey) lowestLevel(r *record) (level Level, change string) {
 	form := s.formOf(r)
-	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.isWrite() && len(r.verbs) == 0
+	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.isWrite() && len(r.Methods) == 0
 	switch {
 	case r.isHumanOnly():
 		return LevelNone, ""
@@ -65,14 +65,17 @@ func (s *survey) routes() Routes {
 func (r *record) evidence() Route {
 	text := func(f field) string { return prose.Name(r.text(f)) }
 	route := Route{
-		Route: prose.Name(r.route), Location: r.node.Locate(), Effect: r.effect, Methods: r.verbs,
+		Route: prose.Name(r.Route), Location: r.Node.Locate(), Effect: EffectUnknown, Methods: r.Methods,
 		ContentType: text(fieldContentType), SideEffectStatus: text(fieldSideEffectStatus), RequiredFields: clipNames(r.inputs()),
 		ResultURLField: text(fieldResultURL), RestoreReadbackURLField: text(fieldReadbackURL),
 		WriteCredentialResponsePath: text(fieldCredentialPath), BrowserFormEquivalent: text(fieldBrowserForm),
 		GetSafety: text(fieldGetSafety), PostBlockedFallback: text(fieldPostBlocked),
 		LaterFields: map[string]string{},
 	}
-	if r.isWrite() {
+	if r.Reads {
+		route.Effect = EffectRead
+	} else if r.Writes {
+		route.Effect = EffectWrite
 		for _, f := range r.missing() {
 			route.MissingFields = append(route.MissingFields, f.String())
 		}

@@ -55,7 +55,8 @@ func TestEffect(t *testing.T) {
 		{"GET", "no-writes", EffectUnknown},
 		{"", "publishes", EffectWrite},
 	} {
-		if got := effectOf(verbsIn(tt.methods), tt.status); got != tt.want {
+		manifest := object{"routes": []any{object{"route": "/x", "method": tt.methods, "side_effect_status": tt.status}}}
+		if got := routesOf(t, scan(t, L0, serve(manifestPath, fetchtest.JSON(manifest)))).Routes[0].Effect; got != tt.want {
 			t.Errorf("%s with %q: %s, want %s", tt.methods, tt.status, got, tt.want)
 		}
 	}

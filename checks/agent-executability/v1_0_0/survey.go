@@ -6,34 +6,35 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/route"
 	"github.com/agentready/agentready/formats/sitemap"
 )
+
+// manifestPath is where advice puts a manifest. The matrix fixes no place.
+const manifestPath = "/.well-known/uaix-agent-access.json"
 
 // A survey is all that was read of a site. Judging it makes no request.
 type survey struct {
 	origin string
-	site   site
+	*actions.Routes
 
-	home      *page.Page // nil unless / is a web page
-	llms      *check.Document
-	sitemaps  *sitemap.Site
-	manifests []tree.Node
-	malformed []*tree.SyntaxError
-	unused    []mention // why a link was not followed, at the link
+	home     *page.Page // nil unless / is a web page
+	llms     *check.Document
+	sitemaps *sitemap.Site
 	declarations
 	guidance
 	forms map[*record]form
 	api   apiFacts
 
-	reads, readPosts, unsafeGets *routeIndex
+	reads, readPosts, unsafeGets *route.Index[*record]
 
 	// Each is the first reason why a document of its kind, which a verdict could
-	// turn on, was not read. Unread has them all, and those that cannot matter.
-	homeUnread, sitemapUnread, llmsUnread, proseUnread, manifestUnread error
-	unread                                                             []error
+	// turn on, was not read. Err is that of the manifests. Unread has them all, and
+	// those that cannot matter.
+	homeUnread, sitemapUnread, llmsUnread, proseUnread error
 }
 
 // place returns the location of a path on the site.
@@ -45,9 +46,9 @@ func (s *survey) place(path string) evidence.Location {
 func (s *survey) mainManifest() check.Locator {
 	switch {
 	case len(s.records) > 0:
-		return s.records[0].node.Root()
-	case len(s.manifests) > 0:
-		return s.manifests[0]
+		return s.records[0].Node.Root()
+	case len(s.Manifests) > 0:
+		return s.Manifests[0]
 	}
 	return s.place(manifestPath)
 }
@@ -64,7 +65,7 @@ func (s *survey) listing() *sitemap.File {
 
 // offersAnything reports whether the site shows an agent any record or link.
 func (s *survey) offersAnything() bool {
-	return len(s.manifests) > 0 || s.llms != nil || s.listing() != nil || s.home != nil && len(s.home.Anchors) > 0
+	return len(s.Manifests) > 0 || s.llms != nil || s.listing() != nil || s.home != nil && len(s.home.Anchors) > 0
 }
 
 // undeclaredWrite returns a write that the site shows, if it has a record for none.
@@ -76,27 +77,27 @@ func (s *survey) undeclaredWrite() mention {
 		return s.api.write
 	}
 	for _, call := range s.writes {
-		if verb, route, _ := strings.Cut(call.text, " "); !s.isDeclaredRead(verb, route) {
+		if verb, path, _ := strings.Cut(call.text, " "); !s.isDeclaredRead(verb, path) {
 			return call
 		}
 	}
 	return mention{}
 }
 
-func (s *survey) isDeclaredRead(verb, route string) bool {
-	r, _ := s.readPosts.find(s.site.address(route))
+func (s *survey) isDeclaredRead(verb, path string) bool {
+	r, _ := s.readPosts.Find(s.Site.Address(path))
 	return verb == "POST" && r != nil
 }
 
 // changesOnGet reports whether opening a would change state on this site.
-func (s *survey) changesOnGet(a address) bool {
-	unsafe, _ := s.unsafeGets.find(a)
-	if isAction := a.onSite() && a.hasActionKey(); unsafe == nil && !isAction {
+func (s *survey) changesOnGet(a route.Address) bool {
+	unsafe, _ := s.unsafeGets.Find(a)
+	if isAction := a.Host == "" && a.HasActionKey(); unsafe == nil && !isAction {
 		return false
 	}
 	// As in a router, a read at this very path wins over a template.
-	read, _ := s.reads.find(a)
-	return read == nil || unsafe != nil && (read.address.isTemplate() || !unsafe.address.isTemplate())
+	read, _ := s.reads.Find(a)
+	return read == nil || unsafe != nil && (read.Address.IsTemplate() || !unsafe.Address.IsTemplate())
 }
 
 // A sitemapEntry is a place in a sitemap, worked out only if it is reported.
@@ -122,8 +123,8 @@ func (s *survey) discoveryLinks() iter.Seq2[string, mention] {
 				return
 			}
 		}
-		for _, link := range s.pages {
-			if !yield("a list of pages", link) {
+		for _, page := range s.Pages {
+			if !yield("a list of pages", mention{page.Route, page.At}) {
 				return
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/formats/route"
 )
 
 // A warner raises each rule at most once for a path.
@@ -17,8 +18,8 @@ type warner struct {
 
 func newWarner(out *check.Outcome) warner { return warner{out, map[[2]string]bool{}} }
 
-func (w warner) report(rule check.Rule, a address, at check.Locator, format string, args ...any) {
-	if key := [2]string{rule.ID, a.key()}; !w.raised[key] {
+func (w warner) report(rule check.Rule, a route.Address, at check.Locator, format string, args ...any) {
+	if key := [2]string{rule.ID, a.Host + a.Path}; !w.raised[key] {
 		w.raised[key] = true
 		w.out.Report(rule, at, format, args...)
 	}
@@ -36,22 +37,22 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 		}
 		if r.leavesResult() && !r.gives(fieldReadbackURL) {
 			covered = append(covered, fieldReadbackURL)
-			w.report(ruleReadback, r.address, r.place(fieldReadbackURL), "%v does not say where to read its result back", r)
+			w.report(ruleReadback, r.Address, r.place(fieldReadbackURL), "%v does not say where to read its result back", r)
 		}
 		if r.isPost() && !r.gives(fieldPostBlocked) {
 			covered = append(covered, fieldPostBlocked)
-			w.report(rulePostBlocked, r.address, r.place(fieldPostBlocked), "%v has no advice for an agent that cannot POST JSON", r)
+			w.report(rulePostBlocked, r.Address, r.place(fieldPostBlocked), "%v has no advice for an agent that cannot POST JSON", r)
 		}
 		if !r.isWrite() {
 			continue
 		}
 		for _, f := range r.missing() {
 			if !slices.Contains(covered, f) {
-				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(f)), r.node, "the record of %v has no %v", r, f)
+				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(f)), r.Node, "the record of %v has no %v", r, f)
 			}
 		}
 		if level, change := s.lowestLevel(r); change != "" && s.formOf(r).state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
-			out.Report(ruleRouteLevel.WithFix("%s", change), r.node, "%v needs an agent of %s or above", r, level)
+			out.Report(ruleRouteLevel.WithFix("%s", change), r.Node, "%v needs an agent of %s or above", r, level)
 		}
 	}
 }
@@ -69,16 +70,16 @@ func (w warner) browserForm(r *record, f form) bool {
 	switch {
 	case !r.isWrite():
 	case f.state == formUndeclared && r.isPost() && r.targetsBrowsers() && !r.isHumanOnly():
-		w.report(ruleBrowserForm, r.address, at, "%v names no form for agents that work through a browser", r)
+		w.report(ruleBrowserForm, r.Address, at, "%v names no form for agents that work through a browser", r)
 		return true
 	case f.isBroken():
 		rule := ruleBrowserForm.WithFix("Serve a <form> in the HTML of %s, so that it works without JavaScript, or name a page that has one.", r.link(fieldBrowserForm))
-		w.report(rule, r.address, at, "the form for %v is not there: %s", r, f.reason)
+		w.report(rule, r.Address, at, "the form for %v is not there: %s", r, f.reason)
 		return true
 	case f.state == formUnopened, f.state == formUnread:
-		w.report(ruleFormUnchecked, r.address, at, "the form for %v was not checked: %s", r, f.reason)
+		w.report(ruleFormUnchecked, r.Address, at, "the form for %v was not checked: %s", r, f.reason)
 	case len(f.lacking) > 0:
-		w.report(ruleFormInputs, r.address, at, "the form for %v has no input for %s", r, prose.List(f.lacking))
+		w.report(ruleFormInputs, r.Address, at, "the form for %v has no input for %s", r, prose.List(f.lacking))
 	}
 	return false
 }
@@ -86,15 +87,15 @@ func (w warner) browserForm(r *record, f form) bool {
 // warnOfLinks looks for a GET that changes state in the places where an agent
 // expects every link to be harmless.
 func warnOfLinks(ctx context.Context, s *survey, out *check.Outcome) {
-	w := newWarner(out)
+	w, anyUnsafe := newWarner(out), slices.ContainsFunc(s.records, (*record).changesOnGet)
 	for where, link := range s.discoveryLinks() {
 		if ctx.Err() != nil {
 			return
 		}
-		if s.unsafeGets.isEmpty() && !strings.Contains(link.text, "?") {
+		if !anyUnsafe && !strings.Contains(link.text, "?") {
 			continue
 		}
-		if a := s.site.address(link.text); s.changesOnGet(a) {
+		if a := s.Site.Address(link.text); s.changesOnGet(a) {
 			w.report(ruleSideEffectingGet, a, link.at, "%s offers %s as an ordinary link, but opening it changes state", where, link.text)
 		}
 	}
@@ -106,6 +107,6 @@ func warnOfDefaults(s *survey, out *check.Outcome) {
 	}
 	w, rule := newWarner(out), ruleDashboard.WithFix("Make %s the default, and offer the dashboard or template as a later step.", s.generated)
 	for _, m := range s.dashboards {
-		w.report(rule, s.site.address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, s.generated)
+		w.report(rule, s.Site.Address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, s.generated)
 	}
 }

@@ -1,4 +1,4 @@
-package executability
+package route
 
 import (
 	"math/rand/v2"
@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestAddresses(t *testing.T) {
+func TestAll(t *testing.T) {
 	for text, want := range map[string][]string{
 		"/":                                    {"/"},
 		"[Home](/) and [More](/more \"t\").":   {"/", "/more"},
@@ -19,7 +19,7 @@ func TestAddresses(t *testing.T) {
 		"application/json ftp://example.com/x": nil,
 	} {
 		var got []string
-		for _, token := range addresses(text) {
+		for _, token := range All(text) {
 			got = append(got, token)
 		}
 		if !slices.Equal(got, want) {
@@ -28,22 +28,8 @@ func TestAddresses(t *testing.T) {
 	}
 }
 
-func TestWriteCall(t *testing.T) {
-	for text, want := range map[string]string{
-		"See /docs, then **PUT** `/a`": "PUT /a",
-		"| DELETE | /a/{id} |":         "DELETE /a/{id}",
-		"Read the post /blog/1":        "",
-		"INPUT /dev/null":              "",
-		"GET /a":                       "",
-	} {
-		if _, got := writeCall(text); got != want {
-			t.Errorf("%q: %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestIndexAgreesWithComparingEachRoute(t *testing.T) {
-	random, s := rand.New(rand.NewPCG(1, 2)), newSite("https://example.com")
+	random, s := rand.New(rand.NewPCG(1, 2)), Site{}.With("https://example.com")
 	path := func(choices ...string) (segments []string) {
 		for range random.IntN(5) {
 			segments = append(segments, choices[random.IntN(len(choices))])
@@ -51,22 +37,21 @@ func TestIndexAgreesWithComparingEachRoute(t *testing.T) {
 		return segments
 	}
 	for range 2000 {
-		var x routeIndex
+		var x Index[bool]
 		asked, want := path("a", "b", "c"), false
 		for range random.IntN(8) {
 			route := path("a", "b", "{id}")
-			x.add(s.address("/"+strings.Join(route, "/")), new(record))
+			x.Add(s.Address("/"+strings.Join(route, "/")), true)
 			want = want || slices.EqualFunc(route, asked, func(r, a string) bool { return r == a || r == "{id}" })
 		}
-		if got, sure := x.find(s.address("https://example.com/" + strings.Join(asked, "/") + "/?q")); (got != nil) != want || !sure {
-			t.Fatalf("%q in %v: found %v, sure %v, want %v", asked, x.edges, got != nil, sure, want)
+		if got, sure := x.Find(s.Address("https://example.com/" + strings.Join(asked, "/") + "/?q")); got != want || !sure {
+			t.Fatalf("%q in %v: found %v, sure %v, want %v", asked, x.edges, got, sure, want)
 		}
 	}
 }
 
-func TestGuardRefusesWhatItCannotRuleOut(t *testing.T) {
-	g := guard{site: newSite("https://example.com")}
-	var records []*record
+func TestIndexIsUnsureOfWhatItCannotRuleOut(t *testing.T) {
+	var x Index[bool]
 	for mask := range 256 {
 		var route string
 		for bit := range 8 {
@@ -75,26 +60,27 @@ func TestGuardRefusesWhatItCannotRuleOut(t *testing.T) {
 		if mask == 255 { // the last branch, which the bound cuts off
 			route += "/end"
 		}
-		records = append(records, &record{address: g.site.address(route), effect: EffectWrite})
+		x.Add(Site{}.Address(route), true)
 	}
-	if g.with(records).allows(strings.Repeat("/a", 8) + "/end") {
-		t.Error("the guard allows a declared write")
+	if found, sure := x.Find(Site{}.Address(strings.Repeat("/a", 8) + "/end")); !found && sure {
+		t.Error("the index denies a route that it holds")
 	}
 }
 
 func FuzzAddresses(f *testing.F) {
 	f.Add("POST /a/{id}?nonce=1, [x](https://Example.com:443/%2e./b) </p>")
-	s := newSite("https://example.com")
+	s := Site{}.With("https://example.com")
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for at, token := range addresses(text) {
+		for at, token := range All(text) {
 			if at < end || token == "" || !strings.HasPrefix(text[at:], token) {
 				t.Fatalf("%q at %d", token, at)
 			}
 			end = at + len(token)
-			declared := &record{address: s.address(token), effect: EffectWrite}
-			if (guard{site: s}).with([]*record{declared}).allows(token) {
-				t.Fatalf("the guard allows the declared write %q", token)
+			var x Index[bool]
+			x.Add(s.Address(token), true)
+			if found, _ := x.Find(s.Address(token)); !found {
+				t.Fatalf("%q does not match itself", token)
 			}
 		}
 	})

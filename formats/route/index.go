@@ -1,11 +1,11 @@
-package executability
+package route
 
-// A routeIndex finds the declared routes that an address matches. The zero
-// routeIndex is empty.
-type routeIndex struct {
+// An Index finds the routes that an address matches, whatever its query, in time
+// that does not grow with their number. The zero Index is empty.
+type Index[T any] struct {
 	// A tree of path segments. Its nodes are numbered, from 0 at the root.
 	edges map[edge]int
-	ends  map[int]*record
+	ends  map[int]T
 }
 
 type edge struct {
@@ -20,10 +20,10 @@ const (
 	maxSegments = 32
 )
 
-// add files r under a. Of records with one address, the first stays.
-func (x *routeIndex) add(a address, r *record) {
+// Add files v under a. Of values with one address, the first stays.
+func (x *Index[T]) Add(a Address, v T) {
 	if x.edges == nil {
-		x.edges, x.ends = map[edge]int{}, map[int]*record{}
+		x.edges, x.ends = map[edge]int{}, map[int]T{}
 	}
 	node, depth := 0, 0
 	for segment := range a.segments() {
@@ -36,16 +36,14 @@ func (x *routeIndex) add(a address, r *record) {
 		}
 		node = x.edges[step]
 	}
-	if x.ends[node] == nil {
-		x.ends[node] = r
+	if _, taken := x.ends[node]; !taken {
+		x.ends[node] = v
 	}
 }
 
-func (x *routeIndex) isEmpty() bool { return len(x.ends) == 0 }
-
-// find returns the most literal record that a matches, or nil. It is not sure of
-// a nil if there were too many templates to try.
-func (x *routeIndex) find(a address) (found *record, sure bool) {
+// Find returns the value of the most literal route that a matches, or else the
+// zero value. It is not sure of that if there were too many templates to try.
+func (x *Index[T]) Find(a Address) (found T, sure bool) {
 	sure = true
 	nodes, next, depth := []int{0}, []int(nil), 0
 	for segment := range a.segments() {
@@ -66,20 +64,9 @@ func (x *routeIndex) find(a address) (found *record, sure bool) {
 		nodes, next = next, nodes[:0]
 	}
 	for _, node := range nodes {
-		if r := x.ends[node]; r != nil {
-			return r, true
+		if v, ok := x.ends[node]; ok {
+			return v, true
 		}
 	}
-	return nil, sure
-}
-
-// indexOf files the records that keep accepts under their own addresses.
-func indexOf(records []*record, keep func(*record) bool) *routeIndex {
-	x := new(routeIndex)
-	for _, r := range records {
-		if keep(r) {
-			x.add(r.address, r)
-		}
-	}
-	return x
+	return found, sure
 }
