@@ -201,6 +201,9 @@ func (n Node) Key() Node {
 // Root returns the top value of n's document.
 func (n Node) Root() Node { return Node{doc: n.doc} }
 
+// IsYAML reports whether n's document was read as YAML, not as JSON.
+func (n Node) IsYAML() bool { return n.doc != nil && n.doc.yaml != nil }
+
 // Size returns the number of values and names in n, itself included.
 func (n Node) Size() int {
 	if !n.Exists() {

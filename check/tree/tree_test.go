@@ -91,6 +91,8 @@ func TestEnds(t *testing.T) {
 		{tree.ParseYAML, `{é😀: 1, 'a': +01.50, b: 1}`, "'a'", "+01.50"},
 		{tree.ParseYAML, `"a": 'it''s \' # '`, `"a"`, `'it''s \'`},
 		{tree.ParseYAML, `a: "\"\\" # "`, "a", `"\"\\"`},
+		{tree.ParseYAML, "b: c\u2028d\na: e\u0085f", "a", "e\u0085f"},
+		{tree.ParseYAML, `{b: "\ud83d\ude00", a: "\ud83d\ude00"}`, "a", `"\ud83d\ude00"`},
 		{tree.ParseYAML, `a: ''`, "a", `''`},
 		{tree.ParseYAML, "a: b\n  c", "a", ""},
 		{tree.ParseYAML, "a: \"b\\\n  c\"", "a", ""},
@@ -110,6 +112,12 @@ func TestEnds(t *testing.T) {
 		if at := a.Get("absent").Locate(); at.EndLine != 0 {
 			t.Errorf("%q: a missing node ends at %d:%d", c.text, at.EndLine, at.EndColumn)
 		}
+	}
+}
+
+func TestIsYAML(t *testing.T) {
+	if !parse(t, tree.ParseYAML, "[]").Index(1).IsYAML() || parse(t, tree.ParseJSON, "[]").IsYAML() || (tree.Node{}).IsYAML() {
+		t.Error("a document is taken for the other syntax")
 	}
 }
 
@@ -140,6 +148,8 @@ func TestYAMLValues(t *testing.T) {
 	for text, want := range map[string]string{
 		"[on, no, 2024-01-02, 1.0.0, .inf, 1_000, 0x, '1', !!str 2, e1, --]": `["on","no","2024-01-02","1.0.0",".inf","1_000","0x","1","2","e1","--"]`,
 		"[0755, 0x1F, 0o17, +1, -.5, 1., 1E3, ~, True, !!int '3']":           `[755,31,15,1,-0.5,1.0,1E3,null,true,3]`,
+		"- |\n  a\u2028b\n- c\u0085d # e\u2029f\n- \"\u2029 g\"":             "[\"a\\u2028b\\n\",\"c\u0085d\",\"\\u2029 g\"]",
+		`["\ud83d\uDE00\ud83d", "\\ud83d", '\ud83d', \ud83d]`:                `["😀` + "\uFFFD" + `","\\ud83d","\\ud83d","\\ud83d"]`,
 		"200: a\nnull: b\nc:":                                         `{"200":"a","c":null,"null":"b"}`,
 		"# c\n%YAML 1.2\n---\na: 1\n...\n---\n":                       `{"a":1}`,
 		"- &a {x: 1, y: 1}\n- {<<: *a, y: 2}":                         `[{"x":1,"y":1},{"x":1,"y":2}]`,
@@ -221,11 +231,26 @@ func TestLimits(t *testing.T) {
 		{parse: tree.ParseJSON, text: "[1,2,3]", opts: tree.Options{Values: 4}},
 		{parse: tree.ParseJSON, text: "[1,2,3,4]", opts: tree.Options{Values: 4}, limit: "Values"},
 		{parse: tree.ParseYAML, text: strings.Repeat("- 1\n", 30), opts: tree.Options{Values: 100}, limit: "Values"},
+		{parse: tree.ParseYAML, text: "[" + strings.Repeat("a,", 30) + "]", opts: tree.Options{Values: 100}, limit: "Values"},
+		{parse: tree.ParseYAML, text: "[a\n " + strings.Repeat(",a", 30) + "]", opts: tree.Options{Values: 100}, limit: "Values"},
+		{parse: tree.ParseYAML, text: strings.Repeat("- a # b\n", 10), opts: tree.Options{Values: 100}, limit: "Values"},
+		{parse: tree.ParseYAML, text: "%TAG !a! tag:a\n---\n!a!b c"},
+		{parse: tree.ParseYAML, text: strings.Repeat("%TAG !a! tag:a\n", 10_000) + "---\nb", limit: "Values"},
+		{parse: tree.ParseYAML, text: "%TAG !a! " + strings.Repeat("a", 1<<20) + "\n---\n" + strings.Repeat("- !a!b c\n", 200), limit: "Values"},
 	} {
 		_, err := c.parse(t.Context(), []byte(c.text), c.opts)
 		if passed, _ := errors.AsType[*fetch.LimitError](err); (c.limit == "") != (err == nil) || err != nil && (passed == nil || passed.Limit != c.limit) {
 			t.Errorf("%.40q: %v, want limit %q", c.text, err, c.limit)
 		}
+	}
+}
+
+func TestCommasInTextAreNotValues(t *testing.T) {
+	prose := strings.Repeat("a,", 100)
+	text := "- " + prose + "\n- [b, \"" + prose + "\",\n  c, d]\n- |-\n  " + prose
+	root, err := tree.ParseYAML(t.Context(), []byte(text), tree.Options{Values: 500})
+	if diff := cmp.Diff([]any{prose, []any{"b", prose, "c", "d"}, prose}, root.Value()); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
 	}
 }
 
@@ -279,7 +304,7 @@ func FuzzParseJSON(f *testing.F) {
 }
 
 func FuzzParseYAML(f *testing.F) {
-	for _, seed := range []string{"a: &x {b: [1, 0x2]}\nc: {<<: *x}\n", "- - ? a\n    : b\n---\nx", "a: |\n  b\n", "{a, b}", "*a", "!!int x", "&a a: *a"} {
+	for _, seed := range []string{"a: &x {b: [1, 0x2]}\nc: {<<: *x}\n", "- - ? a\n    : b\n---\nx", "a: |\n  b\n", "{a, b}", "*a", "!!int x", "&a a: *a", "a: b,c,d,e,f\ng: [h, \"i,j\"]", "a: \"\\ud83d\\ude00\u2028\""} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
@@ -291,6 +316,12 @@ func FuzzParseYAML(f *testing.F) {
 		if err == nil && !strings.Contains(string(text), "*") && root.Size() > 1 {
 			if _, err := tree.ParseYAML(t.Context(), text, tree.Options{Values: 5 * (root.Size() - 1)}); err == nil {
 				t.Fatalf("%d values passed a limit of %d", root.Size(), root.Size()-1)
+			}
+		}
+		// A tight limit has commas masked, which may refuse a text but never change it.
+		for values := 5; err == nil && values < 500 && !strings.ContainsRune(string(text), 0xFDD4); values *= 2 {
+			if tight, err := tree.ParseYAML(t.Context(), text, tree.Options{Values: values}); err == nil && !cmp.Equal(root.Value(), tight.Value()) {
+				t.Fatalf("with %d values:\n%s", values, cmp.Diff(root.Value(), tight.Value()))
 			}
 		}
 	})

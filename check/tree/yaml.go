@@ -1,12 +1,10 @@
 package tree
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
@@ -24,12 +22,14 @@ func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
 	if err := checkText(text, opts); err != nil {
 		return Node{}, err
 	}
-	estimate := estimateValues(text)
-	if most := opts.Values / limit.YAMLCost; estimate > most {
-		return Node{}, opts.passed("Values", fmt.Sprintf("%d YAML values", most))
+	most := opts.Values / limit.YAMLCost
+	tooMany := func() error { return opts.passed("Values", fmt.Sprintf("%d YAML values", most)) }
+	input := newYAMLInput(ctx, text, most)
+	if input.cost > most {
+		return Node{}, tooMany()
 	}
 	tooDeep := false
-	loader, err := yaml.NewLoader(cancellable{ctx, withoutVersion(text)}, yaml.WithPlugin(loaderlimits.New(
+	loader, err := yaml.NewLoader(input, yaml.WithPlugin(loaderlimits.New(
 		loaderlimits.DepthFunc(func(depth int, _ *loaderlimits.DepthContext) error {
 			if tooDeep = depth > opts.Depth; tooDeep {
 				return opts.tooDeep()
@@ -45,33 +45,19 @@ func ParseYAML(ctx context.Context, text []byte, opts Options) (Node, error) {
 		return Node{}, context.Cause(ctx)
 	case tooDeep:
 		return Node{}, opts.tooDeep()
+	case input.masksCommas && (err != nil || len(root.Content) > 0 && joinsItems(root.Content[0])):
+		return Node{}, tooMany()
 	case errors.Is(err, io.EOF), err == nil && len(root.Content) == 0:
 		return Node{}, syntaxErrorAt(opts.Resource, text, 0, "the file is empty")
 	case err != nil:
 		return Node{}, explainYAML(text, err, opts.Resource)
 	}
-	d, err := convertYAML(ctx, text, root.Content[0], estimate, opts)
+	d, err := convertYAML(input, root.Content[0], opts)
 	if err != nil {
 		return Node{}, err
 	}
 	d.extra = nextDocument(loader, text, opts.Resource)
 	return Node{doc: d}, nil
-}
-
-// withoutVersion reads text with a "%YAML 1.x" directive turned into a comment,
-// as the parser refuses every version but 1.1.
-func withoutVersion(text []byte) io.Reader {
-	offset := 0
-	for line := range bytes.Lines(text) {
-		if bytes.HasPrefix(line, []byte("%YAML 1.")) {
-			return io.MultiReader(bytes.NewReader(text[:offset]), strings.NewReader("#"), bytes.NewReader(text[offset+1:]))
-		}
-		if start := bytes.TrimSpace(line); len(start) > 0 && start[0] != '#' && start[0] != '%' {
-			break
-		}
-		offset += len(line)
-	}
-	return bytes.NewReader(text)
 }
 
 // load turns a panic of the parser into an error.
@@ -97,39 +83,4 @@ func nextDocument(loader *yaml.Loader, text []byte, resource string) evidence.Lo
 			return evidence.Location{Resource: resource, Line: next.Line, Column: next.Column}
 		}
 	}
-}
-
-// estimateValues bounds from above the nodes that parsing text would make, by
-// counting the marks that can start one.
-func estimateValues(text []byte) int {
-	count := 1
-	for i, c := range text {
-		if c > '?' && c != '[' && c != '{' || c == ' ' {
-			continue
-		}
-		spaced := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= 0x80
-		inWord := !spaced && i > 0 && isWordByte(text[i-1]) && (isWordByte(text[i+1]) || text[i+1] == '/')
-		switch {
-		case c == ',', c == '{', (c == '?' || c == ':') && !inWord:
-			count += 2
-		case c == '[', c == '-' && spaced:
-			count++
-		}
-	}
-	return count
-}
-
-func isWordByte(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// cancellable ends the parser's work when its context ends.
-type cancellable struct {
-	ctx context.Context
-	r   io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.r.Read(p)
 }

@@ -25,12 +25,15 @@ type converter struct {
 	allowance int
 }
 
-func convertYAML(ctx context.Context, text []byte, root *yaml.Node, estimate int, opts Options) (*document, error) {
+func convertYAML(in *yamlInput, root *yaml.Node, opts Options) (*document, error) {
+	if in.altered {
+		restore(root)
+	}
 	c := converter{
-		ctx: ctx, opts: opts, expanding: map[*yaml.Node]bool{},
-		doc: &document{resource: opts.Resource, source: text, lines: source.NewLines(text), yaml: make([]yamlValue, 0, estimate)},
+		ctx: in.ctx, opts: opts, expanding: map[*yaml.Node]bool{},
+		doc: &document{resource: opts.Resource, source: in.text, lines: source.NewLines(in.text), yaml: make([]yamlValue, 0, in.cost)},
 		// A small file gets a small allowance, so that many cannot add up.
-		allowance: min(opts.Growth, opts.Growth/50+estimate*100),
+		allowance: min(opts.Growth, opts.Growth/50+in.cost*100),
 	}
 	return c.doc, c.value(root, 0)
 }
