@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agentready/agentready/internal/pace"
 	"github.com/agentready/agentready/report"
 )
 
@@ -18,18 +19,22 @@ type Batch struct {
 	// PerDomain is the most of those on one registrable domain: 1. An IP
 	// address with its port counts as a domain.
 	PerDomain int
-	// MemoryBytes is what all the scans of one [Scanner] may hold in bodies,
-	// beyond 1 MiB each: 256 MiB. A scan that needs more waits, on its own time,
-	// except that one at a time may go on regardless, so that all can finish.
+	// MemoryBytes is what all the scans of one [Scanner] may hold in bodies and
+	// in parsing them, beyond up to 1 MiB each: 256 MiB. A scan that needs more
+	// waits, except that one at a time may go on regardless, so that all can
+	// finish. The wait is never reported as the site's.
 	MemoryBytes int64
+	// PerHost is the most requests that all the scans of one [Scanner] have open
+	// to one host: 8. A 429 or a Retry-After lowers it for that host.
+	PerHost int
 }
 
 func (b Batch) withDefaults() Batch {
-	return Batch{cmp.Or(b.Concurrency, 16), cmp.Or(b.PerDomain, 1), cmp.Or(b.MemoryBytes, 256<<20)}
+	return Batch{cmp.Or(b.Concurrency, 16), cmp.Or(b.PerDomain, 1), cmp.Or(b.MemoryBytes, 256<<20), cmp.Or(b.PerHost, pace.PerHost)}
 }
 
 func (b Batch) validate() error {
-	if b.Concurrency < 0 || b.PerDomain < 0 || b.MemoryBytes < 0 {
+	if b.Concurrency < 0 || b.PerDomain < 0 || b.MemoryBytes < 0 || b.PerHost < 0 {
 		return errors.New("a field of Batch is negative")
 	}
 	return nil
@@ -120,11 +125,11 @@ func (b *batchRun) run(ctx context.Context, incoming <-chan string, yield func(*
 		case target, more := <-wanted:
 			if !more {
 				incoming = nil
-			} else if origin, err := Origin(target); err != nil {
+			} else if site, err := b.scanner.Site(target); err != nil {
 				if !yield(nil, err) {
 					return
 				}
-			} else if job, ready := b.queue.add(origin); ready {
+			} else if job, ready := b.queue.add(site); ready {
 				b.start(ctx, job)
 			}
 		case result := <-b.results:
@@ -149,7 +154,7 @@ func (b *batchRun) start(ctx context.Context, job domainTarget) {
 		b.started++
 		b.workers.Go(func() {
 			for job := range b.jobs {
-				rep, err := b.scanner.run(ctx, job.origin, b.scanner.fetcher, b.scanner.lineup.site, b.scanner.lineup.suite)
+				rep, err := b.scanner.scan(ctx, job.site)
 				select {
 				case b.results <- batchResult{job.domain, rep, err}:
 				case <-ctx.Done():

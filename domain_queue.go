@@ -11,40 +11,40 @@ type domainQueue struct {
 
 type domainLoad struct {
 	running int
-	origins []string
+	sites   []string
 }
 
-type domainTarget struct{ domain, origin string }
+type domainTarget struct{ domain, site string }
 
 func newDomainQueue(perDomain int) *domainQueue {
 	return &domainQueue{perDomain: perDomain, domains: map[string]*domainLoad{}}
 }
 
-// add reports whether origin may start now. If not, it is kept.
-func (q *domainQueue) add(origin string) (domainTarget, bool) {
-	domain := weburl.Site(origin)
+// add reports whether site may start now. If not, it is kept.
+func (q *domainQueue) add(site string) (domainTarget, bool) {
+	domain := weburl.Site(site)
 	load := q.domains[domain]
 	if load == nil {
 		load = new(domainLoad)
 		q.domains[domain] = load
 	}
 	if load.running >= q.perDomain {
-		load.origins = append(load.origins, origin)
+		load.sites = append(load.sites, site)
 		q.waiting++
 		return domainTarget{}, false
 	}
 	load.running++
-	return domainTarget{domain, origin}, true
+	return domainTarget{domain, site}, true
 }
 
 // finish ends a scan on domain, and returns the target that takes its place.
 func (q *domainQueue) finish(domain string) (domainTarget, bool) {
 	load := q.domains[domain]
-	if len(load.origins) > 0 {
-		origin := load.origins[0]
-		load.origins = load.origins[1:]
+	if len(load.sites) > 0 {
+		site := load.sites[0]
+		load.sites = load.sites[1:]
 		q.waiting--
-		return domainTarget{domain, origin}, true
+		return domainTarget{domain, site}, true
 	}
 	if load.running--; load.running == 0 {
 		delete(q.domains, domain)

@@ -17,6 +17,10 @@ type config struct {
 	suite    *score.Suite
 	given    []check.Check
 	only     []string
+	required []string
+	probe    bool
+	sample   int
+	hooks    []Hooks
 	policy   score.Policy
 	limits   check.Limits
 	batch    Batch
@@ -28,7 +32,8 @@ type config struct {
 func WithFetcher(f fetch.Fetcher) Option { return func(c *config) { c.fetcher = f } }
 
 // WithSuite chooses the checks, their versions and their weights. The default
-// is checks.SuiteV1.
+// is checks.SuiteV2. It is checks.SuiteV1 if [WithOnly] pins every check to its
+// version there, or if the registry lacks checks of the newer suite.
 func WithSuite(s score.Suite) Option {
 	s.Entries = slices.Clone(s.Entries)
 	return func(c *config) { c.suite = &s }
@@ -45,8 +50,27 @@ func WithRegistry(r *check.Registry) Option { return func(c *config) { c.registr
 func WithCheck(c check.Check) Option { return func(cfg *config) { cfg.given = append(cfg.given, c) } }
 
 // WithOnly runs just the named checks: "id", "id@1" or "id@1.0.0". A bare id
-// means the version that the suite pins, if it has the check.
+// means the version that the suite pins, if it has the check. A check that is
+// named is not optional.
 func WithOnly(refs ...string) Option { return func(c *config) { c.only = append(c.only, refs...) } }
+
+// WithRequired demands the subjects of optional checks, so that a site without
+// one gets a warning. A check that the suite lacks is added.
+func WithRequired(ids ...string) Option {
+	return func(c *config) { c.required = append(c.required, ids...) }
+}
+
+// WithSample sets how many links of each list are opened: 8 by default, or up to
+// [check.SampleAll]. The default limit on requests grows with it.
+func WithSample(n int) Option { return func(c *config) { c.sample = n } }
+
+// WithProbe is for sites that you answer for. It adds read-only POSTs to the
+// endpoints that a site names, requests under AI agents' names, and links to other
+// sites. The fetcher then gets requests with [fetch.Request.Probe] set.
+func WithProbe() Option { return func(c *config) { c.probe = true } }
+
+// WithHooks adds hooks, after any that were given before.
+func WithHooks(h Hooks) Option { return func(c *config) { c.hooks = append(c.hooks, h) } }
 
 // WithPolicy chooses how statuses become scores. The default is [score.DefaultPolicy].
 func WithPolicy(p score.Policy) Option { return func(c *config) { c.policy = p } }

@@ -72,3 +72,28 @@ func parseOrigin(target string) (string, error) {
 	}
 	return "https://" + strings.TrimSuffix(u.Host, ":443"), nil
 }
+
+// Site returns what a scan of target examines: its [Origin], followed by its
+// path if it has one and the suite keeps paths. Use it to recognise repeats.
+func (s *Scanner) Site(target string) (string, error) {
+	origin, err := Origin(target)
+	if err != nil || !s.lineup.suite.KeepPath {
+		return origin, err
+	}
+	rest := strings.TrimSpace(target)
+	if scheme, after, ok := strings.Cut(rest, "//"); ok && (scheme == "" || strings.HasSuffix(scheme, ":") && !strings.Contains(scheme, "/")) {
+		rest = after
+	}
+	start := strings.IndexAny(rest, "/?#")
+	if start < 0 {
+		return origin, nil
+	}
+	u, err := weburl.Resolve(origin, origin+rest[start:])
+	if err != nil {
+		return "", &TargetError{Target: secret.Redact(origin + rest[start:]), Reason: plain.Line(secret.Redact(err.Error()))}
+	}
+	if u.Path == "/" {
+		return origin, nil
+	}
+	return origin + u.EscapedPath(), nil
+}

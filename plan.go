@@ -8,44 +8,74 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks"
-	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
 
-// A planned check has its place in the score.
+// A planned check has its place in the score. Its entry leaves nothing to a default.
 type planned struct {
+	score.Entry
 	check    check.Check
 	meta     check.Meta
-	category string
-	weight   float64
+	searched bool // for, in a folder
 }
 
-func plan(c check.Check, e score.Entry) planned {
-	meta := c.Meta()
-	p := planned{c, meta, cmp.Or(e.Category, meta.Category), cmp.Or(e.Weight, meta.Weight, 1)}
+func (c *config) plan(chosen check.Check, e score.Entry) planned {
+	meta := chosen.Meta()
+	e.ID, e.Version, e.Category, e.Weight = meta.ID, meta.Version, cmp.Or(e.Category, meta.Category), cmp.Or(e.Weight, meta.Weight, 1)
 	if e.Unscored {
-		p.weight = 0
+		e.Weight = 0
 	}
-	return p
+	demanded := meta.Required || c.only != nil || slices.Contains(c.required, e.ID)
+	if e.Role == score.RoleExpected || e.Role == score.RoleOptional && demanded {
+		e.Role = ""
+	}
+	searched := c.only != nil || pins(checks.SuiteV1(), e.ID, e.Version) || !pins(checks.SuiteV2(), e.ID, e.Version)
+	return planned{e, chosen, meta, searched}
+}
+
+// pins reports whether suite has a check at a version, or a prefix of one.
+func pins(suite score.Suite, id, version string) bool {
+	return slices.ContainsFunc(suite.Entries, func(e score.Entry) bool { return e.ID == id && strings.HasPrefix(e.Version+".", version+".") })
 }
 
 // A lineup is the checks that a Scanner chooses from.
 type lineup struct {
-	suite report.Suite
+	suite score.Suite
 	site  []planned // what Scan runs
 	files []planned // what Validate picks from
+	paths []string  // of all the suite's checks, whether they run or not
+}
+
+// chooseSuite returns the suite that was given, or else the default.
+func (c *config) chooseSuite(registry *check.Registry) score.Suite {
+	if c.suite != nil {
+		suite := *c.suite
+		if builtIn, err := checks.Suite(suite.Name + "@" + suite.Version); err == nil && builtIn.Version == suite.Version {
+			suite.Modified = suite.Modified || !slices.Equal(suite.Entries, builtIn.Entries)
+		}
+		return suite
+	}
+	first, newest := checks.SuiteV1(), checks.SuiteV2()
+	pinned := c.only != nil && !slices.ContainsFunc(c.only, func(ref string) bool {
+		id, version, _ := strings.Cut(ref, "@")
+		return !pins(first, id, version)
+	})
+	lacking := slices.ContainsFunc(newest.Entries, func(e score.Entry) bool {
+		_, err := registry.Lookup(e.ID + "@" + e.Version)
+		return err != nil
+	})
+	if pinned || lacking {
+		return first
+	}
+	return newest
 }
 
 func (c *config) lineup() (lineup, error) {
-	registry, suite := c.registry, checks.SuiteV1()
+	registry := c.registry
 	if registry == nil {
 		registry = checks.Registry()
 	}
-	if builtIn := suite; c.suite != nil {
-		if suite = *c.suite; suite.Name == builtIn.Name && suite.Version == builtIn.Version {
-			suite.Modified = suite.Modified || !slices.Equal(suite.Entries, builtIn.Entries)
-		}
-	}
+	suite := c.chooseSuite(registry)
 	if err := cmp.Or(suite.Validate(), new(check.Registry).Register(c.given...)); err != nil {
 		return lineup{}, err
 	}
@@ -53,47 +83,60 @@ func (c *config) lineup() (lineup, error) {
 	if err != nil {
 		return lineup{}, err
 	}
-	l := lineup{suite: report.Suite{Name: suite.Name, Version: suite.Version, Modified: suite.Modified}}
+	l := lineup{suite: suite}
 	l.suite.Modified = l.suite.Modified || !slices.Equal(entries, suite.Entries)
 	for _, e := range entries {
 		chosen, given := c.find(e)
 		if !given {
-			if chosen, err = registry.Lookup(strings.TrimSuffix(e.ID+"@"+e.Version, "@")); err != nil {
+			if chosen, err = lookup(registry, e); err != nil {
 				return lineup{}, err
 			}
 		}
-		l.add(plan(chosen, e), true)
-		l.suite.Modified = l.suite.Modified || given && chosen.Meta().Scope != check.ScopeDocument
+		p := c.plan(chosen, e)
+		l.add(p, true)
+		l.suite.Modified = l.suite.Modified || given && p.meta.Scope != check.ScopeDocument || e.Role == score.RoleOptional && p.Role == ""
+	}
+	for _, e := range suite.Entries {
+		if member, err := lookup(registry, e); err == nil {
+			l.paths = append(l.paths, member.Meta().Paths...)
+		}
 	}
 	if c.only != nil {
 		return l, nil
 	}
-	// A file may call for a check that no site suite has.
+	// A file may call for a check that the suite lacks, but not for another
+	// version of one that it has.
 	for _, candidate := range slices.Backward(slices.Concat(registry.All(), c.given)) {
-		id := candidate.Meta().ID
-		if !slices.ContainsFunc(l.files, func(p planned) bool { return p.meta.ID == id }) {
-			l.add(plan(candidate, score.Entry{}), false)
+		if id := candidate.Meta().ID; !slices.ContainsFunc(slices.Concat(l.site, l.files), func(p planned) bool { return p.ID == id }) {
+			l.add(c.plan(candidate, score.Entry{}), false)
 		}
 	}
 	return l, nil
+}
+
+func lookup(registry *check.Registry, e score.Entry) (check.Check, error) {
+	return registry.Lookup(strings.TrimSuffix(e.ID+"@"+e.Version, "@"))
 }
 
 func (l *lineup) add(p planned, inSuite bool) {
 	if inSuite && p.meta.Scope != check.ScopeDocument {
 		l.site = append(l.site, p)
 	}
-	if len(p.meta.Files) > 0 || p.meta.Scope == check.ScopeDocument {
+	if p.Role = ""; len(p.meta.Files) > 0 || p.meta.Scope == check.ScopeDocument {
 		l.files = append(l.files, p)
 	}
 }
 
-// entries returns the suite's entries, after WithCheck and WithOnly.
+// entries returns the suite's entries, after WithCheck, WithRequired and WithOnly.
 func (c *config) entries(registry *check.Registry, suite score.Suite) ([]score.Entry, error) {
 	suite.Entries = slices.Clone(suite.Entries)
 	for _, given := range c.given {
 		if meta := given.Meta(); meta.Scope != check.ScopeDocument {
 			suite = suite.With(score.Entry{ID: meta.ID})
 		}
+	}
+	for _, id := range c.required {
+		suite = suite.With(score.Entry{ID: id})
 	}
 	for i, e := range suite.Entries {
 		_, fits := c.find(e)

@@ -4,11 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"time"
+
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/secret"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/meter"
+	"github.com/agentready/agentready/internal/pace"
 	"github.com/agentready/agentready/internal/version"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
@@ -31,7 +36,11 @@ type Scanner struct {
 	policy  score.Policy
 	limits  check.Limits
 	batch   Batch
+	probe   bool
+	sample  int
+	hooks   []Hooks
 	memory  *meter.Pool
+	hosts   *pace.Hosts
 }
 
 // New returns a Scanner, or the first mistake in its options.
@@ -45,12 +54,18 @@ func New(opts ...Option) (*Scanner, error) {
 	if err := cmp.Or(c.policy.Validate(), c.limits.Validate(), c.batch.validate()); err != nil {
 		return nil, err
 	}
+	if c.sample < 0 {
+		return nil, errors.New("the sample is negative")
+	}
 	lineup, err := c.lineup()
 	if err != nil {
 		return nil, err
 	}
-	s := &Scanner{lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults()}
-	s.memory = meter.NewPool(s.batch.MemoryBytes)
+	s := &Scanner{
+		lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults(),
+		probe: c.probe, sample: c.sample, hooks: c.hooks,
+	}
+	s.memory, s.hosts = meter.NewPool(s.batch.MemoryBytes, s.batch.Concurrency), pace.NewHosts(s.batch.PerHost)
 	if s.fetcher == nil {
 		if s.fetcher, err = fetch.NewHTTP(fetch.HTTPOptions{}); err != nil {
 			return nil, err
@@ -59,48 +74,87 @@ func New(opts ...Option) (*Scanner, error) {
 	return s, nil
 }
 
+// Suite returns the checks that a scan of a site runs, after all options, each
+// with its exact version, category and weight.
+func (s *Scanner) Suite() score.Suite {
+	suite := s.lineup.suite
+	suite.Entries, suite.Questions = nil, maps.Clone(suite.Questions)
+	for _, p := range s.lineup.site {
+		suite.Entries = append(suite.Entries, p.Entry)
+	}
+	return suite
+}
+
 var errNoSiteChecks = errors.New("none of the chosen checks applies to a site")
 
-// Scan examines the site at target, which [Origin] reads.
+// Scan examines the site at target, which [Scanner.Site] reads. With a path, such
+// as "example.com/project/", it is the site under that path. The path's own
+// redirects are followed first, and a page then stands for its folder.
 //
 // It returns an error only for a target that is no origin, for a choice of
 // checks of which none applies to a site, or when ctx ends. A site that is
 // unreachable or hostile gives a report, with the status error.
 func (s *Scanner) Scan(ctx context.Context, target string) (*report.Report, error) {
-	origin, err := Origin(target)
+	site, err := s.Site(target)
 	if err != nil {
 		return nil, err
 	}
 	if len(s.lineup.site) == 0 {
 		return nil, errNoSiteChecks
 	}
-	return s.run(ctx, origin, s.fetcher, s.lineup.site, s.lineup.suite)
+	return s.scan(ctx, site)
 }
 
-func (s *Scanner) run(ctx context.Context, target string, f fetch.Fetcher, chosen []planned, suite report.Suite) (*report.Report, error) {
-	account := s.memory.Open()
-	defer account.Close()
+func (s *Scanner) scan(ctx context.Context, site string) (*report.Report, error) {
+	origin := weburl.Origin(site)
+	job := check.Job{Target: origin, Path: site[len(origin):], Fetcher: s.fetcher, Paths: s.lineup.paths}
+	return s.run(ctx, job, s.lineup.site, s.lineup.suite)
+}
 
-	job := check.Job{Target: target, Fetcher: f, Limits: s.limits, Checks: make([]check.Check, len(chosen))}
-	for i, p := range chosen {
-		job.Checks[i] = p.check
+// run completes job with the chosen checks, and scores what they find.
+func (s *Scanner) run(ctx context.Context, job check.Job, chosen []planned, suite score.Suite) (*report.Report, error) {
+	job.Limits, job.Probe, job.Sample = s.limits, s.probe, s.sample
+	for _, p := range chosen {
+		if job.Checks = append(job.Checks, p.check); p.Role == score.RoleOptional {
+			job.Optional = append(job.Optional, p.ID)
+		}
 	}
-	start := time.Now()
-	result, err := check.Run(meter.With(ctx, account.Charge), job)
-	if err != nil {
-		return nil, err
-	}
+	return watched(ctx, s.hooks, job.Target+job.Path, func(ctx context.Context, hooks []check.Hooks) (*report.Report, error) {
+		account := s.memory.Open()
+		defer account.Close()
+		job.Hooks = hooks
+		start := time.Now()
+		result, err := check.Run(pace.With(meter.With(ctx, account.Charge), s.hosts), job)
+		if err != nil {
+			return nil, err
+		}
+		rep := newReport(job, result, chosen, suite)
+		rep.StartedAt, rep.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
+		return rep, rep.Rescore(s.policy)
+	})
+}
+
+func newReport(job check.Job, result check.Result, chosen []planned, suite score.Suite) *report.Report {
 	rep := &report.Report{
-		FormatVersion: report.FormatVersion, Target: target, Suite: suite,
-		Tool:      report.Tool{Name: "agentready", Version: version.Short()},
-		StartedAt: start.UTC().Truncate(time.Millisecond), DurationMS: time.Since(start).Milliseconds(),
+		FormatVersion: report.FormatVersion, Target: job.Target,
+		Suite:  report.Suite{Name: suite.Name, Version: suite.Version, Modified: suite.Modified},
+		Tool:   report.Tool{Name: "agentready", Version: version.Short()},
 		Checks: make([]report.Check, len(chosen)), Requests: result.Requests,
+	}
+	if result.Base != "/" {
+		rep.Base = result.Base
+	}
+	if job.Path != rep.Base {
+		rep.Path = secret.Redact(job.Path)
 	}
 	for i, p := range chosen {
 		rep.Checks[i] = report.Check{
-			ID: p.meta.ID, Version: p.meta.Version, Title: p.meta.Title,
-			Category: p.category, Weight: p.weight, Steps: result.Steps[i],
+			ID: p.ID, Version: p.Version, Title: p.meta.Title,
+			Category: p.Category, Weight: p.Weight, Role: p.Role, Steps: result.Steps[i],
 		}
 	}
-	return rep, rep.Rescore(s.policy)
+	for name, question := range suite.Questions { // Rescore puts them in order
+		rep.Categories = append(rep.Categories, report.Category{Name: name, Question: question})
+	}
+	return rep
 }

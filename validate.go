@@ -11,11 +11,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/internal/limit"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/internal/source"
 	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
 )
 
 // A File is a local document to validate.
@@ -45,7 +48,7 @@ func Validate(ctx context.Context, file File, opts ...Option) (*report.Report, e
 	return s.Validate(ctx, file)
 }
 
-// Validate examines a local agents.json or Agent Format file, with the check
+// Validate examines a local file, such as agents.json or llms.txt, with the check
 // that its name or else its content calls for. URLs in it are read with the
 // scanner's fetcher.
 //
@@ -69,14 +72,16 @@ func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, erro
 	if !ok {
 		return nil, s.noCheckFor(target)
 	}
-	return s.run(ctx, target, f, []planned{chosen}, report.Suite{})
+	return s.run(ctx, check.Job{Target: target, Fetcher: f}, []planned{chosen}, score.Suite{})
 }
 
 // HasCheckFor reports whether a file of this name is one that a check is for, so
-// that a program can search a folder.
+// that a program can search a folder. Of the built-in checks it knows agents-json
+// and agent-format, and the others only if [WithOnly] names them, since a
+// repository has many an llms.txt or openapi.json that is not its own.
 func (s *Scanner) HasCheckFor(name string) bool {
-	_, ok := s.byName(name)
-	return ok
+	p, ok := s.byName(name)
+	return ok && p.searched
 }
 
 func openable(fsys fs.FS, name string) error {
@@ -134,7 +139,7 @@ func (s *Scanner) byContent(ctx context.Context, f fetch.Fetcher, target string)
 	if len(s.lineup.files) == 1 {
 		return s.lineup.files[0], true
 	}
-	resp, err := f.Fetch(ctx, fetch.Request{URL: target, MaxBytes: s.limits.DocumentBytes})
+	resp, err := f.Fetch(ctx, fetch.Request{URL: target, MaxBytes: cmp.Or(s.limits.LargeDocumentBytes, limit.LargeDocumentBytes)})
 	if err != nil {
 		return planned{}, false
 	}

@@ -1,15 +1,11 @@
 package check
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"path"
 	"strings"
-	"unicode"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -35,6 +31,8 @@ func (e *AbsentError) Error() string {
 		return e.URL + " is a web page"
 	case e.Reason == evidence.LookupCatchAll:
 		return e.URL + " gets the same answer as a made-up path"
+	case e.Status == http.StatusForbidden:
+		return e.URL + " answers 403, as a made-up path does"
 	case !weburl.IsAbsolute(e.URL):
 		return e.URL + " does not exist"
 	}
@@ -56,10 +54,19 @@ func LookupOf(err error) evidence.Lookup {
 	return evidence.LookupFound
 }
 
-// judgeStatus returns nil if resp carries a document.
-func judgeStatus(resp *fetch.Response) error {
-	if vendor := challenger(resp); vendor != "" {
-		return &fetch.Error{URL: resp.URL, Cause: fetch.CauseChallenge, Err: fmt.Errorf("%s answered with a bot challenge (status %d)", vendor, resp.Status)}
+// judgeStatus returns nil if resp carries a document. A 403 is compared with
+// that of a made-up path beside r.
+func (t *Target) judgeStatus(ctx context.Context, r Resource, resp *fetch.Response) error {
+	err := statusError(resp)
+	if resp.Status == http.StatusForbidden && fetch.CauseOf(err) == fetch.CauseStatus && t.refusesWhatIsMissing(ctx, r, resp) {
+		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
+	}
+	return err
+}
+
+func statusError(resp *fetch.Response) error {
+	if vendor := Challenger(resp); vendor != "" {
+		return &fetch.Error{URL: resp.URL, Cause: fetch.CauseChallenge, Status: resp.Status, Err: fmt.Errorf("%s answered with a bot challenge (status %d)", vendor, resp.Status)}
 	}
 	switch {
 	case resp.Status/100 == 2:
@@ -68,40 +75,5 @@ func judgeStatus(resp *fetch.Response) error {
 		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
 	}
 	answer := strings.TrimSpace(fmt.Sprintf("%d %s", resp.Status, http.StatusText(resp.Status)))
-	return &fetch.Error{URL: resp.URL, Cause: fetch.CauseStatus, Err: errors.New("the server answered " + answer)}
-}
-
-// madeUp is fixed, so that the same site gives the same report.
-const madeUp = "agentready-no-such-file"
-
-func (t *Target) isCatchAll(ctx context.Context, r Resource, doc *Document) bool {
-	asked, err := t.resolve(r.URL)
-	if err != nil || !weburl.IsAbsolute(doc.URL) {
-		return false
-	}
-	u, err := url.Parse(asked)
-	if err != nil {
-		return false
-	}
-	name := path.Base(u.Path)
-	sibling := madeUp + path.Ext(name)
-	r.URL = u.ResolveReference(&url.URL{Path: sibling}).String()
-	resp, err := t.Fetch(ctx, t.request(r))
-	if err != nil || resp.Status != doc.Status {
-		return false
-	}
-	return bytes.Equal(resp.Body, doc.Body) || outline(bytes.ReplaceAll(resp.Body, []byte(sibling), []byte(name))) == outline(doc.Body)
-}
-
-// outline drops what differs between two answers of one handler: every word
-// that holds a digit, as request ids and times do.
-func outline(body []byte) string {
-	var b strings.Builder
-	for word := range bytes.FieldsFuncSeq(body, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }) {
-		if !bytes.ContainsAny(word, "0123456789") {
-			b.Write(word)
-			b.WriteByte(' ')
-		}
-	}
-	return b.String()
+	return &fetch.Error{URL: resp.URL, Cause: fetch.CauseStatus, Status: resp.Status, Err: errors.New("the server answered " + answer)}
 }

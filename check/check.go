@@ -3,7 +3,8 @@
 // A [Check] is a table of rules and a list of weighted steps. A step reads
 // documents through its [Target], which fetches and parses each one once for
 // the whole scan, and reports to its [Outcome]. Built-in checks get nothing from
-// this package that yours cannot. Package checktest tests them.
+// this package that yours cannot. Package wellknown finds a document, shape judges
+// its structure, prose words the findings, and checktest tests the check.
 package check
 
 import (
@@ -24,6 +25,22 @@ type Check interface {
 	// each run, so steps can share typed state through their closure.
 	Steps() []Step
 }
+
+// New returns the check that meta describes, less the rules that meta.Version
+// does not have. So the versions of a check can share one table. Steps is called
+// once for each run.
+func New(meta Meta, steps func() []Step) Check {
+	meta.Rules, meta.Criteria = rulesOf(meta)
+	return defined{meta, steps}
+}
+
+type defined struct {
+	meta  Meta
+	steps func() []Step
+}
+
+func (d defined) Meta() Meta    { return d.meta }
+func (d defined) Steps() []Step { return d.steps() }
 
 // A Recognizer is a [Check] that can tell its own kind of file by content, for
 // files whose names match no check.
@@ -55,11 +72,19 @@ type Meta struct {
 	// Files holds [path.Match] patterns for the base names of the local files
 	// that the check can validate.
 	Files []string
+	// Paths lists the fixed paths that it asks a site for. One that does not start
+	// with a slash is sought as by [Target.Upwards].
+	Paths []string
+	// Lists is the number of lists of which it opens a [Target.Sample].
+	Lists int
+	// Required says that its options demand its subject, so that no suite can
+	// make it optional.
+	Required bool
 	// Weight is its share of a score, unless a suite chooses another. The default is 1.
 	Weight float64
-	// Requests is about how many URLs it asks of an ordinary site. The default is
-	// 10. Checks share [Limits.Requests] in this proportion, and one that needs
-	// more than its share waits to see what the others leave.
+	// Requests is about how many URLs it asks of an ordinary site, samples aside.
+	// The default is 10. Checks share [Limits.Requests] in this proportion, and
+	// one that needs more than its share waits to see what the others leave.
 	Requests int
 
 	// Rules lists every rule that it can raise.
@@ -111,8 +136,8 @@ func validateDefinition(meta Meta, steps []Step) error {
 		return fmt.Errorf("unknown scope %q", meta.Scope)
 	case !(meta.Weight >= 0) || math.IsInf(meta.Weight, 0):
 		return fmt.Errorf("weight %v is not zero or more", meta.Weight)
-	case meta.Requests < 0:
-		return fmt.Errorf("it expects %d requests", meta.Requests)
+	case meta.Requests < 0 || meta.Lists < 0:
+		return fmt.Errorf("it expects %d requests and %d lists", meta.Requests, meta.Lists)
 	case len(steps) == 0:
 		return errors.New("it has no steps")
 	}

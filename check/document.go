@@ -1,22 +1,14 @@
 package check
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"fmt"
 	"mime"
 	"net/http"
 	"path"
-	"reflect"
 	"strings"
 	"sync"
 
-	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/source"
 )
 
@@ -29,13 +21,19 @@ type Document struct {
 	Header http.Header
 	// Body is the bytes as they were served. Most checks want Text.
 	Body []byte
+	// Partial is set when Body is only the start; see [Resource.Partial].
+	Partial bool
+	// Static is set when it came from a folder of files, not from a server.
+	Static bool
 
+	outline  uint64 // of a body that was not kept
+	places   places
 	scan     *scan
 	decode   sync.Once
 	text     []byte
 	encoding string
 	lines    *source.Lines
-	parses   sync.Map // parseKey → func() (T, error)
+	parses   sync.Map // parseKey → *func() (T, error)
 }
 
 // MediaType returns the Content-Type in lower case, without parameters.
@@ -69,7 +67,15 @@ func (d *Document) Locate() evidence.Location { return evidence.Location{Resourc
 func (d *Document) At(offset int) evidence.Location {
 	d.Text()
 	line, column := d.lines.Position(offset)
+	d.places.add(line, column)
 	return evidence.Location{Resource: d.URL, Line: line, Column: column}
+}
+
+// Span returns the location of Text[start:end], with its end.
+func (d *Document) Span(start, end int) evidence.Location {
+	at := d.At(start)
+	at.EndLine, at.EndColumn = d.lines.Position(max(end, start))
+	return at
 }
 
 // Resolve returns the URL, or local path, of a reference in d, without its
@@ -101,63 +107,4 @@ func (d *Document) Resolve(ref string) (string, error) {
 		return "", err
 	}
 	return u.String(), nil
-}
-
-// Parse returns the result of parse, calling it only for the first check in the
-// scan that asks d for a T under that name. The name stands for the parser, so
-// two versions of one need two names. The result must not be modified.
-func Parse[T any](d *Document, name string, parse func() (T, error)) (T, error) {
-	key := parseKey{name, reflect.TypeFor[T]()}
-	once, ok := d.parses.Load(key)
-	if !ok {
-		once, _ = d.parses.LoadOrStore(key, sync.OnceValues(parse))
-	}
-	return once.(func() (T, error))()
-}
-
-type parseKey struct {
-	name   string
-	result reflect.Type
-}
-
-// JSON parses d as JSON. Malformed text is a [*tree.SyntaxError], which is for
-// the check to judge; any other error means that it could not look.
-func (d *Document) JSON(ctx context.Context) (tree.Node, error) {
-	return Parse(d, "check.JSON", func() (tree.Node, error) { return d.index(ctx, tree.ParseJSON, 1) })
-}
-
-// Tree is like [Document.JSON] for a format that may be JSON or YAML.
-func (d *Document) Tree(ctx context.Context) (tree.Node, error) {
-	var malformed error
-	if start := bytes.TrimLeft(d.Text(), " \t\r\n"); len(start) > 0 && (start[0] == '{' || start[0] == '[') {
-		root, err := d.JSON(ctx)
-		if _, ok := errors.AsType[*tree.SyntaxError](err); !ok || strings.HasSuffix(d.MediaType(), "json") || strings.HasSuffix(d.URL, ".json") {
-			return root, err
-		}
-		malformed = err // it may still be YAML in flow style
-	}
-	root, err := Parse(d, "check.YAML", func() (tree.Node, error) { return d.index(ctx, tree.ParseYAML, limit.YAMLCost) })
-	if err != nil && malformed != nil && !strings.HasSuffix(d.MediaType(), "yaml") {
-		err = malformed
-	}
-	return root, err
-}
-
-// smallText is the size up to which a document is parsed however many values
-// the scan holds, so that one check's large documents do not spoil the others.
-const smallText = 64 << 10
-
-// index parses d within the scan's limits. Cost is what one value counts as.
-func (d *Document) index(ctx context.Context, parse func(context.Context, []byte, tree.Options) (tree.Node, error), cost int) (tree.Node, error) {
-	s := d.scan
-	if s == nil { // a Document that a test made by hand
-		return parse(ctx, d.Text(), tree.Options{Resource: d.URL})
-	}
-	if len(d.Text()) > smallText && s.values.Load() > int64(s.limits.Values/2) {
-		passed := &fetch.LimitError{Limit: "Values", Max: fmt.Sprintf("%d values in the documents before it", s.limits.Values/2)}
-		return tree.Node{}, &fetch.Error{URL: d.URL, Cause: fetch.CauseLimit, Err: passed}
-	}
-	root, err := parse(ctx, d.Text(), tree.Options{Resource: d.URL, Depth: s.limits.Depth, Values: s.limits.Values, Growth: s.limits.Growth})
-	s.values.Add(int64(root.Size() * cost))
-	return root, err
 }

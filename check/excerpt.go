@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
@@ -23,18 +25,18 @@ type quote struct {
 
 // quote returns the text around each finding. It learns the secrets there, as a
 // message may repeat one without the words that give it away.
-func (s *scan) quote(findings []*evidence.Finding) []quote {
-	quotes := make([]quote, len(findings))
-	var documents map[string]*Document
+func (t *Target) quote(findings []*evidence.Finding) []quote {
+	s, quotes := t.scan, make([]quote, len(findings))
+	var documents map[string][]*Document
 	for i, f := range findings {
 		at := f.Location
 		if at.Excerpt != "" {
 			quotes[i] = quote{at.Excerpt, offsetOfColumn(at.Excerpt, at.ExcerptColumn)}
 		} else if at.Line > 0 {
 			if documents == nil {
-				documents = s.documentsByURL()
+				documents = t.documentsByURL()
 			}
-			quotes[i] = documents[at.Resource].quote(at)
+			quotes[i] = sourceOf(at, documents[at.Resource]).quote(at)
 		}
 		s.secrets.Learn(quotes[i].text)
 		s.secrets.LearnAt(at.Pointer, quotes[i].text)
@@ -51,17 +53,53 @@ func offsetOfColumn(text string, column int) int {
 	return -1
 }
 
-// documentsByURL leaves out a URL that gave different bodies to different requests.
-func (s *scan) documentsByURL() map[string]*Document {
-	documents := make(map[string]*Document, len(s.documents))
-	for _, d := range s.documents {
-		if other, seen := documents[d.URL]; seen && (other == nil || !bytes.Equal(other.Body, d.Body)) {
-			documents[d.URL] = nil
-		} else {
-			documents[d.URL] = d
+// documentsByURL returns the different bodies that the check got from each URL.
+func (t *Target) documentsByURL() map[string][]*Document {
+	documents := make(map[string][]*Document, len(t.answers))
+	for _, resp := range t.answers {
+		d := t.scan.document(resp)
+		if !slices.ContainsFunc(documents[d.URL], func(other *Document) bool { return other == d || bytes.Equal(other.Body, d.Body) }) {
+			documents[d.URL] = append(documents[d.URL], d)
 		}
 	}
 	return documents
+}
+
+// sourceOf returns the one of a URL's documents that a place is in, or nil.
+func sourceOf(at evidence.Location, documents []*Document) *Document {
+	for _, fits := range [...]func(*Document) bool{
+		func(*Document) bool { return true },
+		func(d *Document) bool { return at.Pointer == "" && d.places.has(at.Line, at.Column) },
+		func(d *Document) bool { return d.places.parsed.Load() },
+	} {
+		if i := slices.IndexFunc(documents, fits); i >= 0 && !slices.ContainsFunc(documents[i+1:], fits) {
+			return documents[i]
+		}
+	}
+	return nil
+}
+
+// places remembers which locations a document gave out, since a location names
+// only a URL, and one URL can have several bodies.
+type places struct {
+	parsed atomic.Bool // into a tree, whose nodes locate themselves
+
+	mu    sync.Mutex
+	given [][2]int
+}
+
+func (p *places) add(line, column int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.given) < 10*defaultFindings {
+		p.given = append(p.given, [2]int{line, column})
+	}
+}
+
+func (p *places) has(line, column int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Contains(p.given, [2]int{line, column})
 }
 
 func (d *Document) quote(at evidence.Location) quote {

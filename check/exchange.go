@@ -1,59 +1,90 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/meter"
 	"github.com/agentready/agentready/internal/plain"
 )
 
-type exchangeKey struct{ method, url, accept string }
+// Requests with the same exchangeKey get one answer.
+type exchangeKey struct {
+	method, url, accept string
+	variant             string // all else that sets a probe or a repeat apart
+	keep                keeping
+}
+
+// A keeping is what a scan holds on to of a body.
+type keeping uint8
+
+const (
+	keepBody keeping = iota
+	keepOutline
+	keepNothing
+)
+
+func keyOf(req fetch.Request, keep keeping) exchangeKey {
+	key := exchangeKey{method: req.Method, url: req.URL, accept: req.Accept, keep: keep}
+	if req.Probe || req.Repeat != 0 {
+		key.variant = fmt.Sprintf("%09d %q %q %q", req.Repeat, req.UserAgent, req.Body, req.Header)
+	}
+	return key
+}
 
 // An exchange is one hop of a request, under way or done.
 type exchange struct {
-	maxBytes int64
-	done     chan struct{}
-	resp     *fetch.Response
-	err      error
+	req  fetch.Request
+	keep keeping
+	rank int // of the check that began it; the first checks are served first
+	done chan struct{}
+
+	resp    *fetch.Response
+	err     error
+	size    int // of the body, kept or not
+	retries int
 }
 
-// Fetch returns the one answer that this scan has to a hop. Only a body that was
-// too large for an earlier, lower limit is asked for twice.
-func (s *scan) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-	key := exchangeKey{req.Method, req.URL, req.Accept}
+// answer returns the one answer that this scan has to a hop. Only a body that
+// an earlier request did not read far enough is asked for twice.
+func (s *scan) answer(ctx context.Context, req fetch.Request, keep keeping, rank int) (*fetch.Response, error) {
 	for {
-		s.mu.Lock()
-		x := s.exchanges[key]
-		first := x == nil || x.outgrown(req)
-		if first {
-			x = &exchange{maxBytes: req.MaxBytes, done: make(chan struct{})}
-			s.exchanges[key] = x
-		}
-		s.mu.Unlock()
-
+		x, first := s.exchange(req, keep, rank)
 		// The exchange runs on the scan's context, so that one step's own
 		// deadline cannot spoil it for another.
 		if first && ctx == s.ctx {
-			s.complete(x, req)
+			s.complete(x)
 		} else if first {
-			s.background.Go(func() { s.complete(x, req) })
-		}
-		if !x.wait(ctx) {
-			return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
+			s.background.Go(func() { s.complete(x) })
 		}
 		switch {
+		case !x.wait(ctx):
+			return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
 		case x.outgrown(req):
 			continue
-		case x.tooLarge(), x.err == nil && int64(len(x.resp.Body)) > req.MaxBytes:
+		case x.tooLarge(), x.err == nil && !req.Partial && (x.resp.Partial || int64(x.size) > req.MaxBytes):
 			return nil, s.tooLarge(req)
 		}
 		return x.resp, x.err
 	}
+}
+
+// exchange returns the exchange for req. If it is the first, the caller must complete it.
+func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange, first bool) {
+	key := keyOf(req, keep)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if x = s.exchanges[key]; x != nil && !x.outgrown(req) {
+		return x, false
+	}
+	if x != nil { // so that the second answer serves both
+		req.Partial, req.MaxBytes, req.Enough = req.Partial || x.req.Partial, max(req.MaxBytes, x.req.MaxBytes), nil
+	}
+	x = &exchange{req: req, keep: keep, rank: rank, done: make(chan struct{})}
+	s.exchanges[key] = x
+	return x, true
 }
 
 func (x *exchange) finished() bool {
@@ -78,8 +109,19 @@ func (x *exchange) tooLarge() bool {
 	return ok && passed.Limit == "MaxBytes"
 }
 
+// outgrown reports whether asking again as req does would bring more of the body.
 func (x *exchange) outgrown(req fetch.Request) bool {
-	return req.MaxBytes > x.maxBytes && x.finished() && x.tooLarge()
+	switch {
+	case !x.finished():
+		return false
+	case x.tooLarge():
+		return req.MaxBytes > x.req.MaxBytes || req.Partial && !x.req.Partial
+	case x.err != nil || !x.resp.Partial:
+		return false
+	case int64(x.size) < x.req.MaxBytes:
+		return x.req.Enough != nil && req.Enough == nil
+	}
+	return req.MaxBytes > x.req.MaxBytes
 }
 
 func (s *scan) tooLarge(req fetch.Request) *fetch.Error {
@@ -93,60 +135,21 @@ func (s *scan) tooLarge(req fetch.Request) *fetch.Error {
 	return &fetch.Error{URL: req.URL, Cause: fetch.CauseLimit, Err: &fetch.LimitError{Limit: name, Max: plain.Bytes(req.MaxBytes)}}
 }
 
-// complete makes the exchange, and holds any fetcher to the scan's limits.
-func (s *scan) complete(x *exchange, req fetch.Request) {
-	defer close(x.done)
-	s.inFlight <- struct{}{}
-	defer func() { <-s.inFlight }()
-
-	deadline, late := s.lastAnswer, s.outOfTime
-	if own := time.Now().Add(s.limits.RequestTimeout); own.Before(deadline) {
-		deadline, late = own, func() error {
-			return &fetch.LimitError{Limit: "RequestTimeout", Max: s.limits.RequestTimeout.String()}
+// forget drops the body of a visit, unless a refusal or a challenge is to be
+// judged by it, and returns how many bytes that frees.
+func (s *scan) forget(x *exchange) int {
+	if x.keep == keepBody || x.resp.Status == http.StatusForbidden || Challenger(x.resp) != "" {
+		return 0
+	}
+	whole := x.resp
+	x.resp = &fetch.Response{URL: whole.URL, Status: whole.Status, Partial: whole.Partial, Static: whole.Static, Header: http.Header{}}
+	for _, name := range [...]string{"Content-Type", "Location"} {
+		if values := whole.Header[name]; values != nil {
+			x.resp.Header[name] = values
 		}
 	}
-	ctx, cancel := context.WithDeadlineCause(s.ctx, deadline, late())
-	defer cancel()
-	var charged int64
-	charge := func(ctx context.Context, n int64) error {
-		if charged += n; s.bytes.Add(n) > s.limits.ScanBytes {
-			return &fetch.LimitError{Limit: "ScanBytes", Max: plain.Bytes(s.limits.ScanBytes) + " in one scan"}
-		}
-		return meter.From(s.ctx)(ctx, n)
+	if x.keep == keepOutline && whole.Status/100 == 2 {
+		s.document(x.resp).outline = outline(whole.Body)
 	}
-
-	var resp *fetch.Response
-	err := protect(func() (err error) {
-		if err = context.Cause(ctx); err == nil {
-			resp, err = s.fetcher.Fetch(meter.With(ctx, charge), req)
-		}
-		return err
-	})
-	if err == nil && resp == nil {
-		err = faultError{errors.New("the fetcher returned neither a response nor an error")}
-	}
-	if err == nil && int64(len(resp.Body)) > charged {
-		err = charge(ctx, int64(len(resp.Body))-charged)
-	}
-	if err != nil {
-		s.bytes.Add(-charged)
-		x.err = asFetchError(ctx, req.URL, err)
-		return
-	}
-	s.bytes.Add(int64(len(resp.Body)) - charged)
-	own := *resp
-	if own.URL = cmp.Or(own.URL, req.URL); own.Header == nil {
-		own.Header = http.Header{}
-	}
-	x.resp = &own
-}
-
-func asFetchError(ctx context.Context, url string, err error) error {
-	if _, ok := errors.AsType[*fetch.Error](err); ok {
-		return err
-	}
-	if ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return &fetch.Error{URL: url, Cause: fetch.CauseOf(err), Err: err}
+	return len(whole.Body)
 }

@@ -20,14 +20,15 @@ type Limits struct {
 	// ScanBytes is the size of all bodies together: 128 MiB.
 	ScanBytes int64
 
-	// Requests is the number of URLs asked for, with each hop of a redirect: 100.
+	// Requests is the number of URLs asked for, with each hop of a redirect and
+	// each retry: 100, and 4 more for each link that a [Target.Sample] may open.
 	Requests int
 	// Redirects is the number of hops in one request: 10.
 	Redirects int
 	// Files is the number of local files that one check reads: 10,000.
 	Files int
 
-	// RequestTimeout is the time for one exchange: 15 s.
+	// RequestTimeout is the time for one try, once its turn has come: 15 s.
 	RequestTimeout time.Duration
 	// ScanTimeout is the time for the whole scan: 60 s. Requests end a tenth
 	// earlier, which leaves time to judge what did arrive.
@@ -53,7 +54,7 @@ const defaultFindings = 100
 func (l Limits) withDefaults() Limits {
 	return Limits{
 		DocumentBytes:      cmp.Or(l.DocumentBytes, 4<<20),
-		LargeDocumentBytes: cmp.Or(l.LargeDocumentBytes, 52<<20),
+		LargeDocumentBytes: cmp.Or(l.LargeDocumentBytes, limit.LargeDocumentBytes),
 		ScanBytes:          cmp.Or(l.ScanBytes, 128<<20),
 		Requests:           cmp.Or(l.Requests, 100),
 		Redirects:          cmp.Or(l.Redirects, 10),

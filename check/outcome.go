@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -20,6 +21,10 @@ type Locator interface {
 // It is not safe for concurrent use.
 type Outcome struct {
 	keep          int
+	version       string // of the check, if it is being run
+	conclusion    string
+	absent        bool
+	missed        fetch.Cause // why the step is incomplete
 	findings      []evidence.Finding
 	seen          map[evidence.Finding]bool
 	counts        map[string]int
@@ -36,8 +41,12 @@ const maxMessage = 2000
 // formatted as by [fmt.Sprintf], except that long string arguments are
 // shortened. Secrets and control characters are dealt with later, so a site's
 // text can be passed as it is. A finding that was already reported is dropped,
-// and those beyond [Limits.Findings] are only counted.
+// and those beyond [Limits.Findings] are only counted. A rule that the check's
+// version does not have raises nothing.
 func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
+	if o.version != "" && !rule.in(o.version) {
+		return
+	}
 	if o.counts == nil {
 		o.counts = map[string]int{}
 	}
@@ -48,7 +57,7 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 		o.counts[rule.ID]++
 		return
 	}
-	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args...), Fix: rule.Fix}
+	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args...), Fix: rule.Fix, Edits: rule.edits}
 	if at != nil {
 		finding.Location = at.Locate()
 	}
@@ -90,6 +99,25 @@ func (o *Outcome) Stop() { o.stopped = true }
 // failure overrides it.
 func (o *Outcome) NotApplicable() { o.notApplicable = true }
 
+// Absent says that the target does not publish the check's subject. The step
+// warns and stops as it sees fit. If the check is [Target.Optional] and nothing
+// fails, the check does not apply, and keeps only its notes and evidence.
+func (o *Outcome) Absent() { o.absent = true }
+
+// Incomplete says that the step goes on without a document, for the reason err.
+// If that is [fetch.Transient] the report is incomplete, since a later scan may
+// find more. The step should also report what it did without.
+func (o *Outcome) Incomplete(err error) {
+	if err != nil && o.missed == "" && fetch.Transient(err) {
+		o.missed = fetch.CauseOf(err)
+	}
+}
+
+// Conclude says in a few words what the step established, for the top of a
+// report: "all 5 pages have text without JavaScript". It formats as
+// [Outcome.Report] does.
+func (o *Outcome) Conclude(format string, args ...any) { o.conclusion = sprintf(format, args...) }
+
 func sprintf(format string, args ...any) string {
 	if false {
 		_ = fmt.Sprintf(format, args...) // so that go vet checks the callers' formats
@@ -116,6 +144,8 @@ func (o *Outcome) status() evidence.Status {
 // fill copies the outcome into step.
 func (o *Outcome) fill(step *evidence.Step) {
 	step.Status, step.Stopped = o.status(), o.stopped
+	step.Absent, step.Conclusion = o.absent, o.conclusion
+	step.Incomplete, step.Cause = o.missed != "", o.missed
 	step.Findings = append(step.Findings, o.findings...)
 	slices.SortStableFunc(step.Findings, func(a, b evidence.Finding) int {
 		return cmp.Or(

@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
@@ -11,31 +12,42 @@ import (
 // publish makes a result fit to leave the scan: it quotes each finding's line,
 // and redacts and escapes all text. It runs last, because any check may be the
 // one that detects a secret.
-func (s *scan) publish(result *Result) {
+func (s *scan) publish(result *Result, targets []*Target) {
 	var findings []*evidence.Finding
-	for _, steps := range result.Steps {
+	var quotes []quote
+	for check, steps := range result.Steps {
+		first := len(findings)
 		for _, step := range steps {
 			for i := range step.Findings {
 				findings = append(findings, &step.Findings[i])
 			}
 		}
+		quotes = append(quotes, targets[check].quote(findings[first:])...)
 	}
-	quotes := s.quote(findings)
+	result.Base = s.clean(result.Base)
 	for i, f := range findings {
 		f.Message, f.Fix = s.clean(f.Message), s.clean(f.Fix)
 		at := &f.Location
 		at.Resource, at.Pointer = s.clean(plain.Clip(at.Resource, maxMessage)), s.clean(plain.Clip(at.Pointer, maxMessage))
 		at.Excerpt, at.ExcerptColumn = s.excerpt(quotes[i])
+		if !f.Edits.IsZero() && slices.ContainsFunc(f.Edits.All(), s.revealsSecret) {
+			f.Edits = evidence.Edits{}
+		}
 	}
 	for _, steps := range result.Steps {
 		for i := range steps {
-			steps[i].Evidence = s.cleanEvidence(steps[i].Evidence)
+			steps[i].Evidence, steps[i].Conclusion = s.cleanEvidence(steps[i].Evidence), s.clean(steps[i].Conclusion)
 		}
 	}
 	for i := range result.Requests {
 		r := &result.Requests[i]
 		r.URL, r.ContentType, r.Error = s.clean(r.URL), s.clean(r.ContentType), s.clean(r.Error)
 	}
+}
+
+// revealsSecret reports whether e would need redacting, which would make it wrong.
+func (s *scan) revealsSecret(e evidence.Edit) bool {
+	return s.secrets.Redact(e.Text) != e.Text || s.secrets.Redact(e.At.Resource) != e.At.Resource
 }
 
 func (s *scan) clean(text string) string { return plain.Line(s.secrets.Redact(text)) }

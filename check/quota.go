@@ -1,96 +1,143 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"sync"
 
 	"github.com/agentready/agentready/fetch"
 )
 
-// A quota divides a scan's requests among its checks so that who runs out never
-// depends on timing. Each check has a share. One that needs more waits until
-// every other has finished or used its share, and then, after the checks before
-// it, draws on what is left.
+// A quota divides a scan's requests among its checks, so that a shared request
+// counts once and who runs out never depends on timing. It works in rounds. In
+// each, a check pays from its share for whatever no earlier round asked for.
+// When every check has finished or spent its share, what the distinct requests
+// leave of the limit is dealt out again.
 type quota struct {
 	limit int
 
 	mu      sync.Mutex
-	spare   int
+	round   int
+	asked   map[exchangeKey]int  // the round in which each was first asked for
+	common  map[exchangeKey]bool // set aside in the first round, and so free
+	retries int
 	shares  []share
-	changed chan struct{} // made by a waiter; closed when a share changes
+	dealt   chan struct{} // made by a waiter; closed at the next round
 }
 
 type share struct {
-	left     int
-	finished bool
+	need              float64
+	left              int
+	waiting, finished bool
 }
 
-func newQuota(limit int, checks []Check) *quota {
-	q := &quota{limit: limit, spare: limit, shares: make([]share, len(checks))}
-	needs, total := make([]float64, len(checks)), 0.0
-	for i, c := range checks {
-		needs[i] = float64(cmp.Or(max(c.Meta().Requests, 0), 10))
-		total += needs[i]
-	}
+func newQuota(limit int, needs []int) *quota {
+	q := &quota{limit: limit, asked: make(map[exchangeKey]int, 64), shares: make([]share, len(needs))}
 	for i, need := range needs {
-		q.shares[i].left = min(int(float64(min(limit, 1<<30))*need/total), q.spare)
-		q.spare -= q.shares[i].left
+		q.shares[i].need = float64(need)
 	}
 	return q
 }
 
-func (q *quota) take(ctx context.Context, check int) error {
+// begin deals the first shares. Until then, requests are paid for by nobody.
+func (q *quota) begin(common map[exchangeKey]bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	own := &q.shares[check]
-	for own.left == 0 && !q.mayOverdraw(check) {
-		if q.changed == nil {
-			q.changed = make(chan struct{})
-		}
-		changed := q.changed
-		q.mu.Unlock()
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-		if q.mu.Lock(); ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
+	if len(common) > q.spare()/2 {
+		common = nil
 	}
-	switch {
-	case own.left > 0:
-		own.left--
-		q.announce()
-	case q.spare > 0:
-		q.spare--
-	default:
-		return &fetch.LimitError{Limit: "Requests", Max: fmt.Sprintf("%d requests", q.limit)}
-	}
-	return nil
+	q.deal(common)
 }
 
-func (q *quota) mayOverdraw(check int) bool {
-	for other, s := range q.shares {
-		if !s.finished && (other < check || s.left > 0) {
-			return false
+func (q *quota) spare() int { return q.limit - len(q.asked) - q.retries }
+
+func (q *quota) deal(common map[exchangeKey]bool) {
+	q.round, q.common = q.round+1, common
+	spare, total := min(q.spare()-len(common), math.MaxInt32), 0.0
+	for _, s := range q.shares {
+		if !s.finished {
+			total += s.need
 		}
 	}
+	for i := range q.shares {
+		if s := &q.shares[i]; !s.finished {
+			s.left, s.waiting = max(min(int(math.Ceil(float64(spare)*s.need/total)), spare), 0), false
+			spare, total = spare-s.left, total-s.need
+		}
+	}
+	if q.dealt != nil {
+		close(q.dealt)
+		q.dealt = nil
+	}
+}
+
+// take admits a request that the check has not made before.
+func (q *quota) take(ctx context.Context, check int, key exchangeKey) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for own := &q.shares[check]; ; {
+		round, asked := q.asked[key]
+		switch {
+		case asked && (round < q.round || q.spare() <= 0):
+			return nil
+		case q.spare() <= 0:
+			return &fetch.LimitError{Limit: "Requests", Max: fmt.Sprintf("%d requests", q.limit)}
+		case q.round == 0, q.common[key]:
+		case own.left > 0:
+			own.left--
+		default:
+			if err := q.await(ctx, own); err != nil {
+				return err
+			}
+			continue
+		}
+		q.asked[key] = q.round
+		return nil
+	}
+}
+
+// await waits for the next round, with q.mu released.
+func (q *quota) await(ctx context.Context, own *share) error {
+	if q.dealt == nil {
+		q.dealt = make(chan struct{})
+	}
+	dealt := q.dealt
+	own.waiting = true
+	q.dealIfIdle()
+	q.mu.Unlock()
+	select {
+	case <-dealt:
+	case <-ctx.Done():
+	}
+	q.mu.Lock()
+	own.waiting = false
+	return context.Cause(ctx)
+}
+
+func (q *quota) dealIfIdle() {
+	for _, s := range q.shares {
+		if !s.finished && !s.waiting {
+			return
+		}
+	}
+	q.deal(nil)
+}
+
+// retry reports whether the limit has room for a request to be made again.
+func (q *quota) retry() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.spare() <= 0 {
+		return false
+	}
+	q.retries++
 	return true
 }
 
 func (q *quota) finish(check int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.spare += q.shares[check].left
-	q.shares[check] = share{finished: true}
-	q.announce()
-}
-
-func (q *quota) announce() {
-	if q.changed != nil {
-		close(q.changed)
-		q.changed = nil
-	}
+	q.shares[check].finished = true
+	q.dealIfIdle()
 }

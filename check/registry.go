@@ -61,7 +61,7 @@ func (r *Registry) Lookup(ref string) (Check, error) {
 		}
 		versions = append(versions, e.version)
 		fits := !pinned || e.version == version || strings.HasPrefix(e.version, version+".")
-		if fits && (found == nil || semver.Prerelease("v"+e.version) == "") {
+		if fits && (found == nil || isPrerelease(found.Meta().Version) || !isPrerelease(e.version)) {
 			found = e.check
 		}
 	}
@@ -76,6 +76,8 @@ func (r *Registry) Lookup(ref string) (Check, error) {
 	}
 	return nil, fmt.Errorf("no check is called %q; there are: %s", id, strings.Join(slices.Compact(ids), ", "))
 }
+
+func isPrerelease(version string) bool { return semver.Prerelease("v"+version) != "" }
 
 // All returns every check, by id and then oldest version first.
 func (r *Registry) All() []Check {

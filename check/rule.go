@@ -2,6 +2,10 @@ package check
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -20,6 +24,60 @@ type Rule struct {
 	Fix string
 	// Clause cites what the rule comes from, or says that it is the check's own.
 	Clause string
+	// Since is the first version of the check that has the rule, and Until the
+	// first that no longer does. Empty means no bound. See [New].
+	Since, Until string
+
+	edits evidence.Edits
+}
+
+func (r Rule) in(version string) bool {
+	return (r.Since == "" || compareVersions(version, r.Since) >= 0) && (r.Until == "" || compareVersions(version, r.Until) < 0)
+}
+
+// compareVersions takes a pre-release to have the rules of its release.
+func compareVersions(version, bound string) int {
+	release, _, _ := strings.Cut(version, "-")
+	return semver.Compare("v"+release, "v"+bound)
+}
+
+// rulesOf returns the rules and criteria that meta's version has.
+func rulesOf(meta Meta) (rules []Rule, criteria []Criterion) {
+	lacks := map[string]bool{}
+	for _, rule := range meta.Rules {
+		if rule.in(meta.Version) {
+			rules, lacks[rule.ID] = append(rules, rule), false
+		} else if _, met := lacks[rule.ID]; !met {
+			lacks[rule.ID] = true
+		}
+	}
+	for _, c := range meta.Criteria {
+		kept := slices.DeleteFunc(slices.Clone(c.Rules), func(id string) bool { return lacks[id] })
+		if len(kept) > 0 || len(c.Rules) == 0 {
+			criteria = append(criteria, Criterion{c.ID, c.Summary, kept})
+		}
+	}
+	return rules, criteria
+}
+
+// WithEdit returns r with one more edit for one finding: text in place of what
+// stands at a place. Give only edits that are certainly right, as programs apply
+// them unseen. A place whose end is not known adds nothing.
+func (r Rule) WithEdit(at Locator, text string) Rule {
+	return r.WithEdits(evidence.Edit{At: at.Locate(), Text: text})
+}
+
+// WithEdits is like [Rule.WithEdit] for several edits, and adds all or none.
+func (r Rule) WithEdits(edits ...evidence.Edit) Rule {
+	edits = slices.Clone(edits)
+	for i, e := range edits {
+		if e.At.EndLine == 0 {
+			return r
+		}
+		edits[i].At = evidence.Location{Resource: e.At.Resource, Line: e.At.Line, Column: e.At.Column, EndLine: e.At.EndLine, EndColumn: e.At.EndColumn}
+	}
+	r.edits = r.edits.With(edits...)
+	return r
 }
 
 // WithFix returns r with advice for one finding in place of its general fix.
@@ -39,13 +97,13 @@ type Criterion struct {
 
 var (
 	ruleUnreadable = Rule{
-		ID: "unreadable", Severity: evidence.SeverityWarn,
-		Summary: "A step could not look, so its status is error and its check has no score.",
+		ID: "unreadable", Severity: evidence.SeverityInfo,
+		Summary: "A step could not look, so its status is error and its check has no score. Where code may answer for a build folder, the step does not apply instead.",
 		Fix:     "Follow the advice for the cause, then scan again.",
 		Clause:  "Common to all checks.",
 	}
 	ruleInternal = Rule{
-		ID: "internal-error", Severity: evidence.SeverityWarn,
+		ID: "internal-error", Severity: evidence.SeverityInfo,
 		Summary: "The check itself failed. This says nothing about the site.",
 		Fix:     fetch.CauseInternal.Advice(),
 		Clause:  "Common to all checks.",
@@ -53,7 +111,7 @@ var (
 )
 
 // RunnerRules returns the rules that [Run] itself raises, in any check, on a
-// step whose status is error.
+// step that could not look. They are notes, as they say nothing of the site.
 func RunnerRules() []Rule { return []Rule{ruleUnreadable, ruleInternal} }
 
 func validateRules(meta Meta, steps map[string]bool) error {
@@ -62,6 +120,10 @@ func validateRules(meta Meta, steps map[string]bool) error {
 		switch {
 		case rule.ID == "" || ids[rule.ID]:
 			return fmt.Errorf("rule id %q is empty, repeated or reserved", rule.ID)
+		case slices.ContainsFunc([]string{rule.Since, rule.Until}, func(v string) bool { return v != "" && !semver.IsValid("v"+v) }):
+			return fmt.Errorf("rule %q has a Since or Until that is not like 1.0.0", rule.ID)
+		case !rule.in(meta.Version):
+			return fmt.Errorf("rule %q is not in version %s; check.New leaves such rules out", rule.ID, meta.Version)
 		case rule.Step != "" && !steps[rule.Step]:
 			return fmt.Errorf("rule %q names the unknown step %q", rule.ID, rule.Step)
 		case rule.Severity != evidence.SeverityInfo && rule.Severity != evidence.SeverityWarn && rule.Severity != evidence.SeverityFail:

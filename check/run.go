@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"time"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/connections"
 )
 
@@ -19,13 +22,33 @@ type Job struct {
 	Fetcher fetch.Fetcher
 	Limits  Limits
 	Checks  []Check
+
+	// Path is the escaped path of the URL that was asked for, from which the base
+	// is found. The default is "/".
+	Path string
+	// Optional holds the ids of the checks whose subjects nobody demands.
+	Optional []string
+	// Paths adds to [Target.Paths] those of checks that do not run.
+	Paths []string
+	// Probe lets the checks probe; see [Target.Probing].
+	Probe bool
+	// Sample is [Target.Sample]. The default is 8.
+	Sample int
+	Hooks  []Hooks
 }
+
+const defaultSample = 8
+
+// SampleAll is a sample larger than any list that is read.
+const SampleAll = 1_000_000
 
 // A Result is what a [Job] found, not yet scored. It holds no secret that the
 // scan detected.
 type Result struct {
 	// Steps holds the steps of each of the job's checks, in the same order.
 	Steps [][]evidence.Step
+	// Base is [Target.Base].
+	Base string
 	// Requests are sorted by URL.
 	Requests []evidence.Request
 }
@@ -40,36 +63,68 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if job.Fetcher == nil || job.Target == "" {
 		return Result{}, errors.New("check: a job needs a target and a fetcher")
 	}
+	if job.Sample < 0 || job.Path != "" && job.Path[0] != '/' {
+		return Result{}, errors.New("check: a job's sample is negative, or its path does not start with a slash")
+	}
 	if err := job.Limits.Validate(); err != nil {
 		return Result{}, err
 	}
 	ctx, hangUp := connections.Open(ctx)
 	defer hangUp()
-	s, cancel := newScan(ctx, job)
-	defer cancel()
+	s, end := newScan(ctx, job)
+	defer end()
 
 	result := Result{Steps: make([][]evidence.Step, len(job.Checks))}
-	run := func(i int) {
-		target := &Target{scan: s, check: i}
-		result.Steps[i] = runSteps(s.ctx, job.Checks[i].Steps(), target)
-		target.prefetches.Wait()
-		s.quota.finish(i)
+	targets := make([]*Target, len(job.Checks))
+	for i := range targets {
+		targets[i] = &Target{scan: s, check: i}
 	}
 	var others sync.WaitGroup
-	for i := 1; i < len(job.Checks); i++ {
-		others.Go(func() { run(i) })
-	}
-	if len(job.Checks) > 0 {
-		run(0)
+	if len(targets) > 0 {
+		targets[0].begin()
+		for _, t := range targets[1:] {
+			others.Go(func() { result.Steps[t.check] = t.run() })
+		}
+		result.Steps[0] = targets[0].run()
 	}
 	others.Wait()
 	s.background.Wait()
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	result.Requests = s.requests()
-	s.publish(&result)
+	result.Base, result.Requests = s.base, s.requests()
+	s.publish(&result, targets)
 	return result, nil
+}
+
+func (t *Target) run() []evidence.Step {
+	s, start := t.scan, time.Now()
+	s.hooks.checkStarted(s.ctx, s.metas[t.check])
+	steps := runSteps(s.ctx, s.job.Checks[t.check].Steps(), t)
+	t.prefetches.Wait()
+	if s.quota.finish(t.check); t.Optional() {
+		excuse(steps)
+	}
+	s.hooks.checkEnded(s.ctx, s.metas[t.check], time.Since(start))
+	return steps
+}
+
+// excuse makes the steps of an optional check not apply, if its subject is absent.
+func excuse(steps []evidence.Step) {
+	if !slices.ContainsFunc(steps, func(s evidence.Step) bool { return s.Absent }) ||
+		slices.ContainsFunc(steps, func(s evidence.Step) bool { return s.Status.Worse(evidence.StatusWarn) }) {
+		return
+	}
+	for i := range steps {
+		step := &steps[i]
+		step.Status = evidence.StatusNotApplicable
+		step.Findings = slices.DeleteFunc(step.Findings, func(f evidence.Finding) bool {
+			if f.Severity == evidence.SeverityWarn {
+				delete(step.Omitted, f.Rule)
+			}
+			return f.Severity == evidence.SeverityWarn
+		})
+	}
 }
 
 func runSteps(ctx context.Context, steps []Step, target *Target) []evidence.Step {
@@ -92,32 +147,46 @@ func runSteps(ctx context.Context, steps []Step, target *Target) []evidence.Step
 }
 
 func runStep(ctx context.Context, step Step, target *Target, result *evidence.Step) {
-	out := &Outcome{keep: target.scan.limits.Findings}
+	out := &Outcome{keep: target.scan.limits.Findings, version: target.version()}
 	err := ctx.Err()
 	if err == nil {
 		err = protect(func() error { return step.Run(ctx, target, out) })
 	}
 	if _, named := errors.AsType[*fetch.Error](err); ctx.Err() != nil && !named {
 		// The step may have been cut short, so its silence proves nothing.
-		err = &fetch.Error{URL: target.URL(), Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
+		err = target.scan.failure(ctx, target.URL(), context.Cause(ctx))
 	}
 	if out.evidence != nil {
 		if fault := protect(func() (err error) {
 			if result.Evidence, err = evidence.New(out.evidence); err != nil {
 				return faultError{err}
 			}
+			if tabular, ok := out.evidence.(evidence.Tabular); ok {
+				result.Tables = tabular.Tables()
+			}
 			return nil
 		}); fault != nil {
 			err = fault
 		}
 	}
-	if err != nil {
-		result.Cause = reportError(out, target, err)
+	if err == nil {
+		out.fill(result)
+		return
 	}
-	out.fill(result)
-	if err != nil {
-		result.Status, result.Stopped = evidence.StatusError, true
+	cause := reportError(out, target, err)
+	out.Stop()
+	out.NotApplicable()
+	if out.fill(result); !target.beyondSight(err) {
+		result.Status, result.Cause, result.Incomplete = evidence.StatusError, cause, false
 	}
+}
+
+// beyondSight reports whether err is no more than is to be expected of a scan of
+// a folder: code may answer, or an optional subject lies on another host.
+func (t *Target) beyondSight(err error) bool {
+	failed, ok := errors.AsType[*fetch.Error](err)
+	return ok && (failed.Cause == fetch.CauseDynamic ||
+		failed.Cause == fetch.CauseOffline && t.Optional() && !weburl.SameOrigin(failed.URL, t.URL()))
 }
 
 // reportError raises the finding that explains err, and returns its cause.

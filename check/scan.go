@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,26 +14,34 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/meter"
+	"github.com/agentready/agentready/internal/pace"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
 )
 
-// maxInFlight is the most exchanges that one scan has open at once.
-const maxInFlight = 32
-
 // A scan is what the checks of one [Run] share: each exchange, made once.
 type scan struct {
+	job    Job
+	metas  []Meta
+	limits Limits
+	origin string // empty for a local file
+	base   string
+
 	ctx        context.Context
-	target     string
-	origin     string // empty for a local file
+	clock      *pace.Clock     // the same as ctx
+	asking     context.Context // ends at lastAnswer, when requests do
+	lastAnswer time.Time
+	late, over error // a request's time is up; the scan's is
+
 	fetcher    fetch.Fetcher
-	limits     Limits
-	lastAnswer time.Time // when requests end
+	hooks      hookList
+	guest      *pace.Guest
+	memory     meter.Func
 	quota      *quota
 	secrets    secret.Redactor
 	bytes      atomic.Int64 // in bodies
 	values     atomic.Int64 // in parsed documents
-	inFlight   chan struct{}
 	background sync.WaitGroup
 
 	mu        sync.Mutex
@@ -39,59 +49,79 @@ type scan struct {
 	documents map[*fetch.Response]*Document
 }
 
-func newScan(ctx context.Context, job Job) (*scan, context.CancelFunc) {
-	limits := job.Limits.withDefaults()
-	s := &scan{
-		target: job.Target, origin: weburl.Origin(job.Target), fetcher: job.Fetcher, limits: limits,
-		lastAnswer: time.Now().Add(limits.ScanTimeout - limits.ScanTimeout/10),
-		quota:      newQuota(limits.Requests, job.Checks),
-		inFlight:   make(chan struct{}, maxInFlight),
-		exchanges:  map[exchangeKey]*exchange{},
-	}
-	var cancel context.CancelFunc
-	s.ctx, cancel = context.WithTimeoutCause(ctx, limits.ScanTimeout, s.outOfTime())
-	return s, cancel
-}
+// hopsPerLink is the requests allowed for each link of a sample, as many
+// redirect, and other checks read some of the same pages in other ways.
+const hopsPerLink = 4
 
-func (s *scan) outOfTime() error {
-	return &fetch.LimitError{Limit: "ScanTimeout", Max: s.limits.ScanTimeout.String()}
+func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
+	limits, needs := job.Limits.withDefaults(), make([]int, len(job.Checks))
+	job.Sample = min(cmp.Or(job.Sample, defaultSample), SampleAll)
+	s := &scan{
+		job: job, metas: make([]Meta, len(job.Checks)), origin: weburl.Origin(job.Target), base: "/",
+		fetcher: job.Fetcher, hooks: job.Hooks, memory: meter.From(ctx),
+		late:      &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
+		over:      &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
+		exchanges: make(map[exchangeKey]*exchange, 64), documents: map[*fetch.Response]*Document{},
+	}
+	for i, c := range job.Checks {
+		s.metas[i] = c.Meta()
+		sampled := max(s.metas[i].Lists, 0) * hopsPerLink * job.Sample
+		if needs[i] = cmp.Or(max(s.metas[i].Requests, 0), 10) + sampled/2; job.Limits.Requests == 0 {
+			limits.Requests += sampled
+		}
+	}
+	deadline := time.Now().Add(limits.ScanTimeout)
+	s.limits, s.quota, s.lastAnswer = limits, newQuota(limits.Requests, needs), deadline.Add(-limits.ScanTimeout/10)
+	s.guest = pace.NewGuest(ctx, limits.RequestTimeout*3/4, s.lastAnswer)
+	s.clock = pace.Start(ctx, limits.ScanTimeout, deadline, s.over, s.over)
+	asking, stopAsking := context.WithDeadlineCause(s.clock, s.lastAnswer, s.over)
+	s.ctx, s.asking = s.clock, asking
+	return s, func() {
+		stopAsking()
+		s.clock.Stop()
+		s.guest.Close()
+	}
 }
 
 // document returns the one Document of a response.
 func (s *scan) document(resp *fetch.Response) *Document {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.documents == nil {
-		s.documents = map[*fetch.Response]*Document{}
-	}
 	if s.documents[resp] == nil {
-		s.documents[resp] = &Document{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, scan: s}
+		s.documents[resp] = &Document{URL: resp.URL, Status: resp.Status, Header: resp.Header, Body: resp.Body, Partial: resp.Partial, Static: resp.Static, scan: s}
 	}
 	return s.documents[resp]
 }
 
 // requests lists the exchanges, in an order that does not depend on timing.
 func (s *scan) requests() []evidence.Request {
-	list := make([]evidence.Request, 0, len(s.exchanges))
-	for key, x := range s.exchanges {
-		record := evidence.Request{Method: key.method, URL: key.url, Accept: key.accept}
+	keys := slices.SortedFunc(maps.Keys(s.exchanges), func(a, b exchangeKey) int {
+		if a.url != b.url {
+			return strings.Compare(a.url, b.url)
+		}
+		return cmp.Or(cmp.Compare(a.method, b.method), cmp.Compare(a.accept, b.accept), cmp.Compare(a.variant, b.variant), cmp.Compare(a.keep, b.keep))
+	})
+	list := make([]evidence.Request, len(keys))
+	for i, key := range keys {
+		x := s.exchanges[key]
+		record := evidence.Request{Method: key.method, URL: key.url, Accept: key.accept, UserAgent: x.req.UserAgent, Retries: x.retries}
 		failed, _ := errors.AsType[*fetch.Error](x.err)
 		if x.tooLarge() {
-			failed = s.tooLarge(fetch.Request{MaxBytes: x.maxBytes})
+			failed = s.tooLarge(x.req)
 		}
 		switch {
 		case failed == nil:
-			record.Status, record.Bytes = x.resp.Status, len(x.resp.Body)
+			record.Status, record.Bytes, record.Partial = x.resp.Status, x.size, x.resp.Partial
 			record.ContentType = plain.Name(x.resp.Header.Get("Content-Type"))
+			if x.resp.Partial && int64(x.size) < x.req.MaxBytes {
+				record.Bytes = 0 // where it was cut depends on timing
+			}
 		case failed.Err == nil:
 			record.Error = string(failed.Cause)
 		default:
 			record.Error = plain.Clip(failed.Err.Error(), maxMessage)
 		}
-		list = append(list, record)
+		list[i] = record
 	}
-	slices.SortFunc(list, func(a, b evidence.Request) int {
-		return cmp.Or(cmp.Compare(a.URL, b.URL), cmp.Compare(a.Method, b.Method), cmp.Compare(a.Accept, b.Accept))
-	})
 	return list
 }

@@ -18,13 +18,17 @@ type Edits struct {
 	items string // JSON objects with commas between them
 }
 
-// With returns e and then edit.
-func (e Edits) With(edit Edit) Edits {
-	item, _ := json.Marshal(edit) // strings and numbers always encode
-	if e.IsZero() {
-		return Edits{string(item)}
+// With returns e and then edits.
+func (e Edits) With(edits ...Edit) Edits {
+	if len(edits) == 0 {
+		return e
 	}
-	return Edits{e.items + "," + string(item)}
+	array, _ := json.Marshal(edits) // strings and numbers always encode
+	items := string(array[1 : len(array)-1])
+	if e.IsZero() {
+		return Edits{items}
+	}
+	return Edits{e.items + "," + items}
 }
 
 // All returns the edits in order.
@@ -49,9 +53,6 @@ func (e *Edits) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &all); err != nil {
 		return fmt.Errorf("evidence: edits: %w", err)
 	}
-	if *e = (Edits{}); len(all) > 0 {
-		array, _ := json.Marshal(all) // as in With
-		e.items = string(array[1 : len(array)-1])
-	}
+	*e = Edits{}.With(all...)
 	return nil
 }

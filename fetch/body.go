@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"strings"
 
@@ -23,30 +24,71 @@ const (
 
 // readResponse returns the decompressed body of a success, and whatever can be
 // had of the start of any other answer.
-func readResponse(ctx context.Context, in *http.Response, req Request) ([]byte, error) {
+func readResponse(ctx context.Context, in *http.Response, req Request) (body []byte, partial bool, err error) {
 	if req.Method == http.MethodHead || in.Body == http.NoBody {
-		return nil, nil
+		return nil, false, nil
 	}
 	r, size, err := decompress(in)
 	if in.StatusCode/100 != 2 {
 		if err != nil {
-			return nil, nil //nolint:nilerr // the status is the answer
+			return nil, false, nil //nolint:nilerr // the status is the answer
 		}
 		start, _ := io.ReadAll(io.LimitReader(r, errorPageBytes))
-		return start, nil
+		return start, false, nil
 	}
-	var body []byte
 	if err == nil {
-		body, err = readAll(ctx, r, size, req)
+		body, partial, err = readBody(ctx, r, size, in.Header, req)
+	}
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil && req.Partial { // a stream that was cut off
+		return body, true, nil
 	}
 	if cause := CauseOf(err); err != nil && (cause == CauseDropped || cause == CauseOther) {
 		words := "the body was cut short"
 		if cause == CauseOther {
 			words = "the body could not be decoded: " + err.Error()
 		}
-		return nil, &Error{Cause: CauseTruncated, Err: &described{words, err}}
+		return nil, false, &Error{Cause: CauseTruncated, Err: &described{words, err}}
 	}
-	return body, err
+	return body, partial, err
+}
+
+func isEventStream(header http.Header) bool {
+	return strings.HasPrefix(strings.ToLower(header.Get("Content-Type")), "text/event-stream")
+}
+
+// readBody reads as much of r as req asks for. Size is -1 if it is not known.
+func readBody(ctx context.Context, r io.Reader, size int64, header http.Header, req Request) (body []byte, partial bool, err error) {
+	if !req.Partial {
+		body, err = readAll(ctx, r, size, req)
+		return body, false, err
+	}
+	limit, charge := int(min(cmp.Or(req.MaxBytes, defaultMaxBytes), math.MaxInt32-1)), meter.From(ctx)
+	for err == nil {
+		if len(body) > limit {
+			return body[:limit], true, nil
+		}
+		if int64(len(body)) != size && req.Enough != nil && req.Enough(header, body) {
+			return body, true, nil
+		}
+		if len(body) == cap(body) {
+			more := max(len(body), 4<<10)
+			if rest := size - int64(len(body)); rest >= 0 && (rest < chunkBytes || len(body) >= chunkBytes) {
+				more = int(min(rest, int64(limit))) + 1 // one more, to meet the end
+			}
+			more = min(more, limit+1-len(body))
+			if err := cmp.Or(context.Cause(ctx), charge(ctx, int64(more))); err != nil {
+				return nil, false, err
+			}
+			body = append(make([]byte, 0, len(body)+more), body...)
+		}
+		var n int
+		n, err = r.Read(body[len(body):cap(body)])
+		body = body[:len(body)+n]
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return body[:min(len(body), limit)], len(body) > limit, err
 }
 
 // decompress returns a reader of the body, and its size or -1.

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 	"syscall"
+
+	"github.com/agentready/agentready/internal/plain"
 )
 
 // failure returns err as an *Error about target.
@@ -47,6 +49,14 @@ func diagnose(err error) (Cause, string) {
 			return CauseTimeout, "timed out: " + limit.Error()
 		}
 		return CauseLimit, ""
+	}
+	switch {
+	case outOfFiles(err):
+		return CauseLocal, "the scanning machine reached its limit of " + openFiles
+	case errors.Is(err, syscall.ENOBUFS), errors.Is(err, syscall.ENOMEM):
+		return CauseLocal, "the scanning machine has no memory for another connection"
+	case err != nil && strings.Contains(err.Error(), "server response headers exceeded"):
+		return CauseLimit, "its header is larger than the limit of " + plain.Bytes(maxHeaderBytes)
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		if dns.IsNotFound {

@@ -35,15 +35,19 @@ func (f folder) Fetch(ctx context.Context, req Request) (*Response, error) {
 	if !fs.ValidPath(name) {
 		return nil, &Error{URL: req.URL, Cause: CauseOutside, Err: errOutside}
 	}
-	name, body, err := f.read(ctx, name, req)
+	if isWrite(req) {
+		return nil, &Error{URL: req.URL, Cause: CauseDynamic, Err: errors.New("a folder cannot answer a " + req.Method)}
+	}
+	resp := &Response{URL: req.URL, Status: http.StatusOK, Header: http.Header{}, Static: true}
+	err := f.read(ctx, name, req, resp)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	switch {
 	case err == nil:
-		return &Response{URL: req.URL, Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType(name)}}, Body: body}, nil
+		return resp, nil
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG), errors.Is(err, syscall.EINVAL):
-		return &Response{URL: req.URL, Status: http.StatusNotFound, Header: http.Header{}}, nil
+		return &Response{URL: req.URL, Status: http.StatusNotFound, Header: http.Header{}, Static: true}, nil
 	case strings.Contains(err.Error(), "escapes from parent"): // os does not export this error
 		return nil, &Error{URL: req.URL, Cause: CauseOutside, Err: errOutside}
 	}
@@ -52,7 +56,7 @@ func (f folder) Fetch(ctx context.Context, req Request) (*Response, error) {
 
 var errOutside = errors.New("it lies outside the folder that may be read")
 
-func (f folder) read(ctx context.Context, name string, req Request) (found string, body []byte, err error) {
+func (f folder) read(ctx context.Context, name string, req Request, resp *Response) error {
 	info, err := fs.Stat(f.fsys, name)
 	if weburl.IsAbsolute(req.URL) {
 		if err == nil && info.IsDir() {
@@ -65,21 +69,22 @@ func (f folder) read(ctx context.Context, name string, req Request) (found strin
 	}
 	switch {
 	case err != nil:
-		return "", nil, err
+		return err
 	case info.IsDir():
-		return "", nil, fs.ErrNotExist
+		return fs.ErrNotExist
 	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
-		return "", nil, errors.New("it is not a regular file")
-	case req.Method == http.MethodHead:
-		return name, nil, nil
+		return errors.New("it is not a regular file")
+	}
+	if resp.Header.Set("Content-Type", mediaType(name)); req.Method == http.MethodHead {
+		return nil
 	}
 	file, err := f.fsys.Open(name)
 	if err != nil {
-		return "", nil, err
+		return err
 	}
 	defer file.Close()
-	body, err = readAll(ctx, file, info.Size(), req)
-	return name, body, err
+	resp.Body, resp.Partial, err = readBody(ctx, file, info.Size(), resp.Header, req)
+	return err
 }
 
 // mediaType does not ask package mime, whose answers differ between machines.

@@ -1,9 +1,10 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -53,6 +54,7 @@ type HTTP struct {
 const (
 	defaultTimeout = 15 * time.Second
 	maxHeaderBytes = 256 << 10
+	streamPatience = time.Second
 )
 
 // NewHTTP returns an HTTP fetcher. It fails only on a malformed Allow entry.
@@ -92,7 +94,7 @@ func guarded(original *http.Transport, g *guard) *http.Transport {
 	}
 	// A dialer turns HTTP/2 off, though the original may already offer it to servers.
 	t.ForceAttemptHTTP2 = t.ForceAttemptHTTP2 || t.TLSClientConfig != nil && slices.Contains(t.TLSClientConfig.NextProtos, "h2")
-	t.DialContext = g.wrap(dial)
+	t.DialContext = awaitFiles(g.wrap(dial))
 	t.TLSHandshakeTimeout = cmp.Or(t.TLSHandshakeTimeout, dialTimeout)
 	t.IdleConnTimeout = cmp.Or(t.IdleConnTimeout, defaultTimeout)
 	t.MaxResponseHeaderBytes = cmp.Or(t.MaxResponseHeaderBytes, maxHeaderBytes)
@@ -126,6 +128,13 @@ func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
 	if err != nil {
 		return nil, failure(ctx, req.URL, err)
 	}
+	cutOff := func() {}
+	if req.Partial {
+		var reading context.Context
+		reading, cutOff = context.WithCancel(out.Context())
+		defer cutOff()
+		out = out.WithContext(reading)
+	}
 	in, err := h.transport.RoundTrip(out)
 	if err != nil {
 		return nil, failure(ctx, req.URL, err)
@@ -134,28 +143,26 @@ func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
 		in.Body = http.NoBody
 	}
 	defer in.Body.Close()
-	body, err := readResponse(ctx, in, req)
-	if err != nil {
+	if req.Partial && out.Method == http.MethodGet && isEventStream(in.Header) {
+		defer time.AfterFunc(streamPatience, cutOff).Stop()
+	}
+	resp := &Response{URL: out.URL.String(), Status: in.StatusCode, Header: in.Header}
+	if resp.Body, resp.Partial, err = readResponse(ctx, in, req); err != nil {
 		return nil, failure(ctx, req.URL, err)
 	}
-	return &Response{URL: out.URL.String(), Status: in.StatusCode, Header: in.Header, Body: body}, nil
+	return resp, nil
 }
 
 func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) {
-	method := cmp.Or(req.Method, http.MethodGet)
-	if method != http.MethodGet && method != http.MethodHead {
-		return nil, &Error{Cause: CauseBadRequest, Err: fmt.Errorf("the method is %s, not GET or HEAD", method)}
+	if err := req.Validate(); err != nil {
+		return nil, &Error{Cause: CauseBadRequest, Err: err}
 	}
 	u, err := weburl.Parse(req.URL)
 	if err != nil {
 		return nil, &Error{Cause: CauseBadRequest, Err: err}
 	}
 	u.User = nil
-	out := &http.Request{Method: method, URL: u, Host: u.Host, Header: http.Header{
-		"User-Agent":      {h.userAgent},
-		"Accept":          {cmp.Or(req.Accept, "*/*")},
-		"Accept-Encoding": {"gzip"},
-	}}
+	out := h.outgoing(req, u)
 	var proxy *url.URL
 	if h.own != nil && h.own.Proxy != nil {
 		if proxy, err = h.own.Proxy(out); err != nil {
@@ -171,4 +178,24 @@ func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) 
 		}
 	}
 	return out.WithContext(ctx), nil
+}
+
+func (h *HTTP) outgoing(req Request, u *url.URL) *http.Request {
+	out := &http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: u, Host: u.Host, Header: http.Header{
+		"User-Agent":      {h.userAgent},
+		"Accept":          {cmp.Or(req.Accept, "*/*")},
+		"Accept-Encoding": {"gzip"},
+	}}
+	if req.UserAgent != "" {
+		out.Header.Set("User-Agent", req.UserAgent+" "+h.userAgent)
+	}
+	if len(req.Body) > 0 {
+		out.Header.Set("Content-Type", "application/json")
+		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.Body)), nil }
+		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
+	}
+	for name, values := range req.Header {
+		out.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	return out
 }

@@ -15,6 +15,9 @@ import (
 // redirects as req directs. It refuses a loop, a step down from https to http,
 // and a target that is not http or https. A Fetcher that makes single
 // exchanges can use it to honour [Request.NoRedirect] and its neighbours.
+//
+// A POST or DELETE follows only a 307 or 308 within its origin. Any other
+// redirect is its answer.
 func Follow(ctx context.Context, f Fetcher, req Request) (*Response, error) {
 	hop := req
 	hop.NoRedirect = true
@@ -28,7 +31,18 @@ func Follow(ctx context.Context, f Fetcher, req Request) (*Response, error) {
 		if hop.URL, err = nextHop(req, visited, resp); err != nil {
 			return nil, &Error{URL: req.URL, Cause: CauseRedirect, Err: err}
 		}
+		if isWrite(req) && !carriesWrite(resp.Status, req.URL, hop.URL) {
+			return resp, nil
+		}
 	}
+}
+
+func isWrite(req Request) bool {
+	return req.Method == http.MethodPost || req.Method == http.MethodDelete
+}
+
+func carriesWrite(status int, from, to string) bool {
+	return (status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect) && weburl.SameOrigin(from, to)
 }
 
 func isRedirect(status int) bool {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/agentready/agentready/fetch/weburl"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check"
@@ -35,12 +37,22 @@ type Result struct {
 type Option func(*settings)
 
 type settings struct {
-	origin string
-	limits check.Limits
-	web    fetch.Fetcher
+	origin          string
+	limits          check.Limits
+	web             fetch.Fetcher
+	probe, optional bool
+	sample          int
 }
 
-// WithOrigin makes [Run] scan another site than [Origin].
+func (s settings) job(c check.Check, target string, f fetch.Fetcher) check.Job {
+	job := check.Job{Target: target, Fetcher: f, Limits: s.limits, Checks: []check.Check{c}, Probe: s.probe, Sample: s.sample}
+	if s.optional && c != nil {
+		job.Optional = []string{c.Meta().ID}
+	}
+	return job
+}
+
+// WithOrigin makes [Run] scan another site than [Origin]. It may have a path.
 func WithOrigin(origin string) Option { return func(s *settings) { s.origin = origin } }
 
 // WithLimits replaces the default limits.
@@ -48,6 +60,15 @@ func WithLimits(l check.Limits) Option { return func(s *settings) { s.limits = l
 
 // WithWeb answers the URLs that a file given to [RunFile] refers to.
 func WithWeb(f fetch.Fetcher) Option { return func(s *settings) { s.web = f } }
+
+// WithProbe turns probing on.
+func WithProbe() Option { return func(s *settings) { s.probe = true } }
+
+// WithSample sets how many links of each list are opened.
+func WithSample(n int) Option { return func(s *settings) { s.sample = n } }
+
+// AsOptional runs the check as a suite does that makes it optional.
+func AsOptional() Option { return func(s *settings) { s.optional = true } }
 
 func apply(opts []Option) settings {
 	s := settings{origin: Origin, web: new(fetch.Mux)}
@@ -63,7 +84,11 @@ func apply(opts []Option) settings {
 func Run(t testing.TB, c check.Check, site fetch.Fetcher, opts ...Option) *Result {
 	t.Helper()
 	s := apply(opts)
-	return run(t, c, check.Job{Target: s.origin, Fetcher: site, Limits: s.limits})
+	job := s.job(c, s.origin, site)
+	if u, err := weburl.Parse(s.origin); err == nil {
+		job.Target, job.Path = weburl.Origin(s.origin), u.EscapedPath()
+	}
+	return run(t, c, job)
 }
 
 // RunFile is like [Run] for the local file name in fsys. Without [WithWeb],
@@ -71,7 +96,7 @@ func Run(t testing.TB, c check.Check, site fetch.Fetcher, opts ...Option) *Resul
 func RunFile(t testing.TB, c check.Check, fsys fs.FS, name string, opts ...Option) *Result {
 	t.Helper()
 	s := apply(opts)
-	return run(t, c, check.Job{Target: name, Fetcher: localfile.Fetcher(fsys, ".", s.web), Limits: s.limits})
+	return run(t, c, s.job(c, name, localfile.Fetcher(fsys, ".", s.web)))
 }
 
 func run(t testing.TB, c check.Check, job check.Job) *Result {
@@ -79,7 +104,6 @@ func run(t testing.TB, c check.Check, job check.Job) *Result {
 	if err := new(check.Registry).Register(c); err != nil {
 		t.Fatal(err)
 	}
-	job.Checks = []check.Check{c}
 	ran, err := check.Run(t.Context(), job)
 	if err != nil {
 		t.Fatal(err)

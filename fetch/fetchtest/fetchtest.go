@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agentready/agentready/fetch"
@@ -23,6 +24,24 @@ type Reply struct {
 	Body        string
 	// Err, if set, is returned in place of a response.
 	Err error
+	// Answer, if set, is called for each request, and its reply stands in place
+	// of this one. It must be safe for concurrent use.
+	Answer func(fetch.Request) Reply
+}
+
+// When returns a reply that is other if the request's header field holds text,
+// and r if not. The field may be Accept, User-Agent or one of [fetch.Request.Header].
+func (r Reply) When(field, text string, other Reply) Reply {
+	return Reply{Answer: func(req fetch.Request) Reply {
+		header := http.Header{"Accept": {req.Accept}, "User-Agent": {req.UserAgent}}
+		for name, values := range req.Header {
+			header[http.CanonicalHeaderKey(name)] = values
+		}
+		if value := header.Get(field); value != "" && strings.Contains(value, text) {
+			return other
+		}
+		return r
+	}}
 }
 
 // JSON returns a reply of type application/json. A string or []byte is the body
@@ -54,7 +73,8 @@ func Redirect(to string) Reply {
 
 // Routes maps what is asked for to its reply. A key is a whole URL, a path on
 // any host (with or without a query), or "*" for all the rest; the most exact
-// key wins. What no key covers is 404.
+// key wins. A key may start with a method, as "POST /mcp" does, and then beats
+// the same key without one. What no key covers is 404.
 type Routes map[string]Reply
 
 // A Site is a [fetch.Fetcher] that answers from memory and records what it is
@@ -89,7 +109,10 @@ func (s *Site) answer(ctx context.Context, req fetch.Request) (*fetch.Response, 
 	s.requests = append(s.requests, req)
 	s.mu.Unlock()
 
-	reply := s.lookup(req.URL)
+	reply := s.lookup(cmp.Or(req.Method, http.MethodGet), req.URL)
+	for reply.Answer != nil {
+		reply = reply.Answer(req)
+	}
 	if reply.Err != nil {
 		return nil, reply.Err
 	}
@@ -106,14 +129,16 @@ func (s *Site) answer(ctx context.Context, req fetch.Request) (*fetch.Response, 
 	return resp, nil
 }
 
-func (s *Site) lookup(target string) Reply {
+func (s *Site) lookup(method, target string) Reply {
 	keys := []string{target}
 	if u, err := url.Parse(target); err == nil {
 		keys = append(keys, u.RequestURI(), u.Path)
 	}
 	for _, key := range append(keys, "*") {
-		if reply, ok := s.routes[key]; ok {
-			return reply
+		for _, key := range [...]string{method + " " + key, key} {
+			if reply, ok := s.routes[key]; ok {
+				return reply
+			}
 		}
 	}
 	return Reply{Status: http.StatusNotFound, ContentType: "text/plain", Body: "not found"}

@@ -7,6 +7,8 @@ const (
 	Depth  = 200
 	Values = 5_000_000
 	Growth = 500_000
+
+	LargeDocumentBytes = 52 << 20
 )
 
 // YAMLCost is how many values one YAML value counts as: the YAML parser holds a

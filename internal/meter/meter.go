@@ -5,7 +5,7 @@ package meter
 import "context"
 
 // A Func accounts for n more bytes. It may wait for memory to be free; an error
-// ends the read.
+// ends the read. A negative n gives bytes back.
 type Func func(ctx context.Context, n int64) error
 
 type key struct{}

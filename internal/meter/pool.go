@@ -2,25 +2,31 @@ package meter
 
 import (
 	"context"
+	"math"
 	"sync"
-)
 
-// free is what each account may hold without asking the pool, so that a scan of
-// small documents never waits for a large one.
-const free = 1 << 20
+	"github.com/agentready/agentready/internal/pace"
+)
 
 // A Pool is a memory budget that scans share. When it is empty, one account at
 // a time may overdraw it, since accounts that each hold a part and wait for
 // more would otherwise wait for ever.
 type Pool struct {
+	// free is what each account may hold without asking the pool, so that a scan
+	// of small documents never waits for a large one.
+	free int64
+
 	mu        sync.Mutex
 	left      int64
 	overdrawn *Account
-	released  chan struct{} // closed and replaced whenever an account closes
+	released  chan struct{} // closed and replaced whenever bytes come back
 }
 
-// NewPool returns a pool of size bytes.
-func NewPool(size int64) *Pool { return &Pool{left: size, released: make(chan struct{})} }
+// NewPool returns a pool of size bytes, for about so many accounts at once.
+func NewPool(size int64, accounts int) *Pool {
+	const mostFree, allFree = 1 << 20, 128 << 20
+	return &Pool{free: min(mostFree, allFree/int64(accounts)), left: size, released: make(chan struct{})}
+}
 
 // An Account is one scan's share of a Pool.
 type Account struct {
@@ -31,42 +37,47 @@ type Account struct {
 // Open returns an empty account.
 func (p *Pool) Open() *Account { return &Account{pool: p} }
 
-// Charge takes n bytes, waiting until they are free or ctx ends.
+// Charge is a [Func]. It takes n bytes, waiting until they are free or ctx ends,
+// with the clocks of ctx stopped.
 func (a *Account) Charge(ctx context.Context, n int64) error {
-	p := a.pool
-	for {
-		p.mu.Lock()
-		need := max(a.used+n-free, 0) - max(a.used-free, 0)
-		if need > 0 && need > p.left && p.overdrawn == nil {
-			p.overdrawn = a
-		}
-		if need == 0 || need <= p.left || p.overdrawn == a {
-			a.used, p.left = a.used+n, p.left-need
-			p.mu.Unlock()
-			return nil
-		}
-		released := p.released
-		p.mu.Unlock()
+	released := a.try(n)
+	if released == nil {
+		return nil
+	}
+	defer pace.Hold(ctx, "memory (Batch.MemoryBytes)")()
+	for ; released != nil; released = a.try(n) {
 		select {
 		case <-released:
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
 	}
+	return nil
 }
 
-// Close gives back all that the account took.
-func (a *Account) Close() {
+// try takes n bytes, or returns a channel that is closed when it is worth trying again.
+func (a *Account) try(n int64) <-chan struct{} {
 	p := a.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if a.used > free {
-		p.left += a.used - free
-		if p.overdrawn == a {
+	n = max(n, -a.used)
+	need := max(a.used+n-p.free, 0) - max(a.used-p.free, 0)
+	if need > 0 && need > p.left {
+		if p.overdrawn != nil && p.overdrawn != a {
+			return p.released
+		}
+		p.overdrawn = a
+	}
+	a.used, p.left = a.used+n, p.left-need
+	if need < 0 {
+		if p.left >= 0 || p.overdrawn == a && a.used <= p.free {
 			p.overdrawn = nil
 		}
 		close(p.released)
 		p.released = make(chan struct{})
 	}
-	a.used = 0
+	return nil
 }
+
+// Close gives back all that the account took.
+func (a *Account) Close() { a.try(-math.MaxInt64) }

@@ -9,7 +9,8 @@ import (
 
 func TestPool(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		pool := NewPool(free)
+		const free = 1 << 20
+		pool := NewPool(free, 4)
 		fits, overdraws, waits, small := pool.Open(), pool.Open(), pool.Open(), pool.Open()
 		tries := func(a *Account, n int64) bool {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)

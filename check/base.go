@@ -1,0 +1,82 @@
+package check
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// Base returns the folder that the site lies under, with a slash at each end:
+// "/" for a site at the root of its host, or such as "/project/".
+func (t *Target) Base() string { return t.scan.base }
+
+// Home returns the URL that the scan was asked for, which stands for the site's
+// home page. It is in [Target.Base], unless it redirects there.
+func (t *Target) Home() string { return t.scan.origin + cmp.Or(t.scan.job.Path, "/") }
+
+// maxFolders is the most folders above a base, the root aside, that are searched.
+const maxFolders = 3
+
+// Upwards returns the paths at which a file such as "llms.txt" is sought: in
+// [Target.Base] first, then in the folders above it, and last at the root. A
+// name that starts with a slash is sought only there.
+func (t *Target) Upwards(name string) []string {
+	if strings.HasPrefix(name, "/") {
+		return []string{name}
+	}
+	var paths []string
+	for folder := t.scan.base; folder != "/" && len(paths) < maxFolders; folder = folderOf(folder[:len(folder)-1]) {
+		paths = append(paths, folder+name)
+	}
+	return append(paths, "/"+name)
+}
+
+// Paths returns the [Meta.Paths] of all the checks in the scan and in its suite,
+// each as a path from the root, sorted.
+func (t *Target) Paths() []string {
+	paths := t.declared()
+	for _, name := range t.scan.job.Paths {
+		paths = append(paths, t.Upwards(name)...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (t *Target) declared() (paths []string) {
+	for _, meta := range t.scan.metas {
+		for _, name := range meta.Paths {
+			paths = append(paths, t.Upwards(name)...)
+		}
+	}
+	return paths
+}
+
+func folderOf(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
+
+// begin finds the base, and sets aside a request for each path that is declared.
+// It runs before any check does.
+func (t *Target) begin() {
+	s := t.scan
+	if s.origin == "" {
+		s.quota.begin(nil)
+		return
+	}
+	if path := cmp.Or(s.job.Path, "/"); path != "/" {
+		resp, err := t.Fetch(s.ctx, t.request(Resource{URL: t.Home(), Partial: true}))
+		if err == nil && resp.Status/100 == 2 && weburl.Site(resp.URL) == weburl.Site(s.origin) {
+			if u, err := weburl.Parse(resp.URL); err == nil {
+				path = u.EscapedPath()
+			}
+		}
+		s.base = cmp.Or(folderOf(path), "/")
+	}
+	common := map[exchangeKey]bool{}
+	for _, path := range append(t.declared(), cmp.Or(s.job.Path, "/")) {
+		common[keyOf(fetch.Request{Method: http.MethodGet, URL: s.origin + path}, keepBody)] = true
+	}
+	s.quota.begin(common)
+}

@@ -1,0 +1,93 @@
+// Package pace keeps scans polite to each host, and keeps the time that a
+// request waits on this machine from being counted against the site.
+package pace
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// PerHost is the default for the most requests that a host has open at once.
+const PerHost = 8
+
+// recovery is how many answers in a row win back one request at a time.
+const recovery = 16
+
+// Hosts holds what scans share of the hosts that they are asking. It forgets a
+// host when the last of those scans ends.
+type Hosts struct {
+	perHost int
+
+	mu    sync.Mutex
+	hosts map[string]*host
+}
+
+// NewHosts returns a Hosts that lets each have perHost requests open.
+func NewHosts(perHost int) *Hosts { return &Hosts{perHost: perHost, hosts: map[string]*host{}} }
+
+type hostsKey struct{}
+
+// With returns a context whose scans share hosts.
+func With(ctx context.Context, hosts *Hosts) context.Context {
+	return context.WithValue(ctx, hostsKey{}, hosts)
+}
+
+// A host is guarded by Hosts.mu.
+type host struct {
+	guests       int
+	open, window int
+	answers      int // since the window last changed
+	queue        []*waiter
+	notBefore    time.Time
+	told         bool // notBefore is the host's own word
+}
+
+type waiter struct {
+	rank     int
+	admitted chan struct{}
+}
+
+// enqueue puts a waiter behind those of its own rank or a lower one.
+func (h *host) enqueue(rank int) *waiter {
+	w := &waiter{rank, make(chan struct{})}
+	at := len(h.queue)
+	for at > 0 && h.queue[at-1].rank > rank {
+		at--
+	}
+	h.queue = slices.Insert(h.queue, at, w)
+	return w
+}
+
+// withdraw gives up w's place in the queue, or the one that it was just given.
+func (h *host) withdraw(w *waiter) {
+	if at := slices.Index(h.queue, w); at >= 0 {
+		h.queue = slices.Delete(h.queue, at, at+1)
+	} else {
+		h.release()
+	}
+}
+
+func (h *host) release() {
+	for h.open--; h.open < h.window && len(h.queue) > 0; h.open++ {
+		close(h.queue[0].admitted)
+		h.queue = h.queue[1:]
+	}
+}
+
+// slow halves the window, once for all the refusals of one burst.
+func (h *host) slow(now time.Time, pause time.Duration, told bool) {
+	if !now.Before(h.notBefore) {
+		h.window, h.answers = max(h.window/2, 1), 0
+	}
+	if until := now.Add(pause); until.After(h.notBefore) {
+		h.notBefore, h.told = until, told
+	}
+}
+
+func (h *host) quicken(most int) {
+	if h.answers++; h.answers >= recovery {
+		h.window, h.answers = min(h.window+1, most), 0
+	}
+}
