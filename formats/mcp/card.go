@@ -1,0 +1,211 @@
+package mcp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// A Card describes an MCP server. Its path does not predict its shape: it may
+// follow the Server Card extension, an earlier draft, the registry's server.json,
+// a client's configuration, or none of them.
+type Card struct {
+	// Doc is the card's document, or the catalog's if the card is inline.
+	Doc  *check.Document
+	Root tree.Node
+	// Listed is set when a catalog lists it.
+	Listed bool
+	// Endpoints are the addresses that it gives, usable or not.
+	Endpoints []Endpoint
+	// Installable is set when it names a package or a command to run locally.
+	Installable bool
+}
+
+// A Transport is a way to talk to a server.
+type Transport string
+
+// The transports. A card that names none has the empty one.
+const (
+	StreamableHTTP Transport = "streamable-http"
+	SSE            Transport = "sse"   // HTTP with server-sent events, of revision 2024-11-05
+	Stdio          Transport = "stdio" // a local program, which has no endpoint
+	Other          Transport = "other" // a name that MCP does not define
+)
+
+func transportNamed(name string) Transport {
+	switch name = strings.NewReplacer("+", "", "/", "", " ", "").Replace(prose.Fold(name)); {
+	case name == "":
+		return ""
+	case strings.Contains(name, "stream"), strings.Contains(name, "jsonrpc"),
+		slices.Contains([]string{"http", "https", "httppost", "httpjson", "mcp", "mcphttp", "remote", "url"}, name):
+		return StreamableHTTP
+	case strings.HasPrefix(name, "sse"), strings.HasSuffix(name, "sse"), name == "serversentevents":
+		return SSE
+	case name == "stdio", name == "local":
+		return Stdio
+	}
+	return Other
+}
+
+// The members of a card that matter, by their folded names.
+var (
+	addressMembers = []string{"serverurl", "endpoint", "endpointurl", "mcpurl", "mcpendpoint", "mcpserverurl", "remoteurl"}
+	// A holder describes one or more ways to connect.
+	holderMembers  = []string{"remotes", "remote", "transport", "transports", "server", "servers", "mcpserver", "mcpservers", "endpoints", "connection", "mcp"}
+	installMembers = []string{"packages", "package", "command", "install", "installation"}
+	otherMembers   = []string{"name", "serverinfo", "capabilities", "tools", "protocolversion", "url"}
+)
+
+// isCard reports whether root has any member that a card has.
+func isCard(root tree.Node) bool {
+	known := slices.Concat(addressMembers, holderMembers, installMembers, otherMembers)
+	for name := range root.Names() {
+		if slices.Contains(known, prose.Fold(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+const (
+	maxNesting   = 4
+	maxAddresses = 100
+)
+
+// A cardReader gathers what one card says of how to connect.
+type cardReader struct {
+	card *Card
+	// links are the addresses that name another card.
+	links []tree.Node
+}
+
+// A hint is what the values around an address say of it.
+type hint struct {
+	// named is the value, or the member's name, that gives the transport.
+	named tree.Node
+	keyed bool
+}
+
+func (r *cardReader) read() {
+	root := r.card.Root
+	h := hintOf(root, hint{}, "transport", "transportType")
+	r.members(root, h, 0)
+	// A url at the top is as often the site's home page as the endpoint.
+	address := root.Get("url")
+	if len(r.card.Endpoints)+len(r.links) == 0 && (h.named.Exists() && !isPage(address.Text()) || mentionsMCP(address.Text())) {
+		r.add(address, h)
+	}
+}
+
+// members reads the members of an object that give or hold addresses.
+func (r *cardReader) members(object tree.Node, h hint, depth int) {
+	for name, value := range object.Members() {
+		switch name = prose.Fold(name); {
+		case slices.Contains(installMembers, name):
+			r.card.Installable = r.card.Installable || value.Len() > 0 || value.Text() != ""
+		case slices.Contains(addressMembers, name), depth > 0 && (name == "url" || name == "uri"):
+			if value.Kind() == tree.String {
+				r.add(value, h)
+			} else {
+				r.holder(value, h, depth+1, false)
+			}
+		case slices.Contains(holderMembers, name):
+			r.holder(value, h, depth+1, strings.HasSuffix(name, "servers"))
+		}
+	}
+}
+
+// holder reads one way to connect, a list of them, or a map of them. The names
+// in a map are transports, unless servers is set.
+func (r *cardReader) holder(n tree.Node, h hint, depth int, servers bool) {
+	switch {
+	case depth > maxNesting:
+	case weburl.IsAbsolute(n.Text()), strings.HasPrefix(n.Text(), "/"):
+		r.add(n, h)
+	case n.Kind() == tree.String:
+		r.card.Installable = r.card.Installable || transportNamed(n.Text()) == Stdio
+	case n.Kind() == tree.Array:
+		for _, item := range n.Items() {
+			r.holder(item, h, depth+1, false)
+		}
+	case n.Get("method").Exists() && !strings.EqualFold(n.Get("method").Text(), "POST") && !n.Get("type").Exists():
+		// An operation of a REST API.
+	default:
+		h = hintOf(n, h, "transport", "transportType", "type")
+		r.card.Installable = r.card.Installable || transportNamed(h.named.Text()) == Stdio
+		if !servers || n.Get("url").Exists() {
+			r.members(n, h, depth)
+		}
+		for name, value := range n.Members() {
+			if t := transportNamed(name); servers && value.Kind() == tree.Object {
+				r.holder(value, h, depth+1, false)
+			} else if t != Other && t != "" && name != "url" && !slices.Contains(holderMembers, name) {
+				r.holder(value, hint{value.Key(), h.keyed}, depth+1, false)
+			}
+		}
+	}
+}
+
+// hintOf returns h with what object adds. The first of names that is a string
+// gives the transport.
+func hintOf(object tree.Node, h hint, names ...string) hint {
+	for _, name := range names {
+		n := object.Get(name)
+		if n.Kind() == tree.Object && !n.Get("url").Exists() && !n.Get("endpoint").Exists() {
+			n = n.Get("type")
+		}
+		if n.Text() != "" && !weburl.IsAbsolute(n.Text()) {
+			h.named = n
+			break
+		}
+	}
+	h.keyed = h.keyed || object.Get("headers").Len() > 0 || mentionsKey(object.Get("authentication")) || mentionsKey(object.Get("auth"))
+	return h
+}
+
+func (r *cardReader) add(address tree.Node, h hint) {
+	text := strings.TrimSpace(address.Text())
+	transport := transportNamed(h.named.Text())
+	switch {
+	case text == "" || len(r.card.Endpoints)+len(r.links) >= maxAddresses:
+	case transport == Stdio && address.Key().Text() == "url":
+		r.card.Installable = true
+	case strings.HasSuffix(text, ".json") || strings.HasSuffix(text, "/server-card"):
+		r.links = append(r.links, address)
+	default:
+		if transport == Stdio { // said of the local package, not of this address
+			transport, h.named = "", tree.Node{}
+		}
+		r.card.Endpoints = append(r.card.Endpoints, Endpoint{
+			URL: text, At: address, Transport: transport, TransportAt: h.named, Keyed: h.keyed,
+		})
+	}
+}
+
+func mentionsMCP(address string) bool {
+	address = strings.ToLower(address)
+	return !strings.Contains(address, "github.com/") && strings.Contains(address, "mcp") || strings.HasSuffix(address, "/sse")
+}
+
+// isPage reports whether an address is a bare origin or a repository.
+func isPage(address string) bool {
+	u, err := weburl.Parse(address)
+	return err == nil && (u.Path == "/" || u.Host == "github.com")
+}
+
+// mentionsKey reports whether a description of authentication speaks of a key
+// or token that a person supplies.
+func mentionsKey(auth tree.Node) bool {
+	for n := range auth.Walk() {
+		text := prose.Fold(cmp.Or(n.Text(), n.Key().Text()))
+		if strings.Contains(text, "apikey") || strings.HasPrefix(text, "bearer") || text == "token" || text == "header" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,144 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"iter"
+	"net/http"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch"
+)
+
+const (
+	jsonType   = "application/json"
+	streamType = "text/event-stream"
+)
+
+// A Reply is what an endpoint answered.
+type Reply struct {
+	*fetch.Response
+	// MediaType is in lower case, without parameters.
+	MediaType string
+	// Message is the JSON-RPC result or error in the body or the stream, whatever
+	// the media type. It is Missing if there is none.
+	Message tree.Node
+	// ID is that of the request, which Message must repeat, or 0.
+	ID int
+	// OldSSE is set when the stream opens with the event that marks [SSE].
+	OldSSE bool
+}
+
+func mediaType(header http.Header) string {
+	label, _, _ := strings.Cut(header.Get("Content-Type"), ";")
+	return strings.ToLower(strings.TrimSpace(label))
+}
+
+func readReply(ctx context.Context, target *check.Target, resp *fetch.Response) (reply Reply, err error) {
+	reply = Reply{Response: resp, MediaType: mediaType(resp.Header)}
+	limits := target.Limits()
+	opts := tree.Options{Resource: resp.URL, Depth: limits.Depth, Values: limits.Values}
+	if reply.MediaType != streamType {
+		reply.Message, err = response(ctx, bytes.TrimPrefix(resp.Body, byteOrderMark), opts)
+		return reply, err
+	}
+	first, _ := firstEvent(resp.Body)
+	reply.OldSSE = first.name == "endpoint"
+	for e := range events(resp.Body) {
+		if reply.Message, err = response(ctx, e.data, opts); err != nil || reply.Message.Exists() {
+			break
+		}
+	}
+	return reply, err
+}
+
+// response returns the JSON-RPC response that text is, or a Missing node.
+func response(ctx context.Context, text []byte, opts tree.Options) (tree.Node, error) {
+	root, err := tree.ParseJSON(ctx, text, opts)
+	if _, malformed := errors.AsType[*tree.SyntaxError](err); malformed {
+		return tree.Node{}, nil
+	} else if err != nil {
+		return tree.Node{}, &fetch.Error{URL: opts.Resource, Cause: fetch.CauseOf(err), Err: err}
+	}
+	if root.Kind() == tree.Array { // a batch, which revision 2025-03-26 allows
+		root = root.Index(0)
+	}
+	isRPC := root.Get("jsonrpc").Exists() || root.Get("id").Exists()
+	if isRPC && (root.Get("result").Exists() || root.Get("error").Exists()) {
+		return root, nil
+	}
+	return tree.Node{}, nil
+}
+
+// answered returns a [fetch.Request.Enough] that ends a stream at its first
+// response, for a server need not close it there. It reads each event once.
+func answered(ctx context.Context) func(http.Header, []byte) bool {
+	read := 0
+	return func(header http.Header, start []byte) bool {
+		if mediaType(header) != streamType {
+			return false
+		}
+		from := min(read, len(start))
+		if len(start) < read { // the request was made again
+			from = 0
+		}
+		for e := range events(start[from:]) {
+			read = from + e.end
+			if message, err := response(ctx, e.data, tree.Options{}); err != nil || message.Exists() {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+var byteOrderMark = []byte("\uFEFF")
+
+// An event is one server-sent event that has data.
+type event struct {
+	name string
+	data []byte
+	// end is the offset that follows its blank line.
+	end int
+}
+
+// events yields the whole events of a stream, as the HTML standard parses them.
+func events(stream []byte) iter.Seq[event] {
+	return func(yield func(event) bool) {
+		var e event
+		for rest := bytes.TrimPrefix(stream, byteOrderMark); ; {
+			i := bytes.IndexAny(rest, "\r\n")
+			if i < 0 {
+				return
+			}
+			line := rest[:i]
+			if bytes.HasPrefix(rest[i:], []byte("\r\n")) {
+				i++
+			}
+			rest = rest[i+1:]
+			field, value, _ := bytes.Cut(line, []byte(":"))
+			value = bytes.TrimPrefix(value, []byte(" "))
+			switch {
+			case string(field) == "event":
+				e.name = string(value)
+			case string(field) == "data":
+				e.data = append(append(e.data, value...), '\n')
+			case len(line) == 0:
+				if e.end = len(stream) - len(rest); len(bytes.TrimSpace(e.data)) > 0 && !yield(e) {
+					return
+				}
+				e = event{}
+			}
+		}
+	}
+}
+
+func firstEvent(stream []byte) (_ event, found bool) {
+	for e := range events(stream) {
+		return e, true
+	}
+	return event{}, false
+}

@@ -1,0 +1,154 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch"
+)
+
+// The revisions that a [Session] asks for.
+const (
+	// HandshakeRevision is the last that opens with initialize.
+	HandshakeRevision = "2025-11-25"
+	// StatelessRevision is the first that has no handshake and no session.
+	StatelessRevision = "2026-07-28"
+)
+
+// A Session makes the read-only exchanges with one endpoint. It can send nothing
+// else, and sends nothing unless the scan is probing and the endpoint is
+// [Endpoint.Own]. It follows no redirect to another origin: that is the reply.
+// It is not safe for concurrent use.
+type Session struct {
+	target   *check.Target
+	endpoint Endpoint
+	// revision and id are what initialize gave.
+	revision, id string
+	calls        int
+}
+
+// Session returns a session with e that has sent nothing yet. It speaks
+// [StatelessRevision] until [Session.Initialize] succeeds.
+func (e Endpoint) Session(target *check.Target) *Session {
+	return &Session{target: target, endpoint: e}
+}
+
+type params struct {
+	Meta            *meta           `json:"_meta,omitempty"`
+	ProtocolVersion string          `json:"protocolVersion,omitempty"`
+	Capabilities    *struct{}       `json:"capabilities,omitempty"`
+	ClientInfo      *implementation `json:"clientInfo,omitempty"`
+	Cursor          string          `json:"cursor,omitempty"`
+}
+
+type meta struct {
+	ProtocolVersion string         `json:"io.modelcontextprotocol/protocolVersion"`
+	Capabilities    struct{}       `json:"io.modelcontextprotocol/clientCapabilities"`
+	ClientInfo      implementation `json:"io.modelcontextprotocol/clientInfo"`
+}
+
+type implementation struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// client has a fixed version, so that a recording can be replayed by any release.
+var client = implementation{Name: "agentready", Version: "1"}
+
+// Discover asks which revisions the server speaks. It opens nothing on the
+// server, and checks share it if it is the first request of their sessions.
+func (s *Session) Discover(ctx context.Context) (Reply, error) {
+	return s.call(ctx, "server/discover", params{})
+}
+
+// Initialize opens the handshake. Follow it with [Session.Initialized], and end
+// with [Session.Close] whatever the reply.
+func (s *Session) Initialize(ctx context.Context) (Reply, error) {
+	reply, err := s.call(ctx, "initialize", params{ProtocolVersion: HandshakeRevision, Capabilities: &struct{}{}, ClientInfo: &client})
+	if err == nil {
+		s.id = headerValue(reply.Header.Get("Mcp-Session-Id"))
+		s.revision = headerValue(reply.Message.Get("result").Get("protocolVersion").Text())
+	}
+	return reply, err
+}
+
+// Initialized ends the handshake.
+func (s *Session) Initialized(ctx context.Context) (Reply, error) {
+	return s.post(ctx, s.header(), message{Method: "notifications/initialized"})
+}
+
+// Tools asks for one page of tools. The cursor of the first is empty.
+func (s *Session) Tools(ctx context.Context, cursor string) (Reply, error) {
+	return s.call(ctx, "tools/list", params{Cursor: cursor})
+}
+
+// Close ends the session on the server, if there is one. A server may refuse.
+func (s *Session) Close(ctx context.Context) {
+	if s.id != "" {
+		_, _ = s.send(ctx, fetch.Request{Method: http.MethodDelete, Header: s.header()})
+	}
+	s.id = ""
+}
+
+type message struct {
+	JSONRPC string  `json:"jsonrpc"`
+	ID      int     `json:"id,omitempty"`
+	Method  string  `json:"method"`
+	Params  *params `json:"params,omitempty"`
+}
+
+func (s *Session) call(ctx context.Context, method string, p params) (Reply, error) {
+	header := s.header()
+	if s.revision == "" && p.ProtocolVersion == "" {
+		p.Meta = &meta{ProtocolVersion: StatelessRevision, ClientInfo: client}
+		header.Set("Mcp-Protocol-Version", StatelessRevision)
+		header.Set("Mcp-Method", method)
+	}
+	s.calls++
+	return s.post(ctx, header, message{ID: s.calls, Method: method, Params: &p})
+}
+
+func (s *Session) header() http.Header {
+	header := http.Header{}
+	if s.id != "" {
+		header.Set("Mcp-Session-Id", s.id)
+	}
+	if s.revision != "" {
+		header.Set("Mcp-Protocol-Version", s.revision)
+	}
+	return header
+}
+
+func (s *Session) post(ctx context.Context, header http.Header, m message) (Reply, error) {
+	m.JSONRPC = "2.0"
+	body, err := json.Marshal(m)
+	if err != nil {
+		return Reply{}, err
+	}
+	resp, err := s.send(ctx, fetch.Request{Method: http.MethodPost, Header: header, Body: body, Enough: answered(ctx)})
+	if err != nil {
+		return Reply{}, err
+	}
+	reply, err := readReply(ctx, s.target, resp)
+	reply.ID = m.ID
+	return reply, err
+}
+
+func (s *Session) send(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	if !s.endpoint.Own || s.endpoint.Obstacle != "" {
+		return nil, s.endpoint.refuse("only an endpoint of the site's own may be sent a " + req.Method)
+	}
+	req.URL, req.Accept, req.Partial = s.endpoint.URL, jsonType+", "+streamType, true
+	return s.target.Fetch(ctx, req)
+}
+
+// headerValue returns s if it can be sent back in a header, and otherwise "".
+func headerValue(s string) string {
+	if len(s) > 4<<10 || strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return ""
+	}
+	return s
+}
