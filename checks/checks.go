@@ -12,6 +12,7 @@ import (
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
+	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
 )
 
@@ -26,6 +27,7 @@ func Registry() *check.Registry {
 		llmstxt.New(llmstxt.Options{}),
 		openapi.New(openapi.Options{}),
 		robotstxt.New(robotstxt.Options{}),
+		robotstxt2.New(robotstxt2.Options{}),
 		sitemap.New(sitemap.Options{}),
 	)
 	if err != nil {

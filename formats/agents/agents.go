@@ -110,10 +110,10 @@ func Known() []Agent {
 	}
 }
 
-// With returns the known agents, and then an Agent for each further product
-// token, of which nothing else is known. Empty and repeated ones are left out.
-func With(tokens ...string) []Agent {
-	all := Known()
+// With returns list, and then an Agent for each further product token, of which
+// nothing else is known. Empty and repeated ones are left out.
+func With(list []Agent, tokens ...string) []Agent {
+	all := slices.Clone(list)
 	for _, token := range tokens {
 		token = robots.Token(strings.TrimSpace(token))
 		if token != "" && token != "*" && !slices.ContainsFunc(all, func(a Agent) bool { return strings.EqualFold(a.Token, token) }) {

@@ -36,7 +36,7 @@ func TestEachAgentIsWhole(t *testing.T) {
 }
 
 func TestWith(t *testing.T) {
-	more := agents.With(" TideBot/2", "tidebot", "gptbot", "", "*")[len(agents.Known()):]
+	more := agents.With(agents.Known(), " TideBot/2", "tidebot", "gptbot", "", "*")[len(agents.Known()):]
 	if len(more) != 1 || more[0] != (agents.Agent{Token: "TideBot"}) {
 		t.Errorf("added %+v", more)
 	}

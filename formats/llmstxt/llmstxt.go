@@ -4,7 +4,9 @@ package llmstxt
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/agentready/agentready/check"
@@ -67,9 +69,9 @@ type Line struct {
 const fileName = "llms.txt"
 
 // Paths returns the paths that [Get] asks for, for [check.Meta].
-func Paths() []string { return []string{"/" + fileName} }
+func Paths() []string { return []string{fileName} }
 
-// Resource is how every check asks for the file.
+// Resource is how every check asks for the file at the root.
 func Resource() check.Resource {
 	return check.Resource{URL: "/" + fileName, Plausible: func(doc *check.Document) bool {
 		text := bytes.TrimSpace(doc.Text())
@@ -79,13 +81,23 @@ func Resource() check.Resource {
 	}}
 }
 
-// Get returns the site's llms.txt. Its errors are those of [check.Target.Get].
+// Get returns the llms.txt that is nearest to [check.Target.Base], from there
+// upwards. Its errors are those of [check.Target.Get]; if there is no file at
+// all, the error is about the nearest path.
 func Get(ctx context.Context, target *check.Target) (*File, error) {
-	doc, err := target.Get(ctx, Resource())
-	if err != nil {
-		return nil, err
+	var nearest error
+	r := Resource()
+	for _, r.URL = range target.Upwards(fileName) {
+		doc, err := target.Get(ctx, r)
+		switch {
+		case err == nil:
+			return Read(ctx, doc)
+		case !errors.Is(err, check.ErrAbsent):
+			return nil, err
+		}
+		nearest = cmp.Or(nearest, err)
 	}
-	return Read(ctx, doc)
+	return nil, nearest
 }
 
 // Read parses doc, once in a scan. It fails only when ctx ends.

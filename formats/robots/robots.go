@@ -5,11 +5,13 @@ package robots
 import (
 	"bytes"
 	"context"
+	"errors"
 	"strings"
 	"unicode"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch"
 )
 
 // MaxBytes is how much of a file crawlers must read (RFC 9309, section 2.5).
@@ -74,24 +76,51 @@ func Paths() []string { return []string{location} }
 // Resource is how every check asks for the file.
 func Resource() check.Resource {
 	return check.Resource{URL: location, Plausible: func(doc *check.Document) bool {
-		f := Read(doc)
+		f := read(doc)
 		return len(f.Groups)+len(f.Sitemaps)+len(f.Orphans) > 0 || len(f.Others) == 0
 	}}
 }
 
 // Get returns the site's robots.txt. Its errors are those of [check.Target.Get].
 func Get(ctx context.Context, target *check.Target) (*File, error) {
-	doc, err := target.Get(ctx, Resource())
+	return GetAs(ctx, target, Resource())
+}
+
+// GetAs is like [Get] for a [Resource] that the caller has changed. Of a file
+// that passes [check.Limits.DocumentBytes] it reads the start, as crawlers do.
+func GetAs(ctx context.Context, target *check.Target, r check.Resource) (*File, error) {
+	doc, err := target.Get(ctx, r)
+	if passed, ok := errors.AsType[*fetch.LimitError](err); ok && passed.Limit == "DocumentBytes" {
+		r.Partial = true
+		if start, startErr := target.Get(ctx, r); startErr == nil && len(start.Body) >= MaxBytes {
+			doc, err = start, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	return Read(doc), nil
+	return read(doc), nil
 }
 
-// Read parses doc, once in a scan.
-func Read(doc *check.Document) *File {
+// Unavailable reports whether an error of [Get] lets a crawler read everything:
+// the file is absent, or is refused with a 4xx status that will not pass (RFC
+// 9309, section 2.3.1.3). After any other error a crawler must read nothing.
+func Unavailable(err error) bool {
+	refusal, ok := errors.AsType[*fetch.Error](err)
+	return errors.Is(err, check.ErrAbsent) || ok && refusal.Cause == fetch.CauseStatus && refusal.Status/100 == 4 && !fetch.Transient(err)
+}
+
+// read parses doc, once in a scan.
+func read(doc *check.Document) *File {
 	f, _ := check.Parse(doc, "robots", func() (*File, error) { // parsing cannot fail
-		f := Parse(doc.Text())
+		text := doc.Text()
+		if doc.Partial { // half a line could say something else
+			text = text[:bytes.LastIndexAny(text, "\r\n")+1]
+		}
+		f := Parse(text)
+		if doc.Partial && f.Overflow == 0 {
+			f.Overflow = max(bytes.LastIndexAny(text[:min(len(text), MaxBytes)], "\r\n")+1, 1)
+		}
 		f.Doc = doc
 		return f, nil
 	})

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
@@ -19,98 +19,39 @@ const sampleSize = 3
 const usualName = "sitemap.xml"
 
 // Paths returns the paths that [Find] asks for unbidden, for [check.Meta].
-func Paths() []string { return append(robots.Paths(), "/"+usualName) }
+func Paths() []string { return append(robots.Paths(), usualName) }
 
-// A Via is the way that led to a sitemap.
-type Via string
-
-// The ways.
-const (
-	ViaRobots Via = "robots_txt"
-	ViaPath   Via = "usual_path"
-	ViaIndex  Via = "index"
-)
-
-// A Source is one attempt to read a sitemap.
-type Source struct {
-	URL string
-	Via Via
-	// From is the line that names it, if one does.
-	From evidence.Location
-	// Mirrored is set when URL is on another host, and File is the scanned
-	// site's own copy at the same path, as in a preview of that host.
-	Mirrored bool
-	// File is nil if Err is set. Err matches [check.ErrAbsent], or else the
-	// file could not be read.
-	File *File
-	Err  error
-}
-
-// A Site is the sitemaps of a site, as far as they were read.
-type Site struct {
-	// Sources are in the order tried. The children of indexes come last.
-	Sources []Source
-	// Declared counts the sitemaps that robots.txt names, and Children those
-	// that the indexes list. Only a sample of each is in Sources.
-	Declared, Children int
-	// Unread counts those of both that were left out.
-	Unread int
-	// RobotsErr is set if robots.txt could not be read, so that it may name more.
-	RobotsErr error
-
-	origins []string
-}
-
-// Find reads a sample of the sitemaps that robots.txt names, or else
-// /sitemap.xml, and a sample of the children of any index among them. If allow
-// is not nil, no URL that it refuses is requested, even by a redirect.
-func Find(ctx context.Context, target *check.Target, allow func(url string) bool) *Site {
+// Find reads a sample of the sitemaps that robots.txt names and of any leads, or
+// else sitemap.xml, and a sample of the children of any index among them. It
+// starts with those in [check.Target.Base], and goes upwards until it has one.
+// If allow is not nil, no URL that it refuses is requested, even by a redirect.
+//
+// For a local target it reads that file alone.
+func Find(ctx context.Context, target *check.Target, allow func(url string) bool, leads ...Source) *Site {
 	f := &finder{Site: &Site{origins: []string{target.URL()}}, target: target, allow: allow, seen: map[string]bool{}}
-	declared := f.declared(ctx)
-	f.Declared = len(declared)
-	f.readAll(ctx, declared)
-	if !slices.ContainsFunc(f.Sources, func(s Source) bool { return s.File != nil }) {
-		f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + "/sitemap.xml", Via: ViaPath}))
+	if target.Local() {
+		return f.local(ctx)
+	}
+	named := f.declared(ctx)
+	f.Declared = len(named)
+	for _, lead := range leads {
+		named = f.appendNew(named, lead)
+	}
+	for _, usual := range target.Upwards(usualName) {
+		var within []Source
+		within, named = splitAt(strings.TrimSuffix(usual, usualName), named)
+		if f.readAll(ctx, within); !f.hasFile() {
+			f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + usual, Via: ViaPath}))
+		}
+		if f.hasFile() {
+			break
+		}
 	}
 	children := f.children()
 	f.Children = len(children)
 	f.readAll(ctx, children)
 	return f.Site
 }
-
-// Pages yields each page entry that was read, with its file: at most
-// [MaxEntries] from each.
-func (s *Site) Pages(yield func(*File, Entry) bool) {
-	for _, source := range s.Sources {
-		if source.File == nil || source.File.Format == Index {
-			continue
-		}
-		for _, e := range source.File.Entries {
-			if !yield(source.File, e) {
-				return
-			}
-		}
-	}
-}
-
-// Err returns the first reason why a sitemap may exist that could not be read.
-func (s *Site) Err() error {
-	read := false
-	for _, source := range s.Sources {
-		if source.Err != nil && !errors.Is(source.Err, check.ErrAbsent) {
-			return source.Err
-		}
-		read = read || source.File != nil
-	}
-	if read {
-		return nil
-	}
-	return s.RobotsErr
-}
-
-// Owns reports whether origin is the scanned one, or one that it redirects to
-// for robots.txt or /sitemap.xml.
-func (s *Site) Owns(origin string) bool { return slices.Contains(s.origins, origin) }
 
 type finder struct {
 	*Site
@@ -120,19 +61,55 @@ type finder struct {
 	bytes  int64
 }
 
+func (f *finder) hasFile() bool {
+	return slices.ContainsFunc(f.Sources, func(s Source) bool { return s.File != nil })
+}
+
+// splitAt parts the sources whose path is in folder, on any host, from the rest.
+func splitAt(folder string, sources []Source) (within, rest []Source) {
+	for _, s := range sources {
+		if u, err := weburl.Parse(s.URL); err != nil || strings.HasPrefix(u.EscapedPath(), folder) {
+			within = append(within, s)
+		} else {
+			rest = append(rest, s)
+		}
+	}
+	return within, rest
+}
+
+// local takes the origin of the file's first usable entry for the site's own.
+func (f *finder) local(ctx context.Context) *Site {
+	s := Source{URL: f.target.URL(), Via: ViaPath}
+	s.File, s.Err = f.get(ctx, s.URL)
+	if f.Sources = []Source{s}; s.File == nil {
+		return f.Site
+	}
+	if s.File.Format == Index {
+		f.Children, f.Unread = s.File.Count, s.File.Count
+	}
+	for _, e := range s.File.Entries {
+		if origin := weburl.Origin(e.Loc.Text); origin != "" {
+			f.origins = []string{origin}
+			break
+		}
+	}
+	return f.Site
+}
+
 func (f *finder) declared(ctx context.Context) []Source {
 	resource := robots.Resource()
 	resource.AllowRedirect = f.allow
-	doc, err := f.target.Get(ctx, resource)
+	file, err := robots.GetAs(ctx, f.target, resource)
 	if err != nil {
 		if !errors.Is(err, check.ErrAbsent) {
 			f.RobotsErr = err
 		}
 		return nil
 	}
+	doc := file.Doc
 	f.origins = append(f.origins, weburl.Origin(doc.URL))
 	var sources []Source
-	for _, line := range robots.Read(doc).Sitemaps {
+	for _, line := range file.Sitemaps {
 		if url, err := doc.Resolve(line.Value); err == nil && line.Value != "" {
 			sources = f.appendNew(sources, Source{URL: url, Via: ViaRobots, From: doc.At(line.ValueOffset)})
 		}
@@ -229,7 +206,7 @@ func (f *finder) allowed(url string) bool { return f.allow == nil || f.allow(url
 
 func (f *finder) resource(url string) check.Resource {
 	r := Resource(url)
-	r.AllowRedirect = f.allow
+	r.AllowRedirect, r.HTML = f.allow, f.target.Local()
 	return r
 }
 

@@ -16,7 +16,7 @@ func Example() {
 		"/llms.txt": fetchtest.Text("# Tides\n\n> Tide tables.\n\n## Pages\n\n- [Ports](/all ports.md)\n"),
 	})
 	rep, err := agentready.Scan(context.Background(), "example.com",
-		agentready.WithFetcher(site), agentready.WithOnly(llmstxt.ID))
+		agentready.WithFetcher(site), agentready.WithOnly(llmstxt.ID+"@1"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -16,7 +16,7 @@ func Example() {
 		"/robots.txt": fetchtest.Text("User-agent: *\nAllow: /\n\nUser-agent: GPTBot\nDisallow: /\n"),
 	})
 	rep, err := agentready.Scan(context.Background(), "example.com",
-		agentready.WithFetcher(site), agentready.WithOnly(robotstxt.ID))
+		agentready.WithFetcher(site), agentready.WithOnly(robotstxt.ID+"@1"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -17,7 +17,7 @@ func Example() {
 		"/pages.txt":  fetchtest.Text("https://example.com/\nhttps://example.com/ports\n/contact\n"),
 	})
 	rep, err := agentready.Scan(context.Background(), "example.com",
-		agentready.WithFetcher(site), agentready.WithOnly(sitemap.ID))
+		agentready.WithFetcher(site), agentready.WithOnly(sitemap.ID+"@1"))
 	if err != nil {
 		log.Fatal(err)
 	}

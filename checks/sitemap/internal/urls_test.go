@@ -1,4 +1,4 @@
-package sitemap
+package internal
 
 import (
 	"strings"

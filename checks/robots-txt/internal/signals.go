@@ -1,4 +1,4 @@
-package robotstxt
+package internal
 
 import (
 	"context"
@@ -11,7 +11,8 @@ import (
 	"github.com/agentready/agentready/formats/robots"
 )
 
-func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome) error {
+// ReadSignals is the step [StepSignals].
+func (r *Run) ReadSignals(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	var found Signals
 	var names prose.Speller
 	for _, line := range r.file.Others {

@@ -1,9 +1,11 @@
-package sitemap
+package internal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,9 +24,11 @@ type census struct {
 	other, stray      tally
 	otherOrigin       string // of the first
 	invalid, repeated tally
+	spaced, outside   tally
 }
 
-func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check.Outcome) error {
+// ValidateURLs is the step [StepURLs].
+func (r *Run) ValidateURLs(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	var c census
 	for _, f := range r.sound {
 		if ctx.Err() != nil {
@@ -36,34 +40,70 @@ func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check
 
 	pages := c.OwnCount + c.OtherCount
 	if pages == 0 && r.readEverything() {
-		if c.invalid.count > 0 {
+		if nested := r.nestedRoot(); nested != nil {
+			out.Report(ruleNoURLs.WithFix("%s", ruleNestedRoot.Fix), nested.Location, "the sitemap has no entries: %s", nested.Reason)
+		} else if c.invalid.count > 0 {
 			out.Report(ruleNoURLs.WithFix("%s", ruleBadURL.Fix), c.invalid.at, "no entry has a usable URL: %v", &c.invalid)
 		} else {
 			last := r.sound[len(r.sound)-1]
 			out.Report(ruleNoURLs, last.At(last.Root), "the sitemap has no entries")
 		}
+		out.Conclude("the sitemap lists no page")
 		out.Stop()
 		return nil
 	}
 	c.invalid.report(ruleBadURL, out)
 	c.repeated.report(ruleRepeatedURL, out)
+	c.spaced.report(ruleUnescaped, out)
+	c.outside.report(ruleOutOfScope, out)
 	switch {
 	case pages == 0:
 		out.NotApplicable()
+	case c.OwnCount == 0 && target.Has(rulePreview) && mayBePreview(c.otherOrigin, target.URL()):
+		out.Report(rulePreview.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
+			"the sitemap lists the pages of %s, not of %s; that is usual in a preview or a local build", c.otherOrigin, target.URL())
 	case c.OwnCount == 0:
 		out.Report(ruleOtherHost.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
 			"the sitemap names %s, not %s: it lists %s, and none on the scanned site", c.otherOrigin, target.URL(), prose.Count(pages, "page"))
 	default:
 		c.stray.report(ruleOtherHost, out)
 	}
+	if pages > 0 {
+		out.Conclude("the sitemap lists %s", prose.Count(pages, "page"))
+	}
 	return nil
 }
 
 // readEverything reports whether no sitemap is left that could list a page.
-func (r *run) readEverything() bool {
+func (r *Run) readEverything() bool {
 	return r.site.Unread == 0 && r.site.Err() == nil && !slices.ContainsFunc(r.site.Sources, func(s sitemap.Source) bool {
 		return s.Via == sitemap.ViaIndex && (s.File == nil || s.File.Format == sitemap.Index)
 	})
+}
+
+// nestedRoot returns the flaw that leaves a file without entries, or nil.
+func (r *Run) nestedRoot() *sitemap.Defect {
+	for _, f := range r.sound {
+		if i := slices.IndexFunc(f.Flaws, func(d sitemap.Defect) bool { return d.Kind == sitemap.NestedRoot }); i >= 0 && f.Count == 0 {
+			return &f.Flaws[i]
+		}
+	}
+	return nil
+}
+
+// mayBePreview is false where the origin that a sitemap names cannot be the one
+// that the scanned site is to be published at.
+func mayBePreview(named, scanned string) bool {
+	isPlaceholder := func(origin string) bool {
+		return slices.Contains([]string{"example.com", "example.org", "example.net"}, weburl.Site(origin))
+	}
+	switch {
+	case weburl.IsLocal(scanned):
+		return true
+	case weburl.IsLocal(named), isPlaceholder(named) && !isPlaceholder(scanned):
+		return false
+	}
+	return strings.Replace(named, "http:", "https:", 1) != scanned
 }
 
 func otherHostAdvice(named, scanned string) string {
@@ -78,6 +118,11 @@ func otherHostAdvice(named, scanned string) string {
 
 func (c *census) count(f *sitemap.File, site *sitemap.Site) {
 	servedBy := weburl.Origin(f.URL)
+	address, _, _ := strings.Cut(f.URL, "?")
+	folder, _ := path.Split(address)
+	if folder == servedBy+"/" {
+		folder = ""
+	}
 	seen := make(map[string]bool, len(f.Entries))
 	for _, e := range f.Entries {
 		loc := e.Loc
@@ -90,14 +135,24 @@ func (c *census) count(f *sitemap.File, site *sitemap.Site) {
 		case f.Format == sitemap.Index:
 		case site.Owns(origin):
 			c.OwnCount++
+			if origin == servedBy && strings.HasPrefix(loc.Text, origin) && !strings.HasPrefix(loc.Text+"/", folder) {
+				c.outside.add(f, loc, func() string {
+					return fmt.Sprintf("%q is not below %s, the folder of its sitemap", prose.Name(loc.Text), prose.Name(folder))
+				})
+			}
 		default:
 			if c.OtherCount++; c.OtherCount == 1 {
 				c.otherOrigin = origin
 			}
-			describe := func() string { return fmt.Sprintf("%q is not on %s", prose.Name(loc.Text), servedBy) }
+			describe := func() string {
+				return fmt.Sprintf("%q is not on %s", prose.Name(loc.Text), cmp.Or(servedBy, "the origin of the first entry"))
+			}
 			if c.other.add(f, loc, describe); origin != servedBy {
 				c.stray.add(f, loc, describe)
 			}
+		}
+		if strings.Contains(loc.Text, " ") {
+			c.spaced.add(f, loc, func() string { return fmt.Sprintf("%q has a space that is not escaped", prose.Name(loc.Text)) })
 		}
 		if seen[loc.Text] {
 			c.repeated.add(f, loc, func() string { return fmt.Sprintf("%q is listed again", prose.Name(loc.Text)) })

@@ -1,4 +1,4 @@
-package llmstxt
+package internal
 
 import (
 	"context"
@@ -12,7 +12,8 @@ import (
 	"github.com/agentready/agentready/formats/llmstxt"
 )
 
-func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.Outcome) error {
+// ValidateLinks is the step [StepLinks].
+func (r *Run) ValidateLinks(_ context.Context, target *check.Target, out *check.Outcome) error {
 	f := r.file
 	links := &Links{BaseURL: prose.Name(f.Base.URL), Truncated: f.Truncated}
 	out.Record(links)
@@ -22,8 +23,8 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 
 	own := []string{target.URL(), weburl.Origin(f.Doc.URL)}
 	base, err := f.Resolve("/")
-	if err != nil {
-		return err
+	if err != nil { // a local file, whose relative links are on a site not known
+		base, own = "https://site.invalid/", []string{"https://site.invalid"}
 	}
 	var elsewhere, local []destination
 	for _, link := range f.Links {
@@ -44,10 +45,11 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 	switch all := links.OwnCount + links.OtherCount; {
 	case 2*len(local) > all && !weburl.IsLocal(target.URL()):
 		out.Report(ruleLocalHost, f.Doc.At(local[0].offset), "the file names %s, which agents cannot reach, in %d of its %s", local[0].origin, len(local), prose.Count(all, "link"))
-	case all > 0 && links.OwnCount == 0:
+	case all > 0 && links.OwnCount == 0 && !target.Local():
 		out.Report(ruleOtherHost, f.Doc.At(elsewhere[0].offset), "the file names %s, and no link leads to %s; that is usual in a preview or a local build", elsewhere[0].origin, target.URL())
 	}
 	links.InvalidCount += judgeItems(f, out)
+	out.Conclude("llms.txt has %s", prose.Count(links.OwnCount+links.OtherCount, "link"))
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package sitemap
+package internal
 
 import (
 	"context"
@@ -10,7 +10,8 @@ import (
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
-func (r *run) checkListed(_ context.Context, _ *check.Target, out *check.Outcome) error {
+// CheckListed is the step [StepListed].
+func (r *Run) CheckListed(_ context.Context, target *check.Target, out *check.Outcome) error {
 	listed := slices.DeleteFunc(slices.Clone(r.site.Sources), func(s sitemap.Source) bool { return s.Via == sitemap.ViaPath })
 	if len(listed) == 0 {
 		out.NotApplicable()
@@ -22,6 +23,7 @@ func (r *run) checkListed(_ context.Context, _ *check.Target, out *check.Outcome
 	}
 	if dead := r.deadChildren(); len(dead) > 0 {
 		out.Report(ruleDeadIndex, dead[0].From, "the index leads to no sitemap: %v", dead[0].Err)
+		out.Conclude("the sitemap index leads nowhere")
 		out.Stop()
 		return nil
 	}
@@ -32,12 +34,12 @@ func (r *run) checkListed(_ context.Context, _ *check.Target, out *check.Outcome
 			out.Report(ruleNestedIndex, s.From, "%s is itself an index", s.URL)
 		}
 	}
-	return r.site.Err()
+	return unlessUnseen(target, r.site.Err(), out)
 }
 
 // deadChildren returns the sample of an index if that is all the site has, and
 // all of it is absent.
-func (r *run) deadChildren() []sitemap.Source {
+func (r *Run) deadChildren() []sitemap.Source {
 	var dead []sitemap.Source
 	for _, s := range r.site.Sources {
 		switch absent := errors.Is(s.Err, check.ErrAbsent); {

@@ -1,9 +1,8 @@
-package robotstxt
+package internal
 
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -11,18 +10,21 @@ import (
 	"github.com/agentready/agentready/formats/robots"
 )
 
-func (r *run) validateLines(_ context.Context, target *check.Target, out *check.Outcome) error {
+// ValidateLines is the step [StepSyntax].
+func (r *Run) ValidateLines(_ context.Context, target *check.Target, out *check.Outcome) error {
 	f := r.file
-	out.Record(contents(f))
+	c := contents(f)
+	out.Record(c)
 	if len(f.Orphans) > 0 {
 		out.Report(ruleOutsideGroup, f.Doc.At(f.Orphans[0].Offset), "crawlers ignore %s before the first User-agent line", prose.Count(len(f.Orphans), "rule"))
 	}
 	if f.Overflow > 0 {
 		out.Report(ruleTooLong, f.Doc.At(f.Overflow), "the file passes %s here, and crawlers may ignore the rest", prose.Bytes(robots.MaxBytes))
 	}
-	judgeOthers(f, out)
+	judgeOthers(target, f, out)
 	judgePaths(f, out)
-	judgeSitemaps(f, target.URL(), out)
+	judgeSitemaps(target, f, out)
+	out.Conclude("robots.txt has %s and names %s", prose.Count(c.RuleCount, "rule"), prose.Count(len(f.Sitemaps), "sitemap"))
 	return nil
 }
 
@@ -37,23 +39,13 @@ func contents(f *robots.File) Contents {
 	return c
 }
 
-func judgeOthers(f *robots.File, out *check.Outcome) {
-	known := []string{
-		"user-agent", "allow", "disallow", "sitemap", "content-signal",
-		"content-usage", "crawl-delay", "host", "clean-param", "request-rate", "visit-time", "license",
-	}
+func judgeOthers(target *check.Target, f *robots.File, out *check.Outcome) {
 	var names prose.Speller
-	joined := -1
+	known, joined := fields(), -1
 	for _, line := range f.Others {
-		first, _, _ := strings.Cut(strings.ToLower(line.Value), " ")
 		switch {
-		case line.Name == "" && slices.Contains(known, first):
-			out.Report(ruleUnknownLine.WithFix("Put a colon after %q.", first), f.Doc.At(line.Offset), "the line has no colon, so crawlers may ignore it")
-		case line.Name == "":
-			out.Report(ruleUnknownLine, f.Doc.At(line.Offset), `crawlers ignore this line, which is not of the form "name: value"`)
 		case !slices.Contains(known, line.Name):
-			fix := names.Hint(line.Name, slices.Values(known), ruleUnknownLine.Fix)
-			out.Report(ruleUnknownLine.WithFix("%s", fix), f.Doc.At(line.Offset), "crawlers ignore the unknown field %q", line.Name)
+			judgeUnknown(target, f, line, &names, out)
 		case line.Group > joined:
 			agents := f.Groups[line.Group].Agents
 			if next, _ := slices.BinarySearchFunc(agents, line.Offset, func(l robots.Line, offset int) int { return l.Offset - offset }); next < len(agents) {
@@ -74,7 +66,8 @@ func judgePaths(f *robots.File, out *check.Outcome) {
 	}
 }
 
-func judgeSitemaps(f *robots.File, origin string, out *check.Outcome) {
+func judgeSitemaps(target *check.Target, f *robots.File, out *check.Outcome) {
+	origin := target.URL()
 	var elsewhere []robots.Line
 	for _, line := range f.Sitemaps {
 		_, err := weburl.Parse(line.Value)
@@ -83,8 +76,8 @@ func judgeSitemaps(f *robots.File, origin string, out *check.Outcome) {
 			out.Report(ruleSitemapURL, f.Doc.At(line.Offset), "the Sitemap line is empty")
 		case err != nil:
 			rule := ruleSitemapURL
-			if whole, err := f.Doc.Resolve(line.Value); err == nil && line.Value[0] == '/' {
-				rule = rule.WithFix("Write the whole URL: %s", whole)
+			if whole, err := f.Doc.Resolve(line.Value); err == nil && line.Value[0] == '/' && !target.Local() && !weburl.IsLocal(whole) {
+				rule = rule.WithFix("Write the whole URL: %s", whole).WithEdit(f.Doc.Span(line.ValueOffset, line.ValueOffset+len(line.Value)), whole)
 			}
 			out.Report(rule, f.Doc.At(line.ValueOffset), "crawlers cannot use the sitemap %q: %v", line.Value, err)
 		case !weburl.SameOrigin(line.Value, origin) && !weburl.SameOrigin(line.Value, f.Doc.URL):
@@ -93,7 +86,7 @@ func judgeSitemaps(f *robots.File, origin string, out *check.Outcome) {
 	}
 	if i := slices.IndexFunc(elsewhere, func(line robots.Line) bool { return weburl.IsLocal(line.Value) }); i >= 0 && !weburl.IsLocal(origin) {
 		out.Report(ruleSitemapURL, f.Doc.At(elsewhere[i].ValueOffset), "the sitemap is on %s, which only the machine that built the site can reach", weburl.Origin(elsewhere[i].Value))
-	} else if len(elsewhere) > 0 && len(elsewhere) == len(f.Sitemaps) {
+	} else if len(elsewhere) > 0 && len(elsewhere) == len(f.Sitemaps) && !target.Local() {
 		out.Report(ruleOtherHost, f.Doc.At(elsewhere[0].ValueOffset), "the file names %s for its sitemap, not %s; that is usual in a preview or a local build", weburl.Origin(elsewhere[0].Value), origin)
 	}
 }

@@ -1,15 +1,19 @@
-package llmstxt
+package internal
 
 import (
 	"context"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/llmstxt"
 )
 
-func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Outcome) error {
+// ValidateOutline is the step [StepOutline].
+func (r *Run) ValidateOutline(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	f := r.file
 	outline := &Outline{Summary: prose.Name(f.Summary)}
 	out.Record(outline)
@@ -26,6 +30,7 @@ func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Out
 	}
 	if len(titles) == 0 {
 		explainNoTitle(f, out)
+		out.Conclude("llms.txt has no title")
 		out.Stop()
 		return nil
 	}
@@ -58,10 +63,18 @@ func explainNoTitle(f *llmstxt.File, out *check.Outcome) {
 	case strings.HasPrefix(strings.TrimSpace(first), "# "):
 		out.Report(ruleNoTitle.WithFix("Remove the indentation."), at, "the file has no H1: an indented line is code in Markdown")
 	case strings.HasPrefix(first, "#"):
-		out.Report(ruleNoTitle.WithFix(`Put a plain space after the "#".`), at, `the file has no H1: a "#" makes a heading only when a space follows`)
+		out.Report(ruleNoTitle.WithFix(`Put a plain space after the "#".`).WithEdits(spaceAfterHash(f, first)...), at, `the file has no H1: a "#" makes a heading only when a space follows`)
 	default:
 		out.Report(ruleNoTitle, at, "the file has no H1 that names the site")
 	}
+}
+
+// spaceAfterHash mends a first line such as "#Tides".
+func spaceAfterHash(f *llmstxt.File, first string) []evidence.Edit {
+	if next, _ := utf8.DecodeRuneInString(first[1:]); !unicode.IsLetter(next) {
+		return nil
+	}
+	return []evidence.Edit{{At: f.Doc.Span(f.Start+1, f.Start+1), Text: " "}}
 }
 
 // judgeCrawlRules stops at the first code fence, which may show an example.

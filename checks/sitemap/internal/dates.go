@@ -1,4 +1,4 @@
-package sitemap
+package internal
 
 import (
 	"context"
@@ -13,7 +13,8 @@ import (
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
-func (r *run) validateDates(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+// ValidateDates is the step [StepDates].
+func (r *Run) ValidateDates(ctx context.Context, _ *check.Target, out *check.Outcome) error {
 	var dates Dates
 	var oldest, newest time.Time
 	var badDates, badFrequencies, badPriorities, buildTimes tally

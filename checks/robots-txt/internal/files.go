@@ -1,16 +1,13 @@
-package robotstxt
+package internal
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/apisearch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
 )
@@ -24,18 +21,18 @@ type discoveryFile struct {
 	blockedBy *robots.Rule
 }
 
-// checkFiles requests only the files that are disallowed, to learn whether they
-// exist: a rule that blocks nothing is no fault.
-func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.Outcome) error {
+// CheckFiles is the step [StepFiles]. It requests only the files that are
+// disallowed, to learn whether they exist: a rule that blocks nothing is no fault.
+func (r *Run) CheckFiles(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	policy := r.file.For("*")
-	if shutOutBy(policy) != nil {
+	if target.Local() || shutOutBy(policy, target.Base()) != nil {
 		out.NotApplicable()
 		return nil
 	}
 	found := &Files{}
 	out.Record(found)
 	var blocked []discoveryFile
-	for _, file := range discoveryFiles(r.file, target.URL()) {
+	for _, file := range r.discoveryFiles(target) {
 		found.Checked = append(found.Checked, prose.Name(file.URL))
 		var allowed bool
 		if allowed, file.blockedBy = policy.Decide(file.URL); allowed {
@@ -60,12 +57,13 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 			}
 			found.Blocked = append(found.Blocked, prose.Name(file.URL))
 		case !errors.Is(err, check.ErrAbsent):
-			out.Report(ruleMayBlockFile, r.file.Doc.At(by.Offset), "%q blocks %s, which may exist: %v", spell(by), file.URL, err)
+			out.Incomplete(err)
+			out.Report(ruleMayBlockFile, r.file.Doc.At(by.Offset), "%q blocks %s, which may exist: %v", by, file.URL, err)
 		}
 	}
 	for _, by := range rules {
 		out.Report(ruleBlocksFile.WithFix("%s", allowAdvice(by, paths[by])), r.file.Doc.At(by.Offset),
-			"%q keeps agents from %s, which the site publishes for them", spell(by), prose.List(paths[by]))
+			"%q keeps agents from %s, which the site publishes for them", by, prose.List(paths[by]))
 	}
 	return nil
 }
@@ -81,7 +79,8 @@ func allowAdvice(by *robots.Rule, paths []string) string {
 	return `Add "Allow: ` + paths[0] + `" to this group, and likewise for the others.`
 }
 
-func discoveryFiles(f *robots.File, origin string) []discoveryFile {
+func (r *Run) discoveryFiles(target *check.Target) []discoveryFile {
+	f, origin := r.file, target.URL()
 	var files []discoveryFile
 	add := func(file discoveryFile) {
 		if !slices.ContainsFunc(files, func(other discoveryFile) bool { return other.URL == file.URL }) {
@@ -98,17 +97,12 @@ func discoveryFiles(f *robots.File, origin string) []discoveryFile {
 		}
 	}
 	if len(files) == 0 {
-		add(discoveryFile{Resource: sitemap.Resource("/sitemap.xml")})
+		for _, path := range target.Upwards("sitemap.xml") {
+			add(discoveryFile{Resource: sitemap.Resource(path)})
+		}
 	}
-	add(discoveryFile{Resource: llmstxt.Resource()})
-	for _, path := range [...]string{"/.well-known/agents.json", "/agents.json"} {
-		add(discoveryFile{Resource: check.Resource{URL: path, Plausible: func(doc *check.Document) bool {
-			return bytes.Contains(doc.Text(), []byte("agentsJson"))
-		}}})
-	}
-	add(discoveryFile{Resource: apisearch.CatalogResource(apisearch.CatalogPath)})
-	for _, path := range apisearch.UsualPaths() {
-		add(discoveryFile{Resource: apisearch.Resource(path)})
+	for _, resource := range r.Files(target) {
+		add(discoveryFile{Resource: resource})
 	}
 	return files
 }

@@ -1,0 +1,78 @@
+package internal
+
+import "github.com/agentready/agentready/evidence"
+
+// Discovery is the evidence of the step discover-sitemap.
+type Discovery struct {
+	// DeclaredCount counts the sitemaps that robots.txt names, and ChildCount
+	// those that the indexes list.
+	DeclaredCount int `json:"declared_count"`
+	ChildCount    int `json:"child_count"`
+	// Candidates is the sample that was requested: at most three of each, and /sitemap.xml.
+	Candidates []Candidate `json:"candidates"`
+}
+
+// Kind returns "sitemap/discovery".
+func (Discovery) Kind() string { return ID + "/discovery" }
+
+// A Candidate is one sitemap that was requested.
+type Candidate struct {
+	URL    string          `json:"url"`
+	Via    Via             `json:"via"`
+	Result evidence.Lookup `json:"result"`
+	// ReadFrom is where it was read, if not at URL: after a redirect, or from
+	// the scanned site's own copy of a file on another host.
+	ReadFrom string `json:"read_from,omitempty"`
+	Format   Format `json:"format,omitempty"`
+	Gzip     bool   `json:"gzip,omitempty"`
+	// EntryCount and Bytes say how much was read, once unpacked.
+	EntryCount int   `json:"entry_count,omitempty"`
+	Bytes      int64 `json:"bytes,omitempty"`
+}
+
+// URLs is the evidence of the step validate-urls. It counts pages, in the sample.
+type URLs struct {
+	// OwnCount counts those on the scanned site, OtherCount those on another
+	// origin, and InvalidCount the entries without a usable URL.
+	OwnCount     int `json:"own_count"`
+	OtherCount   int `json:"other_count"`
+	InvalidCount int `json:"invalid_count"`
+}
+
+// Kind returns "sitemap/urls".
+func (URLs) Kind() string { return ID + "/urls" }
+
+// Dates is the evidence of the step validate-dates.
+type Dates struct {
+	// DatedCount counts the entries, in the sample, with a valid lastmod.
+	DatedCount int `json:"dated_count"`
+	// Oldest and Newest are two of those values, as written.
+	Oldest string `json:"oldest,omitempty"`
+	Newest string `json:"newest,omitempty"`
+}
+
+// Kind returns "sitemap/dates".
+func (Dates) Kind() string { return ID + "/dates" }
+
+// Via says what led to a candidate.
+type Via string
+
+// The ways.
+const (
+	ViaRobotsTxt Via = "robots_txt"
+	ViaUsualPath Via = "usual_path"
+	ViaIndex     Via = "index"
+	ViaLink      Via = "link" // on the home page
+)
+
+// A Format is one of the forms that a sitemap may take.
+type Format string
+
+// The formats.
+const (
+	FormatURLSet Format = "urlset"
+	FormatIndex  Format = "index"
+	FormatText   Format = "text"
+	FormatRSS    Format = "rss"
+	FormatAtom   Format = "atom"
+)
