@@ -1,0 +1,129 @@
+package settings
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/report"
+)
+
+// A Gate decides whether a report fails a build. The zero Gate closes when a
+// check fails. A check that could not look never closes one; see
+// [report.Report.Incomplete].
+type Gate struct {
+	// FailOn is [evidence.StatusWarn] if a warning closes the gate too.
+	FailOn evidence.Status
+	// MinScore is the lowest score that passes. Ignoring a finding does not
+	// raise the score.
+	MinScore int
+	Ignore   []Ignore
+}
+
+// Mark sets [evidence.Finding.Ignored] on each finding of r that g accepts, and
+// clears it on the others. It returns those of g.Ignore that accepted one.
+func (g Gate) Mark(r *report.Report) (used []Ignore) {
+	for _, c := range r.Checks {
+		for _, step := range c.Steps {
+			for i := range step.Findings {
+				f := &step.Findings[i]
+				f.Ignored = ""
+				for _, ignore := range slices.Backward(g.Ignore) {
+					if !ignore.covers(c.ID, *f) {
+						continue
+					}
+					if f.Ignored = ignore.Reason; !slices.Contains(used, ignore) {
+						used = append(used, ignore)
+					}
+				}
+			}
+		}
+	}
+	return used
+}
+
+// Judge returns the reasons for which r closes the gate, each a few words, or
+// none if it holds. If baseline is not nil, what that has too is no reason, nor
+// is a score that has not fallen.
+func (g Gate) Judge(r, baseline *report.Report) (reasons []string) {
+	var known map[string]report.CheckDiff
+	if baseline != nil {
+		known = map[string]report.CheckDiff{}
+		for _, change := range report.Compare(baseline, r).Checks {
+			known[change.ID] = change
+		}
+	}
+	for _, c := range r.Checks {
+		if !g.closesOn(c.Status) {
+			continue
+		}
+		var change *report.CheckDiff
+		if found, ok := known[c.ID]; ok && found.Old != nil {
+			change = &found
+		}
+		if reason := g.judgeCheck(c, change); reason != "" {
+			reasons = append(reasons, reason)
+		}
+	}
+	if !r.Score.Valid || r.Score.Points >= g.MinScore {
+		return reasons
+	}
+	reason := fmt.Sprintf("the score %d is below the minimum of %d", r.Score.Points, g.MinScore)
+	switch {
+	case baseline == nil || !baseline.Score.Valid:
+		reasons = append(reasons, reason)
+	case r.Score.Points < baseline.Score.Points:
+		reasons = append(reasons, fmt.Sprintf("%s and the baseline's %d", reason, baseline.Score.Points))
+	}
+	return reasons
+}
+
+func (g Gate) closesOn(status evidence.Status) bool {
+	return status == evidence.StatusFail || status == evidence.StatusWarn && g.FailOn == evidence.StatusWarn
+}
+
+// judgeCheck returns why a check whose status is bad enough closes the gate, or
+// "". Change is nil unless a baseline has the check.
+func (g Gate) judgeCheck(c report.Check, change *report.CheckDiff) string {
+	var findings, unkept []evidence.Finding
+	for _, step := range c.Steps {
+		findings = append(findings, step.Findings...)
+		for _, rule := range slices.Sorted(maps.Keys(step.Omitted)) {
+			// Only its rule is known, so no pattern accepts it.
+			if i := slices.IndexFunc(step.Findings, func(f evidence.Finding) bool { return f.Rule == rule }); i >= 0 {
+				unkept = append(unkept, evidence.Finding{Rule: rule, Severity: step.Findings[i].Severity})
+			}
+		}
+	}
+	verdict, adjective := c.ID+" "+string(c.Status)+"s", ""
+	explained := slices.ContainsFunc(findings, func(f evidence.Finding) bool { return g.closesOn(f.Severity.Status()) })
+	if !explained && (change == nil || change.Old.Status != c.Status) {
+		return verdict
+	}
+	if change != nil {
+		if findings, adjective = slices.Concat(change.Added, change.Revealed), "new: "; change.OmittedAdded == 0 {
+			unkept = nil
+		}
+	}
+	if rules := g.openRules(c.ID, findings); rules != "" {
+		return fmt.Sprintf("%s (%s%s)", verdict, adjective, rules)
+	}
+	if rules := g.openRules(c.ID, unkept); rules != "" {
+		return fmt.Sprintf("%s (%s%s, in more places than a report keeps)", verdict, adjective, rules)
+	}
+	return ""
+}
+
+// openRules lists the rules of those findings that are bad enough and not accepted.
+func (g Gate) openRules(check string, findings []evidence.Finding) string {
+	var rules []string
+	for _, f := range findings {
+		accepted := slices.ContainsFunc(g.Ignore, func(i Ignore) bool { return i.covers(check, f) })
+		if g.closesOn(f.Severity.Status()) && !accepted && !slices.Contains(rules, f.Rule) {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return strings.Join(rules, ", ")
+}

@@ -1,0 +1,83 @@
+package settings
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/tree"
+	executability1 "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
+	agentformat1 "github.com/agentready/agentready/checks/agent-format/v1_0_0"
+	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
+	openapi1 "github.com/agentready/agentready/checks/openapi/v1_0_0"
+	robotstxt1 "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// Configurable is a check of your own that takes options from a settings file,
+// under its id.
+type Configurable interface {
+	check.Check
+	// Options returns what they may be, as a [shape.Object].
+	Options() shape.Shape
+	// Configure returns a check of the same id and version with options, which
+	// fit that shape. It leaves the receiver as it is.
+	Configure(options tree.Node) check.Check
+}
+
+// builtInOptions has the options of built-in checks, by id.
+func builtInOptions() map[string]shape.Shape {
+	only := func(name string, value shape.Shape) shape.Shape { return shape.Object(shape.Optional(name, value)) }
+	return map[string]shape.Shape{
+		agentformat1.ID:   only("strict", shape.Bool()),
+		agentsjson1.ID:    only("if_absent", shape.Enum("warn", "fail", "not_applicable")),
+		executability1.ID: only("form_pages", shape.Whole(1)),
+		openapi1.ID:       only("paths", shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, weburl.IsPlainPath))),
+		robotstxt1.ID:     only("agents", shape.List(shape.String().NonEmpty())),
+	}
+}
+
+func optionsShape(registry *check.Registry) shape.Shape {
+	shapes := builtInOptions()
+	for _, c := range registry.All() {
+		if own, ok := c.(Configurable); ok {
+			shapes[c.Meta().ID] = own.Options()
+		}
+	}
+	var members []shape.Member
+	for _, id := range slices.Sorted(maps.Keys(shapes)) {
+		members = append(members, shape.Optional(id, shapes[id]))
+	}
+	return shape.Object(members...)
+}
+
+// configure returns the same version of c with its options, if s has any.
+func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
+	meta := c.Meta()
+	options := s.options.Get(meta.ID)
+	given := options.Len() > 0
+	if meta.ID == agentformat1.ID {
+		given = s.Strict
+	}
+	if !given {
+		return c, false
+	}
+	if own, ok := c.(Configurable); ok {
+		return own.Configure(options), true
+	}
+	switch meta.ID + "@" + meta.Version {
+	case "agent-format@1.0.0":
+		return agentformat1.New(agentformat1.Options{Strict: true}), true
+	case "agents-json@1.0.0":
+		return agentsjson1.New(agentsjson1.Options{IfAbsent: evidence.Status(options.Get("if_absent").Text())}), true
+	case "agent-executability@1.0.0":
+		return executability1.New(executability1.Options{FormPages: whole(options.Get("form_pages"))}), true
+	case "openapi@1.0.0":
+		return openapi1.New(openapi1.Options{Paths: texts(options.Get("paths"))}), true
+	case "robots-txt@1.0.0":
+		return robotstxt1.New(robotstxt1.Options{Agents: texts(options.Get("agents"))}), true
+	}
+	return c, false
+}
