@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -9,68 +10,81 @@ import (
 	"text/tabwriter"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/score"
 )
 
-func noArguments(c console, command string, args []string) error {
-	flags := newFlagSet(command, "")
-	rest, err := flags.parse(c, args)
-	if err == nil && len(rest) > 0 {
-		return flags.misused("it takes no arguments")
+func listChecks(_ context.Context, c console, flags flagSet, args []string) (int, error) {
+	chosen := ScannerFlags{Registry: c.registry, offline: true}
+	flags.StringVar(&chosen.suite, "suite", "", "show the weights of the suite `NAME`, such as default@1 (default: the newest)")
+	if err := flags.noArguments(c, args); err != nil {
+		return 0, err
 	}
-	return err
-}
-
-func listChecks(c console, args []string) error {
-	if err := noArguments(c, "checks", args); err != nil {
-		return err
+	scanner, err := chosen.Scanner()
+	if err != nil {
+		return 0, err
 	}
-	suite := checks.SuiteV1()
+	suite := scanner.Suite()
 	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CHECK\tVERSION\tSCOPE\tWEIGHT\tCATEGORY\tTITLE")
-	for _, ch := range checks.Registry().All() {
+	for _, ch := range c.registry.All() {
 		meta, weight := ch.Meta(), "-"
 		if i := slices.IndexFunc(suite.Entries, func(e score.Entry) bool { return e.ID == meta.ID && e.Version == meta.Version }); i >= 0 {
-			weight = fmt.Sprint(suite.Entries[i].Weight)
+			e := suite.Entries[i]
+			weight, meta.Category = fmt.Sprint(cmp.Or(e.Weight, meta.Weight, 1)), cmp.Or(e.Category, meta.Category)
+			if e.Role != "" && e.Role != score.RoleExpected {
+				weight += ", " + string(e.Role)
+			}
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", meta.ID, meta.Version, cmp.Or(meta.Scope, check.ScopeSite), weight, meta.Category, meta.Title)
 	}
 	fmt.Fprintf(table, "\nWeights are those of suite %s %s. Run \"agentready explain CHECK\" for steps and rules.\n", suite.Name, suite.Version)
-	return table.Flush()
+	return exitHeld, table.Flush()
 }
 
-func explain(c console, args []string) error {
-	flags := newFlagSet("explain", "CHECK[/RULE]")
+func explain(_ context.Context, c console, flags flagSet, args []string) (int, error) {
 	rest, err := flags.parse(c, args)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if len(rest) != 1 {
-		return flags.misused("name one check or rule")
+		return 0, flags.misused("name one check or rule")
 	}
 	ref, id, _ := strings.Cut(rest[0], "/")
-	ch, err := checks.Registry().Lookup(ref)
-	if err != nil {
-		return cmp.Or(ownerOf(ref), err)
+	ch, err := c.registry.Lookup(ref)
+	switch {
+	case err != nil:
+		return 0, cmp.Or(ownerOf(c.registry, ref), err)
+	case id == "":
+		return exitHeld, explainCheck(c.out, ch.Meta(), ch.Steps())
 	}
 	meta := ch.Meta()
-	if id == "" {
-		return explainCheck(c.out, meta, ch.Steps())
+	if !strings.Contains(ref, "@") { // a stored report may name a rule that only an older version has
+		for _, other := range slices.Backward(c.registry.All()) {
+			if other.Meta().ID == meta.ID {
+				meta.Rules = slices.Concat(meta.Rules, other.Meta().Rules)
+			}
+		}
 	}
+	return exitHeld, explainRule(c.out, meta, id)
+}
+
+func explainRule(w io.Writer, meta check.Meta, id string) error {
+	var ids []string
 	for _, rule := range slices.Concat(meta.Rules, check.RunnerRules()) {
-		if rule.ID == id {
-			_, err := fmt.Fprintf(c.out, "%s/%s (%s)\n\n%s\n\nFix:     %s\nStep:    %s\nSource:  %s\n",
+		if ids = append(ids, rule.ID); rule.ID == id {
+			_, err := fmt.Fprintf(w, "%s/%s (%s)\n\n%s\n\nFix:     %s\nStep:    %s\nSource:  %s\n",
 				meta.ID, rule.ID, rule.Severity, rule.Summary, cmp.Or(rule.Fix, "None is needed."), cmp.Or(rule.Step, "any"), rule.Clause)
 			return err
 		}
 	}
-	return fmt.Errorf(`check %s has no rule %q; run "agentready explain %[1]s" for its rules`, meta.ID, id)
+	hint := new(prose.Speller).Hint(id, slices.Values(ids), fmt.Sprintf(`Run "agentready explain %s" for its rules.`, meta.ID))
+	return fmt.Errorf("check %s has no rule %q. %s", meta.ID, id, hint)
 }
 
 // ownerOf helps someone who typed a rule without its check.
-func ownerOf(id string) error {
-	for _, ch := range checks.Registry().All() {
+func ownerOf(registry *check.Registry, id string) error {
+	for _, ch := range registry.All() {
 		if meta := ch.Meta(); slices.ContainsFunc(meta.Rules, func(r check.Rule) bool { return r.ID == id }) {
 			return fmt.Errorf(`%q is a rule, not a check; run "agentready explain %s/%[1]s"`, id, meta.ID)
 		}

@@ -1,8 +1,13 @@
-// Package cli is the agentready command. It uses only the public API of the
-// library.
+// Package cli is the agentready command. With it, a program of a few lines is an
+// agentready that has checks of its own:
+//
+//	func main() { cli.Main(securityTxt{}, statusPage{}) }
+//
+// It uses only the public API of the library.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -10,10 +15,15 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strconv"
+	"slices"
 	"strings"
 	"syscall"
-	"unicode"
+	"text/tabwriter"
+	"time"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks"
 )
 
 // The exit statuses.
@@ -24,46 +34,99 @@ const (
 	exitUnassessed = 3
 )
 
-const usage = `agentready tells whether AI agents can really use a website.
+// Main runs the command with the arguments and streams of the process, and
+// exits. It ends on SIGINT or SIGTERM, and sets a soft memory limit unless
+// GOMEMLIMIT does.
+//
+// The given checks join the built-in ones, as [Command.Registry] describes.
+func Main(own ...check.Check) {
+	c := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, registry: checks.Registry(), ownsProcess: true}
+	if err := c.registry.Register(own...); err != nil {
+		c.warn("%v", err)
+		os.Exit(exitUsage)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop()                      // a second signal ends the program at once
+		time.Sleep(3 * time.Second) // only a blocked write takes so long
+		os.Exit(exitUnassessed)
+	})
+	os.Exit(run(ctx, c, os.Args[1:]))
+}
 
-Usage:
-  agentready scan [flags] ORIGIN...     scan sites; example.com means https://example.com
-  agentready validate [flags] PATH...   validate agents.json and .agf.yaml files, folders, or - for standard input
-  agentready checks                     list the checks
-  agentready explain CHECK[/RULE]       describe a check or one of its rules
-  agentready diff [flags] OLD NEW       compare two files of stored reports
-  agentready render [flags] REPORTS...  write stored reports in another format
-  agentready version
+// A Command is the agentready command, to be run inside another program or a test.
+type Command struct {
+	// Registry holds its checks. The default is [checks.Registry]. Those that
+	// are not built in join every suite, and are known to each subcommand and to
+	// the settings file.
+	Registry *check.Registry
+	// A nil Stdin is empty, and what is written to a nil stream is discarded.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
 
+// Run runs one command line, such as {"scan", "example.com"}, and returns its
+// exit status: 0 if the gate held, 1 if it did not, 2 for wrong usage or
+// unreadable input, and 3 if a target could not be assessed or ctx ended.
+//
+// A read of Stdin that is blocked when ctx ends is left behind.
+func (c Command) Run(ctx context.Context, args []string) int {
+	streams := console{in: c.Stdin, out: c.Stdout, err: c.Stderr, registry: cmp.Or(c.Registry, checks.Registry())}
+	if c.Stdin == nil {
+		streams.in = strings.NewReader("")
+	}
+	if c.Stdout == nil {
+		streams.out = io.Discard
+	}
+	if c.Stderr == nil {
+		streams.err = io.Discard
+	}
+	return run(ctx, streams, args)
+}
+
+// A subcommand returns its exit status, or an error that ends it with exitUsage.
+type subcommand struct {
+	name, arguments, purpose string
+	run                      func(ctx context.Context, c console, flags flagSet, args []string) (int, error)
+}
+
+var subcommands = []subcommand{
+	{"scan", "[flags] SITE...", "scan sites; example.com means https://example.com", scan},
+	{"validate", "[flags] PATH...", "validate files, folders, or - for standard input", validate},
+	{"checks", "[flags]", "list the checks", listChecks},
+	{"explain", "CHECK[/RULE]", "describe a check or one of its rules", explain},
+	{"diff", "[flags] OLD NEW", "compare two files of stored reports", diff},
+	{"render", "[flags] REPORTS...", "write stored reports in another format", render},
+	{"version", "", "print the version", printVersion},
+}
+
+func writeUsage(w io.Writer) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "agentready tells whether AI agents can really use a website.\n\nUsage:\n")
+	for _, sub := range subcommands {
+		fmt.Fprintf(table, "  agentready %s %s\t%s\n", sub.name, sub.arguments, sub.purpose)
+	}
+	fmt.Fprint(table, `
 Run "agentready COMMAND --help" for a command's flags.
 
 Exit status: 0 the gate held; 1 it did not; 2 wrong usage or unreadable input;
 3 a target could not be assessed and nothing failed.
-`
-
-// A console is the command's streams and environment.
-type console struct {
-	in       io.Reader
-	out, err io.Writer
-	getenv   func(string) string
-}
-
-// Main runs the command with the arguments of the process, and exits.
-func Main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
-	os.Exit(run(ctx, console{os.Stdin, os.Stdout, os.Stderr, os.Getenv}, os.Args[1:]))
+`)
+	return table.Flush()
 }
 
 func run(ctx context.Context, c console, args []string) int {
 	if len(args) == 0 {
-		fmt.Fprint(c.err, usage)
+		_ = writeUsage(c.err) // there is nowhere to report that
 		return exitUsage
 	}
 	status, err := dispatch(ctx, c, args[0], args[1:])
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return exitHeld
+	case err != nil && ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))):
+		c.warn("interrupted")
+		return exitUnassessed
 	case err != nil:
 		c.warn("%v", err)
 		return exitUsage
@@ -72,69 +135,23 @@ func run(ctx context.Context, c console, args []string) int {
 }
 
 func dispatch(ctx context.Context, c console, command string, args []string) (int, error) {
+	var names []string
+	for _, sub := range subcommands {
+		if names = append(names, sub.name); command == sub.name {
+			return sub.run(ctx, c, newFlagSet(sub.name, sub.arguments), args)
+		}
+	}
 	switch command {
-	case "scan":
-		return scan(ctx, c, args)
-	case "validate":
-		return validate(ctx, c, args)
-	case "diff":
-		return diff(c, args)
-	case "render":
-		return exitHeld, render(c, args)
-	case "checks":
-		return exitHeld, listChecks(c, args)
-	case "explain":
-		return exitHeld, explain(c, args)
-	case "version", "--version":
-		return exitHeld, printVersion(c, args)
+	case "--version":
+		return dispatch(ctx, c, "version", args)
 	case "help", "--help", "-help", "-h":
 		if len(args) > 0 && !strings.Contains(args[0], "help") {
 			return dispatch(ctx, c, args[0], []string{"--help"})
 		}
-		_, err := fmt.Fprint(c.out, usage)
-		return exitHeld, err
+		return exitHeld, writeUsage(c.out)
 	}
 	if strings.ContainsAny(command, ".:") {
-		return 0, fmt.Errorf(`unknown command %q; to scan a site, run "agentready scan ORIGIN"`, command)
+		return 0, fmt.Errorf(`unknown command %q; to scan a site, run "agentready scan SITE"`, command)
 	}
-	return 0, fmt.Errorf(`unknown command %q; run "agentready help"`, command)
-}
-
-// warn writes one line to standard error. File names and list entries may hold
-// anything, so what is not printable is escaped.
-func (c console) warn(format string, args ...any) {
-	var line strings.Builder
-	for _, r := range fmt.Sprintf(format, args...) {
-		if unicode.IsPrint(r) {
-			line.WriteRune(r)
-		} else {
-			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	fmt.Fprintln(c.err, "agentready:", line.String())
-}
-
-// isTerminal reports whether w is a terminal that can move its cursor.
-func (c console) isTerminal(w io.Writer) bool {
-	f, ok := w.(*os.File)
-	if !ok || c.getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := f.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}
-
-// open returns a named file, or standard input for "-".
-func (c console) open(name string) (io.ReadCloser, error) {
-	if name == "-" {
-		return io.NopCloser(c.in), nil
-	}
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := f.Stat(); err == nil && info.IsDir() {
-		return nil, errors.Join(fmt.Errorf("%s is a folder, not a file", name), f.Close())
-	}
-	return f, nil
+	return 0, fmt.Errorf("unknown command %q. %s", command, new(prose.Speller).Hint(command, slices.Values(names), `Run "agentready help".`))
 }

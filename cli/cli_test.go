@@ -24,7 +24,7 @@ type result struct {
 
 func executeIn(ctx context.Context, stdin string, args ...string) result {
 	var out, err bytes.Buffer
-	status := run(ctx, console{strings.NewReader(stdin), &out, &err, func(string) string { return "" }}, args)
+	status := Command{Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &err}.Run(ctx, args)
 	return result{status, out.String(), err.String()}
 }
 

@@ -41,6 +41,21 @@ func (s flagSet) parse(c console, args []string) ([]string, error) {
 	}
 }
 
+// has reports whether the flag was given.
+func (s flagSet) has(name string) (given bool) {
+	s.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
+}
+
+// noArguments parses the flags of a command that takes nothing else.
+func (s flagSet) noArguments(c console, args []string) error {
+	rest, err := s.parse(c, args)
+	if err == nil && len(rest) > 0 {
+		return s.misused("it takes no arguments")
+	}
+	return err
+}
+
 // misused returns the error for a wrong number of arguments.
 func (s flagSet) misused(why string) error { return fmt.Errorf("%s; usage: %s", why, s.synopsis) }
 

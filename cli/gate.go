@@ -1,50 +1,137 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"strconv"
+	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/settings"
 )
 
-// A gate turns reports into an exit status.
-type gate struct {
-	failOnWarn bool
-	minScore   int
+// A verdict turns what became of each target into an exit status.
+type verdict struct {
+	closedBy   int    // targets
+	first      string // why the first of them closed the gate
+	unassessed bool
+}
 
-	failed, unassessed bool
+func (v *verdict) close(site, why string) {
+	if v.closedBy++; v.closedBy == 1 {
+		v.first = site + ": " + why
+	}
+}
+
+// conclude returns the exit status, and says why a closed gate is closed.
+func (v *verdict) conclude(c console) int {
+	switch {
+	case v.closedBy == 1:
+		c.warn("the gate is closed by %s", v.first)
+	case v.closedBy > 1:
+		c.warn("the gate is closed by %d targets, first by %s", v.closedBy, v.first)
+	case v.unassessed:
+		return exitUnassessed
+	default:
+		return exitHeld
+	}
+	return exitFailed
+}
+
+// A gate holds the reports of one run to the owner's rules.
+type gate struct {
+	verdict
+	rules        settings.Gate
+	baselinePath string
+	baseline     *archive // nil for none
+	// single is set for a run of one target, to which a baseline of one report
+	// applies whatever its site, as production's does to a preview.
+	single bool
+
+	unmatched int // targets that the baseline lacks
+	used      map[settings.Ignore]bool
+	looked    map[string]bool // by check id
 }
 
 func (g *gate) register(flags flagSet) {
 	flags.Func("fail-on", "exit 1 on a check with this `STATUS` or worse: warn or fail (default fail)", func(value string) error {
-		if g.failOnWarn = value == "warn"; value != "warn" && value != "fail" {
+		if g.rules.FailOn = evidence.Status(value); value != "warn" && value != "fail" {
 			return errors.New("it is neither warn nor fail")
 		}
 		return nil
 	})
 	flags.Func("min-score", "exit 1 on a score below `N`", func(value string) (err error) {
-		if g.minScore, err = strconv.Atoi(value); err != nil || g.minScore < 0 || g.minScore > 100 {
+		if g.rules.MinScore, err = strconv.Atoi(value); err != nil || g.rules.MinScore < 0 || g.rules.MinScore > 100 {
 			return errors.New("it is not a whole number from 0 to 100")
 		}
 		return nil
 	})
+	flags.StringVar(&g.baselinePath, "baseline", "", "exit 1 only on what the stored reports in `FILE` do not have")
 }
 
-func (g *gate) add(r *report.Report) {
+// load takes from the settings file what the flags leave open, and opens the baseline.
+func (g *gate) load(ctx context.Context, c console, flags flagSet, file settings.Gate) (err error) {
+	if flags.has("fail-on") {
+		file.FailOn = g.rules.FailOn
+	}
+	if flags.has("min-score") {
+		file.MinScore = g.rules.MinScore
+	}
+	g.rules, g.used, g.looked = file, map[settings.Ignore]bool{}, map[string]bool{}
+	if g.baselinePath == "" {
+		return nil
+	}
+	if g.baseline, err = openArchive(ctx, c, g.baselinePath); err != nil {
+		return fmt.Errorf("--baseline: %w", err)
+	}
+	return nil
+}
+
+// add marks the ignored findings of r, and judges it.
+func (g *gate) add(r *report.Report) error {
+	for _, ignore := range g.rules.Mark(r) {
+		g.used[ignore] = true
+	}
 	for _, c := range r.Checks {
-		g.failed = g.failed || c.Status == evidence.StatusFail || g.failOnWarn && c.Status == evidence.StatusWarn
+		g.looked[c.ID] = g.looked[c.ID] || !c.Incomplete()
 	}
-	g.failed = g.failed || r.Score.Valid && r.Score.Points < g.minScore
+	before, err := g.before(r.Site())
+	if err != nil {
+		return fmt.Errorf("--baseline: %w", err)
+	}
+	if reasons := g.rules.Judge(r, before); len(reasons) > 0 {
+		g.close(r.Site(), strings.Join(reasons, "; "))
+	}
 	g.unassessed = g.unassessed || r.Incomplete
+	return nil
 }
 
-func (g *gate) status() int {
-	switch {
-	case g.failed:
-		return exitFailed
-	case g.unassessed:
-		return exitUnassessed
+func (g *gate) before(site string) (*report.Report, error) {
+	if g.baseline == nil {
+		return nil, nil
 	}
-	return exitHeld
+	if g.single && len(g.baseline.sites) == 1 {
+		site = g.baseline.sites[0]
+	}
+	r, err := g.baseline.report(site)
+	if r == nil {
+		g.unmatched++
+	}
+	return r, err
+}
+
+// conclude also mentions the settings that had no effect.
+func (g *gate) conclude(c console) int {
+	for _, ignore := range g.rules.Ignore {
+		if g.looked[ignore.Check] && !g.used[ignore] {
+			c.warn("%s: the ignore of %s/%s matches no finding", ignore.At, ignore.Check, ignore.Rule)
+		}
+	}
+	if g.unmatched > 0 {
+		c.warn("the baseline has no report of %s, so all that was found there is new", prose.Count(g.unmatched, "target"))
+	}
+	return g.verdict.conclude(c)
 }

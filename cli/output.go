@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -32,7 +31,7 @@ const reportFormats = "text (default), json, sarif, markdown, html or csv"
 func (o *output) open(c console, inputs ...string) (io.Writer, report.WriterOptions, error) {
 	opts := report.WriterOptions{Verbose: o.verbose}
 	if o.path == "" || o.path == "-" {
-		opts.Color = c.isTerminal(c.out) && c.getenv("NO_COLOR") == ""
+		opts.Color = isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
 		return c.out, opts, nil
 	}
 	old, err := os.Stat(o.path)
@@ -41,10 +40,7 @@ func (o *output) open(c console, inputs ...string) (io.Writer, report.WriterOpti
 			return nil, opts, fmt.Errorf("--output %s would overwrite the input", o.path)
 		}
 	}
-	o.file = &keptFile{created: err != nil}
-	if o.file.file, err = os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
-		o.file = nil
-	}
+	o.file, err = openKept(o.path)
 	return o.file, opts, err
 }
 
@@ -65,39 +61,5 @@ func (o *output) close(err error) error {
 	if o.file == nil {
 		return err
 	}
-	closed := o.file.file.Close()
-	if o.file.created && !o.file.started {
-		closed = errors.Join(closed, os.Remove(o.path))
-	}
-	return cmp.Or(err, closed)
-}
-
-// A keptFile keeps its old contents until there is something to write, so a
-// failed start destroys nothing. Then it keeps only the first keep bytes.
-type keptFile struct {
-	file             *os.File
-	keep             int64
-	created, started bool
-}
-
-func (f *keptFile) Write(p []byte) (int, error) {
-	if err := f.start(); err != nil {
-		return 0, err
-	}
-	return f.file.Write(p)
-}
-
-func (f *keptFile) start() error {
-	if f.started {
-		return nil
-	}
-	f.started = true
-	if info, err := f.file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	if err := f.file.Truncate(f.keep); err != nil {
-		return err
-	}
-	_, err := f.file.Seek(f.keep, io.SeekStart)
-	return err
+	return cmp.Or(err, o.file.close())
 }

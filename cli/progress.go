@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"fmt"
-	"os"
+	"hash/maphash"
+	"io"
 	"sync"
 	"time"
 )
@@ -21,38 +23,46 @@ type progress struct {
 	shown bool
 }
 
-func newProgress(c console, input string, typed, before int) *progress {
-	p := &progress{console: c, live: c.isTerminal(c.err) && (input != "" || typed > 1), before: before, start: time.Now()}
-	if input == "" {
-		p.total = typed
-	} else if listed := p.countSites(input); listed > 0 {
-		p.total = typed + listed
+func newProgress(ctx context.Context, c console, s *sites) *progress {
+	p := &progress{console: c, live: isTerminal(c.err) && (s.list != "" || len(s.typed) > 1)}
+	if p.live {
+		p.before, p.total = countSites(ctx, c, s)
 	}
+	p.start = time.Now()
 	return p
 }
 
-// countSites reads a list ahead of the scan, if it can be read twice.
-func (p *progress) countSites(name string) int {
-	if info, err := os.Stat(name); !p.live || name == "-" || err != nil || !info.Mode().IsRegular() {
-		return 0
+// countSites reads the list ahead of the scan. The total is 0 if it cannot be
+// read twice.
+func countSites(ctx context.Context, c console, s *sites) (finished, total int) {
+	var list io.Reader
+	if s.list != "" {
+		if !isRegular(s.list) {
+			return len(s.taken), 0
+		}
+		in, err := c.open(ctx, s.list)
+		if err != nil {
+			return len(s.taken), 0
+		}
+		defer in.Close()
+		list = in
 	}
-	in, err := p.open(name)
-	if err != nil {
-		return 0
+	seed, seen := maphash.MakeSeed(), map[uint64]bool{}
+	for site, err := range s.all(list) {
+		if hash := maphash.String(seed, site); err == nil && !seen[hash] {
+			if seen[hash] = true; s.taken[site] {
+				finished++
+			}
+		}
 	}
-	defer in.Close()
-	seen := map[string]bool{}
-	for origin := range (&siteList{r: in}).origins(func(string, ...any) {}) {
-		seen[origin] = true
-	}
-	return len(seen)
+	return finished, len(seen)
 }
 
 // around counts one finished site, and keeps the line out of the way of write.
 func (p *progress) around(write func() error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	due := time.Since(p.last) > 100*time.Millisecond || p.live && p.isTerminal(p.out)
+	due := time.Since(p.last) > 100*time.Millisecond || p.live && isTerminal(p.out)
 	if due {
 		p.erase()
 	}

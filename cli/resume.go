@@ -1,54 +1,85 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
 )
 
 // resume passes each finished report in the output file to earlier, and makes
 // new ones follow them. A last line that a crash tore is dropped. Anything else
-// that is not a report is an error, and the file is left as it is.
-func (o *output) resume(earlier func(*report.Report)) error {
+// that is not a report of suite is an error, and the file is left as it is.
+func (o *output) resume(ctx context.Context, suite score.Suite, earlier func(*report.Report) error) error {
 	f, err := os.Open(o.path)
 	if err != nil {
 		return err
 	}
 	defer f.Close() //nolint:errcheck // it is only read
-	lines := bufio.NewReader(f)
+	lines := interruptible(ctx, f)
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
 		last := errors.Is(err, io.EOF)
 		if err != nil && !last {
 			return err
 		}
-		for r, err := range report.Read(bytes.NewReader(line)) {
-			switch {
-			case err == nil:
-				earlier(r)
-			case last && isTorn(line):
-				return o.file.start()
-			case len(bytes.TrimSpace(line)) > 0:
-				return fmt.Errorf("cannot resume: line %d of %s is not a whole report of a format that this version reads", number, o.path)
+		if last {
+			if len(line) == 0 {
+				return nil
+			}
+			// After a crash, a file system may pad a file with zeros.
+			if line = bytes.TrimRight(line, "\x00"); isTorn(line) {
+				return o.file.dropRest()
 			}
 		}
-		if o.file.keep += int64(len(line)); last && len(line) > 0 {
+		for r, err := range report.Read(bytes.NewReader(line)) {
+			if err != nil {
+				return fmt.Errorf("cannot resume: line %d of %s is not a whole report of a format that this version reads", number, o.path)
+			}
+			if why := otherChecks(r, suite); why != "" {
+				return fmt.Errorf("cannot resume: the report on line %d of %s %s; choose the same checks, or another --output", number, o.path, why)
+			}
+			if err := earlier(r); err != nil {
+				return err
+			}
+		}
+		if o.file.keep += int64(len(line)); last {
 			_, err := o.file.Write([]byte("\n"))
 			return err
-		} else if last {
-			return nil
 		}
 	}
 }
 
-// isTorn reports whether line is the start of a report. A file system may pad it
-// with zeros after a crash.
+// isTorn reports whether line is nothing, or only the start of a report.
 func isTorn(line []byte) bool {
-	start, line := []byte(`{"format_version":`), bytes.TrimRight(line, "\x00")
-	return bytes.HasPrefix(line, start) || bytes.HasPrefix(start, line)
+	start := []byte(`{"format_version":`)
+	if !bytes.HasPrefix(line, start) {
+		return bytes.HasPrefix(start, line)
+	}
+	return json.NewDecoder(bytes.NewReader(line)).Decode(new(struct{})) != nil
+}
+
+// otherChecks says how r differs from a report of suite, or returns "".
+func otherChecks(r *report.Report, suite score.Suite) string {
+	if r.Suite.Name != suite.Name || r.Suite.Version != suite.Version {
+		return fmt.Sprintf("is of the suite %s@%s, not %s@%s", r.Suite.Name, r.Suite.Version, suite.Name, suite.Version)
+	}
+	for _, c := range r.Checks {
+		if !slices.ContainsFunc(suite.Entries, func(e score.Entry) bool { return e.ID == c.ID && e.Version == c.Version }) {
+			return fmt.Sprintf("has the check %s@%s, which this run lacks", c.ID, c.Version)
+		}
+	}
+	for _, e := range suite.Entries {
+		if r.Check(e.ID) == nil {
+			return "lacks the check " + e.ID
+		}
+	}
+	return ""
 }

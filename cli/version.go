@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -9,9 +10,9 @@ import (
 	"github.com/agentready/agentready/report"
 )
 
-func printVersion(c console, args []string) error {
-	if err := noArguments(c, "version", args); err != nil {
-		return err
+func printVersion(_ context.Context, c console, flags flagSet, args []string) (int, error) {
+	if err := flags.noArguments(c, args); err != nil {
+		return 0, err
 	}
 	// The go command records a tag or a pseudo-version, unless it was built
 	// outside version control or told not to look.
@@ -19,8 +20,8 @@ func printVersion(c console, args []string) error {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		version = info.Main.Version
 	}
-	suite := checks.SuiteV1()
+	suite := checks.SuiteV2()
 	_, err := fmt.Fprintf(c.out, "agentready %s (suite %s %s, report format %d, %s %s/%s)\n",
 		version, suite.Name, suite.Version, report.FormatVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return err
+	return exitHeld, err
 }

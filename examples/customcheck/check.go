@@ -10,6 +10,8 @@ import (
 	"github.com/agentready/agentready/evidence"
 )
 
+const path = "/.well-known/security.txt"
+
 var (
 	ruleAbsent = check.Rule{
 		ID: "absent", Step: "find", Severity: evidence.SeverityWarn, Clause: "RFC 9116, section 3",
@@ -38,7 +40,8 @@ type securityTxt struct{}
 
 func (securityTxt) Meta() check.Meta {
 	return check.Meta{
-		ID: "security-txt", Version: "1.0.0", Title: "security.txt", Category: "Trust",
+		ID: "security-txt", Version: "1.0.0", Title: "security.txt", Category: "Trust", Weight: 2,
+		Paths: []string{path},
 		Rules: []check.Rule{ruleAbsent, ruleNoContact, rulePlainHTTP},
 	}
 }
@@ -47,7 +50,7 @@ func (securityTxt) Steps() []check.Step {
 	var doc *check.Document // shared by the steps of one run
 
 	find := func(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {
-		doc, err = target.Get(ctx, check.Resource{URL: "/.well-known/security.txt"})
+		doc, err = target.Get(ctx, check.Resource{URL: path})
 		if errors.Is(err, check.ErrAbsent) {
 			out.Report(ruleAbsent, nil, "%v", err)
 			out.Stop()

@@ -10,8 +10,6 @@ import (
 	"github.com/agentready/agentready/report"
 )
 
-const path = "/.well-known/security.txt"
-
 func TestRules(t *testing.T) {
 	for name, c := range map[string]struct {
 		reply fetchtest.Reply
@@ -31,12 +29,12 @@ func TestRules(t *testing.T) {
 
 func TestRunsWithTheSuite(t *testing.T) {
 	site := fetchtest.New(fetchtest.Routes{path: fetchtest.Text("Contact: tel:+1-555-0100")})
-	rep, err := scan(t.Context(), "example.com", agentready.WithFetcher(site))
+	rep, err := agentready.Scan(t.Context(), "example.com", agentready.WithFetcher(site), agentready.WithCheck(securityTxt{}))
 	if err != nil {
 		t.Fatal(err)
 	}
 	contacts, _ := report.EvidenceOf[Contacts](rep)
-	if c := rep.Check("security-txt"); c == nil || c.Weight != 2 || len(rep.Checks) != 7 || !slices.Equal(contacts.URIs, []string{"tel:+1-555-0100"}) {
+	if c := rep.Check("security-txt"); c == nil || c.Weight != 2 || rep.Check("robots-txt") == nil || !slices.Equal(contacts.URIs, []string{"tel:+1-555-0100"}) {
 		t.Errorf("check %+v, contacts %v", c, contacts)
 	}
 }

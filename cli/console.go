@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agentready/agentready/check"
+)
+
+// A console is what every subcommand is given: the streams, and the checks.
+type console struct {
+	in          io.Reader
+	out, err    io.Writer
+	registry    *check.Registry
+	ownsProcess bool
+}
+
+// warn writes one line to standard error. File names and list entries may hold
+// anything, so what is not printable is escaped.
+func (c console) warn(format string, args ...any) {
+	var line strings.Builder
+	for _, r := range fmt.Sprintf(format, args...) {
+		if unicode.IsPrint(r) {
+			line.WriteRune(r)
+		} else {
+			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	fmt.Fprintln(c.err, "agentready:", line.String())
+}
+
+// The soft memory limits. Only huge documents reach them.
+const (
+	heapOfOne  = 240 << 20
+	heapOfMany = 800 << 20
+)
+
+// limitHeap makes the collector work harder near a size. Left alone, the heap
+// grows to twice what is in use.
+func (c console) limitHeap(size int64) {
+	if c.ownsProcess && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(size)
+	}
+}
+
+// isTerminal reports whether w is a terminal that can move its cursor.
+func isTerminal(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	if !ok || os.Getenv("TERM") == "dumb" {
+		return false
+	}
+	info, err := f.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+// isRegular reports whether name is a file that can be read twice.
+func isRegular(name string) bool {
+	info, err := os.Stat(name)
+	return name != "-" && err == nil && info.Mode().IsRegular()
+}
+
+// label returns what messages call an input.
+func label(name string) string {
+	if name == "-" {
+		return "standard input"
+	}
+	return name
+}
+
+// open returns a named file, or standard input for "-". Opening and reading it
+// fail as soon as ctx ends, even on a silent pipe.
+func (c console) open(ctx context.Context, name string) (io.ReadCloser, error) {
+	in := io.NopCloser(c.in)
+	if name != "-" {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder, not a file", name)
+		}
+		f, err := await(ctx, func() (*os.File, error) { return os.Open(name) })
+		if err != nil {
+			return nil, err
+		}
+		in = f
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{interruptible(ctx, in), in}, nil
+}
+
+func interruptible(ctx context.Context, r io.Reader) *bufio.Reader {
+	const size = 64 << 10
+	own := make([]byte, size) // a read that is left behind may still fill it
+	return bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+		n, err := await(ctx, func() (int, error) { return r.Read(own[:min(len(p), size)]) })
+		return copy(p, own[:n]), err
+	}), size)
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// await returns the results of a call that may block, or leaves it behind when
+// ctx ends.
+func await[T any](ctx context.Context, call func() (T, error)) (T, error) {
+	var value, none T
+	if ctx.Err() != nil {
+		return none, ctx.Err()
+	}
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = call()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"iter"
+
+	"github.com/agentready/agentready/report"
+)
+
+func diff(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
+	var out output
+	out.register(flags, "text (default), json or markdown")
+	names, err := flags.parse(c, args)
+	if err != nil {
+		return 0, err
+	}
+	if len(names) != 2 {
+		return 0, flags.misused("two files of reports are needed")
+	}
+	c.limitHeap(heapOfOne)
+	var sides [2]*archive
+	for i, name := range names {
+		if sides[i], err = openArchive(ctx, c, name); err != nil {
+			return 0, err
+		}
+		defer sides[i].close()
+	}
+	var v verdict
+	w, opts, err := out.open(c, names...)
+	if err == nil {
+		v, err = compare(ctx, w, report.Format(out.format), opts, sides[0], sides[1])
+	}
+	if err := out.close(err); err != nil {
+		return 0, err
+	}
+	return v.conclude(c), nil
+}
+
+func compare(ctx context.Context, w io.Writer, format report.Format, opts report.WriterOptions, older, newer *archive) (v verdict, err error) {
+	var diffs []report.Diff
+	for oldSite, newSite := range pairs(older, newer) {
+		if err := ctx.Err(); err != nil {
+			return v, err
+		}
+		before, err := older.report(oldSite)
+		if err != nil {
+			return v, err
+		}
+		after, err := newer.report(newSite)
+		if err != nil {
+			return v, err
+		}
+		d := report.Compare(before, after)
+		if d.Regressed() {
+			v.close(newSite, "it regressed")
+		}
+		v.unassessed = v.unassessed || after != nil && after.Incomplete
+		diffs = append(diffs, d)
+	}
+	return v, report.WriteDiffs(w, format, opts, diffs)
+}
+
+// pairs yields the sites to compare. Two files of one site each are compared
+// even if the sites differ, as a preview and production do.
+func pairs(older, newer *archive) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		if len(older.sites) == 1 && len(newer.sites) == 1 {
+			yield(older.sites[0], newer.sites[0])
+			return
+		}
+		for _, site := range older.sites {
+			if !yield(site, site) {
+				return
+			}
+		}
+		for _, site := range newer.sites {
+			if _, paired := older.places[site]; !paired && !yield(site, site) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/settings"
+)
+
+// ScannerFlags are the flags of "agentready scan" that make a Scanner, for a
+// command of your own: --checks, --suite, --skip, --sample, --probe,
+// --concurrency, --per-host, --timeout, --allow-private, --offline and
+// --user-agent. The zero ScannerFlags is ready.
+type ScannerFlags struct {
+	// Registry is as in [Command].
+	Registry *check.Registry
+	// Concurrency and Timeout hold the values of those flags, or their defaults,
+	// from Register on.
+	Concurrency int
+	Timeout     time.Duration
+
+	only, skip      []string
+	suite           string
+	sample, perHost int
+	probe           bool
+	offline         bool
+	allowPrivate    bool
+	userAgent       string
+}
+
+// Register defines the flags in set.
+func (f *ScannerFlags) Register(set *flag.FlagSet) {
+	f.registerForOne(set)
+	f.Concurrency = 16
+	set.Func("concurrency", "scan up to `N` sites at once (default 16)", positive(&f.Concurrency))
+	set.BoolVar(&f.probe, "probe", false, "for sites that you answer for: also talk to MCP and A2A endpoints, ask under agents' names, and open links to other sites")
+}
+
+// registerForOne defines the flags that validate has too.
+func (f *ScannerFlags) registerForOne(set *flag.FlagSet) {
+	f.Timeout = time.Minute
+	set.Func("checks", "run only the checks in `LIST`, such as agents-json,sitemap@1.0.0", checkList(&f.only))
+	set.Func("skip", "leave out the checks in `LIST`", checkList(&f.skip))
+	set.StringVar(&f.suite, "suite", "", "use the suite `NAME`, such as default@1 (default: the newest)")
+	set.Func("sample", "open `N` links of each list, or all (default 8; all in a folder)", func(value string) error {
+		if f.sample = check.SampleAll; value != "all" && positive(&f.sample)(value) != nil {
+			return errors.New("it is neither all nor a whole number from 1 up")
+		}
+		return nil
+	})
+	set.Func("per-host", "send up to `N` requests at once to one host (default 8)", positive(&f.perHost))
+	set.Func("timeout", "allow the time `D` for one target, such as 5s (default 1m)", func(value string) (err error) {
+		if f.Timeout, err = time.ParseDuration(value); err != nil || f.Timeout <= 0 {
+			return errors.New("it is not a time such as 5s or 2m")
+		}
+		return nil
+	})
+	set.BoolVar(&f.offline, "offline", false, "make no request: what is not read locally is unreachable")
+	set.BoolVar(&f.allowPrivate, "allow-private", false, "permit addresses that are not public")
+	set.StringVar(&f.userAgent, "user-agent", "", "send `TEXT` as the User-Agent")
+}
+
+func checkList(refs *[]string) func(string) error {
+	return func(list string) error {
+		more := strings.Fields(strings.ReplaceAll(list, ",", " "))
+		if *refs = append(*refs, more...); len(more) == 0 {
+			return errors.New("it names no check")
+		}
+		return nil
+	}
+}
+
+func positive(n *int) func(string) error {
+	return func(value string) (err error) {
+		if *n, err = strconv.Atoi(value); err != nil || *n < 1 {
+			return errors.New("it is not a whole number from 1 up")
+		}
+		return nil
+	}
+}
+
+// Scanner returns the Scanner that the parsed flags ask for, changed by opts.
+// It reads no settings file.
+func (f *ScannerFlags) Scanner(opts ...agentready.Option) (*agentready.Scanner, error) {
+	web, err := f.web(nil)
+	if err != nil {
+		return nil, err
+	}
+	return f.scanner(f.over(settings.Settings{}), web, opts...)
+}
+
+// web returns the way to the outside, with the typed origins permitted.
+func (f *ScannerFlags) web(typed []string) (fetch.Fetcher, error) {
+	if f.offline {
+		return new(fetch.Mux), nil
+	}
+	opts := fetch.HTTPOptions{Allow: typed, AllowPrivate: f.allowPrivate, UserAgent: f.userAgent}
+	if slices.ContainsFunc([]string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"}, func(name string) bool { return os.Getenv(name) != "" }) {
+		opts.Client = http.DefaultClient
+	}
+	return fetch.NewHTTP(opts)
+}
+
+// over returns s with the flags laid over it.
+func (f *ScannerFlags) over(s settings.Settings) settings.Settings {
+	s.Suite, s.Sample = cmp.Or(f.suite, s.Suite), cmp.Or(f.sample, s.Sample)
+	s.Require, s.Skip = slices.DeleteFunc(slices.Clone(s.Require), f.skips), slices.Concat(s.Skip, f.skip)
+	if f.only != nil { // --skip then only shortens --checks
+		s.Require, s.Skip = nil, nil
+	}
+	return s
+}
+
+func (f *ScannerFlags) skips(ref string) bool {
+	id, _, _ := strings.Cut(ref, "@")
+	return slices.Contains(f.skip, id)
+}
+
+func (f *ScannerFlags) scanner(s settings.Settings, fetcher fetch.Fetcher, more ...agentready.Option) (*agentready.Scanner, error) {
+	registry := cmp.Or(f.Registry, checks.Registry())
+	for _, id := range f.skip {
+		if _, err := registry.Lookup(id); err != nil {
+			return nil, fmt.Errorf("--skip: %w", err)
+		}
+	}
+	opts, err := s.ScannerOptions(registry)
+	if err != nil {
+		return nil, err
+	}
+	only := slices.DeleteFunc(slices.Clone(f.only), f.skips)
+	if len(only) == 0 && f.only != nil {
+		return nil, errors.New("--skip leaves none of --checks")
+	}
+	limits := check.Limits{ScanTimeout: f.Timeout}
+	if f.Timeout > time.Minute { // a patient scan is patient with each request too
+		limits.RequestTimeout = f.Timeout / 4
+	}
+	opts = append(opts, agentready.WithFetcher(fetcher), agentready.WithLimits(limits), agentready.WithOnly(only...),
+		agentready.WithBatch(agentready.Batch{Concurrency: f.Concurrency, PerHost: f.perHost}))
+	if f.probe {
+		opts = append(opts, agentready.WithProbe())
+	}
+	return agentready.New(append(opts, more...)...)
+}
