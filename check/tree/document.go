@@ -119,36 +119,3 @@ func (d *document) unescaped(e *entry) []byte {
 	}
 	return d.source[e.start:e.end]
 }
-
-// narrow is the most children that a look-up reads one by one.
-const narrow = 24
-
-// An index makes look-ups in a wide container quick. It is built on first use.
-type index struct {
-	children []uint32
-	once     sync.Once
-	byName   map[string]uint32
-}
-
-func (d *document) index(at uint32) *index {
-	if known, ok := d.indexes.Load(at); ok {
-		return known.(*index)
-	}
-	built := new(index)
-	for child := range d.children(at) {
-		built.children = append(built.children, child)
-	}
-	known, _ := d.indexes.LoadOrStore(at, built)
-	return known.(*index)
-}
-
-func (x *index) member(d *document, name string) (uint32, bool) {
-	x.once.Do(func() {
-		x.byName = make(map[string]uint32, len(x.children))
-		for _, child := range x.children {
-			x.byName[d.text(child-1)] = child
-		}
-	})
-	child, ok := x.byName[name]
-	return child, ok
-}

@@ -23,7 +23,8 @@ func (n Node) Resource() string {
 //
 // The location has an end, which takes in any quotes, for every JSON scalar and
 // key. A YAML one has an end if it is plain or quoted, on one line, not null,
-// and has no tag, anchor or alias. A container or a [Missing] node has none.
+// has no tag, and is no part of an anchor or alias. A container or a [Missing]
+// node has none.
 func (n Node) Locate() evidence.Location {
 	if n.doc == nil {
 		return evidence.Location{}

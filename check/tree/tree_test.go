@@ -100,6 +100,7 @@ func TestEnds(t *testing.T) {
 		{tree.ParseYAML, "a: !!str 1", "a", ""},
 		{tree.ParseYAML, "a: ! 1", "a", ""},
 		{tree.ParseYAML, "a: &x b", "a", ""},
+		{tree.ParseYAML, "&x {a: b}", "", ""},
 		{tree.ParseYAML, "a: null", "a", ""},
 		{tree.ParseYAML, "a:\n  b: c", "a", ""},
 		{tree.ParseYAML, "b: &x c\na: *x", "a", ""},

@@ -47,15 +47,16 @@ func (n Node) Decode(v any) error {
 // object has used before, together with the name's first use.
 func (n Node) Repeats() iter.Seq2[Node, Node] {
 	return func(yield func(repeat, first Node) bool) {
+		var seen nameTable
 		for object := range n.Walk() {
-			if object.Kind() != Object {
+			if object.Kind() != Object || object.Size() <= 3 {
 				continue
 			}
-			seen := map[string]Node{}
+			seen.reset(object.Len())
 			for name, value := range object.Members() {
-				if first, ok := seen[name]; !ok {
-					seen[name] = value.Key()
-				} else if !yield(value.Key(), first) {
+				if first := seen.slot(n.doc, name); *first == 0 {
+					*first = value.at
+				} else if !yield(value.Key(), Node{doc: n.doc, at: *first - 1}) {
 					return
 				}
 			}

@@ -21,6 +21,7 @@ type converter struct {
 	doc       *document
 	opts      Options
 	expanding map[*yaml.Node]bool // anchors whose aliases are being followed
+	anchored  int                 // the collections around the current value that have an anchor
 	growth    int                 // what aliases have added
 	allowance int
 }
@@ -44,7 +45,7 @@ func (c *converter) add(n *yaml.Node, kind Kind, text string) (uint32, error) {
 	}
 	c.doc.yaml = append(c.doc.yaml, yamlValue{text, int32(n.Line), int32(n.Column)})
 	e := entry{start: uint32(len(c.doc.yaml) - 1), kind: kind}
-	if len(c.expanding) == 0 && kind != Null {
+	if len(c.expanding)+c.anchored == 0 && kind != Null {
 		e.end = writtenLength(n)
 	}
 	return c.doc.add(e), c.grow(text)
@@ -94,6 +95,10 @@ func (c *converter) value(n *yaml.Node, depth int) error {
 		return err
 	case depth >= c.opts.Depth:
 		return c.opts.tooDeep()
+	}
+	if n.Anchor != "" {
+		c.anchored++
+		defer func() { c.anchored-- }()
 	}
 	kind := Array
 	if n.Kind == yaml.MappingNode {
