@@ -10,8 +10,8 @@ package openapi
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentready/agentready/check/prose"
@@ -29,12 +29,16 @@ type API struct {
 	// operation that is not found may still exist.
 	Gaps []schema.Problem
 
-	reader  *schema.Reader
-	entries []*Entry
-	byID    map[string]*Entry
-	byRoute map[string]*Entry
-	servers []string // the path prefixes that a route may include
-	pending []func() // paths kept in other files, which are read only when needed
+	// Exact makes a path parameter match only its whole name in the path.
+	Exact bool
+
+	reader   *schema.Reader
+	entries  []*Entry
+	byID     map[string]*Entry
+	byRoute  map[string]*Entry
+	cutShort bool     // the budget ended before the paths did
+	servers  []string // the path prefixes that a route may include
+	pending  []func() // paths kept in other files, which are read only when needed
 }
 
 // An Entry is an operation in the index.
@@ -66,16 +70,29 @@ func Open(r *schema.Reader, root tree.Node) (*API, error) {
 		return nil, fmt.Errorf("its version is %q, not OpenAPI 3.x or Swagger 2.0", prose.Clip(a.Version, 40))
 	}
 	for path, item := range root.Get("paths").Members() {
-		if !r.Spend(2) {
-			a.Gaps = append(a.Gaps, schema.Problem{Kind: schema.Unreadable, At: item, Message: fmt.Sprintf("the paths from here on are not indexed: %v", r.Err())})
+		if !a.afford(item, 1) {
 			break
 		}
-		if !strings.HasPrefix(path, "x-") {
+		if len(path) > maxPath && !strings.HasPrefix(path, "x-") {
+			a.Gaps = append(a.Gaps, schema.Problem{At: item.Key(), Message: fmt.Sprintf("a path is longer than %d bytes, which servers refuse", maxPath), Fix: "Shorten it."})
+		} else if !strings.HasPrefix(path, "x-") {
 			a.whenRead(item, func(item tree.Node) { a.indexPath(path, item) })
 		}
 	}
 	return a, nil
 }
+
+// afford charges for indexing n, and notes a gap when the budget first fails.
+func (a *API) afford(n tree.Node, steps int) bool {
+	if !a.reader.Spend(steps) && !a.cutShort {
+		a.cutShort = true
+		a.Gaps = append(a.Gaps, schema.Problem{Kind: schema.Unreadable, At: n, Message: fmt.Sprintf("the paths from here on are not indexed: %v", a.reader.Err())})
+	}
+	return !a.cutShort
+}
+
+// maxPath bounds the cost of each use of a path.
+const maxPath = 8192
 
 // text returns a string or number, cut at a length that no name and no useful
 // description passes. A reference can make one string serve many times.
@@ -88,6 +105,14 @@ func text(n tree.Node) string {
 
 // Swagger reports whether the description is in version 2.
 func (a *API) Swagger() bool { return a.Version[0] == '2' }
+
+// AtLeast reports whether the description is in OpenAPI 3.minor or later.
+func (a *API) AtLeast(minor int) bool {
+	_, rest, _ := strings.Cut(prose.Name(a.Version), ".")
+	written, _, _ := strings.Cut(rest, ".")
+	own, err := strconv.Atoi(written)
+	return !a.Swagger() && (own >= minor || err != nil && written != "")
+}
 
 // whenRead calls use with what n refers to: now, or later if that takes a request.
 func (a *API) whenRead(n tree.Node, use func(tree.Node)) {
@@ -107,11 +132,12 @@ func (a *API) whenRead(n tree.Node, use func(tree.Node)) {
 
 func (a *API) indexPath(path string, item tree.Node) {
 	add := func(method string, operation tree.Node) {
-		if operation.Kind() != tree.Object {
+		if operation.Kind() != tree.Object || !a.afford(operation, 1+len(path)/64) {
 			return
 		}
 		a.whenRead(operation, func(operation tree.Node) {
 			e := &Entry{text(operation.Get("operationId")), strings.ToUpper(prose.Name(method)), path, operation, item}
+			a.reader.Spend((len(e.ID) + len(e.Method)) / 64)
 			if a.entries = append(a.entries, e); e.ID != "" && a.byID[e.ID] == nil {
 				a.byID[e.ID] = e
 			}
@@ -160,49 +186,6 @@ func (a *API) ByID(id string) *Entry {
 
 // Has reports whether an operationId is known without reading more.
 func (a *API) Has(id string) bool { return a.byID[id] != nil }
-
-// ByRoute returns the operation at a method and a path or URL, or nil. The path
-// may include a server's prefix, and may name its parameters differently.
-func (a *API) ByRoute(method, path string) *Entry {
-	if a.byRoute == nil {
-		a.byRoute = map[string]*Entry{}
-		for _, e := range slices.Backward(a.Entries()) {
-			a.byRoute[e.Method+" "+routeKey(e.Path)] = e
-		}
-		a.servers = []string{routeKey(text(a.Root.Get("basePath")))}
-		for i := range min(a.Root.Get("servers").Len(), 16) {
-			a.servers = append(a.servers, routeKey(text(a.Root.Get("servers").Index(i).Get("url"))))
-		}
-	}
-	method, path = strings.ToUpper(method), routeKey(path)
-	if e := a.byRoute[method+" "+path]; e != nil {
-		return e
-	}
-	for _, prefix := range a.servers {
-		if rest, ok := strings.CutPrefix(path, prefix); ok && a.byRoute[method+" "+rest] != nil {
-			return a.byRoute[method+" "+rest]
-		}
-	}
-	return nil
-}
-
-// routeKey drops a route's origin, query, last slash and parameter names.
-func routeKey(route string) string {
-	if _, rest, ok := strings.Cut(route, "://"); ok {
-		_, route, _ = strings.Cut(rest, "/")
-	}
-	route, _, _ = strings.Cut(route, "?")
-	var b strings.Builder
-	for segment := range strings.FieldsFuncSeq(route, func(r rune) bool { return r == '/' }) {
-		if segment[0] == ':' || segment[0] == '{' && strings.IndexByte(segment, '}') == len(segment)-1 {
-			segment = "{}"
-		} else if unescaped, err := url.PathUnescape(segment); err == nil {
-			segment = unescaped
-		}
-		b.WriteString("/" + segment)
-	}
-	return b.String()
-}
 
 // Schemes returns the object that maps names to security schemes.
 func (a *API) Schemes() tree.Node {

@@ -151,6 +151,12 @@ func TestIndexAgreesWithAWholeLoadOfPublishedFiles(t *testing.T) {
 	}
 	small, _ := filepath.Glob(filepath.Join(reference, "corpus/agents-json/*/*.yaml"))
 	large, _ := filepath.Glob(filepath.Join(reference, "corpus/large/*.json.gz"))
+	compared := 0
+	defer func() {
+		if len(small) == 0 || len(large) == 0 || compared == 0 {
+			t.Errorf("%s has %d small and %d large descriptions, of which %d were compared", reference, len(small), len(large), compared)
+		}
+	}()
 	for _, name := range append(small, large...) {
 		t.Run(strings.TrimPrefix(name, reference), func(t *testing.T) {
 			document, err := os.ReadFile(name)
@@ -161,6 +167,7 @@ func TestIndexAgreesWithAWholeLoadOfPublishedFiles(t *testing.T) {
 				t.Fatal(err)
 			}
 			compare(t, document)
+			compared++
 		})
 	}
 }

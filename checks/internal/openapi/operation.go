@@ -148,6 +148,7 @@ func (p *projection) readContent(content openapi3.Content, extensions map[string
 	}
 	media := content[c.MediaType]
 	if media == nil || media.Schema == nil || media.Schema.Value == nil {
+		c.HasSchema = media != nil && nodeOf(media.Extensions).Exists() // that of each item of a stream
 		return c
 	}
 	model := media.Schema.Value

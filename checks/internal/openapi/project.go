@@ -48,14 +48,7 @@ func (p *projection) load() *openapi3.Operation {
 func (p *projection) operation() *openapi3.Operation {
 	model := &openapi3.Operation{Responses: openapi3.NewResponsesWithCapacity(2)}
 	for n := range p.parameters() {
-		parameter := &openapi3.Parameter{
-			Extensions: from(n), Name: p.name(n), In: p.text(n, "in"), Required: p.flag(n, "required"), Style: p.text(n, "style"),
-			Content: p.content(n), Schema: stub(p.schema(n, true)),
-		}
-		if explode := p.flag(n, "explode"); n.Get("explode").IsSet() {
-			parameter.Explode = &explode
-		}
-		model.AddParameter(parameter)
+		model.AddParameter(p.parameter(n))
 	}
 	if declared := p.op.Node.Get("requestBody"); declared.IsSet() {
 		if n, ok := p.object("requestBody", declared); ok {
@@ -73,6 +66,17 @@ func (p *projection) operation() *openapi3.Operation {
 		model.Responses.Set(status, &openapi3.ResponseRef{Value: response})
 	}
 	return model
+}
+
+func (p *projection) parameter(n tree.Node) *openapi3.Parameter {
+	parameter := &openapi3.Parameter{
+		Extensions: from(n), Name: p.name(n), In: p.text(n, "in"), Required: p.flag(n, "required"), Style: p.text(n, "style"),
+		Content: p.content(n), Schema: stub(p.schema(n, true)),
+	}
+	if explode := p.flag(n, "explode"); n.Get("explode").IsSet() {
+		parameter.Explode = &explode
+	}
+	return parameter
 }
 
 // expect reports whether n has the kind, and records a problem if it has another.
@@ -168,6 +172,9 @@ func (p *projection) content(holder tree.Node) openapi3.Content {
 		mediaType, media := prose.Name(mediaType), new(openapi3.MediaType)
 		if item, ok := p.object("a media type", item); ok {
 			media.Schema = stub(p.schema(item, isJSON(mediaType)))
+			if each := item.Get("itemSchema"); each.IsSet() { // some generators write it before 3.2
+				media.Extensions, p.op.Schemas = from(each), append(p.op.Schemas, Schema{each, schema.Plain})
+			}
 		}
 		content[mediaType] = media
 	}

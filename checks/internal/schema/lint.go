@@ -85,7 +85,9 @@ func (l *linter) expect(holds bool, keyword string, value tree.Node, want string
 func (l *linter) inner(n tree.Node) {
 	switch n.Kind() {
 	case tree.Object:
-		l.pending = append(l.pending, n)
+		if len(l.pending) <= 2*l.budget { // no more can be paid for
+			l.pending = append(l.pending, n)
+		}
 	case tree.Bool:
 	default:
 		l.schema(n)
@@ -107,10 +109,14 @@ func (l *linter) schema(n tree.Node) {
 		return
 	}
 	l.Schemas++
+	bare := l.bareReference(n)
 	for keyword, value := range n.Members() {
-		if value.IsSet() {
+		if value.IsSet() && (!bare || keyword == "$ref") && l.Spend(0) {
 			l.keyword(n, keyword, value)
 		}
+	}
+	if l.Linted != nil && !bare && n.Kind() == tree.Object {
+		l.Linted(n)
 	}
 }
 
@@ -119,7 +125,7 @@ func (l *linter) keyword(n tree.Node, keyword string, value tree.Node) {
 	switch keyword {
 	case "$ref":
 		target, problem := l.Resolve(value)
-		if l.report(problem); problem == nil {
+		if l.report(problem); problem == nil && n.Get(keyword) == value { // of repeated names the last
 			l.pending = append(l.pending, target)
 			l.report(l.findLoop(n, tree.Node{}, 0))
 		}
@@ -128,20 +134,26 @@ func (l *linter) keyword(n tree.Node, keyword string, value tree.Node) {
 	case "required":
 		l.required(n, value)
 	case "example":
-		l.Examples = append(l.Examples, Example{n, value})
+		l.example(n, value)
 	case "examples":
 		for _, example := range value.Items() {
-			l.Examples = append(l.Examples, Example{n, example})
+			l.example(n, example)
 		}
 	case "title", "description", "format", "pattern":
 		l.expect(kind == tree.String, keyword, value, "a string")
 	case "nullable", "readOnly", "writeOnly", "uniqueItems", "deprecated":
 		l.expect(kind == tree.Bool, keyword, value, "true or false")
 	case "enum":
-		l.expect(kind == tree.Array && value.Len() > 0, keyword, value, "a list of values")
+		l.expect(kind == tree.Array && (value.Size() > 1 || !l.Legacy(value)), keyword, value, "a list of values")
 	default:
 		l.bound(keyword, value)
 		l.applicator(keyword, value)
+	}
+}
+
+func (l *linter) example(n, value tree.Node) {
+	if len(l.Examples) < l.budget { // no more can be validated
+		l.Examples = append(l.Examples, Example{n, value})
 	}
 }
 
@@ -198,7 +210,7 @@ func (l *linter) types(value tree.Node) {
 
 func (l *linter) typeName(value tree.Node) {
 	name := value.Text()
-	if !l.expect(value.Kind() == tree.String, "type", value, "a type name in quotes") || TypeNamed(name) != 0 || l.swagger && name == "file" {
+	if !l.expect(value.Kind() == tree.String, "type", value, "a type name in quotes") || TypeNamed(name) != 0 || l.swagger && name == "file" || len(l.Problems) >= maxProblems {
 		return
 	}
 	fix := l.names.Hint(name, slices.Values(AnyType.names()), "Use string, number, integer, boolean, array or object.")

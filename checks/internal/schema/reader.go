@@ -18,6 +18,9 @@ type Reader struct {
 	// Follow, if set, says which other documents may be fetched for a reference.
 	// A reference to any other is Unchecked.
 	Follow func(url string) bool
+	// Linted, if set, is called once with each schema object that Lint reads,
+	// unless its keywords are ignored.
+	Linted func(n tree.Node)
 
 	ctx    context.Context
 	target *check.Target
@@ -25,15 +28,18 @@ type Reader struct {
 	spent  int
 	names  prose.Speller
 
-	documents map[string]*check.Document // by resource
-	embedded  map[tree.Node]bool
-	standsFor map[tree.Node]tree.Node
-	resolved  map[reference]resolution
-	remote    []Remote
-	linted    map[tree.Node]bool
-	looping   map[tree.Node]bool // true while a schema is on the current chain
-	outlines  map[tree.Node]*outline
-	patterns  map[string]*pattern
+	documents  map[string]*check.Document // by resource
+	embedded   map[tree.Node]bool
+	surveys    map[tree.Node]survey // by root
+	bases      map[tree.Node]string // of the schemas with an $id, and documents with a $self
+	identified map[string]tree.Node // the reverse
+	standsFor  map[tree.Node]tree.Node
+	resolved   map[reference]resolution
+	remote     []Remote
+	linted     map[tree.Node]bool
+	looping    map[tree.Node]bool // true while a schema is on the current chain
+	outlines   map[tree.Node]*outline
+	patterns   map[string]*pattern
 }
 
 // NewReader returns a Reader that fetches through target and stops when ctx ends.
@@ -41,6 +47,7 @@ func NewReader(ctx context.Context, target *check.Target) *Reader {
 	return &Reader{
 		ctx: ctx, target: target, budget: target.Limits().Growth,
 		documents: map[string]*check.Document{}, embedded: map[tree.Node]bool{}, standsFor: map[tree.Node]tree.Node{},
+		surveys: map[tree.Node]survey{}, bases: map[tree.Node]string{}, identified: map[string]tree.Node{},
 		resolved: map[reference]resolution{}, linted: map[tree.Node]bool{}, looping: map[tree.Node]bool{},
 		outlines: map[tree.Node]*outline{}, patterns: map[string]*pattern{},
 	}

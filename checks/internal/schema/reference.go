@@ -1,6 +1,3 @@
-// Package schema reads JSON Schemas that a site wrote: it follows their
-// references, finds their defects, looks up their fields and checks examples
-// against them, all within a budget and with no I/O but the scan's own.
 package schema
 
 import (
@@ -91,27 +88,11 @@ func circular(ref tree.Node) *Problem {
 	}
 }
 
-// scope returns what "#" means at n.
-func (r *Reader) scope(n tree.Node) tree.Node {
-	root := n.Root()
-	if original, ok := r.standsFor[root]; ok {
-		return original
-	}
-	if len(r.embedded) > 0 {
-		for outer := range n.Ancestors() {
-			if r.embedded[outer] {
-				return outer
-			}
-		}
-	}
-	return root
-}
-
 func (r *Reader) lookup(at tree.Node, key reference) resolution {
 	address, fragment, _ := strings.Cut(key.ref, "#")
 	scope := key.scope
 	if address != "" {
-		file := r.memo(reference{scope.Root(), address + "#"}, func(reference) resolution { return r.load(at, address) })
+		file := r.locate(at, scope, address)
 		if scope = file.node; file.problem != nil {
 			return file
 		}
@@ -123,14 +104,31 @@ func (r *Reader) lookup(at tree.Node, key reference) resolution {
 	if fragment != "" && fragment[0] != '/' {
 		return resolution{problem: &Problem{Kind: Unchecked, Message: fmt.Sprintf("reference %q names an anchor, which is not followed", quoted)}}
 	}
-	for _, from := range []tree.Node{scope, scope.Root()} {
+	// Authors and most tools also let a pointer start from an enclosing schema or document.
+	for from := scope; ; from = r.scope(from) {
 		if found := from.Find(fragment); found.Exists() {
 			return resolution{node: found}
+		}
+		if from == from.Root() {
+			break
 		}
 	}
 	cut := strings.LastIndexByte(fragment, '/')
 	fix := r.names.Hint(fragment[cut+1:], scope.Find(fragment[:cut]).Names(), "Define it, or correct the reference.")
 	return resolution{problem: &Problem{Message: fmt.Sprintf("reference %q names nothing", quoted), Fix: fix}}
+}
+
+// locate returns the schema or document at an address that is written in scope.
+func (r *Reader) locate(at, scope tree.Node, address string) resolution {
+	if named, ok := r.identified[absolute(r.base(scope), address)]; ok {
+		return resolution{node: named}
+	}
+	file := r.memo(reference{scope.Root(), address + "#"}, func(reference) resolution { return r.load(at, address) })
+	if file.problem != nil && file.problem.Kind != Unreadable && absolute(r.base(scope), address) != absolute(scope.Resource(), address) {
+		message := fmt.Sprintf("reference %q is relative to an $id or $self, which is not followed", prose.Name(address))
+		return resolution{problem: &Problem{Kind: Unchecked, Message: message}}
+	}
+	return file
 }
 
 func (r *Reader) load(at tree.Node, address string) resolution {
@@ -167,6 +165,7 @@ func (r *Reader) load(at tree.Node, address string) resolution {
 	case err != nil:
 		return fail(Unreadable, fetch.CauseOf(err).Advice(), "is unverified: %v", err)
 	}
+	r.survey(root, r.Legacy(at))
 	return resolution{node: root}
 }
 

@@ -50,6 +50,14 @@ func TestValidate(t *testing.T) {
 		{`{"oneOf": [{"format": "email"}, {"format": "uri"}]}`, `"a"`, "fits"},
 		{`{"not": {"pattern": "(?=a)"}}`, `"b"`, "unchecked"},
 		{`{"pattern": "^a\\sb$"}`, `"a\u00a0b"`, "unchecked"},
+		{`{"pattern": "^\\s$"}`, `"\u000b"`, "unchecked"},
+		{`{"pattern": "^\\s$"}`, `"\ufeff"`, "unchecked"},
+		{`{"enum": []}`, `1`, "breaks"},
+		{`{"$ref": "#/a", "a": {}, "maximum": 1}`, `2`, "breaks"},
+		{`{"openapi": "3.1.0", "$ref": "#/a", "a": {}, "maximum": 1}`, `2`, "breaks"},
+		{`{"openapi": "3.0.3", "$ref": "#/a", "a": {}, "maximum": 1}`, `2`, "fits"},
+		{`{"$schema": "http://json-schema.org/draft-07/schema#", "$ref": "#/a", "a": {}, "maximum": 1}`, `2`, "fits"},
+		{`{"a": {}, "items": {"$id": "i", "$ref": "#/a", "a": {"type": "string"}}}`, `[1]`, "breaks"},
 		{`{"unevaluatedProperties": false}`, `{"a": 1}`, "unchecked"},
 		{`{"$ref": "#"}`, `1`, "unchecked"},
 		{`{"not": {"anyOf": [{"$ref": "#"}]}}`, `1`, "unchecked"},
@@ -167,6 +175,29 @@ func TestLintFindsLoopsOnly(t *testing.T) {
 		steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
 			if got := r.Lint(parse(t, text), schema.Plain).Problems; (len(got) == 1) != loops || len(got) > 1 {
 				t.Errorf("%s: %+v", text, got)
+			}
+		})
+	}
+}
+
+func TestLintKnowsTheDialectAndItsIdentifiers(t *testing.T) {
+	const none = schema.Kind(-1)
+	for text, want := range map[string]schema.Kind{
+		`{"enum": []}`:                     none,
+		`{"openapi": "3.0.3", "enum": []}`: schema.Malformed,
+		`{"openapi": "3.0.3", "$ref": "#/a", "a": {}, "items": {"$ref": "#/b"}}`:                                    none,
+		`{"items": {"$id": "https://a.example/s", "not": {"$ref": "#/$defs/b"}, "$defs": {"b": {}}}}`:               none,
+		`{"items": {"$id": "https://a.example/s", "not": {"$ref": "#/a"}}, "a": {}}`:                                none,
+		`{"items": {"$id": "https://a.example/s", "not": {"$ref": "#/a"}}}`:                                         schema.Malformed,
+		`{"$ref": "urn:a:b#/c", "a": {"$id": "urn:a:b", "c": {}}}`:                                                  none,
+		`{"$id": "https://a.example/s/", "$ref": "https://a.example/s/t/u", "a": {"$id": "t/", "b": {"$id": "u"}}}`: none,
+		`{"$self": "https://a.example/api", "$ref": "https://a.example/api#/a", "a": {}}`:                           none,
+		`{"$self": "https://a.example/api", "$ref": "api#/b", "a": {}}`:                                             schema.Malformed,
+		`{"$id": "https://a.example/s/", "$ref": "other"}`:                                                          schema.Unchecked,
+	} {
+		steptest.WithReader(t, []byte(text), func(r *schema.Reader, root tree.Node) {
+			if got := r.Lint(root, schema.Plain).Problems; (got == nil) != (want == none) || got != nil && got[0].Kind != want {
+				t.Errorf("%s: %+v, want kind %d", text, got, want)
 			}
 		})
 	}

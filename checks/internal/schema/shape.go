@@ -71,7 +71,7 @@ func (r *Reader) outline(n tree.Node, depth int) *outline {
 		n.Get("items").IsSet() || n.Get("prefixItems").IsSet() {
 		o.parts = []tree.Node{n}
 	}
-	if required := n.Get("required"); required.Kind() == tree.Array {
+	if required := n.Get("required"); required.Kind() == tree.Array && !r.bareReference(n) {
 		o.required = []tree.Node{required}
 	}
 	also := func(schema tree.Node) {

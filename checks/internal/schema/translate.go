@@ -67,22 +67,34 @@ func (t *translator) translate(n tree.Node, values []tree.Node, chain int) objec
 		t.abandoned = true
 		return out
 	}
+	if t.bareReference(n) {
+		target, _ := t.Resolve(n.Get("$ref")) // Lint reports a bad one
+		out = t.translate(target, values, chain+1)
+	} else {
+		out = t.keywords(n, values, chain)
+	}
+	nullable := n.Get("nullable").Bool() || n.Get("x-nullable").Bool()
+	if nullable && slices.ContainsFunc(values, func(v tree.Node) bool { return v.Kind() == tree.Null }) {
+		return object{"if": object{"type": "null"}, "else": out}
+	}
+	return out
+}
+
+func (t *translator) keywords(n tree.Node, values []tree.Node, chain int) object {
+	out := object{}
 	all := t.combine(n, values, chain+1, out)
 	for keyword, value := range n.Members() {
-		if value.IsSet() || keyword == "const" {
+		if !t.abandoned && (value.IsSet() || keyword == "const") {
 			t.assertion(n, keyword, value, values, out)
 		}
 	}
 	t.members(n, values, out)
 	t.items(n, values, out)
 	if len(out) == 0 && len(all) == 1 {
-		out = all[0].(object)
-	} else if len(all) > 0 {
-		out["allOf"] = all
+		return all[0].(object)
 	}
-	nullable := n.Get("nullable").Bool() || n.Get("x-nullable").Bool()
-	if nullable && slices.ContainsFunc(values, func(v tree.Node) bool { return v.Kind() == tree.Null }) {
-		return object{"if": object{"type": "null"}, "else": out}
+	if len(all) > 0 {
+		out["allOf"] = all
 	}
 	return out
 }
@@ -93,7 +105,9 @@ func (t *translator) combine(n tree.Node, values []tree.Node, chain int, out obj
 	each := func(list tree.Node) (translated []any, exact bool) {
 		before := t.dropped
 		for _, schema := range list.Items() {
-			translated = append(translated, t.translate(schema, values, chain))
+			if translated = append(translated, t.translate(schema, values, chain)); !t.spend(len(translated) % 2) {
+				break
+			}
 		}
 		return translated, t.dropped == before
 	}
@@ -181,50 +195,6 @@ func (t *translator) bound(n tree.Node, keyword string, value tree.Node, values 
 	if f, _ := value.Float(); f < 1e18 || keyword[:3] != "max" || keyword == "maximum" { // a count that overflows is no bound
 		out[keyword] = json.Number(value.Scalar())
 	}
-}
-
-// enum keeps the choices that are among the values, and a few others for the
-// message. The validator compares every choice with every other.
-func (t *translator) enum(keyword string, list tree.Node, values []tree.Node, out object) {
-	choices := []tree.Node{list}
-	if keyword == "enum" {
-		choices = nil
-		for _, choice := range list.Items() {
-			choices = append(choices, choice)
-		}
-	}
-	if len(choices) == 0 || !t.spend(weight(choices)/4+weight(values)) {
-		return
-	}
-	given := map[string]bool{}
-	for _, v := range values {
-		given[canonical(v)] = true
-	}
-	const shown = 8
-	var kept []any
-	seen := map[string]bool{}
-	for _, choice := range choices {
-		if choice.Kind() >= tree.Array || choice.Kind() == tree.Number && !tame(choice) {
-			// gojsonschema would read "$ref" and "$id" inside such a choice.
-			t.drop(choice, "%s holds an object, an array or a very large number, which is not compared", keyword)
-			return
-		}
-		if key := canonical(choice); !seen[key] && (given[key] || len(seen) < shown) {
-			seen[key], kept = true, append(kept, choice.Value())
-		}
-	}
-	t.spend(len(kept) * (len(kept) + len(values)) / 256)
-	if out[keyword] = kept; keyword == "const" {
-		out[keyword] = kept[0]
-	}
-}
-
-// canonical is the same for scalars that are equal as JSON.
-func canonical(scalar tree.Node) string {
-	if f, ok := scalar.Float(); ok {
-		return fmt.Sprint(f)
-	}
-	return scalar.Kind().String() + scalar.Scalar()
 }
 
 // weight is the cost of encoding values whole.

@@ -176,7 +176,7 @@ func (t *translator) pattern(source tree.Node, values []tree.Node) *regexp.Regex
 	if !t.spend(1+len(text)/16+p.size/8+p.size*textBytes(values)/512) || source.Kind() != tree.String {
 		return nil
 	}
-	// JavaScript's \s matches spaces beyond ASCII, and RE2's does not.
+	// JavaScript's \s matches more spaces, most beyond ASCII, than RE2's does.
 	if p.re == nil || strings.Contains(strings.ToLower(text), `\s`) && slices.ContainsFunc(values, hasWideSpace) {
 		t.drop(source, "the pattern %q is beyond the validator's dialect, RE2", prose.Clip(text, 80))
 		return nil
@@ -185,7 +185,7 @@ func (t *translator) pattern(source tree.Node, values []tree.Node) *regexp.Regex
 }
 
 func hasWideSpace(value tree.Node) bool {
-	return strings.ContainsFunc(value.Text(), func(r rune) bool { return r > unicode.MaxASCII && unicode.IsSpace(r) })
+	return strings.ContainsFunc(value.Text(), func(r rune) bool { return r == '\v' || r == '\uFEFF' || r > unicode.MaxASCII && unicode.IsSpace(r) })
 }
 
 func compile(text string) *pattern {

@@ -82,3 +82,6 @@ func typeOf(value tree.Node) Types {
 	}
 	return TypeNamed(value.Kind().String())
 }
+
+// FitsType reports whether value has a type that the keyword "type" of n allows.
+func FitsType(n, value tree.Node) bool { return declaredTypes(n.Get("type"))&typeOf(value) != 0 }

@@ -34,6 +34,9 @@ func (r *Reader) Validate(example Example) Verdict {
 	if !r.Spend(example.Value.Size() / 16) {
 		return Verdict{}
 	}
+	if cost := example.Value.Size() / 4; cost > r.budget/exampleShare && example.Schema.Len() > 0 && !t.spend(cost) {
+		return Verdict{Unchecked: t.unchecked}
+	}
 	for value := range example.Value.Walk() {
 		if value.Kind() == tree.Number && !tame(value) {
 			return Verdict{Unchecked: []Problem{{Kind: Unchecked, At: value, Message: "a number is too long or too large to compare"}}}

@@ -18,7 +18,10 @@ import (
 // which the reader knows. Document may be nil.
 func WithReader(t testing.TB, document []byte, test func(*schema.Reader, tree.Node)) {
 	t.Helper()
-	site := fetch.Func(func(context.Context, fetch.Request) (*fetch.Response, error) {
+	site := fetch.Func(func(_ context.Context, req fetch.Request) (*fetch.Response, error) {
+		if req.URL != checktest.Origin+"/document" {
+			return &fetch.Response{Status: 404}, nil
+		}
 		return &fetch.Response{Status: 200, Body: document}, nil
 	})
 	got := checktest.Run(t, step(func(ctx context.Context, target *check.Target, _ *check.Outcome) error {

@@ -91,7 +91,8 @@ func (r *run) checkSchemas(_ context.Context, _ *check.Target, out *check.Outcom
 // hasFields reports whether a body of this type is opaque without a schema. An
 // image or plain text is not.
 func hasFields(mediaType string) bool {
-	return strings.Contains(mediaType, "json") || strings.Contains(mediaType, "form")
+	essence, _, _ := strings.Cut(mediaType, ";")
+	return strings.Contains(essence, "json") || strings.Contains(essence, "form-data") || strings.Contains(essence, "form-urlencoded")
 }
 
 func judgeRequest(op *openapi.Operation, out *check.Outcome) bool {
