@@ -19,6 +19,7 @@ func csvHeader() []string {
 		"target", "status", "score", "started_at",
 		"check", "check_version", "category", "check_status", "check_score",
 		"step", "rule", "severity", "count", "message", "fix", "resource", "pointer", "line", "column",
+		"ignored", "incomplete",
 	}
 }
 
@@ -30,16 +31,17 @@ func (x *csvRenderer) add(b *bytes.Buffer, r *Report) error {
 	var rows [][]string
 	row := func(cells ...string) {
 		all := make([]string, len(csvHeader()))
-		for i, text := range append([]string{r.Target, string(r.Status), scoreCell(r.Score), started}, cells...) {
+		for i, text := range append([]string{r.Site(), string(r.Status), scoreCell(r.Score), started}, cells...) {
 			all[i] = inert(text)
 		}
+		all[len(all)-1] = strconv.FormatBool(r.Incomplete)
 		rows = append(rows, all)
 	}
 	for _, c := range r.Checks {
 		about := [...]string{c.ID, c.Version, c.Category, string(c.Status), scoreCell(c.Score)}
 		before := len(rows)
 		for _, step := range c.Steps {
-			if step.Status == evidence.StatusError {
+			if obstructed(step) {
 				row(append(about[:], findingCells(step.ID, explanation(step), string(evidence.StatusError), 1)...)...)
 			}
 			for _, g := range groupsOf(step) {
@@ -47,7 +49,7 @@ func (x *csvRenderer) add(b *bytes.Buffer, r *Report) error {
 					row(append(about[:], findingCells(step.ID, f, string(f.Severity), 1)...)...)
 				}
 				if g.Omitted > 0 {
-					rest := evidence.Finding{Rule: g.Rule, Message: andMore(g.Omitted)}
+					rest := evidence.Finding{Rule: g.Rule, Message: andMore(g.Omitted), Ignored: g.Ignored}
 					row(append(about[:], findingCells(step.ID, rest, string(g.Severity), g.Omitted)...)...)
 				}
 			}
@@ -74,7 +76,7 @@ func (x *csvRenderer) write(b *bytes.Buffer, rows [][]string) error {
 func findingCells(step string, f evidence.Finding, severity string, count int) []string {
 	number := func(n int) string { return unless0(n, strconv.Itoa(n)) }
 	at := f.Location
-	return []string{step, f.Rule, severity, number(count), f.Message, f.Fix, at.Resource, at.Pointer, number(at.Line), number(at.Column)}
+	return []string{step, f.Rule, severity, number(count), f.Message, f.Fix, at.Resource, at.Pointer, number(at.Line), number(at.Column), f.Ignored}
 }
 
 func scoreCell(s score.Score) string {

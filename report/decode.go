@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
 )
@@ -29,6 +31,9 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 func decode(object []byte, line int) (*Report, int, error) {
 	lineOf := func(offset int64) int {
 		return line + bytes.Count(object[:min(offset, int64(len(object)))], []byte("\n"))
+	}
+	if hollow(object) {
+		return nil, line, errors.New("the report is damaged: its lists are full of empty items")
 	}
 	type members Report // without the method that calls this
 	var r Report
@@ -63,6 +68,30 @@ func decode(object []byte, line int) (*Report, int, error) {
 		err = checkWords(&r)
 	}
 	return &r, line, err
+}
+
+// hollow reports whether object has more list items than real ones would fit in
+// it. An empty item takes 3 bytes there, and 40 times as many in a Report.
+func hollow(object []byte) bool {
+	const harmless, smallestItem = 100_000, 32
+	limit := max(harmless, len(object)/smallestItem)
+	if bytes.Count(object, []byte(","))+bytes.Count(object, []byte("[")) <= limit {
+		return false
+	}
+	in := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for items := 0; items <= limit; {
+		parent, read := in.StackIndex(in.StackDepth())
+		token, err := in.ReadToken()
+		switch {
+		case err != nil: // the end, or a fault that decoding will name
+			return false
+		case parent == '[' && token.Kind() != ']':
+			items++
+		case parent == '{' && read%2 == 0 && token.Kind() == '"' && token.String() == "evidence":
+			_ = in.SkipValue() // it stays text; an error comes again from ReadToken
+		}
+	}
+	return true
 }
 
 // checkWords refuses a status or severity that scoring would silently pass over.

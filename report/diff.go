@@ -10,8 +10,9 @@ import (
 
 // A Diff is what changed between two reports.
 type Diff struct {
-	// Target is the new report's, if there is one.
+	// Target and Base are the new report's, if there is one.
 	Target string `json:"target"`
+	Base   string `json:"base,omitempty"`
 	// Old or New is nil for a target that has only one report.
 	Old *Verdict `json:"old"`
 	New *Verdict `json:"new"`
@@ -19,15 +20,25 @@ type Diff struct {
 	// reports are complete, with the same suite, checks, weights and policy.
 	Comparable bool `json:"comparable"`
 	// Notes say in words what keeps the reports from being like for like.
-	Notes  []string    `json:"notes,omitempty"`
-	Checks []CheckDiff `json:"checks"`
+	Notes []string `json:"notes,omitempty"`
+	// LetIn and ShutOut name the agents whose [evidence.Access] changed. Neither
+	// is a regression by itself.
+	LetIn   []string    `json:"let_in,omitempty"`
+	ShutOut []string    `json:"shut_out,omitempty"`
+	Checks  []CheckDiff `json:"checks"`
 }
 
 // A Verdict is the status and score of a report or of a check.
 type Verdict struct {
 	Status evidence.Status `json:"status"`
 	Score  score.Score     `json:"score"`
+	// Incomplete is set when it was reached without all that it should rest on.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
+
+func (r *Report) verdict() *Verdict { return &Verdict{r.Status, r.Score, r.Incomplete} }
+
+func (c Check) verdict() *Verdict { return &Verdict{c.Status, c.Score, c.Incomplete()} }
 
 // A CheckDiff is what changed in one check. Findings are as the new report has
 // them, except those that are fixed or hidden.
@@ -36,7 +47,7 @@ type CheckDiff struct {
 	// Old or New is nil for a check that only one report has.
 	Old *Verdict `json:"old"`
 	New *Verdict `json:"new"`
-	// Comparable is set when the check could look both times, in one version
+	// Comparable is set when the check was complete both times, in one version
 	// and under one policy.
 	Comparable bool `json:"comparable"`
 
@@ -44,8 +55,8 @@ type CheckDiff struct {
 	Fixed     []evidence.Finding `json:"fixed,omitempty"`
 	Unchanged []evidence.Finding `json:"unchanged,omitempty"`
 	// Revealed findings are only in the new report, and Hidden ones only in the
-	// old, but that proves no change: their step was skipped or cut short the
-	// other time, or the check could not look.
+	// old, but that proves no change: their step was skipped, cut short or short
+	// of a document the other time, or the check could not look.
 	Revealed []evidence.Finding `json:"revealed,omitempty"`
 	Hidden   []evidence.Finding `json:"hidden,omitempty"`
 	// OmittedAdded and OmittedFixed count further warnings and failures, which
@@ -65,12 +76,12 @@ func Compare(before, after *Report) Diff {
 	if before == nil {
 		before = &Report{}
 	} else {
-		d.Target, d.Old = before.Target, &Verdict{before.Status, before.Score}
+		d.Target, d.Base, d.Old = before.Target, before.Base, before.verdict()
 	}
 	if after == nil {
 		after = &Report{}
 	} else {
-		d.Target, d.New = after.Target, &Verdict{after.Status, after.Score}
+		d.Target, d.Base, d.New = after.Target, after.Base, after.verdict()
 	}
 	for _, pair := range pairChecks(before, after) {
 		d.Checks = append(d.Checks, compareCheck(before, after, pair))
@@ -81,8 +92,9 @@ func Compare(before, after *Report) Diff {
 	if both {
 		d.Notes = append(differences(before, after), d.Notes...)
 		d.Comparable = len(d.Notes) == 0
-		if before.Target != after.Target {
-			d.Notes = append(d.Notes, fmt.Sprintf("The old report is of %s.", before.Target))
+		d.LetIn, d.ShutOut = accessChanges(before, after)
+		if before.Site() != after.Site() {
+			d.Notes = append(d.Notes, fmt.Sprintf("The old report is of %s.", before.Site()))
 		}
 	}
 	return d
@@ -90,25 +102,39 @@ func Compare(before, after *Report) Diff {
 
 // Regressed reports whether the target got worse: a check has a new warning or
 // failure, or fails where it did not; a comparable score fell; or a target that
-// had no report fails. A check that could not look never regresses.
+// had no report fails. A check that could not look never regresses, and nor does
+// one whose only new faults are accepted.
 func (d Diff) Regressed() bool {
+	excused := slices.ContainsFunc(d.Checks, CheckDiff.excused)
 	switch {
 	case d.New == nil:
 		return false
 	case d.Old == nil:
-		return d.New.Status == evidence.StatusFail
+		return d.New.Status == evidence.StatusFail && (!excused || slices.ContainsFunc(d.Checks, CheckDiff.failsAnew))
 	}
-	return d.Comparable && fell(d.Old, d.New) || slices.ContainsFunc(d.Checks, CheckDiff.regressed)
+	return d.Comparable && fell(d.Old, d.New) && !excused || slices.ContainsFunc(d.Checks, CheckDiff.regressed)
 }
 
 func (c CheckDiff) regressed() bool {
 	if !looked(c.Old) || !looked(c.New) {
 		return false
 	}
-	return c.OmittedAdded > 0 || c.Comparable && fell(c.Old, c.New) ||
-		c.New.Status == evidence.StatusFail && c.Old.Status != evidence.StatusFail ||
-		slices.ContainsFunc(c.Added, func(f evidence.Finding) bool { return isFault(f.Severity) })
+	return c.OmittedAdded > 0 || slices.ContainsFunc(c.Added, stands) || !c.excused() &&
+		(c.Comparable && fell(c.Old, c.New) || c.New.Status == evidence.StatusFail && c.Old.Status != evidence.StatusFail && !c.Old.Incomplete)
 }
+
+// excused reports whether c has faults that it had not, and all are accepted.
+func (c CheckDiff) excused() bool {
+	faults := slices.DeleteFunc(slices.Concat(c.Added, c.Revealed), func(f evidence.Finding) bool { return !isFault(f.Severity) })
+	return len(faults) > 0 && !slices.ContainsFunc(faults, stands)
+}
+
+func (c CheckDiff) failsAnew() bool {
+	return slices.ContainsFunc(c.Revealed, func(f evidence.Finding) bool { return stands(f) && f.Severity == evidence.SeverityFail })
+}
+
+// stands reports whether f is a fault that the owner has not accepted.
+func stands(f evidence.Finding) bool { return isFault(f.Severity) && f.Ignored == "" }
 
 func looked(v *Verdict) bool { return v != nil && v.Status != evidence.StatusError }
 
@@ -165,13 +191,11 @@ func (p checkPair) differences() []string {
 	if p.before.Weight != p.after.Weight {
 		notes = append(notes, fmt.Sprintf("The weights of %s differ: %v, then %v.", p.id, p.before.Weight, p.after.Weight))
 	}
-	switch then, now := p.before.Status == evidence.StatusError, p.after.Status == evidence.StatusError; {
-	case then && now:
-		notes = append(notes, fmt.Sprintf("The check %s could not look either time.", p.id))
-	case then:
-		notes = append(notes, fmt.Sprintf("The check %s could not look in the old report.", p.id))
-	case now:
-		notes = append(notes, fmt.Sprintf("The check %s could not look in the new report.", p.id))
+	if step, ok := p.before.obstructedStep(); ok {
+		notes = append(notes, fmt.Sprintf("The check %s %s in the old report.", p.id, couldNotLook(step)))
+	}
+	if step, ok := p.after.obstructedStep(); ok {
+		notes = append(notes, fmt.Sprintf("The check %s %s in the new report.", p.id, couldNotLook(step)))
 	}
 	return notes
 }
@@ -180,14 +204,14 @@ func compareCheck(before, after *Report, p checkPair) CheckDiff {
 	then, now := newSide(before, p.before), newSide(after, p.after)
 	d := CheckDiff{ID: p.id, Old: then.verdict, New: now.verdict}
 	judged := looked(d.Old) && looked(d.New)
-	d.Comparable = judged && p.before.Version == p.after.Version && before.Policy == after.Policy
+	d.Comparable = judged && !d.Old.Incomplete && !d.New.Incomplete && p.before.Version == p.after.Version && before.Policy == after.Policy
 	match(then, now, before.Tool != after.Tool || then.version != now.version)
 
 	for _, e := range now.entries {
 		switch {
 		case e.matched:
 			d.Unchanged = append(d.Unchanged, e.Finding)
-		case !judged || then.missed(e.step, now):
+		case !judged || then.missed(e.step, now), e.passing:
 			d.Revealed = append(d.Revealed, e.Finding)
 		case then.takeOmitted(e):
 			d.Unchanged = append(d.Unchanged, e.Finding)

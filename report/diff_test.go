@@ -68,6 +68,16 @@ func TestCompare(t *testing.T) {
 		"published at an old path": {steps(stopped(step("s", warning("absent"))), skipped("t")), steps(step("s", w), step("t")), "->"},
 		"published, but broken":    {steps(stopped(step("s", warning("absent"))), skipped("t")), steps(step("s"), step("t", f)), "->!"},
 
+		"a source is out of reach": {steps(step("s"), step("t", f)), steps(lacking(step("s", w)), step("t")), "><"},
+		"and back again":           {steps(lacking(step("s", w)), step("t")), steps(step("s"), step("t", f)), "->"},
+		"broken meanwhile":         {steps(step("s"), step("t")), steps(lacking(step("s")), step("t", f)), "+!"},
+		"fixed meanwhile":          {steps(step("s", f), step("t")), steps(step("s"), lacking(step("t"))), "-"},
+
+		"new, but accepted":      {holding(), holding(accepted(f)), "+"},
+		"one of two is accepted": {holding(), holding(accepted(f), w), "++!"},
+		"accepted since":         {holding(f), holding(accepted(f)), "="},
+		"a new, accepted target": {nil, holding(accepted(f)), ">"},
+
 		"more are omitted":  {steps(omitting(step("s", w), "w", 2)), steps(omitting(step("s", w), "w", 5)), "+++=!"},
 		"fewer are omitted": {steps(omitting(step("s", w), "w", 2)), holding(w), "--="},
 		"one comes into view": {
@@ -103,13 +113,13 @@ func TestCompareSaysWhatDiffers(t *testing.T) {
 		return reportOf(checkOf("a", step("s")), checkOf("b", step("s", warning("w"))))
 	}
 	for want, change := range map[string]func(*report.Report){
-		"suites differ: unnamed, then default 2":   func(r *report.Report) { r.Suite = report.Suite{Name: "default", Version: "2"} },
-		"(modified)":                               func(r *report.Report) { r.Suite.Modified = true },
-		"policies differ":                          func(r *report.Report) { r.Policy = score.Policy{Name: "harsh", Pass: 100} },
-		"versions of b differ: 1.0.0, then 1.1.0":  func(r *report.Report) { r.Checks[1].Version = "1.1.0" },
-		"weights of b differ: 1, then 9":           func(r *report.Report) { r.Checks[1].Weight = 9 },
-		"Only the old report has the check a":      func(r *report.Report) { r.Checks = r.Checks[1:] },
-		"check a could not look in the new report": func(r *report.Report) { r.Checks[0].Steps[0] = blind("s", "dns") },
+		"suites differ: unnamed, then default 2":  func(r *report.Report) { r.Suite = report.Suite{Name: "default", Version: "2"} },
+		"(modified)":                              func(r *report.Report) { r.Suite.Modified = true },
+		"policies differ":                         func(r *report.Report) { r.Policy = score.Policy{Name: "harsh", Pass: 100} },
+		"versions of b differ: 1.0.0, then 1.1.0": func(r *report.Report) { r.Checks[1].Version = "1.1.0" },
+		"weights of b differ: 1, then 9":          func(r *report.Report) { r.Checks[1].Weight = 9 },
+		"Only the old report has the check a":     func(r *report.Report) { r.Checks = r.Checks[1:] },
+		"check a could not look (dns) in the new": func(r *report.Report) { r.Checks[0].Steps[0] = blind("s", "dns") },
 	} {
 		after := fresh()
 		change(after)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +19,7 @@ import (
 
 const site = "https://shop.example"
 
-var formats = []report.Format{report.Text, report.JSON, report.SARIF, report.Markdown, report.HTML, report.CSV}
+var formats = []report.Format{report.Text, report.JSON, report.SARIF, report.Markdown, report.HTML, report.CSV, report.Badge}
 
 func finding(severity evidence.Severity, rule, message string) evidence.Finding {
 	return evidence.Finding{Rule: rule, Severity: severity, Message: message, Fix: "Mend " + rule + "."}
@@ -92,15 +93,85 @@ func evidenceOf(object string) (e evidence.Evidence) {
 	return e
 }
 
-func ladderStep(text string) evidence.Step {
+// tabular returns a step whose evidence has a table, with text in its cells.
+func tabular(text string) evidence.Step {
 	quoted, _ := json.Marshal(text)
-	s := step("ladder")
-	s.Evidence = evidenceOf(strings.ReplaceAll(`{"kind": "agent-executability/ladder", "level": "L0", "next": TEXT, "rungs": [
-		{"level": "L0", "title": "Read plain pages", "state": "met", "seen": [TEXT]},
-		{"level": "L1", "title": "Read JSON", "state": "not_met", "heuristic": true, "missing": [TEXT]},
-		{"level": "L2", "title": "Fill in forms", "state": "not_applicable"},
-		{"level": "L3", "title": TEXT, "state": "unknown"}]}`, "TEXT", string(quoted)))
+	s := step("pages")
+	s.Conclusion = "4 pages were opened"
+	s.Evidence = evidenceOf(strings.ReplaceAll(`{"kind": "pages/opened", "pages": [
+		{"path": "/", "state": "read", "words": 310, "tags": ["home", TEXT]},
+		{"path": "/app", "state": "shell", "words": 4, "listed": true},
+		{"path": "/help", "state": "read", "words": 1200, "listed": false},
+		{"path": "/new", "state": TEXT}]}`, "TEXT", string(quoted)))
+	s.Tables = []evidence.Table{{Title: "Pages", Rows: "pages", Columns: []evidence.Column{
+		{Heading: "Page", Member: "path"},
+		{Heading: "State", Member: "state", Marks: map[string]evidence.Mark{
+			"read": {Text: "readable", Status: evidence.StatusPass}, "shell": {Text: "needs JavaScript", Status: evidence.StatusWarn},
+		}},
+		{Heading: "Words", Member: "words"}, {Heading: "Listed", Member: "listed"}, {Heading: "Tags", Member: "tags"}, {Heading: "Unused", Member: "unused"},
+	}}}
 	return s
+}
+
+// admitting returns a step with the access of four agents, of which those named are refused.
+func admitting(refused ...string) evidence.Step {
+	access := evidence.Access{Agents: []evidence.AgentAccess{
+		{Name: "GPTBot", Purpose: evidence.PurposeTraining}, {Name: "Finder", Purpose: evidence.PurposeSearch},
+		{Name: "Asker", Purpose: evidence.PurposeUser}, {Name: "Helper", Purpose: evidence.PurposeUser},
+	}}
+	for i := range access.Agents {
+		a := &access.Agents[i]
+		if a.Allowed = !slices.Contains(refused, a.Name); !a.Allowed {
+			a.Rule, a.Line = "Disallow: /", 7
+		}
+	}
+	s := step("agents")
+	s.Evidence, _ = evidence.New(access)
+	s.Conclusion = fmt.Sprintf("%d of 4 agents may read the site", 4-len(refused))
+	return s
+}
+
+func lacking(s evidence.Step) evidence.Step {
+	s.Incomplete, s.Cause = true, fetch.CauseTimeout
+	return s
+}
+
+func accepted(f evidence.Finding) evidence.Finding { f.Ignored = "We mean it."; return f }
+
+func absent() evidence.Step {
+	s := stopped(step("find", warning("missing")))
+	s.Absent = true
+	return s
+}
+
+// surveyed returns the report of a sound site under a suite with questions and
+// roles. Each of changes replaces the steps of the check with its id.
+func surveyed(changes ...report.Check) *report.Report {
+	unoffered := stopped(having(evidence.StatusNotApplicable, "find"))
+	r := reportOf()
+	for _, c := range []struct {
+		id, category string
+		role         score.Role
+		step         evidence.Step
+	}{
+		{"entry", "Access", score.RoleEssential, admitting()}, {"rules", "Access", "", step("s")},
+		{"text", "Content", score.RoleEssential, tabular("new")},
+		{"map", "Navigation", "", step("s")}, {"guide", "Navigation", "", step("s")},
+		{"api", "Actions", score.RoleOptional, unoffered}, {"tools", "Actions", score.RoleOptional, unoffered},
+	} {
+		check := checkOf(c.id, c.step)
+		if at := slices.IndexFunc(changes, func(other report.Check) bool { return other.ID == c.id }); at >= 0 {
+			check = changes[at]
+		}
+		check.Category, check.Role = c.category, c.role
+		r.Checks = append(r.Checks, check)
+	}
+	r.Categories = []report.Category{
+		{Name: "Access", Question: "Can an agent get in?"}, {Name: "Content", Question: "Can it read the pages?"},
+		{Name: "Navigation", Question: "Can it find its way?"}, {Name: "Actions", Question: "Can it act?"},
+	}
+	rescore(r, r.Policy)
+	return r
 }
 
 // sample has one of everything that a rendering shows.
@@ -117,7 +188,7 @@ func sample() *report.Report {
 		checkOf("guide", stopped(step("find", warning("absent"))), skipped("read")),
 		checkOf("api", stopped(having(evidence.StatusNotApplicable, "find"))),
 		checkOf("map", blind("find", "timeout"), skipped("read")),
-		checkOf("climb", ladderStep("Publish a manifest.")),
+		checkOf("pages", tabular("new"), admitting("GPTBot", "Finder"), step("style", accepted(warning("plain")))),
 	)
 	for i := range r.Checks {
 		r.Checks[i].Title, r.Checks[i].Category = "The "+r.Checks[i].ID, []string{"actions", "discovery"}[i%2]
@@ -142,6 +213,15 @@ func poisoned(text string, all bool) *report.Report {
 		case !v.CanSet():
 		case v.Kind() == reflect.String && (all || v.Type().Name() == "string" && v.String() != "unreadable"):
 			v.SetString(text)
+		case v.Type() == reflect.TypeFor[evidence.Finding]() && !all:
+			f := v.Addr().Interface().(*evidence.Finding)
+			stands := f.Ignored == ""
+			for i := range v.NumField() {
+				walk(v.Field(i))
+			}
+			if stands {
+				f.Ignored = ""
+			}
 		case v.Kind() == reflect.Slice:
 			for i := range v.Len() {
 				walk(v.Index(i))
@@ -153,7 +233,13 @@ func poisoned(text string, all bool) *report.Report {
 		}
 	}
 	walk(reflect.ValueOf(r).Elem())
-	r.Checks[4].Steps[0].Evidence = ladderStep(text).Evidence
+	pages, columns := &r.Checks[4].Steps[0], tabular(text).Tables[0].Columns
+	pages.Evidence, pages.Tables[0].Rows = tabular(text).Evidence, "pages"
+	for i, column := range columns {
+		pages.Tables[0].Columns[i].Member = column.Member
+	}
+	r.Checks[4].Steps[1].Evidence, _ = evidence.New(evidence.Access{Agents: []evidence.AgentAccess{{Name: text, Purpose: evidence.Purpose(text), Rule: text, Note: text}}})
+	r.Checks[0].Steps[0].Evidence = pages.Evidence // without a layout
 	return r
 }
 

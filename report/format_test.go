@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -97,7 +96,7 @@ func TestSchemaDescribesAllOfTheOutput(t *testing.T) {
 			t.Errorf("%.60s: %v", line, found)
 		}
 	}
-	for from, to := range map[string]string{`"score":58`: `"score":101`, `"status":"fail"`: `"status":"bad"`, `"fix":"Mend absent."`: `"rule":"r"`} {
+	for from, to := range map[string]string{`"score":53`: `"score":101`, `"status":"fail"`: `"status":"bad"`, `"fix":"Mend absent."`: `"rule":"r"`} {
 		if len(faults(strings.Replace(render(t, report.JSON, sample()), from, to, 1))) == 0 {
 			t.Errorf("the schema accepts %s in place of %s", to, from)
 		}
@@ -146,20 +145,28 @@ func TestStoredReportsRenderAsFreshOnes(t *testing.T) {
 	}
 }
 
-// This package knows the ladder and the runner's rules only by their JSON, and
-// the next tests keep it in step with them.
-
-func TestTheRealLadderIsDrawn(t *testing.T) {
-	r := scanOf(t, fetchtest.New(nil))
-	ladder, ok := report.EvidenceOf[executability.Ladder](r)
-	if !ok {
-		t.Fatal("the default suite gives no ladder")
+func TestFormat1IsStillShownAndSummarised(t *testing.T) {
+	reports, err := readAll(strings.NewReader(fileText(t, "testdata/format1.jsonl")))
+	if err != nil {
+		t.Fatal(err)
 	}
-	out := strings.Join(strings.Fields(renderWith(t, report.Text, report.WriterOptions{Verbose: true}, r)), " ")
-	contains(t, out, "reaches no level", "← next", "missing: "+ladder.Rungs[0].Missing[0], "Next: "+ladder.Next)
-	for _, rung := range ladder.Rungs {
-		mark := map[executability.State]string{executability.StateMet: "✓", executability.StateNotMet: "✗", executability.StateNotApplicable: "–"}[rung.State]
-		contains(t, out, fmt.Sprintf("%s─┤ %s %s", rung.Level, mark, rung.Title))
+	for _, format := range []report.Format{report.Text, report.Markdown, report.HTML} {
+		contains(t, renderWith(t, format, report.WriterOptions{Verbose: true}, reports[3]), "L0", "Read plain pages", "L7")
+	}
+	var s report.Summary
+	for _, r := range []*report.Report{reports[0], reports[1], reports[3]} {
+		s.Add(r)
+	}
+	want := []report.Adoption{
+		{Check: "robots-txt", Published: 2, Passed: 2, Unknown: 1},
+		{Check: "sitemap", Published: 1, Passed: 1, Absent: 1, Unknown: 1},
+		{Check: "llms-txt", Published: 2, Passed: 2, Unknown: 1},
+		{Check: "openapi", Published: 1, Passed: 1, Absent: 1, Unknown: 1},
+		{Check: "agents-json", Published: 2, Unknown: 1},
+		{Check: "agent-executability", Absent: 2, Unknown: 1},
+	}
+	if diff := cmp.Diff(want, s.Checks); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -173,6 +180,7 @@ func TestAdoptionOfTheLadderIsOfManifests(t *testing.T) {
 	}
 }
 
+// This package knows the runner's rules only by their ids.
 func TestTheRunnersRulesAreNoWarnings(t *testing.T) {
 	lacks(t, render(t, report.Text, scanOf(t, fetchtest.New(downSite))), "warn")
 	for _, rule := range check.RunnerRules() {

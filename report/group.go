@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch"
 )
 
 // A group is the findings of one rule in one check.
 type group struct {
 	Rule     string
 	Severity evidence.Severity
+	// Ignored is the reason for which they are accepted, if they are.
+	Ignored  string
 	Findings []evidence.Finding
 	// Omitted is how many more the scan counted but did not keep.
 	Omitted int
@@ -19,6 +20,17 @@ type group struct {
 
 // Count is the number of findings, kept or not.
 func (g group) Count() int { return len(g.Findings) + g.Omitted }
+
+// stands reports whether g is of faults that the owner has not accepted.
+func (g group) stands() bool { return isFault(g.Severity) && g.Ignored == "" }
+
+// Label returns the severity, or "accepted".
+func (g group) Label() string {
+	if g.Ignored != "" {
+		return "accepted"
+	}
+	return severityWord(g.Severity)
+}
 
 // SharedFix returns the fix that all the findings have, or "".
 func (g group) SharedFix() string {
@@ -37,33 +49,49 @@ func (g group) first(n int) group {
 	return g
 }
 
-// groupsOf returns what the steps found about the target, worst first.
+// settled returns g without the fixes and source lines, which only help to act on it.
+func (g group) settled() group {
+	g.Findings = slices.Clone(g.Findings)
+	for i := range g.Findings {
+		g.Findings[i].Fix, g.Findings[i].Location.Excerpt = "", ""
+	}
+	return g
+}
+
+// groupsOf returns what the steps found about the target: worst first, and what
+// is accepted last.
 func groupsOf(steps ...evidence.Step) []group {
 	type key struct {
-		rule     string
-		severity evidence.Severity
+		rule, ignored string
+		severity      evidence.Severity
 	}
 	var groups []group
 	index := map[key]int{}
 	for _, step := range steps {
-		counted := map[string]bool{}
+		// What was not kept of a rule is accepted only if all that was kept is.
+		owners := map[string]int{}
 		for _, f := range step.Findings {
-			if explainsError(step, f) {
+			if explainsObstacle(step, f) {
 				continue
 			}
-			at, ok := index[key{f.Rule, f.Severity}]
+			k := key{f.Rule, f.Ignored, f.Severity}
+			at, ok := index[k]
 			if !ok {
-				at, index[key{f.Rule, f.Severity}] = len(groups), len(groups)
-				groups = append(groups, group{Rule: f.Rule, Severity: f.Severity})
+				at, index[k] = len(groups), len(groups)
+				groups = append(groups, group{Rule: f.Rule, Severity: f.Severity, Ignored: f.Ignored})
 			}
 			groups[at].Findings = append(groups[at].Findings, f)
-			if !counted[f.Rule] {
-				counted[f.Rule] = true
-				groups[at].Omitted += omitted(step, f.Rule)
+			if owner, owned := owners[f.Rule]; !owned || groups[owner].Ignored != "" {
+				owners[f.Rule] = at
 			}
 		}
+		for rule, at := range owners {
+			groups[at].Omitted += omitted(step, rule)
+		}
 	}
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(gravity(b.Severity), gravity(a.Severity)) })
+	slices.SortStableFunc(groups, func(a, b group) int {
+		return cmp.Or(min(len(a.Ignored), 1)-min(len(b.Ignored), 1), gravity(b.Severity)-gravity(a.Severity))
+	})
 	return groups
 }
 
@@ -76,71 +104,3 @@ func gravity(s evidence.Severity) int {
 
 // isFault reports whether a finding of severity s costs points.
 func isFault(s evidence.Severity) bool { return gravity(s) > 0 }
-
-// explainsError reports whether f is the runner's account of why step could not
-// look. It has the severity warn, but says nothing about the site's files.
-func explainsError(step evidence.Step, f evidence.Finding) bool {
-	return step.Status == evidence.StatusError && (f.Rule == "unreadable" || f.Rule == "internal-error")
-}
-
-// An obstacle is one reason why checks could not look. A site that is down is
-// one obstacle, however many checks met it.
-type obstacle struct {
-	Cause    fetch.Cause
-	Checks   []string
-	Messages []string
-	Fix      string
-}
-
-func obstaclesOf(r *Report) []obstacle {
-	var obstacles []obstacle
-	index, said := map[[2]string]int{}, map[string]bool{}
-	for _, c := range r.Checks {
-		step, ok := c.failedStep()
-		if !ok {
-			continue
-		}
-		f := explanation(step)
-		key := [2]string{string(step.Cause), f.Fix}
-		at, known := index[key]
-		if !known {
-			at, index[key] = len(obstacles), len(obstacles)
-			obstacles = append(obstacles, obstacle{Cause: cmp.Or(step.Cause, fetch.CauseOther), Fix: f.Fix})
-		}
-		o := &obstacles[at]
-		o.Checks = append(o.Checks, c.ID)
-		if f.Location.Line > 0 {
-			f.Message = f.Location.String() + ": " + f.Message
-		}
-		if f.Message != "" && !said[f.Message] {
-			said[f.Message], o.Messages = true, append(o.Messages, f.Message)
-		}
-	}
-	return obstacles
-}
-
-// failedStep returns the step that could not look.
-func (c Check) failedStep() (evidence.Step, bool) {
-	for _, step := range c.Steps {
-		if step.Status == evidence.StatusError {
-			return step, true
-		}
-	}
-	return evidence.Step{}, false
-}
-
-// explanation returns the finding that says why step could not look, if it has one.
-func explanation(step evidence.Step) evidence.Finding {
-	for _, f := range step.Findings {
-		if explainsError(step, f) {
-			return f
-		}
-	}
-	return evidence.Finding{}
-}
-
-// absent reports whether the target does not publish what c examines.
-func (c Check) absent() bool {
-	return c.Status == evidence.StatusNotApplicable ||
-		len(c.Steps) > 0 && c.Steps[0].Stopped && c.Steps[0].Status == evidence.StatusWarn
-}

@@ -7,20 +7,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/score"
-)
-
-// What one page holds, so that a browser can still open it.
-const (
-	maxPageRows    = 5000
-	maxPageColumns = 12
-	maxPageDetails = 16 << 20 // bytes
 )
 
 var (
@@ -34,97 +25,77 @@ var (
 
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"andMore": andMore, "band": scoreBand, "count": plain.Count,
-		"link": link, "place": place, "split": splitForPage, "stepName": stepName, "pretty": prettyEvidence,
-		"phrase": statusPhrase, "severity": severityWord, "percent": percent, "word": statusWord,
+		"anchor": Anchor, "andMore": andMore, "count": plain.Count, "inferred": inferredTables, "link": link,
+		"moreRows": moreRows, "percent": percent, "phrase": statusPhrase, "place": place, "pretty": prettyEvidence,
+		"severity": severityWord, "split": splitAtMark, "stepName": stepName, "text": pageText, "urgency": urgency,
 	}).ParseFS(pageTemplates, "page/*.html"))
 })
 
-// An htmlRenderer holds the page until the end, as it opens with the summary.
-type htmlRenderer struct {
-	summary Summary
-	rows    []pageRow
-	columns []string // check ids
-	details int      // bytes
+// Anchor returns the fragment, without its "#", at which the HTML page of one
+// report shows a check, or the findings of one of its rules if rule is not "".
+// It stays the same between releases.
+func Anchor(check, rule string) string {
+	safe := func(name string) string {
+		return strings.Map(func(r rune) rune {
+			if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
+				return r
+			}
+			return '_'
+		}, plain.Name(name))
+	}
+	return "check-" + safe(check) + unless0(len(rule), "."+safe(rule))
 }
 
-// A pageRow is what is kept of one report.
-type pageRow struct {
-	Target string
-	Verdict
-	Level string
-	// Checks has a place for each of the columns that were known by then.
-	Checks []*Verdict
-	// Details is empty once the page is full.
-	Details template.HTML
+// An htmlRenderer holds the page until the end, as it opens with the summary.
+type htmlRenderer struct {
+	opts    WriterOptions
+	summary Summary
+	list    pageList
 }
 
 func (x *htmlRenderer) add(_ *bytes.Buffer, r *Report) error {
-	if x.summary.Add(r); len(x.rows) >= maxPageRows {
-		return nil
-	}
-	row := pageRow{Target: strings.Clone(plain.Clip(r.Target, 500)), Verdict: keptVerdict(r.Status, r.Score), Checks: make([]*Verdict, maxPageColumns)}
-	for _, c := range r.Checks {
-		id := keptName(c.ID)
-		if !slices.Contains(x.columns, id) && len(x.columns) < maxPageColumns {
-			x.columns = append(x.columns, id)
-		}
-		if at := slices.Index(x.columns, id); at >= 0 {
-			row.Checks[at] = new(keptVerdict(c.Status, c.Score))
-		}
-		if l := ladderOf(c); l != nil && c.Status != evidence.StatusError {
-			row.Level = keptName(l.Level)
-		}
-	}
-	if x.details < maxPageDetails {
+	number := x.summary.Reports
+	x.summary.Add(r)
+	return x.list.add(number, r, func() (template.HTML, error) {
 		var b strings.Builder
-		if err := pageTemplate().ExecuteTemplate(&b, "report", viewOf(r)); err != nil {
-			return err
-		}
-		row.Details, x.details = template.HTML(b.String()), x.details+b.Len()
-	}
-	x.rows = append(x.rows, row)
-	return nil
+		err := pageTemplate().ExecuteTemplate(&b, "report", viewOf(r, anchorPrefix(number)))
+		return template.HTML(b.String()), err
+	})
 }
 
-func keptVerdict(status evidence.Status, s score.Score) Verdict {
-	return Verdict{evidence.Status(keptName(string(status))), s}
-}
+// anchorPrefix keeps apart the anchors of the reports on one page. The first has
+// none, as it may be the only one.
+func anchorPrefix(number int) string { return unless0(number, fmt.Sprintf("report-%d.", number)) }
+
+// Prefix goes before each [Anchor] in the row's details.
+func (r *pageRow) Prefix() string { return anchorPrefix(r.Number) }
 
 type pageView struct {
-	Title     string
-	Policy    string
-	Style     template.CSS
-	Script    template.JS
-	Reports   int
-	Summary   summaryView
-	Statuses  []evidence.Status
-	Columns   []string
-	HasLevels bool
-	Rows      []pageRow
-	Detailed  int
+	Title    string
+	Policy   string
+	Style    template.CSS
+	Script   template.JS
+	BackURL  string
+	Reports  int
+	Summary  summaryView
+	Statuses []evidence.Status
+	pageList
 }
 
 func (x *htmlRenderer) finish(b *bytes.Buffer) error {
+	return writePage(b, pageView{BackURL: x.opts.BackURL, Reports: x.summary.Reports, Summary: x.summary.view(), pageList: x.list})
+}
+
+func writePage(b *bytes.Buffer, v pageView) error {
 	// Browsers hash the text with LF line ends, whatever a checkout gave it.
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
-	v := pageView{
-		Style: template.CSS(style), Script: template.JS(script),
-		Policy:  fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; img-src data:; base-uri 'none'; form-action 'none'", sourceHash(style), sourceHash(script)),
-		Reports: x.summary.Reports, Summary: x.summary.view(), Statuses: statuses(), Columns: x.columns, Rows: x.rows,
-	}
-	if v.Title = v.Summary.Title; v.Reports == 1 {
-		v.Title = x.rows[0].Target
-	}
-	for i := range x.rows {
-		row := &x.rows[i]
-		row.Checks, v.HasLevels = row.Checks[:len(x.columns)], v.HasLevels || row.Level != ""
-		if row.Details != "" {
-			v.Detailed++
-		}
+	v.Style, v.Script, v.Statuses = template.CSS(style), template.JS(script), statuses()
+	v.Policy = fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; img-src data:; base-uri 'none'; form-action 'none'", sourceHash(style), sourceHash(script))
+	if v.Title = v.Summary.Title; len(v.Rows) == 1 {
+		v.Title = v.Rows[0].Site
 	}
 	var page strings.Builder
-	page.Grow(x.details + len(x.rows)<<10)
+	page.Grow(v.bytes + len(v.Rows)<<10)
 	if err := pageTemplate().ExecuteTemplate(&page, "page", v); err != nil {
 		return err
 	}

@@ -9,30 +9,38 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/plain"
-	"github.com/agentready/agentready/score"
 )
 
 // A reportView is a Report as the page shows it.
 type reportView struct {
 	*Report
+	// Prefix goes before each [Anchor].
+	Prefix     string
 	Headline   string
 	Provenance string
-	Gains      []gain
+	Answers    []Answer
+	Priorities []priority
 	Obstacles  []obstacle
-	Ladder     *ladder
-	Sections   []checkView
+	Access     []table
+	// Sections are the checks that apply, the most urgent first, and Folded the others.
+	Sections, Folded []checkView
 }
 
 type checkView struct {
 	Check
-	Remark string
-	Open   bool
-	Groups []groupView
+	Verdict Verdict
+	Anchor  string
+	Remark  string
+	Open    bool
+	Groups  []groupView
+	Tables  []table
 }
 
 // A groupView has the first few findings in sight, and the rest a click away.
 type groupView struct {
 	group
+	// Anchor is set on the first group of its rule.
+	Anchor      string
 	First, Rest []findingView
 }
 
@@ -42,26 +50,40 @@ type findingView struct {
 	OwnFix bool
 }
 
-func viewOf(r *Report) reportView {
-	v := reportView{Report: r, Headline: headline(r), Provenance: provenance(r), Gains: bestGains(r), Obstacles: obstaclesOf(r)}
-	for _, c := range r.Checks {
-		section := checkView{Check: c, Remark: remark(c), Open: len(r.Checks) == 1}
-		for _, g := range groupsOf(c.Steps...) {
-			findings, own := make([]findingView, len(g.Findings)), g.SharedFix() == ""
-			for i, f := range g.Findings {
-				findings[i] = findingView{f, own}
-			}
-			n := min(len(findings), shownRepeats)
-			section.Groups = append(section.Groups, groupView{g, findings[:n], findings[n:]})
-			section.Open = section.Open || isFault(g.Severity)
-		}
-		if l := ladderOf(c); l != nil && c.Status != evidence.StatusError {
-			v.Ladder = l
-		}
-		v.Sections = append(v.Sections, section)
+func viewOf(r *Report, prefix string) reportView {
+	v := reportView{
+		Report: r, Prefix: prefix, Headline: headline(r), Provenance: provenance(r),
+		Answers: shownAnswers(r), Priorities: prioritiesOf(r), Obstacles: obstaclesOf(r),
 	}
-	byUrgency := []evidence.Status{evidence.StatusPass, evidence.StatusError, evidence.StatusWarn, evidence.StatusFail}
-	slices.SortStableFunc(v.Sections, func(a, b checkView) int { return slices.Index(byUrgency, b.Status) - slices.Index(byUrgency, a.Status) })
+	for _, c := range r.Checks {
+		section := checkViewOf(c, prefix)
+		section.Open = section.Open || len(r.Checks) == 1
+		if v.Access = append(v.Access, c.accessTables()...); c.Status == evidence.StatusNotApplicable && len(r.Checks) > 1 {
+			v.Folded = append(v.Folded, section)
+		} else {
+			v.Sections = append(v.Sections, section)
+		}
+	}
+	slices.SortStableFunc(v.Sections, func(a, b checkView) int { return byUrgency(a.Check, b.Check) })
+	return v
+}
+
+func checkViewOf(c Check, prefix string) checkView {
+	v := checkView{Check: c, Verdict: *c.verdict(), Anchor: prefix + Anchor(c.ID, ""), Remark: remark(c), Tables: c.tables()}
+	v.Open = len(v.Tables) > 0 && c.Status != evidence.StatusNotApplicable && c.Status != evidence.StatusError
+	anchored := map[string]bool{}
+	for _, g := range groupsOf(c.Steps...) {
+		findings, own := make([]findingView, len(g.Findings)), g.SharedFix() == ""
+		for i, f := range g.Findings {
+			findings[i] = findingView{f, own}
+		}
+		n := min(len(findings), shownRepeats)
+		view := groupView{group: g, First: findings[:n], Rest: findings[n:]}
+		if !anchored[g.Rule] {
+			anchored[g.Rule], view.Anchor = true, prefix+Anchor(c.ID, g.Rule)
+		}
+		v.Groups, v.Open = append(v.Groups, view), v.Open || isFault(g.Severity)
+	}
 	return v
 }
 
@@ -72,41 +94,6 @@ func link(resource string) string {
 		return ""
 	}
 	return u.String()
-}
-
-// scoreBand names the colour of a score.
-func scoreBand(s score.Score) string {
-	switch {
-	case !s.Valid:
-		return "none"
-	case s.Points >= 90:
-		return "good"
-	case s.Points >= 50:
-		return "fair"
-	}
-	return "poor"
-}
-
-// An excerptView is a source line with the word at its place picked out.
-type excerptView struct{ Before, Mark, After string }
-
-func splitForPage(at evidence.Location) excerptView {
-	before, after, placed := splitExcerpt(at)
-	if !placed {
-		return excerptView{After: after}
-	}
-	if after == "" {
-		return excerptView{Before: before, Mark: " "}
-	}
-	end := strings.IndexAny(after, ` ,"{}[]<>`)
-	switch {
-	case after[0] == '"' && strings.Contains(after[1:], `"`):
-		end = strings.Index(after[1:], `"`) + len(`""`)
-	case end < 0:
-		end = len(after)
-	}
-	end = max(end, 1)
-	return excerptView{before, after[:end], after[end:]}
 }
 
 // prettyEvidence returns e indented, and cut to a length that a person can use.

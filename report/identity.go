@@ -12,9 +12,10 @@ type side struct {
 	verdict *Verdict
 	version string
 	entries []entry
-	// skipped and stopped are by step. The second means stopped by a fault.
-	skipped, stopped map[string]bool
-	omitted          map[ruleInStep]int
+	// unseen and stopped are by step. The first means skipped, or run without a
+	// document that it or an earlier step wanted; the second, stopped by a fault.
+	unseen, stopped map[string]bool
+	omitted         map[ruleInStep]int
 }
 
 type ruleInStep struct {
@@ -30,34 +31,42 @@ type entry struct {
 	resource, message string
 	// stopper is set for the one fault that ended the check.
 	stopper bool
+	// passing is set for a warning of an incomplete step, which may be about the outage.
+	passing bool
 	matched bool
 }
 
-func newEntry(target, step string, f evidence.Finding) entry {
+func newEntry(r *Report, step string, f evidence.Finding) entry {
 	e := entry{Finding: f, step: step, resource: f.Location.Resource, message: f.Message}
-	if target != "" {
-		e.resource, e.message = strings.TrimPrefix(e.resource, target), strings.ReplaceAll(e.message, target, "")
+	for _, prefix := range []string{strings.TrimSuffix(r.Site(), "/"), r.Target} {
+		e.resource, e.message = strings.TrimPrefix(e.resource, prefix), strings.ReplaceAll(e.message, prefix, "")
 	}
 	return e
 }
 
 func newSide(r *Report, c *Check) *side {
-	s := &side{skipped: map[string]bool{}, stopped: map[string]bool{}, omitted: map[ruleInStep]int{}}
+	s := &side{unseen: map[string]bool{}, stopped: map[string]bool{}, omitted: map[ruleInStep]int{}}
 	if c == nil {
 		return s
 	}
-	s.verdict, s.version = &Verdict{c.Status, c.Score}, c.Version
+	s.verdict, s.version = c.verdict(), c.Version
+	lacking := false
 	for _, step := range c.Steps {
-		s.skipped[step.ID] = step.Status == evidence.StatusSkipped
-		groups := groupsOf(step)
-		var found tally
-		found.add(groups)
-		s.stopped[step.ID] = step.Stopped && found.failures+found.warnings > 0
+		lacking = lacking || step.Incomplete
+		s.unseen[step.ID] = lacking || step.Status == evidence.StatusSkipped
+		groups, faults := groupsOf(step), 0
 		for _, g := range groups {
-			s.omitted[ruleInStep{step.ID, g.Rule, isFault(g.Severity)}] += g.Omitted
+			if isFault(g.Severity) {
+				faults += g.Count()
+			}
+		}
+		s.stopped[step.ID] = step.Stopped && faults > 0
+		for _, g := range groups {
+			s.omitted[ruleInStep{step.ID, g.Rule, g.stands()}] += g.Omitted
 			for _, f := range g.Findings {
-				e := newEntry(r.Target, step.ID, f)
-				e.stopper = step.Stopped && isFault(f.Severity) && found.failures+found.warnings == 1
+				e := newEntry(r, step.ID, f)
+				e.stopper = step.Stopped && isFault(f.Severity) && faults == 1
+				e.passing = step.Incomplete && f.Severity == evidence.SeverityWarn
 				s.entries = append(s.entries, e)
 			}
 		}
@@ -68,13 +77,13 @@ func newSide(r *Report, c *Check) *side {
 // missed reports whether s got less far in a step than other did, so that it
 // may never have looked for what other found there.
 func (s *side) missed(step string, other *side) bool {
-	return s.skipped[step] || s.stopped[step] && !other.stopped[step]
+	return s.unseen[step] || s.stopped[step] && !other.stopped[step]
 }
 
 // takeOmitted reports whether e, of the other side, may be one of the findings
 // that s only counted, and if so uses that one up.
 func (s *side) takeOmitted(e entry) bool {
-	key := ruleInStep{e.step, e.Rule, isFault(e.Severity)}
+	key := ruleInStep{e.step, e.Rule, stands(e.Finding)}
 	if s.omitted[key] == 0 {
 		return false
 	}

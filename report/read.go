@@ -24,6 +24,22 @@ const maxStored = 128 << 20
 // report, as after a crash, the error wraps [io.ErrUnexpectedEOF].
 func Read(r io.Reader) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
+		for s, err := range readStored(r) {
+			if !yield(s.report, err) {
+				return
+			}
+		}
+	}
+}
+
+// A storedReport is a report and its JSON, which lasts until the next is read.
+type storedReport struct {
+	report *Report
+	object []byte
+}
+
+func readStored(r io.Reader) iter.Seq2[storedReport, error] {
+	return func(yield func(storedReport, error) bool) {
 		s := splitter{in: asUTF8(r), line: 1}
 		for {
 			object, line, err := s.next()
@@ -35,10 +51,10 @@ func Read(r io.Reader) iter.Seq2[*Report, error] {
 				rep, line, err = decode(object, line)
 			}
 			if err != nil {
-				yield(nil, fmt.Errorf("line %d: %w", line, err))
+				yield(storedReport{}, fmt.Errorf("line %d: %w", line, err))
 				return
 			}
-			if !yield(rep, nil) {
+			if !yield(storedReport{rep, object}, nil) {
 				return
 			}
 		}

@@ -6,12 +6,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -21,81 +19,32 @@ const (
 	maxSARIFNotifications = 1000
 )
 
+// sarifRoom returns how many results a run may have before those of a level are
+// left out. GitHub rejects a run of more than 25,000, so the last places are
+// kept for what is graver.
+func sarifRoom(level string) int {
+	return map[string]int{"note": 5_000, "warning": 15_000, "error": 25_000}[level]
+}
+
 // A sarifRenderer writes one run. Its results come first, so that they can be
 // streamed, and then the rules that they used.
 type sarifRenderer struct {
-	started       bool
-	results       int
-	tool          Tool
-	rules         map[string]sarifRule
+	repository *Repository
+	started    bool
+	tool       Tool
+	rules      map[string]sarifRule
+	// written holds a hash of each result, as reports may share a file.
+	written       map[[sha256.Size]byte]bool
+	unwritten     int
 	notifications []sarifNotification
 	unnotified    int
-}
-
-type sarifText struct {
-	Text string `json:"text"`
-}
-
-type sarifLevel struct {
-	Level string `json:"level"`
-}
-
-type sarifRule struct {
-	ID                   string     `json:"id"`
-	ShortDescription     sarifText  `json:"shortDescription"`
-	FullDescription      sarifText  `json:"fullDescription"`
-	Help                 sarifText  `json:"help"`
-	DefaultConfiguration sarifLevel `json:"defaultConfiguration"`
-}
-
-type sarifResult struct {
-	RuleID              string            `json:"ruleId"`
-	Level               string            `json:"level"`
-	Message             sarifText         `json:"message"`
-	Locations           []sarifLocation   `json:"locations"`
-	PartialFingerprints map[string]string `json:"partialFingerprints"`
-	Properties          sarifProperties   `json:"properties"`
-}
-
-type sarifProperties struct {
-	Target   string `json:"target"`
-	Resource string `json:"resource,omitempty"`
-	Pointer  string `json:"pointer,omitempty"`
-}
-
-type sarifLocation struct {
-	PhysicalLocation struct {
-		ArtifactLocation struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region struct {
-			StartLine   int `json:"startLine"`
-			StartColumn int `json:"startColumn,omitempty"`
-		} `json:"region"`
-	} `json:"physicalLocation"`
-}
-
-type sarifNotification struct {
-	Level   string    `json:"level"`
-	Message sarifText `json:"message"`
-}
-
-type sarifTool struct {
-	Driver struct {
-		Name    string      `json:"name"`
-		Version string      `json:"version,omitempty"`
-		Rules   []sarifRule `json:"rules"`
-	} `json:"driver"`
-}
-
-type sarifInvocation struct {
-	ExecutionSuccessful bool                `json:"executionSuccessful"`
-	Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+	// blind is set once a report has seen nothing, and saw once one has seen something.
+	blind, saw bool
 }
 
 func (x *sarifRenderer) start(b *bytes.Buffer) {
 	if !x.started {
-		x.started, x.rules = true, map[string]sarifRule{}
+		x.started, x.rules, x.written = true, map[string]sarifRule{}, map[[sha256.Size]byte]bool{}
 		b.WriteString(`{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0",` +
 			`"runs":[{"columnKind":"unicodeCodePoints","results":[`)
 	}
@@ -110,53 +59,101 @@ func (x *sarifRenderer) add(b *bytes.Buffer, r *Report) error {
 			id := plain.Line(keptName(c.ID) + "/" + keptName(g.Rule))
 			x.describe(id, c, g)
 			for i, f := range g.Findings {
-				e := newEntry(r.Target, "", f)
-				same := e.steady()
-				same.rule = id
-				repeats[same]++
 				if i == len(g.Findings)-1 && g.Omitted > 0 {
 					f.Message += " " + andMore(g.Omitted)
 				}
-				result := sarifResultOf(r.Target, f)
-				result.RuleID = id
-				// This is the one fingerprint that GitHub reads.
-				result.PartialFingerprints = map[string]string{
-					"primaryLocationLineHash": fmt.Sprintf("%.8x:%d", sha256.Sum256(fmt.Appendf(nil, "%q", same)), repeats[same]),
-				}
-				if err := writeJSON(b, unless0(x.results, ",")+"\n", result, ""); err != nil {
+				result, isFile := x.resultOf(id, r, f)
+				result.PartialFingerprints = fingerprints(newEntry(r, "", g.Findings[i]), result, isFile, repeats)
+				if err := x.write(b, result); err != nil {
 					return err
 				}
-				x.results++
 			}
 		}
 	}
 	for _, o := range obstaclesOf(r) {
-		x.notify(r.Target, o)
+		x.notify(r.Site(), o)
 	}
+	blind := r.Status == evidence.StatusError && !r.judged()
+	x.blind, x.saw = x.blind || blind, x.saw || !blind
 	return nil
+}
+
+func (x *sarifRenderer) resultOf(id string, r *Report, f evidence.Finding) (result sarifResult, isFile bool) {
+	// Code scanning needs a file and a line for every result.
+	artifact, isFile := x.repository.artifact(cmp.Or(f.Location.Resource, r.Site()))
+	result = sarifResult{
+		RuleID: id, Level: sarifLevelOf(f.Severity), Message: sarifMessage(cmp.Or(f.Message, f.Rule, "no message")),
+		Locations:  []sarifLocation{{sarifPhysicalLocation{artifact, regionOf(f.Location)}}},
+		Fixes:      x.repository.fixes(f),
+		Properties: sarifProperties{Target: r.Site(), Resource: f.Location.Resource, Pointer: f.Location.Pointer},
+
+		Suppressions: []sarifSuppression{},
+	}
+	if f.Fix != "" {
+		result.Message.Text += "\nFix: " + sarifMessage(f.Fix).Text
+	}
+	if f.Ignored != "" {
+		// A note, so that it blocks nothing even where suppressions are not read.
+		result.Level, result.Suppressions = sarifLevelOf(evidence.SeverityInfo), []sarifSuppression{{"external", "accepted", f.Ignored}}
+		result.Message.Text += "\nAccepted: " + sarifMessage(f.Ignored).Text
+	}
+	return result, isFile
+}
+
+// fingerprints returns what stays the same of a result when lines move. GitHub
+// reads only primaryLocationLineHash, which its action works out for a file.
+func fingerprints(e entry, result sarifResult, isFile bool, repeats map[identity]int) map[string]string {
+	name := "primaryLocationLineHash"
+	if isFile {
+		name, e.resource, e.message = "agentready/v1", result.Locations[0].PhysicalLocation.ArtifactLocation.URI, e.Message
+	}
+	same := e.steady()
+	same.rule = result.RuleID
+	repeats[same]++
+	return map[string]string{name: fmt.Sprintf("%.8x:%d", sha256.Sum256(fmt.Appendf(nil, "%q", same)), repeats[same])}
+}
+
+func (x *sarifRenderer) write(b *bytes.Buffer, r sarifResult) error {
+	key := sha256.Sum256(fmt.Appendf(nil, "%#v", []any{r.RuleID, r.Level, r.Message, r.Locations, r.Properties.Resource, r.Properties.Pointer}))
+	switch {
+	case x.written[key]:
+		return nil
+	case len(x.written) >= sarifRoom(r.Level):
+		x.unwritten++
+		return nil
+	}
+	x.written[key] = true
+	return writeJSON(b, unless0(len(x.written)-1, ",")+"\n", r, "")
 }
 
 func (x *sarifRenderer) describe(id string, c Check, g group) {
 	if _, known := x.rules[id]; known || len(x.rules) >= maxSARIFRules {
 		return
 	}
-	name := strings.NewReplacer("-", " ", "_", " ").Replace(plain.Name(g.Rule))
+	const maxLength = 700 // GitHub takes 1,024 characters
+	help := x.repository.help(c, g.Rule)
+	summary := plain.Name(cmp.Or(help.Summary, c.ID+": "+strings.NewReplacer("-", " ", "_", " ").Replace(g.Rule)))
+	about := fmt.Sprintf("A rule of the check %q.", plain.Name(cmp.Or(c.Title, c.ID)))
 	x.rules[id] = sarifRule{
-		ID:                   id,
-		ShortDescription:     sarifMessage(plain.Name(c.ID) + ": " + name),
-		FullDescription:      sarifMessage(fmt.Sprintf("The rule %s of the check %q.", id, plain.Name(cmp.Or(c.Title, c.ID)))),
-		Help:                 sarifMessage("Each result says how to fix it. For the rule and its source, run: agentready explain " + id),
+		ID:               id,
+		ShortDescription: sarifMessage(summary),
+		FullDescription:  sarifMessage(plain.Clip(strings.TrimSpace(help.Summary+" "+about+unless0(len(help.Clause), " Source: "+help.Clause)), maxLength)),
+		Help: sarifMessage(cmp.Or(help.Fix, "Each result says how to fix it.") +
+			" For the rule and its source, run: agentready explain " + id),
 		DefaultConfiguration: sarifLevel{sarifLevelOf(g.Severity)},
 	}
 }
 
 // notify records an obstacle. It is no result, as it is no defect of a file.
-func (x *sarifRenderer) notify(target string, o obstacle) {
+func (x *sarifRenderer) notify(site string, o obstacle) {
 	if len(x.notifications) >= maxSARIFNotifications {
 		x.unnotified++
 		return
 	}
-	text := fmt.Sprintf("%s: %s could not look (%s): %s", target, commas(o.Checks...), o.Cause, cmp.Or(o.Messages...))
+	x.warn(fmt.Sprintf("%s: %s could not look (%s): %s", site, commas(o.Checks...), o.Cause, cmp.Or(o.Messages...)))
+}
+
+func (x *sarifRenderer) warn(text string) {
 	x.notifications = append(x.notifications, sarifNotification{"warning", sarifMessage(plain.Clip(text, 1000))})
 }
 
@@ -169,30 +166,15 @@ func (x *sarifRenderer) finish(b *bytes.Buffer) error {
 		tool.Driver.Rules = append(tool.Driver.Rules, x.rules[id])
 	}
 	if x.unnotified > 0 {
-		x.notifications = append(x.notifications, sarifNotification{"warning", sarifMessage(andMore(x.unnotified))})
+		x.warn(andMore(x.unnotified))
+	}
+	if x.unwritten > 0 {
+		x.warn(fmt.Sprintf("This run leaves out %s, to stay within the 25,000 that code scanning takes. Upload fewer reports at once.", plain.Count(x.unwritten, "result")))
 	}
 	if err := writeJSON(b, "\n],\n\"tool\":", tool, ",\n"); err != nil {
 		return err
 	}
-	return writeJSON(b, `"invocations":`, []sarifInvocation{{true, x.notifications}}, "}]}\n")
-}
-
-func sarifResultOf(target string, f evidence.Finding) sarifResult {
-	message := sarifMessage(cmp.Or(f.Message, f.Rule, "no message"))
-	if f.Fix != "" {
-		message.Text += "\nFix: " + sarifMessage(f.Fix).Text
-	}
-	// Code scanning needs a file and a line for every result.
-	var where sarifLocation
-	at, physical := f.Location, &where.PhysicalLocation
-	physical.ArtifactLocation.URI = sarifURI(cmp.Or(at.Resource, target))
-	if physical.Region.StartLine = max(at.Line, 1); at.Line > 0 {
-		physical.Region.StartColumn = max(at.Column, 0)
-	}
-	return sarifResult{
-		Level: sarifLevelOf(f.Severity), Message: message, Locations: []sarifLocation{where},
-		Properties: sarifProperties{Target: target, Resource: at.Resource, Pointer: at.Pointer},
-	}
+	return writeJSON(b, `"invocations":`, []sarifInvocation{{x.saw || !x.blind, x.notifications}}, "}]}\n")
 }
 
 func sarifLevelOf(s evidence.Severity) string {
@@ -206,16 +188,4 @@ func sarifMessage(text string) sarifText {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
 	return sarifText{text}
-}
-
-// sarifURI returns a URL as "host/path", because GitHub rejects a whole log for
-// one URI whose scheme is not file. A relative path stays relative.
-func sarifURI(resource string) string {
-	u := &url.URL{Path: cmp.Or(resource, "unknown")}
-	if web, err := weburl.Parse(resource); err == nil {
-		u.Path = strings.ReplaceAll(web.Host, ":", "_") + strings.TrimSuffix(web.Path, "/")
-	} else if strings.HasPrefix(resource, "/") || strings.Index(resource, ":/") == 1 { // or a drive
-		u.Scheme, u.Path = "file", "/"+strings.TrimLeft(resource, "/")
-	}
-	return u.String()
 }

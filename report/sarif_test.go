@@ -68,7 +68,7 @@ func TestSARIF(t *testing.T) {
 	for line := 10; line < 15; line++ {
 		want = append(want, fmt.Sprintf("warning manifest/no-title shop.example/agents.json{%d 5}", line))
 	}
-	want = append(want, "note manifest/remark shop.example{1 0}", "warning guide/absent shop.example{1 0}", "warning c/w shop.example{1 0}")
+	want = append(want, "note manifest/remark shop.example{1 1}", "warning guide/absent shop.example{1 1}", "note pages/plain shop.example{1 1}", "warning c/w shop.example{1 1}")
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatal(diff)
 	}

@@ -22,36 +22,45 @@ const (
 )
 
 // A Summary describes many reports without keeping them. The zero Summary is
-// empty and ready. It counts the first 200 checks and 2,000 rules that it meets.
+// empty and ready. It counts the first 200 checks, 200 agents and 2,000 rules that it meets.
 type Summary struct {
 	Reports int `json:"reports"`
 	// Files counts the reports that are of local files, not of sites.
 	Files int `json:"files"`
 	// Statuses counts the reports by status.
 	Statuses map[evidence.Status]int `json:"statuses,omitempty"`
-	// Incomplete counts the reports in which a check could not look, and Causes
-	// counts them by cause.
+	// Incomplete counts the reports in which a check could not look or did without
+	// a document, and Causes counts them by cause.
 	Incomplete int                 `json:"incomplete"`
 	Causes     map[fetch.Cause]int `json:"causes,omitempty"`
-	// Scores[n] is the number of reports that scored n.
+	// Scores[n] is the number of complete reports that scored n.
 	Scores [101]int `json:"scores"`
 	// Checks are in the order first met.
 	Checks []Adoption `json:"checks,omitempty"`
-	// Rules holds those that warned or failed, the commonest first.
+	// Rules holds those that warned or failed and were not accepted, the commonest first.
 	Rules []RuleCount `json:"rules,omitempty"`
+	// Agents counts, by name, what the reports with [evidence.Access] say.
+	Agents map[string]AgentCount `json:"agents,omitempty"`
 }
 
 // Adoption counts the targets that publish what one check examines.
 type Adoption struct {
 	Check     string `json:"check"`
 	Published int    `json:"published"`
-	// Absent counts those where the check did not apply, or where its first step
-	// ended it with a warning, or where the ladder found no manifest.
+	// Absent counts those where a step found it not published, or the check did not apply.
 	Absent int `json:"absent"`
-	// Unknown counts those where its first step could not look.
+	// Unknown counts those where the check could not look for it.
 	Unknown int `json:"unknown"`
 	// Passed counts those of the published where the check passed.
 	Passed int `json:"passed"`
+	// Essential is set for a check of what every site has, which is no format to adopt.
+	Essential bool `json:"essential,omitempty"`
+}
+
+// An AgentCount counts the sites that allow one agent, and those that refuse it.
+type AgentCount struct {
+	Allowed int `json:"allowed"`
+	Refused int `json:"refused"`
 }
 
 // A RuleCount says how often one rule fired.
@@ -76,11 +85,14 @@ func (s *Summary) Add(r *Report) {
 	if slices.Contains(statuses(), r.Status) {
 		increment(&s.Statuses, r.Status)
 	}
-	if r.Score.Valid {
+	switch {
+	case r.Incomplete:
+		s.Incomplete++
+	case r.Score.Valid:
 		s.Scores[min(max(r.Score.Points, 0), 100)]++
 	}
-	if r.Incomplete {
-		s.Incomplete++
+	for _, a := range r.agents() {
+		s.addAgent(a)
 	}
 	causes := map[fetch.Cause]bool{}
 	for _, o := range obstaclesOf(r) {
@@ -93,7 +105,7 @@ func (s *Summary) Add(r *Report) {
 		id := keptName(c.ID)
 		s.addCheck(id, c)
 		for _, g := range groupsOf(c.Steps...) {
-			if isFault(g.Severity) {
+			if g.stands() {
 				s.addRule(RuleCount{Check: id, Rule: keptName(g.Rule), Severity: g.Severity}, g.Count())
 			}
 		}
@@ -110,21 +122,35 @@ func increment[K comparable](counts *map[K]int, key K) {
 // keptName bounds a name that outlives its report.
 func keptName(name string) string { return strings.Clone(plain.Name(name)) }
 
+func (s *Summary) addAgent(a evidence.AgentAccess) {
+	name := keptName(a.Name)
+	count, known := s.Agents[name]
+	if !known && len(s.Agents) >= maxAgents {
+		return
+	}
+	if a.Allowed {
+		count.Allowed++
+	} else {
+		count.Refused++
+	}
+	if s.Agents == nil {
+		s.Agents = map[string]AgentCount{}
+	}
+	s.Agents[name] = count
+}
+
 func (s *Summary) addCheck(id string, c Check) {
 	at := slices.IndexFunc(s.Checks, func(a Adoption) bool { return a.Check == id })
 	if at < 0 {
 		if at = len(s.Checks); at >= maxSummaryChecks {
 			return
 		}
-		s.Checks = append(s.Checks, Adoption{Check: id})
+		s.Checks = append(s.Checks, Adoption{Check: id, Essential: c.Role == score.RoleEssential})
 	}
-	// Every site has a ladder, so what counts there is a manifest.
-	l := ladderOf(c)
-	noManifest := l != nil && len(l.Manifests) == 0 && c.Status != evidence.StatusFail
 	switch a := &s.Checks[at]; {
-	case len(c.Steps) > 0 && c.Steps[0].Status == evidence.StatusError, noManifest && c.Status == evidence.StatusError:
+	case len(c.Steps) > 0 && c.Steps[0].Status == evidence.StatusError, c.absent() && c.Incomplete():
 		a.Unknown++
-	case c.absent(), noManifest:
+	case c.absent():
 		a.Absent++
 	case c.Status == evidence.StatusPass:
 		a.Published, a.Passed = a.Published+1, a.Passed+1
@@ -154,7 +180,8 @@ func commoner(a, b RuleCount) bool {
 	return cmp.Or(cmp.Compare(b.Reports, a.Reports), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Severity, b.Severity)) < 0
 }
 
-// Mean returns the mean of the scores. Reports without one do not count.
+// Mean returns the mean of the scores. Reports without one, and incomplete
+// ones, do not count.
 func (s *Summary) Mean() score.Score {
 	var mean score.Mean
 	for points, reports := range s.Scores {

@@ -1,10 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
@@ -12,8 +10,11 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-// shownRules is how many of the commonest rules a summary lists.
-const shownRules = 10
+// How many of the commonest rules, and of the most refused agents, a summary lists.
+const (
+	shownRules  = 10
+	shownAgents = 50
+)
 
 // A summaryView is a Summary as text, Markdown and HTML show it.
 type summaryView struct {
@@ -26,6 +27,9 @@ type summaryView struct {
 	Tallest  int
 	Adoption []adoptionView
 	Rules    []ruleView
+	// Agents are those that some site refuses, the most refused first. Access sums up the rest.
+	Agents []agentView
+	Access string
 }
 
 // A band is one column of the histogram of scores.
@@ -47,6 +51,16 @@ func (a adoptionView) Share() string {
 	}
 	return fmt.Sprintf("%d%%", a.Percent)
 }
+
+type agentView struct {
+	Name string
+	AgentCount
+	// Percent is the share of the sites that refuse it.
+	Percent int
+}
+
+// Share returns "2 of 3".
+func (a agentView) Share() string { return fmt.Sprintf("%d of %d", a.Refused, a.Refused+a.Allowed) }
 
 type ruleView struct {
 	RuleCount
@@ -81,11 +95,14 @@ func (s *Summary) view() summaryView {
 		for i, cause := range causes {
 			counts[i] = labelled(s.Causes[cause], string(cause))
 		}
-		v.Obstacles = fmt.Sprintf("%d incomplete, by cause: %s.", s.Incomplete, cmp.Or(commas(counts...), "not recorded"))
+		v.Obstacles = fmt.Sprintf("%d incomplete and left out of the scores, by cause: %s.", s.Incomplete, cmp.Or(commas(counts...), "not recorded"))
 	}
 	for _, a := range s.Checks {
-		v.Adoption = append(v.Adoption, adoptionView{a, percent(a.Published, a.Published+a.Absent)})
+		if !a.Essential {
+			v.Adoption = append(v.Adoption, adoptionView{a, percent(a.Published, a.Published+a.Absent)})
+		}
 	}
+	v.Agents, v.Access = s.refusals()
 	if s.Files > 0 && s.Files == s.Reports { // a folder is no survey
 		v.Title, v.Bands, v.Adoption = "Summary of "+plain.Count(s.Files, "file"), nil, nil
 	}
@@ -95,43 +112,17 @@ func (s *Summary) view() summaryView {
 	return v
 }
 
-// WriteText writes s for a terminal, without colour.
-func (s *Summary) WriteText(w io.Writer) error {
-	var b bytes.Buffer
-	terminal{b: &b}.summary(s)
-	_, err := b.WriteTo(w)
-	return err
-}
-
-func (t terminal) summary(s *Summary) {
-	v := s.view()
-	t.line(0, span{bold, v.Title})
-	for _, sentence := range []string{v.Headline, v.Obstacles} {
-		if sentence != "" {
-			t.line(0, span{normal, sentence})
+func (s *Summary) refusals() (refused []agentView, others string) {
+	for name, count := range s.Agents {
+		if count.Refused > 0 {
+			refused = append(refused, agentView{name, count, percent(count.Refused, count.Refused+count.Allowed)})
 		}
 	}
-	figures := len(fmt.Sprint(s.Reports))
-	if len(v.Bands) > 0 {
-		t.heading("Scores")
+	slices.SortFunc(refused, func(a, b agentView) int { return cmp.Or(b.Refused-a.Refused, cmp.Compare(a.Name, b.Name)) })
+	allowed := len(s.Agents) - len(refused)
+	if len(refused) == 0 {
+		return nil, unless0(allowed, "No site refuses any of "+plain.Count(allowed, "known agent")+".")
 	}
-	for _, b := range slices.Backward(v.Bands) {
-		t.line(2, span{normal, cell(b.Range, 6) + fmt.Sprintf("%*d ", figures, b.Reports)}, span{cyan, bar(b.Reports, v.Tallest, 40)})
-	}
-	if len(v.Adoption) > 0 {
-		t.heading("Adoption")
-	}
-	size := columnFor(s.Checks, 30, func(a Adoption) string { return a.Check })
-	for _, a := range v.Adoption {
-		t.line(2, span{normal, cell(a.Check, size) + fmt.Sprintf("%4s  ", a.Share())}, span{dim, commas(
-			unless0(a.Published+a.Absent, fmt.Sprintf("published by %d of %d", a.Published, a.Published+a.Absent)),
-			labelled(a.Passed, "passing"), labelled(a.Unknown, "unknown"))})
-	}
-	if len(v.Rules) > 0 {
-		t.heading("Commonest findings")
-	}
-	for _, rule := range v.Rules {
-		t.line(2, span{normal, fmt.Sprintf("%*d %3d%%  ", figures, rule.Reports, rule.Percent)},
-			span{styleOf(rule.Severity.Status()), cell(severityWord(rule.Severity), 4)}, span{normal, rule.Check + "/" + rule.Rule})
-	}
+	return refused[:min(len(refused), shownAgents)], commas(unless0(max(len(refused)-shownAgents, 0), andMore(len(refused)-shownAgents)),
+		unless0(allowed, "No site refuses the other "+plain.Count(allowed, "agent")+"."))
 }

@@ -112,10 +112,12 @@ func wrap(s string, limit int) []string {
 
 // fitting returns the longest start of s that takes at most limit cells.
 func fitting(s string, limit int) string {
+	var previous rune
 	for i, r := range s {
-		if limit -= runeCells(r); limit < 0 {
+		if limit -= runeCells(previous, r); limit < 0 {
 			return s[:i]
 		}
+		previous = r
 	}
 	return s
 }
@@ -144,18 +146,18 @@ func columnFor[T any](items []T, limit int, name func(T) string) int {
 }
 
 func cells(s string) int {
-	n := 0
+	n, previous := 0, rune(0)
 	for _, r := range s {
-		n += runeCells(r)
+		n, previous = n+runeCells(previous, r), r
 	}
 	return n
 }
 
-func runeCells(r rune) int {
+func runeCells(previous, r rune) int {
 	switch {
 	case r < utf8.RuneSelf:
 		return 1
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf), continues(previous, r) && unicode.IsSymbol(r):
 		return 0
 	}
 	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {

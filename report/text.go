@@ -16,7 +16,7 @@ const shownRepeats = 3
 type textRenderer struct {
 	opts    WriterOptions
 	summary Summary
-	// abridged is set once a finding has been counted but not shown.
+	// abridged is set once Verbose would have shown more.
 	abridged bool
 }
 
@@ -28,7 +28,8 @@ func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
 	x.summary.Add(r)
 	t.report(r)
 	x.abridged = x.abridged || !x.opts.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
-		return slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })
+		return len(x.opts.shownTables(c)) > 0 ||
+			slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })
 	})
 	return nil
 }
@@ -41,22 +42,25 @@ func (x *textRenderer) finish(b *bytes.Buffer) error {
 	}
 	if x.abridged {
 		t.blank()
-		t.line(0, span{dim, "Notes and further repeats are shown with --verbose."})
+		t.line(0, span{dim, "Notes, further repeats and whole tables are shown with --verbose."})
 	}
 	return nil
 }
 
 func (t terminal) report(r *Report) {
-	t.line(0, span{styleOf(r.Status), strings.ToUpper(statusWord(r.Status)) + "  "}, span{bold, outOf100(r.Score) + "  "}, span{bold, r.Target})
+	t.line(0, span{styleOf(r.Status), strings.ToUpper(statusWord(r.Status)) + "  "}, span{bold, outOf100(r) + "  "}, span{bold, r.Site()})
 	t.line(0, span{normal, headline(r)})
-	t.gains(bestGains(r))
-	if len(r.Checks) > 1 && r.Score.Valid || t.Verbose {
+	t.answers(shownAnswers(r))
+	t.priorities(prioritiesOf(r))
+	if len(r.Checks) > 1 && r.judged() || t.Verbose {
 		t.checks(r)
 	}
 	t.obstacles(obstaclesOf(r))
+	var gists []table
 	for _, c := range r.Checks {
-		groups, l := t.shown(groupsOf(c.Steps...)), ladderOf(c)
-		if len(groups) > 0 {
+		groups := t.shown(groupsOf(c.Steps...))
+		tables, others := t.abridge(t.shownTables(c))
+		if gists = append(gists, others...); len(groups)+len(tables) > 0 {
 			t.blank()
 			t.line(0, span{bold, shorten(c.ID, 40) + "  "}, span{dim, c.Title})
 		}
@@ -64,10 +68,11 @@ func (t terminal) report(r *Report) {
 			t.blank()
 			t.group(g)
 		}
-		if l != nil && c.Status != evidence.StatusError {
-			t.ladder(l)
+		for _, table := range tables {
+			t.table(table)
 		}
 	}
+	t.gists(gists)
 	if made := provenance(r); made != "" && (len(r.Checks) > 1 || t.Verbose) {
 		t.blank()
 		t.line(0, span{dim, made})
@@ -81,31 +86,53 @@ func (o WriterOptions) shown(groups []group) []group {
 	}
 	var kept []group
 	for _, g := range groups {
-		if isFault(g.Severity) {
+		switch {
+		case g.stands():
 			kept = append(kept, g.first(shownRepeats))
+		case isFault(g.Severity):
+			kept = append(kept, g.first(shownRepeats).settled())
 		}
 	}
 	return kept
 }
 
-func (t terminal) gains(gains []gain) {
-	if len(gains) == 0 {
+func (t terminal) answers(answers []Answer) {
+	if len(answers) == 0 {
+		return
+	}
+	t.blank()
+	names := columnFor(answers, 20, func(a Answer) string { return a.Category.Name })
+	questions := columnFor(answers, 32, func(a Answer) string { return a.Category.Question })
+	for _, a := range answers {
+		t.line(2, span{bold, cell(a.Category.Name, names)}, span{dim, fmt.Sprintf("%3s  ", a.Category.Score)},
+			span{normal, unless0(questions-1, cell(a.Category.Question, questions))},
+			span{styleOf(a.Status), a.Verdict + unless0(len(a.Reason), ": ")}, span{normal, a.Reason})
+	}
+}
+
+func (t terminal) priorities(priorities []priority) {
+	if len(priorities) == 0 {
 		return
 	}
 	t.heading("Fix these first")
-	size := columnFor(gains, 12, gain.Worth)
-	for _, g := range gains {
-		t.line(2, span{green, fmt.Sprintf("%*s  ", size, g.Worth())}, span{normal, g.Check + ": " + g.Problem()})
-		if g.Advice() != "" {
-			t.line(size+4, span{cyan, g.Advice()})
+	size := columnFor(priorities, 12, priority.Worth)
+	for _, p := range priorities {
+		t.line(2, span{styleOf(p.Finding.Severity.Status()), cell(severityWord(p.Finding.Severity), 4)},
+			span{green, fmt.Sprintf("%*s  ", size, p.Worth())}, span{normal, p.Name() + ": " + p.Problem()})
+		if p.Advice() != "" {
+			t.line(size+10, span{cyan, p.Advice()})
 		}
 	}
 }
 
 func (t terminal) checks(r *Report) {
 	t.heading("Checks")
-	size := columnFor(r.Checks, 30, func(c Check) string { return c.ID })
-	for _, c := range r.Checks {
+	checks, folded := r.applicable()
+	if t.Verbose {
+		checks, folded = r.Checks, nil
+	}
+	size := columnFor(checks, 30, func(c Check) string { return c.ID })
+	for _, c := range checks {
 		const barSize = 10
 		filled := bar(c.Score.Points, 100, barSize)
 		track := strings.Repeat("·", barSize-cells(filled))
@@ -117,20 +144,9 @@ func (t terminal) checks(r *Report) {
 			}
 		}
 	}
-	if len(r.Categories) > 1 {
-		var scores []string
-		for _, c := range r.Categories {
-			scores = append(scores, c.Name+" "+c.Score.String())
-		}
-		t.line(2, span{dim, "By category: " + commas(scores...)})
+	if len(folded) > 0 {
+		t.line(2, span{dim, cell(statusWord(evidence.StatusNotApplicable), 5)}, span{dim, idsOf(folded)})
 	}
-}
-
-func stepName(step evidence.Step) string {
-	if step.Title == "" {
-		return step.ID
-	}
-	return step.Title
 }
 
 func (t terminal) obstacles(obstacles []obstacle) {
@@ -153,18 +169,16 @@ func (o WriterOptions) reasons(of obstacle) []string {
 	return []string{of.Messages[0], andMore(len(of.Messages) - 1)}
 }
 
-func andMore(n int) string { return fmt.Sprintf("… and %d more like this", n) }
-
 // times returns " ×3", or "" for a rule that fired once.
 func (g group) times() string { return unless0(g.Count()-1, " ×"+strconv.Itoa(g.Count())) }
 
 func (t terminal) group(g group) {
 	const indent = 8
 	tone := styleOf(g.Severity.Status())
-	if !isFault(g.Severity) {
+	if !g.stands() {
 		tone = cyan
 	}
-	t.line(2, span{tone, cell(severityWord(g.Severity), 4)}, span{bold, g.Rule + g.times()})
+	t.line(2, span{tone, g.Label() + "  "}, span{bold, g.Rule + g.times()})
 	shared := g.SharedFix()
 	for i, f := range g.Findings {
 		if i == 0 || f.Message != g.Findings[i-1].Message {
@@ -178,7 +192,9 @@ func (t terminal) group(g group) {
 	if g.Omitted > 0 {
 		t.line(indent, span{dim, andMore(g.Omitted)})
 	}
-	t.fix(indent, shared)
+	if t.fix(indent, shared); g.Ignored != "" {
+		t.line(indent, span{cyan, "Reason: "}, span{normal, g.Ignored})
+	}
 }
 
 func (t terminal) source(indent int, at evidence.Location, tone style) {
@@ -199,38 +215,5 @@ func (t terminal) source(indent int, at evidence.Location, tone style) {
 func (t terminal) fix(indent int, fix string) {
 	if fix != "" {
 		t.line(indent, span{cyan, "Fix: "}, span{normal, fix})
-	}
-}
-
-func (t terminal) ladder(l *ladder) {
-	t.heading("Which agents can finish the job: the site " + l.Reached())
-	size, obstacle := columnFor(l.Rungs, 44, func(r rung) string { return r.Title }), l.Obstacle()
-	for i, r := range slices.Backward(l.Rungs) {
-		tone, title, pointer := styleOf(r.Status()), normal, ""
-		switch {
-		case i == obstacle:
-			title, pointer = bold, "  ← next"
-		case r.Level == l.Level:
-			title, pointer = bold, "  ← you are here"
-		case obstacle >= 0 && i > obstacle:
-			tone, title = dim, dim
-		}
-		t.line(2, span{dim, "├─"}, span{title, shorten(r.Level, 4)}, span{dim, "─┤ "}, span{tone, r.Mark() + " "},
-			span{title, cell(r.Title, size)}, span{tone, r.Verdict() + pointer})
-		if t.Verbose {
-			t.rungFacts("seen: ", r.Seen)
-		}
-		if t.Verbose || i == obstacle {
-			t.rungFacts("missing: ", r.Missing)
-		}
-	}
-	if l.Next != "" {
-		t.line(2, span{cyan, "Next: "}, span{normal, l.Next})
-	}
-}
-
-func (t terminal) rungFacts(label string, facts []string) {
-	for _, fact := range facts {
-		t.line(2, span{dim, "│    │   " + label}, span{normal, fact})
 	}
 }

@@ -25,10 +25,14 @@ func TestRenderingsOfTheSample(t *testing.T) {
 	older := sample()
 	older.Checks[0].Steps[2] = step("flows", placed(warning("vague"), "/info", 3))
 	rescore(older, older.Policy)
+	survey := surveyed(checkOf("entry", admitting("GPTBot")), checkOf("rules", absent(), skipped("t")), checkOf("map", step("s", failure("dead"))))
+	survey.Base, survey.Host = "/docs/", "netlify"
 	diffs := []report.Diff{report.Compare(older, sample()), report.Compare(other, other), report.Compare(nil, other)}
 	for name, got := range map[string]string{
 		"sample.txt": render(t, report.Text, sample(), other),
 		"sample.md":  render(t, report.Markdown, sample(), other),
+		"survey.txt": render(t, report.Text, survey),
+		"survey.md":  render(t, report.Markdown, survey),
 		"sample.csv": render(t, report.CSV, sample(), other),
 		"diff.txt":   renderDiffs(t, report.Text, report.WriterOptions{}, diffs...),
 		"diff.md":    renderDiffs(t, report.Markdown, report.WriterOptions{}, diffs...),
@@ -127,7 +131,7 @@ func TestTextFits100Columns(t *testing.T) {
 	}
 }
 
-var gainLine = regexp.MustCompile(`(?m)^ +(up to )?\+(\d+)  ([\w-]+): `)
+var gainLine = regexp.MustCompile(`(?m)^  (?:warn|fail) +(up to )?\+?(\d*)  ([\w-]+)/`)
 
 func TestGains(t *testing.T) {
 	good := checkOf("good", step("s"))
@@ -146,7 +150,17 @@ func TestGains(t *testing.T) {
 		"under the report's policy":   {judged, "up to +25 absent"},
 		"a zeroed check gains once":   {reportOf(good, checkOf("c", step("s", warning("w")), stopped(step("t", failure("f"))))), "+38 c"},
 		"notes gain nothing":          {reportOf(good, checkOf("c", step("s", finding(evidence.SeverityInfo, "i", "m")))), ""},
-		"nor does a check in error":   {reportOf(good, checkOf("c", step("s", failure("f")), blind("t", "dns"))), ""},
+		"a failure without a figure":  {reportOf(good, checkOf("c", step("s", failure("f")), blind("t", "dns"))), "+ c"},
+		"accepted faults are skipped": {reportOf(good, checkOf("c", step("s", accepted(failure("f"))))), ""},
+		"and still cost points":       {reportOf(good, checkOf("c", step("s", accepted(warning("w")), failure("f")))), "+25 c"},
+		"lifting the cap leads":       {surveyed(checkOf("map", step("s", failure("f"))), checkOf("text", step("s"), step("t"), step("u", failure("f")))), "+51 text, +7 map"},
+		"even if it takes two fixes": {
+			surveyed(checkOf("map", step("s", failure("f"))), checkOf("text", step("s"), step("t", failure("f"))), checkOf("entry", step("s"), step("t", failure("f")))),
+			"+4 entry, +4 text, +8 map",
+		},
+		"no failure is left out": {
+			reportOf(heavy, heavy, heavy, heavy, checkOf("c", step("s", failure("f")))), "+13 heavy, +13 heavy, +13 heavy, +4 c",
+		},
 		"one check needs no overview": {holding(failure("f")), ""},
 	} {
 		var got []string
@@ -158,7 +172,8 @@ func TestGains(t *testing.T) {
 		}
 	}
 	contains(t, render(t, report.Text, reportOf(good, checkOf("c", omitting(step("s", warning("w"), failure("f")), "w", 4)))),
-		"c: about f (and 5 more to fix with it)")
+		"fail  +50  c/f: about f (and 5 more to fix with it)")
+	contains(t, render(t, report.Text, reportOf(good, checkOf("c", step("s", failure("f"), failure("g"))))), "also failing: g)")
 }
 
 func TestTheFirstGainIsTheMostThatOneStepGives(t *testing.T) {

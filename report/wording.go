@@ -3,10 +3,10 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/score"
 )
@@ -15,6 +15,17 @@ import (
 func statuses() []evidence.Status {
 	return []evidence.Status{evidence.StatusPass, evidence.StatusWarn, evidence.StatusFail, evidence.StatusError, evidence.StatusNotApplicable}
 }
+
+// urgency is lowest for the status that most needs attention.
+func urgency(s evidence.Status) int {
+	order := []evidence.Status{evidence.StatusFail, evidence.StatusWarn, evidence.StatusError, evidence.StatusPass}
+	if at := slices.Index(order, s); at >= 0 {
+		return at
+	}
+	return len(order)
+}
+
+func byUrgency(a, b Check) int { return urgency(a.Status) - urgency(b.Status) }
 
 // statusWord returns a status in at most five letters.
 func statusWord(s evidence.Status) string {
@@ -45,22 +56,28 @@ func severityWord(s evidence.Severity) string {
 	return string(evidence.SeverityInfo)
 }
 
-func outOf100(s score.Score) string {
-	if !s.Valid {
+// outOf100 returns r's score, which never stands unmarked if r is incomplete.
+func outOf100(r *Report) string {
+	switch {
+	case !r.Score.Valid:
 		return "no score"
+	case r.Incomplete:
+		return r.Score.String() + "/100 (incomplete)"
 	}
-	return s.String() + "/100"
+	return r.Score.String() + "/100"
 }
 
 // A tally counts findings by severity.
-type tally struct{ failures, warnings, notes int }
+type tally struct{ failures, warnings, notes, accepted int }
 
 func (t *tally) add(groups []group) {
 	for _, g := range groups {
-		switch g.Severity {
-		case evidence.SeverityFail:
+		switch {
+		case g.Ignored != "":
+			t.accepted += g.Count()
+		case g.Severity == evidence.SeverityFail:
 			t.failures += g.Count()
-		case evidence.SeverityWarn:
+		case g.Severity == evidence.SeverityWarn:
 			t.warnings += g.Count()
 		default:
 			t.notes += g.Count()
@@ -69,7 +86,7 @@ func (t *tally) add(groups []group) {
 }
 
 func (t tally) String() string {
-	return commas(counted(t.failures, "failure"), counted(t.warnings, "warning"), counted(t.notes, "note"))
+	return commas(counted(t.failures, "failure"), counted(t.warnings, "warning"), counted(t.notes, "note"), labelled(t.accepted, "accepted"))
 }
 
 // counted is plain.Count, but "" for none.
@@ -96,15 +113,11 @@ func commas(parts ...string) string {
 	return strings.Join(kept, ", ")
 }
 
-// headline says in a sentence or two what r found.
+// headline says in a few sentences what r found, and how to read its score.
 func headline(r *Report) string {
 	var found tally
-	blind := 0
 	for _, c := range r.Checks {
 		found.add(groupsOf(c.Steps...))
-		if c.Status == evidence.StatusError {
-			blind++
-		}
 	}
 	var sentences []string
 	switch {
@@ -112,36 +125,90 @@ func headline(r *Report) string {
 		sentences = append(sentences, found.String()+".")
 	case r.Status == evidence.StatusNotApplicable:
 		sentences = append(sentences, "No check applies.")
-	case blind == 0:
+	case !slices.ContainsFunc(r.Checks, Check.Incomplete):
 		sentences = append(sentences, commas("Nothing to fix", found.String())+".")
 	}
-	switch {
-	case blind > 0 && r.Score.Valid:
-		sentences = append(sentences, fmt.Sprintf("Incomplete: the score leaves out %s that could not look.", plain.Count(blind, "check")))
-	case blind > 0:
-		sentences = append(sentences, "The scan could not look, so there is no score.")
+	if sentences = append(sentences, caveats(r)...); r.Host != "" {
+		sentences = append(sentences, "The folder is judged as "+r.Host+" would serve it.")
 	}
 	return strings.Join(sentences, " ")
 }
 
-// remark says in a few words what c found.
-func remark(c Check) string {
-	if step, ok := c.failedStep(); ok {
-		return fmt.Sprintf("could not look (%s)", cmp.Or(step.Cause, fetch.CauseOther))
+// caveats says why r's score is capped, missing or not to be relied on.
+func caveats(r *Report) []string {
+	var sentences, blind, partial, lacking []string
+	for _, c := range r.Checks {
+		switch {
+		case c.Status == evidence.StatusError:
+			blind = append(blind, c.ID)
+		case c.Incomplete():
+			partial = append(partial, c.ID)
+		}
+		if c.Role == score.RoleEssential && !c.Score.Valid {
+			lacking = append(lacking, c.ID)
+		}
 	}
-	var found tally
-	found.add(groupsOf(c.Steps...))
-	if l := ladderOf(c); l != nil {
-		return commas(l.Reached(), found.String())
+	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
+	if r.CappedBy != "" {
+		say("The score is capped at %d, because %s is essential and fails.", score.Cap, r.CappedBy)
 	}
 	switch {
-	case c.Status == evidence.StatusNotApplicable:
-		return "does not apply"
-	case c.absent():
-		return "not published"
+	case !r.Score.Valid && len(lacking) > 0 && r.judged():
+		say("There is no score, because what is essential could not be judged: %s.", commas(lacking...))
+	case !r.Score.Valid && len(blind) > 0:
+		say("The scan could not look, so there is no score.")
+	case len(blind) > 0:
+		say("Incomplete: the score leaves out %s that could not look.", plain.Count(len(blind), "check"))
 	}
-	return found.String()
+	if len(partial) > 0 {
+		say("A document was out of reach for %s, so the verdict may be too kind.", commas(partial...))
+	}
+	return sentences
 }
+
+// remark says in a few words what c found.
+func remark(c Check) string {
+	var found tally
+	found.add(groupsOf(c.Steps...))
+	step, obstructed := c.obstructedStep()
+	switch {
+	case c.Status == evidence.StatusError:
+		return couldNotLook(step)
+	case obstructed:
+		return commas(found.String(), couldNotLook(step))
+	case c.Status == evidence.StatusNotApplicable:
+		return commas("does not apply", found.String())
+	case c.absent():
+		return commas(cmp.Or(c.conclusion(), "not published"), labelled(found.failures, "failing"), labelled(found.accepted, "accepted"))
+	}
+	return commas(c.conclusion(), found.String())
+}
+
+// applicable returns the checks that get a row of their own, and the others.
+func (r *Report) applicable() (apply, others []Check) {
+	for _, c := range r.Checks {
+		if c.Status == evidence.StatusNotApplicable {
+			others = append(others, c)
+		} else {
+			apply = append(apply, c)
+		}
+	}
+	return apply, others
+}
+
+func idsOf(checks []Check) string {
+	ids := make([]string, len(checks))
+	for i, c := range checks {
+		ids[i] = c.ID
+	}
+	return commas(ids...)
+}
+
+func stepName(step evidence.Step) string { return cmp.Or(step.Title, step.ID) }
+
+func andMore(n int) string { return fmt.Sprintf("… and %d more like this", n) }
+
+func moreRows(n int) string { return "… and " + plain.Count(n, "more row") }
 
 // place returns where a finding is, or "".
 func place(at evidence.Location) string {

@@ -2,6 +2,8 @@ package report
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -18,28 +20,35 @@ const (
 	Markdown Format = "markdown" // for a pull request
 	HTML     Format = "html"     // one page that makes no request
 	CSV      Format = "csv"      // a row for each finding, or check without one
+	Badge    Format = "badge"    // an SVG picture of the score
 )
 
-// WriterOptions configures [NewWriter] and [WriteDiffs].
+// WriterOptions configures [NewWriter], [NewDiffWriter] and [WriteDiffs].
 type WriterOptions struct {
 	// Color adds ANSI colours to text.
 	Color bool
 	// Verbose makes text and Markdown show all that they otherwise only count:
-	// info findings, every repeat of a rule, and a diff's unchanged findings.
+	// info findings, every repeat of a rule, whole tables and a diff's unchanged
+	// findings. It lifts the limit of 1 MiB on Markdown.
 	Verbose bool
+	// Summary makes a [Writer] write only the [Summary] of its reports, even of
+	// one. SARIF has none.
+	Summary bool
+	// Repository, if set, ties SARIF to the files and rules behind the findings.
+	Repository *Repository
+	// BackURL, if set, is where a link at the top of the HTML page leads.
+	BackURL string
 }
 
 // A Writer renders any number of reports as one output, in bounded memory.
-// Every format but HTML passes each report on at once, in a single write. The
-// strings in a report are not trusted: each format escapes them itself.
+// Every format but HTML and the badge passes each report on at once, in a single
+// write. The strings in a report are not trusted: each format escapes them itself.
 //
 // A Writer is not safe for concurrent use. After a failed write, every call
 // returns that error.
 type Writer struct {
-	w        io.Writer
+	out      output
 	renderer renderer
-	buffer   bytes.Buffer
-	err      error
 }
 
 // A renderer is one format.
@@ -57,56 +66,93 @@ func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) 
 	case JSON:
 		r = jsonRenderer{}
 	case SARIF:
-		r = &sarifRenderer{}
+		r = &sarifRenderer{repository: opts.Repository}
 	case Markdown:
 		r = &markdownRenderer{opts: opts}
 	case HTML:
-		r = &htmlRenderer{}
+		r = &htmlRenderer{opts: opts}
 	case CSV:
 		r = &csvRenderer{}
+	case Badge:
+		r = &badgeRenderer{}
 	default:
-		return nil, fmt.Errorf("unknown format %q: use text, json, sarif, markdown, html or csv", format)
+		return nil, fmt.Errorf("unknown format %q: use text, json, sarif, markdown, html, csv or badge", format)
 	}
-	return &Writer{w: w, renderer: r}, nil
+	switch {
+	case opts.Summary && format == SARIF:
+		return nil, errors.New("a summary cannot be written as sarif: use text, json, markdown, html, csv or badge")
+	case opts.Summary && format != Badge:
+		r = &summaryRenderer{format: format, opts: opts}
+	}
+	return &Writer{out: output{w: w}, renderer: r}, nil
 }
-
-var errClosed = errors.New("report: the Writer is closed")
 
 // Write adds a report. It neither changes nor keeps r.
 func (w *Writer) Write(r *Report) error {
-	switch {
-	case w.err != nil:
-		return w.err
-	case r == nil:
-		return errors.New("report: cannot write a nil report")
+	return w.out.write(func(b *bytes.Buffer) error {
+		if r == nil {
+			return errors.New("report: cannot write a nil report")
+		}
+		if err := w.renderer.add(b, r); err != nil {
+			return fmt.Errorf("report: rendering %q: %w", r.Site(), err)
+		}
+		return nil
+	})
+}
+
+// Copy adds the reports that [Read] finds in stored, up to the first error, and
+// counts them. Unlike Read and Write, it keeps in JSON the members that a later
+// release has added.
+func (w *Writer) Copy(stored io.Reader) (reports int, err error) {
+	_, verbatim := w.renderer.(jsonRenderer)
+	for s, err := range readStored(stored) {
+		switch {
+		case err != nil:
+		case verbatim:
+			err = w.out.write(func(b *bytes.Buffer) error { return writeJSON(b, "", json.RawMessage(s.object), "\n") })
+		default:
+			err = w.Write(s.report)
+		}
+		if err != nil {
+			return reports, err
+		}
+		reports++
 	}
-	w.buffer.Reset()
-	if err := w.renderer.add(&w.buffer, r); err != nil {
-		return fmt.Errorf("report: rendering %q: %w", r.Target, err)
-	}
-	return w.flush()
+	return reports, nil
 }
 
 // Close finishes the output, which is not whole until then. It does not close
 // the underlying writer, and does nothing the second time.
-func (w *Writer) Close() error {
-	if errors.Is(w.err, errClosed) {
-		return nil
-	}
-	if w.err != nil {
-		return w.err
-	}
-	w.buffer.Reset()
-	if w.err = w.renderer.finish(&w.buffer); w.err != nil || w.flush() != nil {
-		return w.err
-	}
-	w.err = errClosed
-	return nil
+func (w *Writer) Close() error { return w.out.close(w.renderer.finish) }
+
+var errClosed = errors.New("report: the Writer is closed")
+
+// An output passes on each rendering in one write, until one fails.
+type output struct {
+	w      io.Writer
+	buffer bytes.Buffer
+	err    error
 }
 
-func (w *Writer) flush() error {
-	if w.buffer.Len() > 0 {
-		_, w.err = w.buffer.WriteTo(w.w)
+func (o *output) write(render func(*bytes.Buffer) error) error {
+	if o.err != nil {
+		return o.err
 	}
-	return w.err
+	o.buffer.Reset()
+	if err := render(&o.buffer); err != nil {
+		return err
+	}
+	if o.buffer.Len() > 0 {
+		_, o.err = o.buffer.WriteTo(o.w)
+	}
+	return o.err
+}
+
+func (o *output) close(render func(*bytes.Buffer) error) error {
+	if errors.Is(o.err, errClosed) {
+		return nil
+	}
+	err := o.write(render)
+	o.err = cmp.Or(err, errClosed)
+	return err
 }

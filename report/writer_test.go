@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -52,10 +53,12 @@ func TestEachReportIsOneWrite(t *testing.T) {
 		w, _ := report.NewWriter(&out, format, report.WriterOptions{})
 		r := sample()
 		for n := 1; n <= 3; n++ {
-			if err := w.Write(r); err != nil || format != report.HTML && len(out.writes) != n {
+			r.Checks[0].ID = fmt.Sprint("check", n) // SARIF writes no result twice
+			if err := w.Write(r); err != nil || format != report.HTML && format != report.Badge && len(out.writes) != n {
 				t.Fatalf("%s: %d writes for %d reports, %v", format, len(out.writes), n, err)
 			}
 		}
+		r.Checks[0].ID = sample().Checks[0].ID
 		if diff := cmp.Diff(sample(), r); diff != "" {
 			t.Errorf("%s changed the report:\n%s", format, diff)
 		}

@@ -3,8 +3,6 @@ package browser
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -33,6 +31,23 @@ func (p *Page) Await(act func()) {
 		}
 	}
 	p.t.Fatal("no new page was loaded")
+}
+
+// Reload loads the page again.
+func (p *Page) Reload() {
+	p.t.Helper()
+	p.Await(func() { p.call("Page.reload", nil, nil) })
+}
+
+// Back goes back to an earlier place in the same document. Use it inside Await
+// to go back to another.
+func (p *Page) Back() {
+	p.t.Helper()
+	p.try("Runtime.evaluate", params{"awaitPromise": true, "expression": `new Promise(done => {
+		addEventListener("popstate", () => setTimeout(done, 50));
+		addEventListener("pagehide", done);
+		history.back();
+	})`})
 }
 
 func (p *Page) eval(expression string, result any) {
@@ -97,46 +112,11 @@ func (p *Page) Choose(selector, value string) {
 	}`, selector, value), nil)
 }
 
-// Emulate sets the width of the window and the preferred colours.
-func (p *Page) Emulate(width int, dark bool) {
+// Value returns what a form control holds.
+func (p *Page) Value(selector string) (value string) {
 	p.t.Helper()
-	scheme := "light"
-	if dark {
-		scheme = "dark"
-	}
-	p.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}, nil)
-	p.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
-}
-
-// CheckLayouts fails the test if the page scrolls sideways, wide or narrow, or
-// has one background in both colour schemes. If the environment variable
-// AGENTREADY_SCREENSHOTS names a folder, it saves the four pictures there.
-func (p *Page) CheckLayouts(name string) {
-	p.t.Helper()
-	backgrounds := map[string]bool{}
-	for _, width := range []int{375, 1200} {
-		for _, scheme := range []string{"dark", "light"} {
-			p.Emulate(width, scheme == "dark")
-			var page struct {
-				Width, Height int
-				Background    string
-			}
-			p.eval(`({width: document.documentElement.scrollWidth, height: document.documentElement.scrollHeight,
-				background: getComputedStyle(document.body).backgroundColor})`, &page)
-			if backgrounds[page.Background] = true; page.Width > width {
-				p.t.Errorf("%s takes %d pixels in a window of %d", name, page.Width, width)
-			}
-			if dir := os.Getenv("AGENTREADY_SCREENSHOTS"); dir != "" {
-				var shot struct{ Data []byte }
-				clip := params{"x": 0, "y": 0, "width": width, "height": min(page.Height, 4000), "scale": 1}
-				p.call("Page.captureScreenshot", params{"captureBeyondViewport": true, "clip": clip}, &shot)
-				p.must(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), shot.Data, 0o644))
-			}
-		}
-	}
-	if len(backgrounds) != 2 {
-		p.t.Errorf("%s has the backgrounds %v, want a light and a dark one", name, backgrounds)
-	}
+	p.eval(fmt.Sprintf("document.querySelector(%q).value", selector), &value)
+	return value
 }
 
 // CheckQuiet fails the test if any page so far has asked for a URL outside

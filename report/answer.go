@@ -1,0 +1,176 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/score"
+)
+
+// An Answer is what the checks of one [Category] come to, in words. The wording
+// may change between releases.
+type Answer struct {
+	Category Category
+	// Status is pass for "yes", warn for "partly", fail for "no", error for
+	// "cannot tell" and not applicable for "not offered".
+	Status evidence.Status
+	// Verdict is one of those phrases, or the status itself if the category asks
+	// no question.
+	Verdict string
+	// Reason is what the checks concluded, and the worst that they found. It may
+	// quote the site.
+	Reason string
+	// Check is the id of the check to read first.
+	Check string
+}
+
+// Answers returns an Answer for each of r's categories. Where a category has
+// essential checks they alone decide the verdict, since a flaw elsewhere stops no agent.
+func (r *Report) Answers() []Answer {
+	checks := map[string][]Check{}
+	for _, c := range r.Checks {
+		checks[c.Category] = append(checks[c.Category], c)
+	}
+	var answers []Answer
+	for _, category := range r.Categories {
+		if members := checks[category.Name]; len(members) > 0 {
+			answers = append(answers, answerOf(category, members))
+			delete(checks, category.Name)
+		}
+	}
+	return answers
+}
+
+func answerOf(category Category, checks []Check) Answer {
+	a := Answer{Category: category, Check: checks[0].ID}
+	checks = slices.DeleteFunc(checks, func(c Check) bool { return c.Status == evidence.StatusNotApplicable })
+	deciding := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Role != score.RoleEssential })
+	if len(deciding) == 0 {
+		deciding = checks
+	}
+	a.Status = answerStatus(deciding)
+	a.Verdict = map[evidence.Status]string{
+		evidence.StatusPass: "yes", evidence.StatusWarn: "partly", evidence.StatusFail: "no",
+		evidence.StatusError: "cannot tell", evidence.StatusNotApplicable: "not offered",
+	}[a.Status]
+	if category.Question == "" && len(checks) > 0 {
+		a.Status = slices.MinFunc(checks, byUrgency).Status
+		a.Verdict = statusPhrase(a.Status)
+	}
+	if len(checks) == 0 {
+		return a
+	}
+	var flaw string
+	if a.Check, flaw = worstFlaw(deciding); flaw == "" {
+		a.Check, flaw = worstFlaw(checks)
+	}
+	a.Check = cmp.Or(a.Check, deciding[0].ID)
+	switch good := achievements(checks); {
+	case flaw == "":
+		a.Reason = good
+	case good == "" || a.Status == evidence.StatusFail || a.Status == evidence.StatusError:
+		a.Reason = flaw
+	default:
+		a.Reason = good + ", but " + flaw
+	}
+	return a
+}
+
+// answerStatus is fail only if nothing works, or something essential does not.
+func answerStatus(checks []Check) evidence.Status {
+	count := map[evidence.Status]int{}
+	for _, c := range checks {
+		switch {
+		case c.Status == evidence.StatusFail && c.Role == score.RoleEssential:
+			return evidence.StatusFail
+		case c.Status == evidence.StatusPass && c.Incomplete() && c.Role != score.RoleEssential:
+			count[evidence.StatusError]++
+		default:
+			count[c.Status]++
+		}
+	}
+	switch {
+	case len(checks) == 0:
+		return evidence.StatusNotApplicable
+	case count[evidence.StatusPass] == len(checks):
+		return evidence.StatusPass
+	case count[evidence.StatusFail] == len(checks):
+		return evidence.StatusFail
+	case count[evidence.StatusWarn]+count[evidence.StatusFail] == 0:
+		return evidence.StatusError
+	}
+	return evidence.StatusWarn
+}
+
+// worstFlaw returns the gravest fault in checks, or else why one could not look.
+func worstFlaw(checks []Check) (check, flaw string) {
+	const maxLength = 160
+	worst := 0
+	for _, c := range checks {
+		if step, ok := c.obstructedStep(); ok && flaw == "" {
+			check, flaw = c.ID, c.ID+" "+couldNotLook(step)
+		}
+		for _, g := range groupsOf(c.Steps...) {
+			// A failure outranks any warning, and a fault that stands one that is accepted.
+			rank, accepted := 2*gravity(g.Severity), ""
+			if g.Ignored != "" {
+				rank, accepted = rank-1, " (accepted)"
+			}
+			if rank > worst {
+				worst, check, flaw = rank, c.ID, plain.Clip(g.Findings[0].Message, maxLength)+accepted
+			}
+		}
+	}
+	return check, flaw
+}
+
+// achievements returns what the checks that pass have concluded, or else their ids.
+func achievements(checks []Check) string {
+	const maxConclusions = 3
+	var conclusions, ids []string
+	for _, c := range checks {
+		if c.Status != evidence.StatusPass || c.Incomplete() {
+			continue
+		}
+		if ids = append(ids, c.ID); c.conclusion() != "" {
+			conclusions = append(conclusions, c.conclusion())
+		}
+	}
+	switch {
+	case len(conclusions) > 0:
+		shown := min(len(conclusions), maxConclusions)
+		return strings.Join(conclusions[:shown], "; ") + unless0(len(conclusions)-shown, "; "+plain.Count(len(conclusions)-shown, "more check")+" passed")
+	case len(ids) > 0:
+		return plain.Name(commas(ids...)) + " passed"
+	}
+	return ""
+}
+
+// conclusion returns the last thing that a step of c established, or "".
+func (c Check) conclusion() string {
+	for _, step := range slices.Backward(c.Steps) {
+		if step.Conclusion != "" {
+			return plain.Name(step.Conclusion)
+		}
+	}
+	return ""
+}
+
+// shownAnswers returns the answers that open a report. One category needs no
+// overview, and nor does a site that could not be seen.
+func shownAnswers(r *Report) []Answer {
+	if len(r.Categories) < 2 || !r.judged() {
+		return nil
+	}
+	return r.Answers()
+}
+
+// judged reports whether any check of r reached a verdict.
+func (r *Report) judged() bool {
+	return slices.ContainsFunc(r.Checks, func(c Check) bool {
+		return c.Status != evidence.StatusError && c.Status != evidence.StatusNotApplicable
+	})
+}

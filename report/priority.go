@@ -1,0 +1,164 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/score"
+)
+
+const (
+	// shownPriorities is how many are listed before only failures are.
+	shownPriorities = 3
+	// maxTried bounds the checks, and the steps of each, whose fixing is tried,
+	// as each try scores the report again.
+	maxTried = 100
+)
+
+// A priority is a step with faults that are not accepted, and what fixing them gives.
+type priority struct {
+	Check string
+	// Finding is the step's worst, and Others the number that must go with it.
+	Finding evidence.Finding
+	Others  int
+	// Points is by how much the score would rise, with nothing else changed.
+	Points int
+	// UpTo is set when Points assumes that steps which did not run will pass.
+	UpTo bool
+
+	// alsoFailing names the step's other rules that failed.
+	alsoFailing []string
+	// caps is set for a failure that holds the score down.
+	caps bool
+	// weighted is the check's own gain times its weight, which settles a tie in Points.
+	weighted float64
+}
+
+// prioritiesOf returns what to fix first in a scan with several checks: the few
+// steps that do most for an agent, and every other one that fails.
+func prioritiesOf(r *Report) []priority {
+	if len(r.Checks) < 2 {
+		return nil
+	}
+	trial := newTrial(r)
+	var all []priority
+	for i, c := range r.Checks {
+		for at, step := range c.Steps {
+			p, ok := priorityOf(c, step)
+			if !ok {
+				continue
+			}
+			if trial.measure(&p, i, at); p.Points > 0 || p.Finding.Severity == evidence.SeverityFail {
+				all = append(all, p)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b priority) int {
+		if a.caps != b.caps {
+			return map[bool]int{true: -1, false: 1}[a.caps]
+		}
+		return cmp.Or(b.Points-a.Points, gravity(b.Finding.Severity)-gravity(a.Finding.Severity), cmp.Compare(b.weighted, a.weighted))
+	})
+	var shown []priority
+	for i, p := range all {
+		if i < shownPriorities || p.Finding.Severity == evidence.SeverityFail {
+			shown = append(shown, p)
+		}
+	}
+	return shown
+}
+
+func priorityOf(c Check, step evidence.Step) (p priority, ok bool) {
+	faults := slices.DeleteFunc(groupsOf(step), func(g group) bool { return !g.stands() })
+	if len(faults) == 0 {
+		return priority{}, false
+	}
+	p = priority{Check: c.ID, Finding: faults[0].Findings[0], Others: faults[0].Count() - 1}
+	p.caps = c.Role == score.RoleEssential && p.Finding.Severity == evidence.SeverityFail
+	for _, g := range faults[1:] {
+		if p.Others += g.Count(); g.Severity == evidence.SeverityFail {
+			p.alsoFailing = append(p.alsoFailing, g.Rule)
+		}
+	}
+	return p, true
+}
+
+// A trial scores a report as if one step were fixed.
+type trial struct {
+	*Report
+	parts []score.Part
+	total score.Score
+}
+
+func newTrial(r *Report) trial {
+	t := trial{Report: r}
+	if r.Policy.Validate() != nil || len(r.Checks) > maxTried {
+		return t
+	}
+	for _, c := range r.Checks {
+		c.Status, c.Score = r.Policy.Check(c.Steps)
+		t.parts = append(t.parts, c.part())
+	}
+	t.total, _ = score.Total(t.parts)
+	return t
+}
+
+// measure gives p the worth of fixing one step of one check, if that can be known.
+func (t trial) measure(p *priority, check, step int) {
+	if !t.total.Valid || !t.parts[check].Score.Valid || step >= maxTried {
+		return
+	}
+	parts := slices.Clone(t.parts)
+	steps, assumed := withFixed(t.Checks[check].Steps, step)
+	fixed := &parts[check]
+	fixed.Status, fixed.Score = t.Policy.Check(steps)
+	total, _ := score.Total(parts)
+	p.Points, p.UpTo = max(total.Points-t.total.Points, 0), assumed
+	p.weighted = float64(fixed.Score.Points-t.parts[check].Score.Points) * fixed.Weight
+}
+
+// withFixed returns steps with only the accepted faults left in one, and with
+// those that it cut off passing. It reports whether there were any of those.
+func withFixed(steps []evidence.Step, at int) (fixed []evidence.Step, assumed bool) {
+	fixed = slices.Clone(steps)
+	step := &fixed[at]
+	step.Status = evidence.StatusPass
+	for _, f := range step.Findings {
+		if f.Ignored != "" && f.Severity.Status().Worse(step.Status) {
+			step.Status = f.Severity.Status()
+		}
+	}
+	if !step.Stopped || step.Status == steps[at].Status {
+		return fixed, false
+	}
+	step.Stopped = false
+	for i := at + 1; i < len(fixed); i++ {
+		if fixed[i].Status == evidence.StatusSkipped {
+			fixed[i].Status, assumed = evidence.StatusPass, true
+		}
+	}
+	return fixed, assumed
+}
+
+// Worth returns "+4", "up to +12", or "" if the fix gains nothing by itself.
+func (p priority) Worth() string {
+	if p.UpTo {
+		return unless0(p.Points, fmt.Sprintf("up to +%d", p.Points))
+	}
+	return unless0(p.Points, fmt.Sprintf("+%d", p.Points))
+}
+
+// Name returns "check/rule".
+func (p priority) Name() string { return p.Check + "/" + p.Finding.Rule }
+
+// Problem says what is wrong, and how much more must be fixed to gain the points.
+func (p priority) Problem() string {
+	also := unless0(len(p.alsoFailing), "; also failing: "+commas(p.alsoFailing...))
+	return p.Finding.Message + unless0(p.Others, fmt.Sprintf(" (and %d more to fix with it%s)", p.Others, also))
+}
+
+// Advice is the start of the fix. The finding itself shows all of a long one.
+func (p priority) Advice() string { return plain.Clip(p.Finding.Fix, 240) }

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"html/template"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/bidi"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+const (
+	joiner    = '\u200d'
+	nonJoiner = '\u200c'
+)
+
+// continues reports whether r, after previous, is part of the same visible character.
+func continues(previous, r rune) bool {
+	const lightestSkin, darkestSkin = '\U0001f3fb', '\U0001f3ff'
+	return r >= utf8.RuneSelf && (previous == joiner || r == joiner || unicode.Is(unicode.M, r) || lightestSkin <= r && r <= darkestSkin)
+}
+
+// splitsCharacter reports whether a cut of s at offset would part what is drawn as one.
+func splitsCharacter(s string, offset int) bool {
+	previous, _ := utf8.DecodeLastRuneInString(s[:offset])
+	r, _ := utf8.DecodeRuneInString(s[offset:])
+	return 0 < offset && offset < len(s) && (!utf8.RuneStart(s[offset]) || continues(previous, r))
+}
+
+// A markedExcerpt is a source line with the text at its place picked out.
+type markedExcerpt struct{ Before, Mark, After string }
+
+// splitAtMark marks the stretch that at names, or else the word that it starts.
+func splitAtMark(at evidence.Location) markedExcerpt {
+	before, after, placed := splitExcerpt(at)
+	if !placed {
+		return markedExcerpt{After: after}
+	}
+	end := strings.IndexAny(after, ` ,"{}[]<>`)
+	switch rest := []rune(after); {
+	case after == "":
+		return markedExcerpt{Before: before, Mark: " "}
+	case hasEnd(at) && at.EndLine == at.Line:
+		end = len(string(rest[:min(at.EndColumn-at.Column, len(rest))]))
+	case after[0] == '"' && strings.Contains(after[1:], `"`):
+		end = strings.Index(after[1:], `"`) + len(`""`)
+	case end < 0:
+		end = len(after)
+	}
+	line, start := before+after, len(before)
+	for end = start + max(end, 1); splitsCharacter(line, end); {
+		end++
+	}
+	for splitsCharacter(line, start) {
+		start--
+	}
+	return markedExcerpt{line[:start], line[start:end], line[end:]}
+}
+
+// pageText returns s as HTML in which any script reads as it was written: joiners
+// join, and a passage that runs from right to left moves nothing around it.
+func pageText(s string) template.HTML {
+	var b strings.Builder
+	for s = rejoined(plain.Line(s)); s != ""; {
+		start, end := rightToLeftPassage(s)
+		b.WriteString(template.HTMLEscapeString(s[:start]))
+		if start < end {
+			// Inside an isolate, a mark of direction can do no harm.
+			marks := strings.NewReplacer(`\u200e`, "&lrm;", `\u200f`, "&rlm;", `\u061c`, "&#x61c;")
+			b.WriteString(`<bdi dir="rtl">` + marks.Replace(template.HTMLEscapeString(s[start:end])) + "</bdi>")
+		}
+		s = s[end:]
+	}
+	return template.HTML(b.String())
+}
+
+// rejoined undoes the escapes that quoting gives to joiners. One that follows an
+// ASCII character joins nothing, and stays visible.
+func rejoined(s string) string {
+	var b []byte
+	for {
+		head, rest, found := strings.Cut(s, `\u200`)
+		if b = append(b, head...); !found {
+			return string(b)
+		}
+		r, ok := map[string]rune{"c": nonJoiner, "d": joiner}[rest[:min(len(rest), 1)]]
+		if ok && len(b) > 0 && b[len(b)-1] >= utf8.RuneSelf {
+			b, s = utf8.AppendRune(b, r), rest[1:]
+		} else {
+			b, s = append(b, `\u200`...), rest
+		}
+	}
+}
+
+// rightToLeftPassage returns the first such passage of s, or the end of s twice.
+// It is all of a quotation that opens with such a letter, or else a run of
+// such words.
+func rightToLeftPassage(s string) (start, end int) {
+	if start = strings.IndexFunc(s, isRightToLeft); start < 0 {
+		return len(s), len(s)
+	}
+	if length := strings.IndexByte(s[start:], '"'); length > 0 && strings.HasSuffix(s[:start], `"`) {
+		return start, start + length
+	}
+	for i, r := range s[start:] {
+		switch {
+		case isRightToLeft(r), end == start+i && (unicode.Is(unicode.M, r) || r == nonJoiner):
+			end = start + i + utf8.RuneLen(r)
+		case unicode.IsLetter(r), strings.ContainsRune(`"<>[]{}/=`, r):
+			return start, end
+		}
+	}
+	return start, end
+}
+
+func isRightToLeft(r rune) bool {
+	if r < utf8.RuneSelf {
+		return false
+	}
+	p, _ := bidi.LookupRune(r)
+	return p.Class() == bidi.R || p.Class() == bidi.AL
+}

@@ -1,0 +1,211 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
+)
+
+// What is drawn of one step's evidence.
+const (
+	maxTables       = 8
+	maxTableRows    = 500
+	maxTableColumns = 10
+	maxCellLength   = 1000
+)
+
+// A table is a list in a step's evidence, in words.
+type table struct {
+	Title    string
+	Headings []string
+	Rows     []tableRow
+	// More counts the rows that are left out.
+	More int
+	// gist stands for the table where there is room for only a line.
+	gist string
+}
+
+type tableRow struct {
+	Cells []evidence.Mark
+	// notable rows are those that an abridged table keeps first.
+	notable bool
+}
+
+// Count is the number of rows, shown or not.
+func (t table) Count() int { return len(t.Rows) + t.More }
+
+// tables returns those that c's steps ask to have drawn.
+func (c Check) tables() []table {
+	var tables []table
+	for _, step := range c.Steps {
+		tables = append(tables, drawn(step.Evidence, step.Tables)...)
+	}
+	return tables
+}
+
+// inferredTables draws evidence that does not say how it is shown: each of its
+// lists of objects, under the names of their members.
+func inferredTables(step evidence.Step) []table {
+	if len(step.Tables) > 0 || step.Evidence.Kind() == (evidence.Access{}).Kind() {
+		return nil
+	}
+	words := func(member string) string { return strings.ReplaceAll(member, "_", " ") }
+	var layouts []evidence.Table
+	lists := listsOf(step.Evidence)
+	for _, name := range slices.Sorted(maps.Keys(lists)) {
+		layout := evidence.Table{Title: stepName(step) + ": " + words(name), Rows: name}
+		for _, member := range memberNames(lists[name][0]) {
+			layout.Columns = append(layout.Columns, evidence.Column{Heading: words(member), Member: member})
+		}
+		layouts = append(layouts, layout)
+	}
+	return drawn(step.Evidence, layouts)
+}
+
+// listsOf returns the members of e that are arrays with something in them.
+func listsOf(e evidence.Evidence) map[string][]json.RawMessage {
+	var members map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(e.String()), &members) // it is an object, or null
+	lists := map[string][]json.RawMessage{}
+	for name, value := range members {
+		var items []json.RawMessage
+		if bytes.HasPrefix(value, []byte("[{")) && json.Unmarshal(value, &items) == nil {
+			lists[name] = items
+		}
+	}
+	return lists
+}
+
+// memberNames returns the first names of an object, in their order.
+func memberNames(object json.RawMessage) (names []string) {
+	in := json.NewDecoder(bytes.NewReader(object))
+	_, err := in.Token()
+	for err == nil && in.More() && len(names) < maxTableColumns {
+		token, _ := in.Token() // an error comes again from Decode
+		name, _ := token.(string)
+		names, err = append(names, name), in.Decode(new(json.RawMessage))
+	}
+	return names
+}
+
+func drawn(e evidence.Evidence, layouts []evidence.Table) []table {
+	if len(layouts) == 0 {
+		return nil
+	}
+	var tables []table
+	lists := listsOf(e)
+	for _, layout := range layouts[:min(len(layouts), maxTables)] {
+		if t := filled(layout, lists[layout.Rows]); len(t.Headings) > 0 {
+			tables = append(tables, t)
+		}
+	}
+	return tables
+}
+
+func filled(layout evidence.Table, items []json.RawMessage) table {
+	columns := layout.Columns[:min(len(layout.Columns), maxTableColumns)]
+	t := table{Title: layout.Title, More: max(len(items)-maxTableRows, 0)}
+	for _, column := range columns {
+		t.Headings = append(t.Headings, column.Heading)
+	}
+	for _, item := range items[:len(items)-t.More] {
+		var members map[string]json.RawMessage
+		_ = json.Unmarshal(item, &members) // what is no object gives an empty row
+		var row tableRow
+		for _, column := range columns {
+			mark := markOf(column, members[column.Member])
+			row.Cells, row.notable = append(row.Cells, mark), row.notable || mark.Status.Worse(evidence.StatusPass)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	if t.dropEmptyColumns(); len(t.Headings) > 0 {
+		var names []string
+		for _, row := range t.Rows {
+			names = append(names, row.Cells[0].Text)
+		}
+		t.gist = commas(slices.Compact(names)...)
+	}
+	return t
+}
+
+// markOf returns a value in words. An object, or an array in an array, has none.
+func markOf(column evidence.Column, value json.RawMessage) evidence.Mark {
+	var items []json.RawMessage
+	if json.Unmarshal(value, &items) != nil {
+		items = []json.RawMessage{value}
+	}
+	var all evidence.Mark
+	var texts []string
+	for _, item := range items[:min(len(items), maxCellLength)] {
+		var text string
+		if json.Unmarshal(item, &text) != nil && bytes.IndexAny(item, "[{") != 0 {
+			text = string(item)
+		}
+		mark, marked := column.Marks[text]
+		if !marked {
+			mark.Text = cmp.Or(map[string]string{"true": "yes", "false": "no"}[string(item)], text)
+		}
+		if texts = append(texts, mark.Text); all.Status == "" || mark.Status.Worse(all.Status) {
+			all.Status = mark.Status
+		}
+	}
+	all.Text = plain.Clip(commas(texts...), maxCellLength)
+	return all
+}
+
+func (t *table) dropEmptyColumns() {
+	for at := len(t.Headings) - 1; at >= 0; at-- {
+		if slices.ContainsFunc(t.Rows, func(row tableRow) bool { return row.Cells[at].Text != "" }) {
+			continue
+		}
+		t.Headings = slices.Delete(t.Headings, at, at+1)
+		for i := range t.Rows {
+			t.Rows[i].Cells = slices.Delete(t.Rows[i].Cells, at, at+1)
+		}
+	}
+}
+
+func (t table) notable() int {
+	n := 0
+	for _, row := range t.Rows {
+		if row.notable {
+			n++
+		}
+	}
+	return n
+}
+
+// abridged returns t with at most n rows, in their order: the notable ones, and
+// others while there is room.
+func (t table) abridged(n int) table {
+	var kept []tableRow
+	others := n - t.notable()
+	for _, row := range t.Rows {
+		if !row.notable {
+			others--
+		}
+		if len(kept) < n && (row.notable || others >= 0) {
+			kept = append(kept, row)
+		}
+	}
+	t.Rows, t.More = kept, t.Count()-len(kept)
+	return t
+}
+
+// shownTables returns the tables of c that text and Markdown draw.
+func (o WriterOptions) shownTables(c Check) []table {
+	if !o.Verbose && (c.Status == evidence.StatusNotApplicable || c.Status == evidence.StatusError) {
+		return nil
+	}
+	tables := append(c.accessTables(), c.tables()...)
+	for i := 0; o.Verbose && i < len(c.Steps); i++ {
+		tables = append(tables, inferredTables(c.Steps[i])...)
+	}
+	return tables
+}
