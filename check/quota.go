@@ -13,7 +13,8 @@ import (
 // counts once and who runs out never depends on timing. It works in rounds. In
 // each, a check pays from its share for whatever no earlier round asked for.
 // When every check has finished or spent its share, what the distinct requests
-// leave of the limit is dealt out again.
+// leave of the limit is dealt out again; if that is little, the first check
+// that needs it gets it all.
 type quota struct {
 	limit int
 
@@ -60,9 +61,14 @@ func (q *quota) deal(common map[exchangeKey]bool) {
 			total += s.need
 		}
 	}
+	scarce := q.round > 1 && float64(spare) < total
 	for i := range q.shares {
 		if s := &q.shares[i]; !s.finished {
-			s.left, s.waiting = max(min(int(math.Ceil(float64(spare)*s.need/total)), spare), 0), false
+			part := spare
+			if !scarce {
+				part = min(int(math.Ceil(float64(spare)*s.need/total)), spare)
+			}
+			s.left, s.waiting = max(part, 0), false
 			spare, total = spare-s.left, total-s.need
 		}
 	}

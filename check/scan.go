@@ -66,7 +66,7 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 	for i, c := range job.Checks {
 		s.metas[i] = c.Meta()
 		sampled := max(s.metas[i].Lists, 0) * hopsPerLink * job.Sample
-		if needs[i] = cmp.Or(max(s.metas[i].Requests, 0), 10) + sampled/2; job.Limits.Requests == 0 {
+		if needs[i] = max(cmp.Or(s.metas[i].Requests, 10)-len(s.metas[i].Paths), 1) + sampled/2; job.Limits.Requests == 0 {
 			limits.Requests += sampled
 		}
 	}

@@ -10,13 +10,13 @@ import (
 // Suite returns the newest built-in suite that ref fits: "default", "default@1"
 // or "default@1.0.0".
 func Suite(ref string) (score.Suite, error) {
-	name, version, pinned := strings.Cut(ref, "github.com/agentready/agentready")
+	name, version, pinned := strings.Cut(ref, "@")
 	var there []string
 	for _, suite := range []score.Suite{SuiteV2(), SuiteV1()} {
 		if suite.Name == name && (!pinned || strings.HasPrefix(suite.Version+".", version+".")) {
 			return suite, nil
 		}
-		there = append(there, suite.Name+"github.com/agentready/agentready"+suite.Version)
+		there = append(there, suite.Name+"@"+suite.Version)
 	}
 	return score.Suite{}, fmt.Errorf("no suite is called %q; there are: %s", ref, strings.Join(there, ", "))
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
+// ErrRedirectLoop is wrapped by the error for redirects that come back to a URL.
+var ErrRedirectLoop = errors.New("its redirects form a loop")
+
 // Follow answers req with f, asking it for one hop at a time, and follows
 // redirects as req directs. It refuses a loop, a step down from https to http,
 // and a target that is not http or https. A Fetcher that makes single
@@ -70,7 +73,7 @@ func nextHop(req Request, visited []string, resp *Response) (string, error) {
 	case to.Scheme == "http" && weburl.IsHTTPS(from):
 		return "", fmt.Errorf("it redirects from https down to %s", next)
 	case slices.Contains(visited, next):
-		return "", fmt.Errorf("its redirects form a loop at %s", next)
+		return "", fmt.Errorf("%w at %s", ErrRedirectLoop, next)
 	case len(visited) > most:
 		return "", &LimitError{Limit: "Redirects", Max: fmt.Sprintf("%d redirects", most)}
 	case req.AllowRedirect != nil && !req.AllowRedirect(next):

@@ -1,0 +1,140 @@
+// Package links opens the pages that a site lists, as a polite guest would: a
+// steady sample, and never one that robots.txt refuses or that may act.
+//
+// [Gate.Open] tells which links of a list are dead. [Pages] gives the few pages
+// on which a site's content is judged.
+package links
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/robots"
+)
+
+const (
+	// agent is the name by which robots.txt addresses a scan.
+	agent = "agentready"
+	// maxOrigins is the most origins whose robots.txt is read for one check.
+	maxOrigins = 12
+)
+
+// A Refusal is why a URL is not opened.
+type Refusal string
+
+// The refusals.
+const (
+	RefusedByRobots    Refusal = "robots_txt"        // robots.txt refuses it to agentready
+	RefusedUnknownRule Refusal = "robots_txt_unread" // robots.txt was busy or down, which closes a site
+	RefusedQuery       Refusal = "query"             // it has a query, and so may act
+	RefusedAction      Refusal = "action"            // the site declares it an action
+	RefusedOtherSite   Refusal = "other_site"        // it is on another site, and probing is off
+)
+
+// A Gate says which URLs a scan may open. It is safe for concurrent use.
+type Gate struct {
+	target  *check.Target
+	routes  *actions.Routes
+	home    string   // where the home page is, after its redirects
+	sites   []string // the registrable domains that are the target's own
+	mu      sync.Mutex
+	origins map[string]func() rules
+}
+
+// rules is what one origin's robots.txt says to the scan.
+type rules struct {
+	policy robots.Policy
+	unread bool
+}
+
+// NewGate reads the site's home page and its manifests of actions. All checks
+// share those requests.
+func NewGate(ctx context.Context, target *check.Target) *Gate {
+	target.Prefetch(ctx, homePage(target), robots.Resource())
+	g := &Gate{target: target, home: target.Home(), sites: []string{weburl.Site(target.URL())}, origins: map[string]func() rules{}}
+	g.routes = actions.Find(ctx, target)
+	if home, err := target.Get(ctx, homePage(target)); err == nil {
+		g.home, g.sites = home.URL, append(g.sites, weburl.Site(home.URL))
+	}
+	return g
+}
+
+func homePage(target *check.Target) check.Resource {
+	return check.Resource{URL: target.Home(), HTML: true, Partial: true}
+}
+
+// Refuses returns why an absolute URL may not be opened, or "". If robots.txt is
+// why, by is the line that decides.
+func (g *Gate) Refuses(ctx context.Context, url string) (why Refusal, by *robots.Rule) {
+	if strings.Contains(url, "?") && (g.owns(url) || g.target.Probing()) {
+		return RefusedQuery, nil
+	}
+	return g.refusesHop(ctx, url)
+}
+
+// refusesHop lets a query pass, as one in a redirect is the server's own choice.
+func (g *Gate) refusesHop(ctx context.Context, url string) (Refusal, *robots.Rule) {
+	origin, path := split(url)
+	switch {
+	case !g.owns(url) && !g.target.Probing():
+		return RefusedOtherSite, nil
+	case url == g.target.Home(): // it is requested in any case
+		return "", nil
+	case g.routes.Has(url):
+		return RefusedAction, nil
+	}
+	r := g.rulesOf(ctx, origin)
+	if r.unread {
+		return RefusedUnknownRule, nil
+	}
+	if allowed, by := r.policy.Decide(path); !allowed {
+		return RefusedByRobots, by
+	}
+	return "", nil
+}
+
+func (g *Gate) owns(url string) bool {
+	origin, _ := split(url)
+	return origin == g.target.URL() || slices.Contains(g.sites, weburl.Site(origin))
+}
+
+// split divides an absolute URL, in its usual spelling, at the start of its path.
+func split(url string) (origin, path string) {
+	host := strings.Index(url, "//") + len("//")
+	if end := strings.IndexAny(url[min(host, len(url)):], "/?#"); end >= 0 {
+		return url[:host+end], url[host+end:]
+	}
+	return url, "/"
+}
+
+func (g *Gate) rulesOf(ctx context.Context, origin string) rules {
+	g.mu.Lock()
+	read, known := g.origins[origin]
+	if !known && (len(g.origins) < maxOrigins || origin == g.target.URL()) {
+		read = sync.OnceValue(func() rules { return readRules(ctx, g.target, origin) })
+		g.origins[origin] = read
+	}
+	g.mu.Unlock()
+	if read == nil {
+		return rules{unread: true}
+	}
+	return read()
+}
+
+// readRules follows RFC 9309, section 2.3.1: a robots.txt that is not there
+// allows everything, and one that cannot be reached allows nothing.
+func readRules(ctx context.Context, target *check.Target, origin string) rules {
+	file := robots.Resource()
+	file.URL = origin + "/robots.txt"
+	doc, err := target.Get(ctx, file)
+	if err != nil {
+		return rules{unread: fetch.Transient(err) || fetch.CauseOf(err) == fetch.CauseLimit}
+	}
+	return rules{policy: robots.Read(doc).For(agent)}
+}

@@ -1,0 +1,164 @@
+package links_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/checktest"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/formats/links"
+)
+
+func within(t *testing.T, site *fetchtest.Site, test func(context.Context, *check.Target), opts ...checktest.Option) {
+	t.Helper()
+	c := check.New(check.Meta{ID: "test", Version: "1.0.0", Lists: 1}, func() []check.Step {
+		return []check.Step{{ID: "test", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
+			test(ctx, target)
+			return nil
+		}}}
+	})
+	if got := checktest.Run(t, c, site, opts...); got.Status != evidence.StatusPass {
+		t.Fatal(got.Findings())
+	}
+}
+
+func list(urls ...string) (all []links.Link) {
+	for _, url := range urls {
+		if url[0] == '/' {
+			url = checktest.Origin + url
+		}
+		all = append(all, links.Link{URL: url})
+	}
+	return all
+}
+
+func article(topic string) fetchtest.Reply {
+	return fetchtest.HTML("<!doctype html><title>" + topic + "</title><main><h1>" + topic + "</h1><p>" + strings.Repeat("All about "+topic+". ", 30) + "</main>")
+}
+
+func asked(site *fetchtest.Site, text string) (n int) {
+	for _, req := range site.Requests() {
+		if strings.Contains(req.URL, text) {
+			n++
+		}
+	}
+	return n
+}
+
+func TestVerdicts(t *testing.T) {
+	shell := fetchtest.HTML(`<!doctype html><script src="/app.js"></script><div id="root"></div>`)
+	bucket := fetchtest.Reply{Status: 403, ContentType: "application/xml", Body: "<Error><Code>AccessDenied</Code></Error>"}
+	for _, c := range []struct {
+		name, link string
+		routes     fetchtest.Routes
+		want       string
+	}{
+		{"a page", "/a", fetchtest.Routes{"/a": article("a")}, "alive"},
+		{"a redirect", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("/b"), "/b": article("b")}, "alive"},
+		{"404", "/a", nil, "dead"},
+		{"410", "/a.pdf", fetchtest.Routes{"/a.pdf": {Status: 410}}, "dead"},
+		{"a loop", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("/b"), "/b": fetchtest.Redirect("/a")}, "dead"},
+		{"the catch-all", "/a", fetchtest.Routes{"*": article("home")}, "dead"},
+		{"a file that gets the catch-all", "/a.pdf", fetchtest.Routes{"*": article("home")}, "dead"},
+		{"a page beside a catch-all", "/a", fetchtest.Routes{"/a": article("a"), "*": article("home")}, "alive"},
+		{"the home page as the catch-all", "/", fetchtest.Routes{"*": article("home")}, "alive"},
+		{"where all else redirects", "/en", fetchtest.Routes{"/en": article("en"), "/": article("home"), "*": fetchtest.Redirect("/en")}, "alive"},
+		{"a route of a shell", "/a", fetchtest.Routes{"*": shell}, "alive"},
+		{"a file that gets a shell", "/a.md", fetchtest.Routes{"*": shell}, "dead"},
+		{"a bucket's 403", "/a", fetchtest.Routes{"/": article("home"), "*": bucket}, "dead"},
+		{"a 403 of its own", "/a", fetchtest.Routes{"/": article("home"), "/a": bucket}, "unverified"},
+		{"busy", "/a", fetchtest.Routes{"/a": {Status: 429}}, "unverified"},
+		{"behind a sign-in", "/a", fetchtest.Routes{"/login": article("in"), "/": article("home"), "*": fetchtest.Redirect("/login")}, "unverified"},
+		{"robots.txt refuses", "/never", fetchtest.Routes{"/robots.txt": fetchtest.Text("User-agent: agentready\nDisallow: /never")}, "not_opened robots_txt"},
+		{"robots.txt refuses a redirect", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("/never"), "/robots.txt": fetchtest.Text("User-agent: *\nDisallow: /never")}, "not_opened robots_txt"},
+		{"a subdomain's robots.txt refuses", "https://docs.example.com/never", fetchtest.Routes{"https://docs.example.com/robots.txt": fetchtest.Text("User-agent: *\nDisallow: /")}, "not_opened robots_txt"},
+		{"robots.txt is down", "/never", fetchtest.Routes{"/robots.txt": {Status: 503}}, "not_opened robots_txt_unread"},
+		{"a query", "/never?confirm=1", nil, "not_opened query"},
+		{"an action", "/never", fetchtest.Routes{"/.well-known/uaix-agent-access.json": fetchtest.JSON(`{"routes": [{"route": "/never", "method": "POST", "side_effect_status": "creates-resource"}]}`)}, "not_opened action"},
+		{"another site", "https://example.org/never", nil, ""},
+		{"a redirect to another site", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("https://example.org/never")}, "not_opened other_site"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			site := fetchtest.New(c.routes)
+			within(t, site, func(ctx context.Context, target *check.Target) {
+				got := ""
+				for _, r := range links.NewGate(ctx, target).Open(ctx, slices.Values(list(c.link))).Results {
+					got += strings.TrimSpace(fmt.Sprintf("%s %s", r.Verdict, r.Refusal))
+				}
+				if got != c.want || asked(site, "never") > 0 {
+					t.Errorf("got %q after %d forbidden requests, want %q", got, asked(site, "never"), c.want)
+				}
+			})
+		})
+	}
+}
+
+func TestProbingOpensOtherSites(t *testing.T) {
+	within(t, fetchtest.New(nil), func(ctx context.Context, target *check.Target) {
+		if survey := links.NewGate(ctx, target).Open(ctx, slices.Values(list("https://example.org/a"))); survey.Count(links.Dead) != 1 {
+			t.Errorf("got %+v", survey)
+		}
+	}, checktest.WithProbe())
+}
+
+func numbered(n int) (paths []string) {
+	for i := range n {
+		paths = append(paths, fmt.Sprint("/item/", i))
+	}
+	return paths
+}
+
+func TestTheSampleStaysPut(t *testing.T) {
+	all := list(numbered(2000)...)
+	first, total := links.Sample(t.Context(), slices.Values(slices.Concat(all, all[:9])), 8)
+	if len(first) != 8 || total != 2000 {
+		t.Fatalf("%d of %d", len(first), total)
+	}
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		fewer := slices.DeleteFunc(slices.Clone(all), func(l links.Link) bool { return !slices.Contains(first, l) && random.IntN(2) == 0 })
+		random.Shuffle(len(fewer), func(i, j int) { fewer[i], fewer[j] = fewer[j], fewer[i] })
+		if got, _ := links.Sample(t.Context(), slices.Values(fewer), 8); !cmp.Equal(got, first) {
+			t.Fatalf("seed %d: %v, want %v", seed, got, first)
+		}
+	}
+}
+
+func TestOpeningKeepsNoBodies(t *testing.T) {
+	routes := fetchtest.Routes{}
+	for _, path := range numbered(300) {
+		routes[path] = fetchtest.Text(strings.Repeat("x", 100<<10))
+	}
+	within(t, fetchtest.New(routes), func(ctx context.Context, target *check.Target) {
+		if survey := links.NewGate(ctx, target).Open(ctx, slices.Values(list(numbered(300)...))); survey.Count(links.Alive) != 300 {
+			t.Errorf("%d are alive", survey.Count(links.Alive))
+		}
+	}, checktest.WithSample(check.SampleAll), checktest.WithLimits(check.Limits{ScanBytes: 4 << 20}))
+}
+
+func TestPagesAreAmongThoseThatTheirListOpens(t *testing.T) {
+	routes, urlset := fetchtest.Routes{"/": article("home")}, ""
+	for _, path := range append(numbered(50), "/", "/manual.pdf") {
+		routes[path], urlset = article(path), urlset+"<url><loc>"+checktest.Origin+path+"</loc></url>"
+	}
+	routes["/sitemap.xml"] = fetchtest.Text(`<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + urlset + "</urlset>")
+	site := fetchtest.New(routes)
+	within(t, site, func(ctx context.Context, target *check.Target) {
+		links.NewGate(ctx, target).Open(ctx, slices.Values(list(numbered(50)...)))
+		pages := links.Pages(ctx, target)
+		if len(pages) != 5 || pages[0].URL != target.Home() || !pages[4].InSitemap || len(pages[4].Doc.Body) == 0 || pages[4].At.Locate().Line != 1 {
+			t.Errorf("pages: %+v", pages)
+		}
+	})
+	if got := asked(site, "/item/"); got != 8 {
+		t.Errorf("%d listed pages were requested, want 8", got)
+	}
+}
