@@ -12,6 +12,7 @@ import (
 	"math"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/agentready/agentready/internal/meter"
 	"github.com/agentready/agentready/internal/plain"
@@ -54,6 +55,15 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 
 func isEventStream(header http.Header) bool {
 	return strings.HasPrefix(strings.ToLower(header.Get("Content-Type")), "text/event-stream")
+}
+
+// streamPatience is how long an event stream may stay open. One that answers a
+// POST has work to do first.
+func streamPatience(req Request) time.Duration {
+	if isWrite(req) {
+		return 5 * time.Second
+	}
+	return time.Second
 }
 
 // readBody reads as much of r as req asks for. Size is -1 if it is not known.

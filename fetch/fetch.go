@@ -46,8 +46,8 @@ type Request struct {
 	// MaxBytes is the largest body, after decompression. The default is 4 MiB.
 	MaxBytes int64
 	// Partial asks for just the start of a long body: what passes MaxBytes is
-	// cut off, not an error. An event stream gets a second to say something to a
-	// GET, and is then cut off too.
+	// cut off, not an error. An event stream is cut off after a second, or after
+	// five if it answers a POST.
 	Partial bool
 	// Enough, if set in a Partial request, is asked when the header has come and
 	// whenever more of the body has; true cuts the body there.

@@ -54,7 +54,6 @@ type HTTP struct {
 const (
 	defaultTimeout = 15 * time.Second
 	maxHeaderBytes = 256 << 10
-	streamPatience = time.Second
 )
 
 // NewHTTP returns an HTTP fetcher. It fails only on a malformed Allow entry.
@@ -143,8 +142,8 @@ func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
 		in.Body = http.NoBody
 	}
 	defer in.Body.Close()
-	if req.Partial && out.Method == http.MethodGet && isEventStream(in.Header) {
-		defer time.AfterFunc(streamPatience, cutOff).Stop()
+	if req.Partial && isEventStream(in.Header) {
+		defer time.AfterFunc(streamPatience(req), cutOff).Stop()
 	}
 	resp := &Response{URL: out.URL.String(), Status: in.StatusCode, Header: in.Header}
 	if resp.Body, resp.Partial, err = readResponse(ctx, in, req); err != nil {

@@ -132,9 +132,9 @@ func (g *Gate) rulesOf(ctx context.Context, origin string) rules {
 func readRules(ctx context.Context, target *check.Target, origin string) rules {
 	file := robots.Resource()
 	file.URL = origin + "/robots.txt"
-	doc, err := target.Get(ctx, file)
+	f, err := robots.GetAs(ctx, target, file)
 	if err != nil {
 		return rules{unread: fetch.Transient(err) || fetch.CauseOf(err) == fetch.CauseLimit}
 	}
-	return rules{policy: robots.Read(doc).For(agent)}
+	return rules{policy: f.For(agent)}
 }
