@@ -169,7 +169,7 @@ func TestChoosingChecks(t *testing.T) {
 		"probe@1.0.0×4 modified":                    {pinned, agentready.WithOnly("probe", "probe")},
 		"probe@2.0.0×4 modified":                    {pinned, agentready.WithOnly("probe@2")},
 		"probe@3.0.0×4 sitemap@1.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
-		"probe@2.0.0×1 robots-txt@1.0.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
+		"probe@2.0.0×1 robots-txt@2.0.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
 		"probe@1.5.0×4 sitemap@1.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
 		"sitemap@1.0.0×0 modified":                  {agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
 		"sitemap@1.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{{ID: "sitemap"}}})},

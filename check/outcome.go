@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -71,8 +72,8 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 // have one finding at most, so the first is not indexed until a second comes.
 func (o *Outcome) isRepeat(f evidence.Finding) bool {
 	key := func(f evidence.Finding) evidence.Finding {
-		if f.Location.Line > 0 { // YAML aliases give one place many pointers
-			f.Location.Pointer = ""
+		if at := &f.Location; at.Line > 0 { // through YAML aliases, one place has many pointers and no end
+			at.Pointer, at.EndLine, at.EndColumn, f.Edits = "", 0, 0, evidence.Edits{}
 		}
 		return f
 	}
@@ -128,7 +129,27 @@ func sprintf(format string, args ...any) string {
 			short[i] = plain.Clip(s, plain.NameLength*2)
 		}
 	}
-	return strings.Clone(plain.Clip(fmt.Sprintf(format, short...), maxMessage))
+	return strings.Clone(plain.Clip(rejoin(fmt.Sprintf(format, short...)), maxMessage))
+}
+
+// rejoin undoes what %q does to the joiners within emoji and Persian words. After
+// ASCII a joiner can only hide something, and stays escaped.
+func rejoin(text string) string {
+	if !strings.Contains(text, `\u200`) {
+		return text
+	}
+	for escaped, joiner := range map[string]string{`\u200c`: "\u200c", `\u200d`: "\u200d"} {
+		parts := strings.Split(text, escaped)
+		for i, before := range parts[:len(parts)-1] {
+			if before != "" && before[len(before)-1] >= utf8.RuneSelf {
+				parts[i] += joiner
+			} else {
+				parts[i] += escaped
+			}
+		}
+		text = strings.Join(parts, "")
+	}
+	return text
 }
 
 func (o *Outcome) status() evidence.Status {

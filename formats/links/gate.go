@@ -78,7 +78,13 @@ func (g *Gate) Refuses(ctx context.Context, url string) (why Refusal, by *robots
 	return g.refusesHop(ctx, url)
 }
 
-// refusesHop lets a query pass, as one in a redirect is the server's own choice.
+// Admits is the opposite of [Gate.Refuses], except that it lets a query pass. It
+// is for a redirect, whose query is the server's choice, or a query of your own.
+func (g *Gate) Admits(ctx context.Context, url string) bool {
+	why, _ := g.refusesHop(ctx, url)
+	return why == ""
+}
+
 func (g *Gate) refusesHop(ctx context.Context, url string) (Refusal, *robots.Rule) {
 	origin, path := split(url)
 	switch {

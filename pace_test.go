@@ -1,0 +1,194 @@
+package agentready_test
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/report"
+)
+
+// inMemory lets the real HTTP fetcher run on a test's clock.
+type inMemory http.HandlerFunc
+
+func (h inMemory) RoundTrip(req *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	if h(w, req); req.Context().Err() != nil {
+		return nil, req.Context().Err()
+	}
+	return w.Result(), nil
+}
+
+func over(t *testing.T, transport http.RoundTripper) agentready.Option {
+	web, err := fetch.NewHTTP(fetch.HTTPOptions{Client: &http.Client{Transport: transport}, AllowPrivate: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return agentready.WithFetcher(web)
+}
+
+func causes(rep *report.Report) string {
+	var all []string
+	for _, c := range rep.Checks {
+		for _, step := range c.Steps {
+			if step.Cause != "" {
+				all = append(all, string(step.Cause))
+			}
+		}
+	}
+	slices.Sort(all)
+	return strings.Join(slices.Compact(all), " ")
+}
+
+func TestAllScansShareAHostsLimit(t *testing.T) {
+	for _, perHost := range []int{0, 2} {
+		synctest.Test(t, func(t *testing.T) {
+			var mu sync.Mutex
+			open, most := 0, 0
+			s := newScanner(t, agentready.WithBatch(agentready.Batch{PerHost: perHost}), over(t, inMemory(func(w http.ResponseWriter, r *http.Request) {
+				if r.Host != "shared.example" {
+					http.Redirect(w, r, "https://shared.example"+r.URL.Path, http.StatusFound)
+					return
+				}
+				mu.Lock()
+				open++
+				most = max(most, open)
+				mu.Unlock()
+				time.Sleep(10 * time.Millisecond)
+				mu.Lock()
+				open--
+				mu.Unlock()
+				http.NotFound(w, r)
+			})))
+			for _, err := range s.ScanAll(t.Context(), slices.Values([]string{"a.example", "b.example", "c.example"})) {
+				if err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want := cmp.Or(perHost, 8); most != want {
+				t.Errorf("%d requests at once, want %d", most, want)
+			}
+		})
+	}
+}
+
+func TestARefusalSlowsTheWholeHost(t *testing.T) {
+	for name, c := range map[string]struct {
+		perSecond  int
+		retryAfter string
+		status     int
+		incomplete bool
+		within     time.Duration
+		requests   int
+	}{
+		"five a second":              {5, "1", 429, false, 30 * time.Second, 90},
+		"five a second, and no hint": {5, "", 429, false, 30 * time.Second, 90},
+		"never":                      {0, "", 429, true, 7 * time.Second, 90},
+		"not for an hour":            {0, "3600", 429, true, time.Second, 8},
+		"at once, but never":         {0, "0", 503, true, time.Second, 60},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var mu sync.Mutex
+			start, counts, total := time.Now(), map[time.Duration]int{}, 0
+			limits := check.Limits{}
+			if c.retryAfter == "0" {
+				limits.Requests = c.requests
+			}
+			rep := mustScan(t, "example.com", agentready.WithLimits(limits), over(t, inMemory(func(w http.ResponseWriter, r *http.Request) {
+				mu.Lock()
+				defer mu.Unlock()
+				second := time.Since(start) / time.Second
+				if counts[second], total = counts[second]+1, total+1; counts[second] <= c.perSecond {
+					http.NotFound(w, r)
+					return
+				}
+				w.Header().Set("Retry-After", c.retryAfter)
+				w.WriteHeader(c.status)
+			})))
+			if took := time.Since(start); strings.Contains(causes(rep), "status") != c.incomplete || took > c.within || total > c.requests {
+				t.Errorf("%s: causes %q after %v and %d requests", name, causes(rep), took, total)
+			}
+		})
+	}
+}
+
+func TestASilentHostIsWaitedForOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		rep := mustScan(t, "example.com", over(t, inMemory(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })))
+		if took := time.Since(start); took != 15*time.Second || causes(rep) != "timeout" || rep.Status != evidence.StatusError {
+			t.Errorf("%s (%s) after %v", rep.Status, causes(rep), took)
+		}
+	})
+}
+
+func TestALackOfDescriptorsIsNotTheSites(t *testing.T) {
+	for shortage, want := range map[time.Duration]string{20 * time.Second: "", time.Hour: "local"} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			var serving sync.WaitGroup
+			transport := &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) {
+				if time.Since(start) < shortage {
+					return nil, &net.OpError{Op: "dial", Err: os.NewSyscallError("socket", syscall.EMFILE)}
+				}
+				client, server := net.Pipe()
+				serving.Go(func() {
+					defer server.Close()
+					if _, err := http.ReadRequest(bufio.NewReader(server)); err == nil {
+						fmt.Fprint(server, "HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+					}
+				})
+				return client, nil
+			}}
+			if got := causes(mustScan(t, "http://example.com", over(t, transport), agentready.WithOnly("robots-txt@1"))); got != want {
+				t.Errorf("after %v: causes %q, want %q", shortage, got, want)
+			}
+			serving.Wait()
+		})
+	}
+}
+
+// holding is a check that reads a large file, and keeps it for a while.
+func holding(d time.Duration) check.Check {
+	return check.New(check.Meta{ID: "holding", Version: "1.0.0"}, func() []check.Step {
+		return []check.Step{{ID: "read", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
+			_, err := target.Get(ctx, check.Resource{URL: "/large"})
+			if err == nil {
+				time.Sleep(d)
+			}
+			return err
+		}}}
+	})
+}
+
+func TestWaitingForMemoryIsNotTheSites(t *testing.T) {
+	for held, want := range map[time.Duration][]string{20 * time.Second: {"", ""}, 58 * time.Second: {"", "local"}} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newScanner(t, agentready.WithCheck(holding(held)), agentready.WithOnly("holding"), agentready.WithBatch(agentready.Batch{MemoryBytes: 1}),
+				over(t, inMemory(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 2<<20)) })))
+			var got []string
+			for rep := range s.ScanAll(t.Context(), slices.Values([]string{"a.example", "b.example"})) {
+				got = append(got, causes(rep))
+			}
+			if slices.Sort(got); !slices.Equal(got, want) {
+				t.Errorf("held for %v: causes %q, want %q", held, got, want)
+			}
+		})
+	}
+}

@@ -1,0 +1,114 @@
+package agentready_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/report"
+)
+
+func TestChoosingTheSuite(t *testing.T) {
+	older := new(check.Registry)
+	for _, e := range checks.SuiteV1().Entries {
+		if c, err := checks.Registry().Lookup(e.ID + "@1"); err != nil || older.Register(c) != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, c := range map[string]struct {
+		option agentready.Option
+		want   string
+	}{
+		"by default":            {nil, "2.0.0"},
+		"by name":               {agentready.WithOnly("sitemap"), "2.0.0"},
+		"all pinned":            {agentready.WithOnly("sitemap@1", "agents-json@1.0.0"), "1.0.0"},
+		"some pinned":           {agentready.WithOnly("sitemap@1", "agents-json"), "2.0.0"},
+		"a registry of suite 1": {agentready.WithRegistry(older), "1.0.0"},
+	} {
+		if got := newScanner(t, c.option).Suite().Version; got != c.want {
+			t.Errorf("%s: suite %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestOptionalUnlessDemanded(t *testing.T) {
+	for want, options := range map[evidence.Status][]agentready.Option{
+		evidence.StatusNotApplicable: {nil},
+		evidence.StatusWarn:          {agentready.WithRequired("agents-json"), agentready.WithOnly("agents-json"), agentready.WithSuite(checks.SuiteV1())},
+	} {
+		for i, option := range options {
+			if got := mustScan(t, "example.com", option, agentready.WithFetcher(fetchtest.New(nil))).Check("agents-json").Status; got != want {
+				t.Errorf("option %d: %s, want %s", i, got, want)
+			}
+		}
+	}
+}
+
+func TestTheBase(t *testing.T) {
+	site := agentready.WithFetcher(fetchtest.New(fetchtest.Routes{
+		"/moved": fetchtest.Redirect("/docs/"), "/docs/": fetchtest.HTML("<html>"), "/away/": fetchtest.Redirect("https://example.org/docs/"),
+	}))
+	for target, want := range map[string][2]string{
+		"example.com":                        {},
+		"example.com/?q=/a/":                 {},
+		"example.com/docs/?q=1#top":          {"/docs/", ""},
+		"https://example.com/moved":          {"/docs/", "/moved"},
+		"https://example.com/docs/page.html": {"/docs/", "/docs/page.html"},
+		"https://example.com/page":           {"", "/page"},
+		"https://example.com/away/":          {"/away/", ""},
+		"https://example.com/a/../ü/":        {"/%C3%BC/", ""},
+	} {
+		if rep := mustScan(t, target, site); rep.Target != "https://example.com" || [2]string{rep.Base, rep.Path} != want {
+			t.Errorf("%s: target %s, base %q, path %q", target, rep.Target, rep.Base, rep.Path)
+		}
+		if rep := mustScan(t, target, site, agentready.WithSuite(checks.SuiteV1())); rep.Base+rep.Path != "" {
+			t.Errorf("%s: suite 1 keeps %q and %q", target, rep.Base, rep.Path)
+		}
+	}
+}
+
+func TestValidateHeedsAPinnedSuite(t *testing.T) {
+	file := agentready.File{Name: "llms.txt", Content: []byte("# Title\n")}
+	if _, err := agentready.Validate(t.Context(), file); err != nil {
+		t.Error(err)
+	}
+	if rep, err := agentready.Validate(t.Context(), file, agentready.WithSuite(checks.SuiteV1())); !errors.Is(err, agentready.ErrUnknownFile) {
+		t.Errorf("under suite 1: %v, %v", rep, err)
+	}
+	if newScanner(t).HasCheckFor("llms.txt") || !newScanner(t, agentready.WithOnly("llms-txt")).HasCheckFor("llms.txt") {
+		t.Error("a folder is searched for llms.txt only when the check is named")
+	}
+}
+
+func TestHooksSeeEverythingOnce(t *testing.T) {
+	type key struct{}
+	var started, ended, requests, answers atomic.Int64
+	count := func(ctx context.Context, n *atomic.Int64) {
+		if ctx.Value(key{}) == demoOrigin {
+			n.Add(1)
+		}
+	}
+	var seen *report.Report
+	rep := mustScan(t, demoOrigin, agentready.WithFetcher(demo()), agentready.WithHooks(agentready.Hooks{
+		ScanStarted:    func(ctx context.Context, site string) context.Context { return context.WithValue(ctx, key{}, site) },
+		CheckStarted:   func(ctx context.Context, _ check.Meta) { count(ctx, &started) },
+		CheckEnded:     func(ctx context.Context, _ check.Meta, _ time.Duration) { count(ctx, &ended) },
+		RequestStarted: func(ctx context.Context, _ fetch.Request) { count(ctx, &requests) },
+	}), agentready.WithHooks(agentready.Hooks{
+		RequestEnded: func(ctx context.Context, _ check.Exchange) { count(ctx, &answers) },
+		ScanEnded:    func(_ context.Context, rep *report.Report, _ error) { seen = rep },
+	}))
+	got := fmt.Sprint(started.Load(), ended.Load(), requests.Load(), answers.Load())
+	if want := fmt.Sprint(len(rep.Checks), len(rep.Checks), len(rep.Requests), len(rep.Requests)); got != want || seen != rep {
+		t.Errorf("counts %s, want %s", got, want)
+	}
+}
