@@ -1,23 +1,50 @@
 package shape
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 )
 
-// nearest returns the candidate that name may stand for, or "". It is certain if
-// no other is within one slip of name too.
-func (w *walk) nearest(name string, candidates []string) (nearest string, certain bool) {
-	nearest, found := w.names.Find(name, slices.Values(candidates))
-	if !found || !isSlip(name, nearest) {
-		return nearest, false
+// Suggest is for a name that refers to nothing, though the document or another
+// defines the candidates. It returns rule with the nearest of them as its fix, if
+// one is near. If that is certain and name is the whole string at, the rule also
+// has the edit.
+func Suggest(rule check.Rule, names *prose.Speller, at tree.Node, name string, candidates iter.Seq[string]) check.Rule {
+	meant, certain := nearest(names, name, candidates)
+	if meant == "" {
+		return rule
 	}
-	return nearest, !slices.ContainsFunc(candidates, func(other string) bool { return other != nearest && isSlip(name, other) })
+	rule = rule.WithFix("Did you mean %q?", meant)
+	// Authors tell names apart by a letter at either end: getUser, setUser, getUsers.
+	a, b := prose.Fold(name), prose.Fold(meant)
+	if certain && at.Text() == name && (a == b || a[0] == b[0] && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a)) {
+		return rewriting(rule, at, meant)
+	}
+	return rule
+}
+
+// nearest returns the candidate that name may stand for, or "". It is certain if
+// it alone is within one slip of name.
+func nearest(names *prose.Speller, name string, candidates iter.Seq[string]) (meant string, certain bool) {
+	meant, found := names.Find(name, candidates)
+	if !found || !isSlip(name, meant) {
+		return meant, false
+	}
+	for other := range candidates { // Find's budget has paid for as long a pass
+		if other != meant && len(other) <= 4*len(name) && isSlip(name, other) {
+			return meant, false
+		}
+	}
+	return meant, true
 }
 
 // shortestSlip is the fewest letters of a name in which one wrong letter is
@@ -41,4 +68,20 @@ func isSlip(name, meant string) bool {
 }
 
 // rewriting returns rule with an edit that writes text in place of the string at.
-func rewriting(rule check.Rule, _ tree.Node, _ string) check.Rule { return rule }
+// In YAML a plain word takes the place of one, and anything else is quoted.
+func rewriting(rule check.Rule, at tree.Node, text string) check.Rule {
+	place := at.Locate()
+	if bare := place.EndColumn-place.Column == utf8.RuneCountInString(at.Text()); !bare || !isPlainWord(text) {
+		quoted, _ := jsontext.AppendQuote(nil, text) // it came from valid text
+		text = string(quoted)
+	}
+	return rule.WithEdit(place, text)
+}
+
+// isPlainWord reports whether every YAML parser reads text, unquoted, as that string.
+func isPlainWord(text string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyz_"
+	text = strings.ToLower(text)
+	return text != "" && strings.Contains(letters, text[:1]) && strings.Trim(text, letters+"0123456789.-") == "" &&
+		!slices.Contains([]string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}, text)
+}

@@ -32,6 +32,7 @@ type Shape struct {
 	least, most float64
 
 	inner      *Shape // of each item, or of each member of a Map
+	keys       *Shape
 	members    []Member
 	exactlyOne []string
 	tag        string
@@ -120,6 +121,12 @@ func Either(alternatives ...Shape) Shape { return Shape{either: slices.Clone(alt
 // NonEmpty returns s without the empty string and the empty list.
 func (s Shape) NonEmpty() Shape {
 	s.nonEmpty = true
+	return s
+}
+
+// Keyed returns a [Map] whose names must each have the given shape.
+func (s Shape) Keyed(name Shape) Shape {
+	s.keys = &name
 	return s
 }
 

@@ -138,3 +138,13 @@ func TestWalkStops(t *testing.T) {
 		t.Errorf("saw %d defects and the error %v, want 1 and the context's", seen, err)
 	}
 }
+
+func TestKeyed(t *testing.T) {
+	var got []string
+	for d := range named(Map(Map(Any()).Keyed(Matching("lower case", isLower)))).Defects(t.Context(), parse(t, `{"v": {"a": 1, "B": 2}}`)) {
+		got = append(got, d.Message)
+	}
+	if diff := cmp.Diff([]string{`an entry of v "B" is not lower case`}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -46,8 +46,8 @@ func (w *walk) meant(o *object, name string) (m *Member, certain bool) {
 			absent = append(absent, m.name)
 		}
 	}
-	nearest, certain := w.nearest(name, absent)
-	return s.member(nearest), certain
+	name, certain = nearest(&w.names, name, slices.Values(absent))
+	return s.member(name), certain
 }
 
 // unknown judges a member that the object's shape does not have.
@@ -109,7 +109,9 @@ func (w *walk) noteHomes(s *Shape, home, path, condition string) {
 	}
 	for i := range s.members {
 		m := &s.members[i]
-		w.homes[m.name] = append(w.homes[m.name], home+condition)
+		if !slices.Contains(w.homes[m.name], home) { // as a variant repeats its tag
+			w.homes[m.name] = append(w.homes[m.name], home+condition)
+		}
 		w.noteHomes(&m.shape, path+m.name, path+m.name+".", condition)
 	}
 	for _, value := range slices.Sorted(maps.Keys(s.variants)) {

@@ -122,13 +122,13 @@ func (w *walk) value(n tree.Node, p *place) {
 func (w *walk) text(n tree.Node, p *place) {
 	switch s, value := p.shape, n.Text(); {
 	case s.choices != nil && !slices.Contains(s.choices, value):
-		nearest, certain := w.nearest(value, s.choices)
+		meant, certain := nearest(&w.names, value, slices.Values(s.choices))
 		fix := "Use " + s.want(n) + "."
-		if nearest != "" {
-			fix = fmt.Sprintf("Did you mean %q?", nearest)
+		if meant != "" {
+			fix = fmt.Sprintf("Did you mean %q?", meant)
 		}
 		said := fmt.Sprintf("%s is %q, not %s", subject(n), prose.Name(value), s.want(n))
-		w.raise(p, Defect{Fault: NotAChoice, At: n, Message: said, Nearest: nearest}, fix, certain)
+		w.raise(p, Defect{Fault: NotAChoice, At: n, Message: said, Nearest: meant}, fix, certain)
 	case s.matches != nil && !s.matches(value):
 		said := fmt.Sprintf("%s %q is not %s", subject(n), prose.Name(value), s.grammar)
 		w.raise(p, Defect{Fault: Malformed, At: n, Message: said}, s.respell(value), false)
@@ -152,6 +152,9 @@ func (w *walk) object(n tree.Node, p *place) {
 		case known != nil:
 			w.value(value, &place{shape: &known.shape, outer: p, optional: !known.required})
 		case s.inner != nil:
+			if s.keys != nil {
+				w.value(value.Key(), &place{shape: s.keys, outer: p})
+			}
 			w.value(value, &place{shape: s.inner, outer: p})
 		default:
 			w.unknown(&o, name, value)

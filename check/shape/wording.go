@@ -17,7 +17,14 @@ type vocabulary struct {
 	null, wrap           string // fixes
 }
 
-func wordsFor(tree.Node) vocabulary {
+func wordsFor(n tree.Node) vocabulary {
+	if n.IsYAML() {
+		return vocabulary{
+			file: "the file", object: "a mapping", member: "field",
+			null: "Give it a value, or remove it if it is optional. A value that starts with # needs quotes.",
+			wrap: `Write a list, with "- " before each entry.`,
+		}
+	}
 	return vocabulary{
 		file: "the document", object: "an object", member: "member",
 		null: "Give it a value, or remove it if it is optional.", wrap: "Put it in a list, between [ and ].",
@@ -33,7 +40,7 @@ func subject(n tree.Node) string {
 	for outer := range n.Ancestors() {
 		if key := outer.Key(); key.Exists() {
 			name = "an entry of " + prose.Name(key.Text())
-		} else if outer.Kind() == tree.Array && outer == n.Root() {
+		} else if outer == n.Root() {
 			name = "an entry"
 		}
 	}
@@ -109,7 +116,7 @@ func (s *Shape) retype(n tree.Node) string {
 	case kind == tree.String && (s.allows(tree.Number) && isDecimal(value) || s.allows(tree.Bool) && (value == "true" || value == "false")):
 		return "Remove the quotes."
 	case kind == tree.String && s.allows(tree.Bool) && slices.Contains([]string{"yes", "no", "on", "off"}, strings.ToLower(value)):
-		return "Write true or false. The words yes, no, on and off are strings."
+		return "Write true or false. In JSON and YAML 1.2, yes, no, on and off are strings."
 	case list != nil && list.inner != nil && list.inner.allows(kind):
 		return wordsFor(n).wrap
 	}
