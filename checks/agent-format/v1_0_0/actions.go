@@ -53,7 +53,7 @@ func (j judge) uniqueAliases(entries tree.Node) {
 	for _, entry := range entries.Items() {
 		alias := entry.Get("alias")
 		if earlier, repeated := first[alias.Text()]; repeated {
-			j.out.Report(ruleRepeatedAlias, alias, "alias %q is already used in %s, on line %d", alias.Text(), subject(entries), earlier.Locate().Line)
+			j.out.Report(ruleRepeatedAlias, alias, "alias %q is already used in %s, on line %d", alias.Text(), entries.Key().Text(), earlier.Locate().Line)
 		} else if alias.Text() != "" {
 			first[alias.Text()] = alias
 		}

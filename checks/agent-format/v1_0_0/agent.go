@@ -15,6 +15,8 @@ type file struct {
 	root  tree.Node
 	err   error  // from getting or parsing it
 	agent *agent // nil unless it is an agent that can be judged
+	// judged is set if an earlier report has its defects.
+	judged bool
 }
 
 // An agent is a file in Agent Format 1.x.
@@ -27,6 +29,7 @@ type agent struct {
 	// aliasesKnown is false when local_agents is too malformed to say that an
 	// alias is not in it.
 	aliasesKnown bool
+	hasUnknown   bool // fields
 
 	input, output schema.Shape
 	required      []string // the fields of input that a caller must supply

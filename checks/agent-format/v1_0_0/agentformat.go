@@ -26,6 +26,8 @@ type Options struct {
 	// Governance resolves the references in constraints.governance_policies.
 	// If it is nil, they are noted as unverified.
 	Governance PolicyRegistry
+	// Ledger, if set, keeps the reports on a folder from repeating each other.
+	Ledger *Ledger
 }
 
 // A PolicyRegistry knows an organisation's governance policies. It must be safe
@@ -87,7 +89,7 @@ func (v validator) Steps() []check.Step {
 type run struct {
 	opts    Options
 	agents  []*agent // the files that can be judged: the root, then breadth first
-	unknown []unknownField
+	files   []*file
 	schemas *schema.Reader
 	names   prose.Speller
 }
@@ -99,13 +101,12 @@ type judge struct {
 	out *check.Outcome
 }
 
-// each calls apply for every agent, until ctx ends.
+// each calls apply for every agent that is to be judged, until ctx ends.
 func (r *run) each(ctx context.Context, out *check.Outcome, apply func(judge)) error {
 	for _, a := range r.agents {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+		if !a.judged && ctx.Err() == nil {
+			apply(judge{r, a, out})
 		}
-		apply(judge{r, a, out})
 	}
-	return nil
+	return context.Cause(ctx)
 }

@@ -106,7 +106,7 @@ func TestEvidence(t *testing.T) {
 func TestUnknownFieldEvidence(t *testing.T) {
 	got := validate(t, agentformat.Options{}, withChildren(runs("a.agf.yaml"), files{"a.agf.yaml": leaf + "memroy: {}\n"}))
 	wantEqual(t, agentformat.UnknownFields{FieldCount: 1, Fields: []agentformat.UnknownField{{
-		Name: "memroy", Nearest: "memory", Location: evidence.Location{Resource: "a.agf.yaml", Pointer: "/memroy", Line: 15, Column: 1},
+		Name: "memroy", Nearest: "memory", Location: evidence.Location{Resource: "a.agf.yaml", Pointer: "/memroy", Line: 15, Column: 1, EndLine: 15, EndColumn: 7},
 	}}}, evidenceOf[agentformat.UnknownFields](t, got, "find-unknown-fields"))
 }
 
@@ -178,6 +178,28 @@ func TestRecognize(t *testing.T) {
 	} {
 		if got := recognizer().Recognize([]byte(text)); got != want {
 			t.Errorf("Recognize(%q) = %v", text, got)
+		}
+	}
+}
+
+func TestLaterVersionMayAddOperatorsAndChoices(t *testing.T) {
+	main := actions("{local_tools: [{alias: x, approval: {condition: {args_match: {sum: {between: [1, 2]}}}}}]}")
+	main = edit(main, "    model:", "    tool_choice: parallel\n    model:")
+	validate(t, agentformat.Options{}, files{mainFile: main}).Want(t, "unknown-operator", "unknown-choice")
+	validate(t, agentformat.Options{}, files{mainFile: edit(main, `"1.0.0"`, `"1.1.0"`)}).Want(t, "newer-version", "newer-version", "newer-version")
+}
+
+func TestNearMissesHaveEdits(t *testing.T) {
+	for want, main := range map[string]string{
+		"description":   edit(leaf, "description:", "descripton:"),
+		"agf.react":     edit(leaf, "agf.react", "agf.raect"),
+		"allowed_tools": actions("{mcp_servers: [{alias: x, allow_tools: [a]}]}"),
+		"a":             policy("agf.sequential", "{steps: [{agent: A, input_mapping: {text: parent.input.text}}]}"),
+		"size":          policy("agf.sequential", "{steps: [{agent: a, input_mapping: {text: parent.input.text, Size: parent.input.size}}]}"),
+	} {
+		found := validate(t, agentformat.Options{}, withChildren(main, nil)).Findings()
+		if len(found) != 1 || len(found[0].Edits.All()) != 1 || found[0].Edits.All()[0].Text != want {
+			t.Errorf("found %+v, want one edit to %q", found, want)
 		}
 	}
 }

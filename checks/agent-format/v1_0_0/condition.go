@@ -2,7 +2,9 @@ package agentformat
 
 import (
 	"iter"
+	"strconv"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
@@ -88,8 +90,12 @@ func (j judge) compare(operand, key tree.Node, types schema.Types) bool {
 	if kind == tree.Null || kind >= tree.Array || types&schema.TypeNamed(kind.String()) != 0 {
 		return true
 	}
+	written := prose.Clip(operand.Scalar(), 40)
+	if kind == tree.String {
+		written = strconv.Quote(written)
+	}
 	j.out.Report(ruleTypeMismatch.WithFix("Compare it with a value of type %s, or correct the interface.", types), operand,
-		"%s is of type %s, but is compared with %s", key.Text(), types, describe(operand))
+		"%s is of type %s, but is compared with the %s %s", key.Text(), types, kind, written)
 	return false
 }
 

@@ -1,11 +1,9 @@
 package agentformat
 
 import (
-	"net/url"
-	"strings"
 	"sync"
 
-	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/shape"
 )
 
 // The standard's execution policies.
@@ -23,178 +21,157 @@ var (
 	outputStrategies = []string{"last", "merge", "first"}
 )
 
+// sections returns the top-level fields.
+func sections() []string {
+	return []string{"schema_version", "metadata", "interface", "memory", "constraints", "action_space", "execution_policy"}
+}
+
 // format returns the structure of an Agent Format 1.0 file.
-var format = sync.OnceValue(func() *form {
-	schema := mapping(optional("type", choice("object", "string", "number", "integer", "boolean", "array")))
-	schema.want, schema.others = "a JSON Schema", keysFree
+var format = sync.OnceValue(func() shape.Shape {
+	jsonSchema := mapping(optional("type", shape.Enum("object", "string", "number", "integer", "boolean", "array"))).
+		Called("a JSON Schema").Allowing(shape.Misspelt, shape.Unknown).Advising(adviseOnSchema)
 	return mapping(
-		required("schema_version", spelled(isVersion, `three numbers, such as "1.0.0"`)),
-		required("metadata", metadataForm()),
-		required("interface", mapping(required("input", schema), required("output", schema))),
-		optional("memory", mapping(optional("required", boolean()))),
-		optional("constraints", constraintsForm()),
-		optional("action_space", actionSpaceForm()),
-		required("execution_policy", policyForm()),
-	)
+		required("schema_version", shape.Matching(`three numbers, such as "1.0.0"`, isVersion)),
+		required("metadata", metadataShape()),
+		required("interface", mapping(required("input", jsonSchema), required("output", jsonSchema))),
+		optional("memory", mapping(optional("required", shape.Bool()))),
+		optional("constraints", constraintsShape()),
+		optional("action_space", actionSpaceShape()),
+		required("execution_policy", policyShape()),
+	).
+		Raising(ruleMissingField, shape.Missing).
+		Raising(ruleWrongType, shape.WrongType, shape.Null).
+		Raising(ruleEmptyValue, shape.Empty).
+		Raising(ruleOutOfRange, shape.OutOfRange).
+		Raising(ruleUnknownChoice, shape.NotAChoice).
+		Raising(ruleMalformedValue, shape.Malformed).
+		Raising(ruleOutputChoice, shape.Conflict).
+		Raising(ruleUnknownField, shape.Misspelt, shape.Unknown)
 })
 
-func text() *form     { return ofKind("a string", tree.String) }
-func boolean() *form  { return ofKind("true or false", tree.Bool) }
-func count() *form    { return wholeFrom(0, "a whole number, 0 or more") }
-func positive() *form { return wholeFrom(1, "a whole number, 1 or more") }
+// Short names, so that the tables read as the standard does.
+var (
+	mapping, required, optional = shape.Object, shape.Required, shape.Optional
 
-func dottedName() *form {
-	return spelled(isDottedName, "lower-case letters, digits, dots, _ and -, starting with a letter or digit")
-}
+	text, filled    = shape.String(), shape.String().NonEmpty()
+	count, positive = shape.Whole(0), shape.Whole(1)
+	dottedName      = shape.Matching("lower-case letters, digits, dots, _ and -, starting with a letter or digit", isDottedName)
+)
 
-func metadataForm() *form {
+func metadataShape() shape.Shape {
 	return mapping(
-		required("id", spelled(isAgentID, "lower-case letters, digits, _ and -, starting with a letter or digit")),
-		required("name", text().filled()),
-		required("version", text().filled()),
-		required("description", text().filled()),
-		optional("authors", listOf(text())),
-		optional("license", text()),
-		optional("labels", mapOf(text())),
-		optional("annotations", mapOf(text())),
-		optional("homepage", spelled(isURI, "a whole URL, such as https://example.com")),
-		optional("data_classification", text()),
-		optional("namespace", dottedName()),
+		required("id", shape.Matching("lower-case letters, digits, _ and -, starting with a letter or digit", isAgentID)),
+		required("name", filled),
+		required("version", filled),
+		required("description", filled),
+		optional("authors", shape.List(text)),
+		optional("license", text),
+		optional("labels", shape.Map(text)),
+		optional("annotations", shape.Map(text)),
+		optional("homepage", shape.Matching("a whole URL, such as https://example.com", isURI)),
+		optional("data_classification", text),
+		optional("namespace", dottedName),
 	)
 }
 
-func constraintsForm() *form {
+func constraintsShape() shape.Shape {
 	return mapping(
-		optional("tighten_only_invariant", boolean()),
-		optional("budget", mapping(optional("max_token_usage", count()), optional("max_duration_seconds", positive()))),
+		optional("tighten_only_invariant", shape.Bool()),
+		optional("budget", mapping(optional("max_token_usage", count), optional("max_duration_seconds", positive))),
 		optional("limits", mapping(
-			optional("max_llm_calls", count()), optional("max_tool_calls", count()), optional("max_delegation_depth", count()),
+			optional("max_llm_calls", count), optional("max_tool_calls", count), optional("max_delegation_depth", count),
 		)),
-		optional("governance_policies", listOf(mapping(
-			required("policy_ref", dottedName()), optional("required", boolean()), optional("description", text()),
+		optional("governance_policies", shape.List(mapping(
+			required("policy_ref", dottedName), optional("required", shape.Bool()), optional("description", text),
 		))),
 	)
 }
 
-func actionSpaceForm() *form {
-	approval := optional("approval", mapping(
-		optional("message_template", text()), optional("condition", conditionForm()),
-	).or("true, false or a mapping", tree.Bool))
-	entries := func(own ...field) *form {
-		alias := required("alias", spelled(isIdentifier, "letters, digits and _, not starting with a digit"))
-		return listOf(mapping(append([]field{alias, optional("description", text()), approval}, own...)...))
+func actionSpaceShape() shape.Shape {
+	approval := optional("approval", shape.Either(shape.Bool(), mapping(
+		optional("message_template", text), optional("condition", conditionShape()),
+	)).Called("true, false or a mapping"))
+	entries := func(own ...shape.Member) shape.Shape {
+		alias := required("alias", shape.Matching("letters, digits and _, not starting with a digit", isIdentifier))
+		return shape.List(mapping(append([]shape.Member{alias, optional("description", text), approval}, own...)...))
 	}
-	allowList := func(key string) *form {
-		return listOf(mapping(required(key, text().filled()), approval).or("a name, or a mapping with "+key, tree.String).filled())
+	allowList := func(of, key string) shape.Member {
+		entry := shape.Either(text, mapping(required(key, filled), approval)).Called("a name, or a mapping with " + key).NonEmpty()
+		return optional("allowed_"+of, shape.List(entry)).MistakenAs("allow_" + of)
 	}
 	return mapping(
-		optional("local_tools", entries(optional("name", text()))),
-		optional("mcp_servers", entries(optional("server_ref", text()), optional("allowed_tools", allowList("name")))),
+		optional("local_tools", entries(optional("name", text))),
+		optional("mcp_servers", entries(optional("server_ref", text), allowList("tools", "name"))),
 		optional("local_agents", entries(
-			required("source", text().filled()),
-			optional("source_type", text()),
-			optional("memory_scope_strategy", choice("inherit", "isolated", "none")),
+			required("source", filled),
+			optional("source_type", text),
+			optional("memory_scope_strategy", shape.Enum("inherit", "isolated", "none")),
 		)),
 		optional("remote_agents", entries(
-			optional("input_modes", listOf(text())),
-			optional("output_modes", listOf(text())),
-			optional("allowed_skills", allowList("id")),
+			optional("input_modes", shape.List(text)),
+			optional("output_modes", shape.List(text)),
+			allowList("skills", "id"),
 		)),
 	)
 }
 
-func conditionForm() *form {
-	number := ofKind("a number", tree.Number)
-	scalar := ofKind("a string, number or boolean", tree.String, tree.Number, tree.Bool)
-	matcher := mapping(
+func conditionShape() shape.Shape {
+	number := shape.Number()
+	scalar := shape.Either(text, number, shape.Bool()).Called("a string, number or boolean")
+	operators := mapping(
 		optional("gt", number), optional("gte", number), optional("lt", number), optional("lte", number),
-		optional("ne", scalar), optional("pattern", text()), optional("in", listOf(scalar)), optional("not_in", listOf(scalar)),
-	).or("a string, number or boolean, or an operator such as {in: [a, b]}", scalar.kinds...)
-	matcher.others = keysRefused
-
-	group := mapping(optional("args_match", mapOf(matcher)))
-	condition := group.or("a mapping with args_match, or a list of them", tree.Array).filled()
-	condition.item = group
-	return condition
+		optional("ne", scalar), optional("pattern", text), optional("in", shape.List(scalar)), optional("not_in", shape.List(scalar)),
+	).Raising(ruleUnknownOperator, shape.Misspelt, shape.Unknown).Advising(adviseOnOperator)
+	matcher := shape.Either(operators, scalar).Called("a string, number or boolean, or an operator such as {in: [a, b]}")
+	group := mapping(optional("args_match", shape.Map(matcher))).Advising(adviseOnGroup)
+	return shape.Either(group, shape.List(group)).Called("a mapping with args_match, or a list of them").NonEmpty()
 }
 
-func policyForm() *form {
-	with := func(config *form) *form { return mapping(required("id", text().filled()), required("config", config)) }
-	standard := map[string]*form{}
-	for id, config := range configForms() {
-		standard[id] = with(config)
+func policyShape() shape.Shape {
+	with := func(config shape.Shape) shape.Shape {
+		return mapping(required("id", filled), required("config", config))
 	}
-	policy := with(mapOf(nil))
-	policy.variant = func(n tree.Node) *form { return standard[n.Get("id").Text()] }
+	policy := with(shape.Map(shape.Any()))
+	for id, config := range configShapes() {
+		policy = policy.When("id", id, with(config))
+	}
 	return policy
 }
 
-// configForms returns the config of each standard policy.
-func configForms() map[string]*form {
-	agent, paths := required("agent", text().filled()), mapOf(text())
-	steps := listOf(mapping(agent, optional("input_mapping", paths))).filled()
+// configShapes returns the config of each standard policy.
+func configShapes() map[string]shape.Shape {
+	agent, paths := required("agent", filled), shape.Map(text)
+	steps := shape.List(mapping(agent, optional("input_mapping", paths))).NonEmpty()
 
 	source := mapping(
-		optional("agent", text()), optional("strategy", choice(outputStrategies...)),
-		optional("custom_transform", text()), optional("description", text()),
-	).or("an alias, a strategy or a mapping", tree.String).filled()
-	source.exactlyOne = []string{"agent", "strategy", "custom_transform"}
-	outputFrom := optional("output_from", source)
+		optional("agent", text), optional("strategy", shape.Enum(outputStrategies...)),
+		optional("custom_transform", text), optional("description", text),
+	).ExactlyOne("agent", "strategy", "custom_transform")
+	outputFrom := optional("output_from", shape.Either(text, source).Called("an alias, a strategy or a mapping").NonEmpty())
 
-	return map[string]*form{
+	return map[string]shape.Shape{
 		policyReact: mapping(
-			required("instructions", text().filled()),
-			required("model", text().filled()),
-			optional("provider", text()),
-			optional("temperature", between(0, 2, "a number from 0 to 2")),
-			optional("top_p", between(0, 1, "a number from 0 to 1")),
-			optional("top_k", positive()),
-			optional("max_output_tokens", positive()),
-			optional("max_steps", positive()),
-			optional("stop_sequences", listOf(text())),
-			optional("tool_choice", choice("auto", "required", "none")),
-			optional("user_prompt_template", text()),
+			required("instructions", filled),
+			required("model", filled),
+			optional("provider", text),
+			optional("temperature", shape.Between(0, 2)),
+			optional("top_p", shape.Between(0, 1)),
+			optional("top_k", positive),
+			optional("max_output_tokens", positive),
+			optional("max_steps", positive),
+			optional("stop_sequences", shape.List(text)),
+			optional("tool_choice", shape.Enum("auto", "required", "none")),
+			optional("user_prompt_template", text),
 		),
-		policySequential: mapping(required("steps", steps), outputFrom),
-		policyParallel:   mapping(required("agents", steps), outputFrom),
+		policySequential: mapping(required("steps", steps).MistakenAs("agents"), outputFrom),
+		policyParallel:   mapping(required("agents", steps).MistakenAs("steps"), outputFrom),
 		policyLoop: mapping(
-			required("steps", steps), optional("max_iterations", positive()), optional("exit_condition", conditionForm()), outputFrom,
+			required("steps", steps).MistakenAs("agents"), optional("max_iterations", positive), optional("exit_condition", conditionShape()), outputFrom,
 		),
-		policyBatch: mapping(agent, required("input_mapping", paths), optional("max_batch_count", count())),
+		policyBatch: mapping(agent, required("input_mapping", paths), optional("max_batch_count", count)),
 		policyConditional: mapping(
-			required("routes", listOf(mapping(required("when", conditionForm()), agent, optional("input_mapping", paths))).filled()),
-			optional("default_agent", text()),
+			required("routes", shape.List(mapping(required("when", conditionShape()), agent, optional("input_mapping", paths))).NonEmpty()),
+			optional("default_agent", text),
 		),
 	}
-}
-
-const (
-	digits = "0123456789"
-	lower  = "abcdefghijklmnopqrstuvwxyz"
-	upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-)
-
-// madeOf reports whether s is one character of first, then any of first or later.
-func madeOf(s, first, later string) bool {
-	for i, r := range s {
-		if !strings.ContainsRune(first, r) && (i == 0 || !strings.ContainsRune(later, r)) {
-			return false
-		}
-	}
-	return s != ""
-}
-
-func isIdentifier(s string) bool { return madeOf(s, lower+upper+"_", digits) }
-func isAgentID(s string) bool    { return madeOf(s, lower+digits, "_-") }
-func isDottedName(s string) bool { return madeOf(s, lower+digits, "_-.") }
-func isDigits(s string) bool     { return madeOf(s, digits, "") }
-
-func isVersion(s string) bool {
-	parts := strings.SplitN(s, ".", 3)
-	return len(parts) == 3 && isDigits(parts[0]) && isDigits(parts[1]) && isDigits(parts[2])
-}
-
-func isURI(s string) bool {
-	u, err := url.Parse(s)
-	return err == nil && u.Scheme != "" && !strings.Contains(s, `\`)
 }

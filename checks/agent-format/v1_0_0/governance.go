@@ -15,6 +15,9 @@ func (r *run) resolveGovernance(ctx context.Context, _ *check.Target, out *check
 	out.Record(found)
 	exists := map[string]bool{}
 	for _, a := range r.agents {
+		if a.judged {
+			continue
+		}
 		for _, entry := range a.root.Find("/constraints/governance_policies").Items() {
 			at := entry.Get("policy_ref")
 			ref := at.Text()

@@ -1,6 +1,7 @@
 package agentformat
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/agentready/agentready/check"
@@ -18,21 +19,22 @@ func (r *run) validateInterface(ctx context.Context, target *check.Target, out *
 		r.schemas.Embed(a.root.Find("/interface/input"))
 		r.schemas.Embed(a.root.Find("/interface/output"))
 	}
-	err := r.each(ctx, out, func(j judge) {
+	for i := 0; i < len(r.agents) && ctx.Err() == nil; i++ { // a parent needs those that are judged already, too
+		j := judge{r, r.agents[i], out}
 		j.input = j.interfaceSchema(j.root.Find("/interface/input"))
 		j.output = j.interfaceSchema(j.root.Find("/interface/output"))
 		j.required = j.input.Required()
-	})
-	if err != nil {
-		return err
 	}
-	return r.schemas.Err()
+	return cmp.Or(context.Cause(ctx), r.schemas.Err())
 }
 
 // interfaceSchema reports the defects of a schema, and returns what it says.
 func (j judge) interfaceSchema(root tree.Node) schema.Shape {
 	if root.Kind() != tree.Object {
 		return schema.Shape{}
+	}
+	if j.judged {
+		return j.schemas.Shape(root)
 	}
 	for _, problem := range j.schemas.Lint(root, schema.Plain).Problems {
 		if problem.At == root.Get("type") || isItemOf(root.Get("type"), problem.At) {

@@ -47,13 +47,15 @@ func (l *limits) tighten(other limits) {
 // returns the limits in effect for each agent.
 func (g graph) tightenOnly(out *check.Outcome) map[*agent]limits {
 	imposed, effective := map[*agent]limits{}, map[*agent]limits{}
+	judged := map[tree.Node]bool{} // the files whose bounds an earlier report has applied
 	for _, a := range slices.Backward(g.bottomUp) {
+		judged[a.root] = a.judged
 		var own limits
 		for i, pointer := range limitPointers {
 			own[i] = a.limit(pointer)
-			if bound := imposed[a][i]; bound.Exists() && numberOf(own[i]) > numberOf(bound) {
+			if bound := imposed[a][i]; bound.Exists() && numberOf(own[i]) > numberOf(bound) && !judged[bound.Root()] {
 				out.Report(ruleLoosenedLimit.WithFix("Lower it to %s or less, or remove it to inherit the limit.", bound.Scalar()), own[i],
-					"%s is %s, above the %s that %s allows its sub-agents", subject(own[i]), own[i].Scalar(), bound.Scalar(), bound.Resource())
+					"%s is %s, above the %s that %s allows its sub-agents", own[i].Key().Text(), own[i].Scalar(), bound.Scalar(), bound.Resource())
 			}
 		}
 		own.tighten(imposed[a])
@@ -85,10 +87,16 @@ func (g graph) delegationDepth(out *check.Outcome) (depth int) {
 			}
 		}
 		depths[a] = depth
-		if most := a.limit(depthLimit); most.Exists() && float64(depth) > numberOf(most) {
+		if most := a.limit(depthLimit); most.Exists() && !a.judged && float64(depth) > numberOf(most) {
 			out.Report(ruleTooDeep.WithFix("Raise it to %d, or flatten the tree.", depth), most,
 				"max_delegation_depth is %s, but sub-agents nest %d deep through %q", most.Scalar(), depth, deepest.alias)
 		}
 	}
 	return depth
+}
+
+// numberOf returns an infinity for a number beyond the range of float64.
+func numberOf(n tree.Node) float64 {
+	v, _ := n.Float()
+	return v
 }

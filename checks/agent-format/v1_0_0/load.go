@@ -56,10 +56,16 @@ func (s *subAgent) sourceType() string {
 	return "file"
 }
 
+// relativeSource returns the path that s gives, if it names a file that can be followed.
+func (s *subAgent) relativeSource() (string, bool) {
+	source := strings.ReplaceAll(s.source().Text(), `\`, "/")
+	return source, s.sourceType() == "file" && source != "" && isRelative(source)
+}
+
 // resolve returns the path of the file that s names in doc, if it names one.
 func (s *subAgent) resolve(doc *check.Document) (string, bool) {
-	source := strings.ReplaceAll(s.source().Text(), `\`, "/")
-	if s.sourceType() != "file" || source == "" || !isRelative(source) {
+	source, ok := s.relativeSource()
+	if !ok {
 		return "", false
 	}
 	// A source is a path, not a URL, so % and # in it are ordinary characters.

@@ -2,6 +2,7 @@ package agentformat
 
 import (
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
@@ -28,7 +29,11 @@ func (j judge) inputMapping(mapping tree.Node, sub *subAgent, in scope) {
 		case answer == schema.Undeclared:
 			rule := ruleUnknownInputField
 			if nearest, ok := j.names.Find(name, callee.input.Names()); ok {
-				meant[nearest], rule = true, rule.WithFix("Did you mean %q?", nearest)
+				at := value.Key()
+				if meant[nearest] || mapping.Get(nearest).Exists() { // an edit would repeat a key
+					at = tree.Node{}
+				}
+				meant[nearest], rule = true, shape.Suggest(rule, &j.names, at, name, callee.input.Names())
 			}
 			j.out.Report(rule, value.Key(), "the input of %q declares no field %q", sub.alias, name)
 		case source.Types()&field.Types() == 0:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
@@ -60,6 +61,9 @@ func (j judge) otherPolicy(at tree.Node) {
 	}
 	if name != "" {
 		rule = rule.WithFix("Did you mean %q?", "agf."+name)
+	}
+	if name != "" && rule.ID == ruleUnknownPolicy.ID {
+		rule = shape.Suggest(rule, &j.names, at, id, slices.Values([]string{"agf." + name}))
 	}
 	j.out.Report(rule, at, message, id)
 }

@@ -19,15 +19,21 @@ func (r *run) readFiles(ctx context.Context, target *check.Target, out *check.Ou
 	if files[0].unread() {
 		return files[0].err
 	}
-	for _, f := range files {
+	r.files = files
+	for i, f := range files {
 		if f.agent != nil {
 			r.agents = append(r.agents, f.agent)
+		}
+		switch f.judged = i > 0 && r.opts.Ledger.reportOn(f.path) != ""; {
+		case f.judged:
+		case f.agent != nil:
 			judgeYAML(out, f.root)
-		} else if !f.unread() { // that is for the tree's step, where the reference is
+		case !f.unread(): // that is for the tree's step, where the reference is
 			explainUnusable(out, f)
 		}
 	}
 	if files[0].agent == nil {
+		r.opts.Ledger.enter(files)
 		out.Stop()
 	}
 	return nil

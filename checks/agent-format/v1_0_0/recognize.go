@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/agentready/agentready/check/tree"
 )
@@ -23,7 +24,7 @@ func (validator) Recognize(text []byte) bool {
 // isAgent tells an agent, however incomplete, from an unrelated document.
 func isAgent(root tree.Node) bool {
 	for name := range root.Names() {
-		if format().field(name) == nil {
+		if !slices.Contains(sections(), name) {
 			return namesAgent(root.Names())
 		}
 	}

@@ -103,7 +103,7 @@ var (
 	}
 	ruleNewerVersion = check.Rule{
 		ID: "newer-version", Step: stepStructure, Severity: evidence.SeverityWarn,
-		Summary: "The file declares a later 1.x version than 1.0.",
+		Summary: "The file declares a later 1.x version than 1.0, or has an operator or a value that only such a version could have.",
 		Fix:     `Declare "1.0.0", unless the file needs something from the later version.`,
 		Clause:  ours + "a minor release only adds, so the file is checked as 1.0.",
 	}
@@ -370,6 +370,11 @@ var (
 		Summary: "A sub-agent comes from a registry, a database or another runtime source.",
 		Clause:  standard + "schema, source_type. The runtime resolves it.",
 	}
+	ruleJudgedEarlier = check.Rule{
+		ID: "judged-earlier", Step: stepTree, Severity: evidence.SeverityInfo,
+		Summary: "A sub-agent is shared with an agent that came earlier in the folder, whose report has its defects.",
+		Clause:  ours + "a defect is reported once in a run.",
+	}
 	ruleTooDeep = check.Rule{
 		ID: "delegation-too-deep", Step: stepTree, Severity: evidence.SeverityWarn,
 		Summary: "Sub-agents nest deeper than max_delegation_depth allows.",
@@ -412,8 +417,8 @@ func rules(opts Options) []check.Rule {
 		ruleMalformedPath, ruleParentOutput, ruleIterationOutsideBatch, ruleUnknownPathField, ruleTypeMismatch, ruleEmptyCondition,
 		ruleImpossibleCondition, ruleSeveralOperators, ruleMalformedPattern, rulePatternUnchecked, ruleMalformedTemplate,
 		ruleMissingGovernance, ruleMissingAdvisory, ruleGovernanceUnverified,
-		ruleMissingSubAgent, ruleCycle, ruleSourceNotRelative, ruleSourceBackslash, ruleSourceUnresolved, ruleTooDeep,
-		ruleLoosenedLimit, ruleMemoryDenied,
+		ruleMissingSubAgent, ruleCycle, ruleSourceNotRelative, ruleSourceBackslash, ruleSourceUnresolved, ruleJudgedEarlier,
+		ruleTooDeep, ruleLoosenedLimit, ruleMemoryDenied,
 	}
 }
 

@@ -50,7 +50,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestCasesCoverEveryRule(t *testing.T) {
-	fired := map[string]bool{}
+	fired := map[string]bool{"judged-earlier": true} // by TestLedgerJudgesEachFileOnce
 	for _, c := range allCases() {
 		for _, finding := range c.findings() {
 			id, _, _ := strings.Cut(finding, " ")

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
@@ -80,8 +81,7 @@ func (j judge) declared(at tree.Node, alias string, keywords ...string) *subAgen
 			"%q is in %s, not in local_agents", alias, list)
 		return nil
 	}
-	fix := j.names.Hint(alias, j.aliases(keywords...), ruleUndeclaredAgent.Fix)
-	j.out.Report(ruleUndeclaredAgent.WithFix("%s", fix), at, "%q is not an alias in action_space.local_agents", alias)
+	j.out.Report(shape.Suggest(ruleUndeclaredAgent, &j.names, at, alias, j.aliases(keywords...)), at, "%q is not an alias in action_space.local_agents", alias)
 	return nil
 }
 
@@ -93,11 +93,11 @@ func (j judge) follow(at tree.Node, p pathExpr) schema.Shape {
 			return schema.Shape{}
 		}
 	}
-	shape := source.input
+	side := source.input
 	if p.output {
-		shape = source.output
+		side = source.output
 	}
-	found, miss := descend(shape, p.fields)
+	found, miss := descend(side, p.fields)
 	if miss != nil {
 		j.reportMiss(ruleUnknownPathField, at, p.prefix(miss.depth), miss)
 	}
@@ -112,19 +112,19 @@ type miss struct {
 	answer schema.Answer
 }
 
-// descend follows fields, each a name or [], as far as shape says anything.
-func descend(shape schema.Shape, fields []string) (schema.Shape, *miss) {
+// descend follows fields, each a name or [], as far as s says anything.
+func descend(s schema.Shape, fields []string) (schema.Shape, *miss) {
 	for depth, name := range fields {
-		inner, answer := shape.Field(name)
+		inner, answer := s.Field(name)
 		if name == eachItem {
-			inner, answer = shape.Item()
+			inner, answer = s.Item()
 		}
 		if answer == schema.Undeclared || answer == schema.WrongType {
-			return schema.Shape{}, &miss{depth, name, shape, answer}
+			return schema.Shape{}, &miss{depth, name, s, answer}
 		}
-		shape = inner
+		s = inner
 	}
-	return shape, nil
+	return s, nil
 }
 
 // reportMiss reports a field that holder, such as "draft.output", lacks.

@@ -2,130 +2,98 @@ package agentformat
 
 import (
 	"context"
-	"math"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 func (r *run) validateStructure(ctx context.Context, _ *check.Target, out *check.Outcome) error {
 	out.Record(r.agents[0].identity())
 	return r.each(ctx, out, func(j judge) {
-		j.conform(j.root, format())
+		for d := range format().Defects(ctx, j.root) {
+			j.hasUnknown = j.hasUnknown || isUnknownField(d)
+			j.defect(d)
+		}
 		j.versions()
 	})
 }
 
-// conform holds n to f. It recurses only as deep as the format does.
-func (j judge) conform(n tree.Node, f *form) {
-	switch kind := n.Kind(); {
-	case !f.allows(kind):
-		j.out.Report(ruleWrongType.WithFix("%s", retype(n, f)), n, "%s is %s, not %s", subject(n), describe(n), f.want)
-	case f.nonEmpty && (kind == tree.String && n.Text() == "" || kind == tree.Array && n.Len() == 0):
-		j.out.Report(ruleEmptyValue, n, "%s is empty", subject(n))
-	case kind == tree.String:
-		j.conformString(n, f)
-	case kind == tree.Number:
-		if v := numberOf(n); v < f.least || v > f.most || f.whole && v != math.Trunc(v) {
-			j.out.Report(ruleOutOfRange.WithFix("Make it %s.", f.want), n, "%s is %s, not %s", subject(n), n.Scalar(), f.want)
-		}
-	case kind == tree.Array:
-		for _, item := range n.Items() {
-			j.conform(item, f.item)
-		}
-	case kind == tree.Object:
-		j.conformMapping(n, f)
+func (j judge) defect(d shape.Defect) {
+	operator := d.Rule.ID == ruleUnknownOperator.ID
+	switch {
+	case d.Rule.ID == ruleUnknownField.ID: // for the next step
+	case (operator || d.Fault == shape.NotAChoice) && versionOf(j.root).newer():
+		rule := ruleNewerVersion.WithFix("Make sure that the later version has it. If not: %s", d.Rule.Fix)
+		j.out.Report(rule, d.At, "%q is not in Agent Format 1.0, so it is not checked", d.At.Text())
+	case operator:
+		j.out.Report(d.Rule, d.At, "%q is not a match operator", d.At.Text())
+	default:
+		d.Report(j.out)
 	}
 }
 
-// numberOf returns an infinity for a number beyond the range of float64.
-func numberOf(n tree.Node) float64 {
-	v, _ := n.Float()
-	return v
+// isUnknownField is also true of a key that is a required field, misspelt.
+func isUnknownField(d shape.Defect) bool {
+	return d.Rule.ID == ruleUnknownField.ID || d.Fault == shape.Missing && d.Nearest != ""
 }
 
-func (j judge) conformString(n tree.Node, f *form) {
-	switch value := n.Text(); {
-	case f.choices != nil && !slices.Contains(f.choices, value):
-		fix := j.names.Hint(value, slices.Values(f.choices), "Use "+f.want+".")
-		j.out.Report(ruleUnknownChoice.WithFix("%s", fix), n, "%s is %q, not %s", subject(n), value, f.want)
-	case f.spelling != nil && !f.spelling.matches(value):
-		j.out.Report(ruleMalformedValue.WithFix("%s", f.spelling.repair(value)), n, "%s %q is not %s", subject(n), value, f.spelling.want)
-	}
-}
-
-func (j judge) conformMapping(n tree.Node, f *form) {
-	if f.variant != nil {
-		if variant := f.variant(n); variant != nil {
-			f = variant
+// findUnknownFields walks a file again, which is cheaper than keeping its defects.
+func (r *run) findUnknownFields(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	found := &UnknownFields{Strict: r.opts.Strict}
+	out.Record(found)
+	return r.each(ctx, out, func(j judge) {
+		if !j.hasUnknown {
+			return
 		}
-	}
-	var misspelt []string // the missing fields that a key was meant to be
-	for name, value := range members(n) {
-		switch known := f.field(name); {
-		case known != nil:
-			j.conform(value, known.form)
-		case f.value != nil:
-			j.conform(value, f.value)
-		case f.others == keysRefused:
-			j.unknownOperator(value.Key(), f)
-		case f.others == keysUnknown:
-			u := unknownField{key: value.Key(), in: f, nearest: j.nearestField(name, n, f)}
-			if u.reported = f.needs(n, u.nearest) && !slices.Contains(misspelt, u.nearest); u.reported {
-				misspelt = append(misspelt, u.nearest)
-				j.out.Report(ruleMissingField.WithFix("Rename %q to %q.", name, u.nearest), u.key,
-					"%s has no %s, but has the unknown field %q", subject(n), u.nearest, name)
+		for d := range format().Defects(ctx, j.root) {
+			if !isUnknownField(d) {
+				continue
 			}
-			j.unknown = append(j.unknown, u)
+			if found.FieldCount++; len(found.Fields) < maxListed {
+				found.Fields = append(found.Fields, UnknownField{Name: prose.Name(d.At.Text()), Nearest: d.Nearest, Location: d.At.Locate()})
+			}
+			if d.Fault != shape.Missing {
+				d.Rule.Severity, d.Rule.Fix = unknownFieldRule(r.opts).Severity, adviseOnField(d)
+				d.Report(out)
+			}
 		}
-	}
-	for _, field := range f.fields {
-		if field.required && !n.Get(field.name).Exists() && !slices.Contains(misspelt, field.name) {
-			j.out.Report(ruleMissingField.WithFix("Add %s: %s.", field.name, field.form.outline()), n, "%s has no %s", subject(n), field.name)
-		}
-	}
-	if set := f.exclusiveSet(n); len(set) > 1 {
-		j.out.Report(ruleOutputChoice, n, "%s sets %s, which exclude each other", subject(n), strings.Join(set, " and "))
-	} else if f.exactlyOne != nil && set == nil && misspelt == nil {
-		j.out.Report(ruleOutputChoice, n, "%s sets none of %s", subject(n), orList(f.exactlyOne))
-	}
+	})
 }
 
-// nearestField returns the field that an unknown key of object may stand for, or "".
-func (j judge) nearestField(name string, object tree.Node, f *form) string {
-	switch { // agf.parallel has its own word for the list of steps
-	case name == "steps" && f.needs(object, "agents"):
-		return "agents"
-	case name == "agents" && f.needs(object, "steps"):
-		return "steps"
+func adviseOnField(d shape.Defect) string {
+	switch name := d.At.Text(); {
+	case strings.HasPrefix(name, "allow_") && strings.HasPrefix(d.Nearest, "allowed_"):
+		return fmt.Sprintf("Rename it to %q. The standard dropped the old name, so this allow-list restricts nothing.", d.Nearest)
+	case strings.HasPrefix(name, "x-") && d.Fault == shape.Unknown:
+		return "The standard has no extension fields. Move the data to metadata.annotations, or remove it."
 	}
-	nearest, _ := j.names.Find(name, f.absentFrom(object))
-	return nearest
+	return d.Rule.Fix
 }
 
-// needs reports whether object is invalid for lack of the field name.
-func (f *form) needs(object tree.Node, name string) bool {
-	field := f.field(name)
-	return field != nil && !object.Get(name).Exists() &&
-		(field.required || slices.Contains(f.exactlyOne, name) && f.exclusiveSet(object) == nil)
+func adviseOnSchema(d shape.Defect) string {
+	if schema.TypeNamed(d.At.Text()) == 0 {
+		return ""
+	}
+	return "Write {type: " + d.At.Text() + "}."
 }
 
-// exclusiveSet returns those of f.exactlyOne that object sets.
-func (f *form) exclusiveSet(object tree.Node) (set []string) {
-	for _, name := range f.exactlyOne {
-		if object.Get(name).Exists() {
-			set = append(set, name)
-		}
+func adviseOnGroup(d shape.Defect) string {
+	if d.Fault != shape.Unknown || d.Nearest != "" {
+		return ""
 	}
-	return set
+	return "Put it under args_match. Without that, the condition always matches."
 }
 
-func (j judge) unknownOperator(key tree.Node, f *form) {
-	fix := "To test for equality, write the value itself in place of the mapping."
-	if name := key.Text(); name != "eq" && name != "equals" && name != "==" {
-		fix = "Use " + orList(f.fieldNames()) + "."
+func adviseOnOperator(d shape.Defect) string {
+	switch name := d.At.Text(); {
+	case name == "eq" || name == "equals" || name == "==":
+		return "To test for equality, write the value itself in place of the mapping."
+	case d.Fault == shape.Unknown:
+		return ruleUnknownOperator.Fix
 	}
-	j.out.Report(ruleUnknownOperator.WithFix("%s", fix), key, "%q is not a match operator", key.Text())
+	return ""
 }

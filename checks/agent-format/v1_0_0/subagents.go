@@ -29,7 +29,11 @@ func (r *run) validateTree(ctx context.Context, _ *check.Target, out *check.Outc
 			}
 		}
 	})
-	return cmp.Or(err, r.unreadSubAgents())
+	if err != nil {
+		return err
+	}
+	r.opts.Ledger.enter(r.files)
+	return r.unreadSubAgents()
 }
 
 func (j judge) source(sub *subAgent) {
@@ -45,6 +49,9 @@ func (j judge) source(sub *subAgent) {
 		j.out.Report(ruleMissingSubAgent, at, "sub-agent %q has no definition: there is no file %s", sub.alias, sub.file.path)
 	case strings.Contains(source, `\`):
 		j.out.Report(ruleSourceBackslash, at, "the source of sub-agent %q has a backslash, which separates folders only on Windows", sub.alias)
+	}
+	if sub.file != nil && sub.file.judged {
+		j.out.Report(ruleJudgedEarlier, at, "sub-agent %q is judged in the report on %s", sub.alias, j.opts.Ledger.reportOn(sub.file.path))
 	}
 }
 
@@ -90,7 +97,7 @@ func (g graph) memoryScopes(out *check.Outcome) {
 			needs, strategy := needer[g.child(sub)], sub.entry.Get("memory_scope_strategy")
 			switch {
 			case needs == nil:
-			case strategy.Text() == "none":
+			case strategy.Text() == "none" && !a.judged:
 				out.Report(ruleMemoryDenied, strategy, "sub-agent %q gets no memory, but %s requires it", sub.alias, needs.path)
 			case !strategy.Exists() || strategy.Text() == "inherit":
 				needer[a] = cmp.Or(needer[a], needs)

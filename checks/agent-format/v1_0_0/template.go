@@ -61,7 +61,7 @@ func splitTag(tag string) (sigil byte, name string) {
 func (j judge) template(at tree.Node) []string {
 	names, fault := parseTemplate(at.Text())
 	if fault != "" {
-		j.out.Report(ruleMalformedTemplate, at, "in %s, %s", subject(at), fault)
+		j.out.Report(ruleMalformedTemplate, at, "in %s, %s", at.Key().Text(), fault)
 		return nil
 	}
 	return names

@@ -1,0 +1,132 @@
+package agentformat
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch"
+)
+
+// A Ledger lets the reports on the files of one folder judge each file once. Give
+// it to the check in [Options], and validate what [Ledger.Pending] yields. The
+// zero Ledger is ready. It serves one folder at a time, and has no effect at
+// other times.
+type Ledger struct {
+	mu      sync.Mutex
+	current string            // the name that was yielded last
+	prefix  string            // what reports put before a name
+	reports map[string]string // for each path that is judged, the target of its report
+}
+
+// Pending yields the names in fsys that need a report of their own. Validate each
+// before taking the next. An agent comes before its sub-agents, and a file is left
+// out once a report has judged it, so a chain of agents takes linear time. A
+// sub-agent with several parents is judged in the first one's report. Files of
+// other formats keep their order.
+func (l *Ledger) Pending(ctx context.Context, fsys fs.FS, names []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		l.reset(map[string]string{})
+		defer l.reset(nil)
+		for _, name := range parentsFirst(ctx, fsys, names) {
+			if l.turnTo(name) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Ledger) reset(reports map[string]string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.reports = reports
+}
+
+// turnTo makes name the current file, and reports whether it is still to be judged.
+func (l *Ledger) turnTo(name string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.current = name
+	return l.reports[l.prefix+name] == ""
+}
+
+// reportOn returns the target of the report that has judged a file, or "".
+func (l *Ledger) reportOn(file string) string {
+	if l == nil {
+		return ""
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.reports[file]
+}
+
+// enter notes that the report on the first of files has judged all that it could read.
+func (l *Ledger) enter(files []*file) {
+	if l == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.reports == nil {
+		return
+	}
+	l.prefix = strings.TrimSuffix(files[0].path, l.current)
+	for _, f := range files {
+		if !f.unread() {
+			l.reports[f.path] = cmp.Or(l.reports[f.path], files[0].path)
+		}
+	}
+}
+
+// parentsFirst returns the names that no other refers to, and then the rest, each
+// before those that it leads to unless they are on one cycle. It only chooses an
+// order, so a file that it cannot read may as well refer to nothing.
+func parentsFirst(ctx context.Context, fsys fs.FS, names []string) []string {
+	children, isChild := map[string][]string{}, map[string]bool{}
+	for _, name := range names {
+		children[name] = sourcesOf(ctx, fsys, name)
+		for _, child := range children[name] {
+			isChild[child] = true
+		}
+	}
+	var rest []string
+	var visit func(name string)
+	visit = func(name string) {
+		if sources, unvisited := children[name]; unvisited {
+			delete(children, name)
+			for _, child := range sources {
+				visit(child)
+			}
+			if isChild[name] {
+				rest = append(rest, name)
+			}
+		}
+	}
+	for _, name := range names {
+		visit(name)
+	}
+	slices.Reverse(rest)
+	return append(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isChild[name] }), rest...)
+}
+
+// sourcesOf returns the names of the sub-agent files that a file refers to.
+func sourcesOf(ctx context.Context, fsys fs.FS, name string) (sources []string) {
+	const largest = 4 << 20
+	resp, err := fetch.FS(fsys).Fetch(ctx, fetch.Request{URL: name, MaxBytes: largest})
+	if err != nil {
+		return nil
+	}
+	root, _ := tree.ParseYAML(ctx, resp.Body, tree.Options{})
+	for _, entry := range root.Find("/action_space/local_agents").Items() {
+		if source, ok := (&subAgent{entry: entry}).relativeSource(); ok {
+			sources = append(sources, path.Join(path.Dir(name), source))
+		}
+	}
+	return sources
+}
