@@ -3,12 +3,15 @@ package agentsjson_test
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
 
 var notFound = fetchtest.Reply{Status: http.StatusNotFound}
+
+var likeWildcard = list(`/agentsJson`, `/sources`, `/source = {"id": "ferries", "path": "/openapi.json"}`)
 
 func serve(body string) fetchtest.Routes { return fetchtest.Routes{preferred: fetchtest.JSON(body)} }
 
@@ -36,6 +39,13 @@ var discoveryCases = []ruleCase{
 }
 
 var shapeCases = []ruleCase{
+	{name: "secret in a directory", routes: serve(`{"name": "a", "url": "https://example.com/?api_key=` + madeUp + `"}`), want: list("directory-shape", "secret-exposed /url")},
+	{name: "secret in a foreign file", routes: serve(`{"password": "` + madeUp + `"}`), want: list("foreign-document", "secret-exposed /password")},
+	{name: "$schema is a number", edits: list(`/$schema = 5`), want: list("version-malformed /$schema")},
+	{name: "another version member is an object", edits: slices.Concat(likeWildcard, list(`/schemaVersion = {"a": 1}`)), want: list("wildcard-like", "version-malformed /schemaVersion")},
+	{name: "another version member is newer", edits: slices.Concat(likeWildcard, list(`/spec_version = "99.0.0"`)), want: list("wildcard-like", "version-unsupported")},
+	{name: "another version member is a date", edits: slices.Concat(likeWildcard, list(`/specVersion = "2026-01-31"`)), want: list("wildcard-like")},
+	{name: "a bare version may be the API's", edits: slices.Concat(likeWildcard, list(`/version = "3.0.0"`)), want: list("wildcard-like")},
 	{name: "empty", routes: serve(" \n"), want: list("invalid-json"), says: "empty"},
 	{name: "trailing comma", routes: serve("{\n \"flows\": [],\n}"), want: list("invalid-json :2:13"), says: "trailing comma"},
 	{name: "array", edits: list(" = []"), want: list("root-not-object")},
@@ -95,7 +105,7 @@ var actionCases = []ruleCase{
 	{name: "schema in another file", edits: list(pier+` = {"$ref": "parts/pier.yaml#/Pier"}`, midOrigin+` = "responses.success.piers.0.code"`),
 		routes: fetchtest.Routes{"/parts/pier.yaml": fetchtest.Text("Pier: {properties: {id: {}}}")}, want: list("link-field-undeclared")},
 	{name: "path in another file", edits: list(`api/paths/~1piers = {"$ref": "piers.yaml"}`, `api/paths/~1zoo = {"$ref": "never.yaml"}`),
-		routes: fetchtest.Routes{"/piers.yaml": fetchtest.Text("get: {operationId: findPiers, summary: s, parameters: [{name: name, in: query, schema: {}}], responses: {200: {description: d}}}")}},
+		routes: fetchtest.Routes{"/piers.yaml": fetchtest.Text("get: {operationId: findPiers, summary: Finds piers, parameters: [{name: name, in: query, schema: {}}], responses: {200: {description: d}}}")}},
 	{name: "path in an unreadable file", edits: list(`api/paths/~1piers = {"$ref": "piers.yaml"}`),
 		routes: fetchtest.Routes{"/piers.yaml": {Status: 500}}, want: list("source-unreadable")},
 	{name: "unreadable schema warns once", edits: list(pier+` = {"$ref": "p.json"}`, `api/components/schemas/Sailing = {"$ref": "p.json"}`),

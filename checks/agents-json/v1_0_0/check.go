@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/evidence"
 )
@@ -25,7 +26,8 @@ const ID = "agents-json"
 // Options configures the check. The zero value follows the specification.
 type Options struct {
 	// IfAbsent is the status of a site without the file: [evidence.StatusFail],
-	// [evidence.StatusNotApplicable], or by default [evidence.StatusWarn].
+	// [evidence.StatusNotApplicable], or [evidence.StatusWarn]. By default it warns,
+	// unless the suite makes the check optional.
 	IfAbsent evidence.Status
 }
 
@@ -43,7 +45,7 @@ const (
 	stepSecurity = "security-hygiene"
 )
 
-func (agentsJSON) Meta() check.Meta {
+func (c agentsJSON) Meta() check.Meta {
 	return check.Meta{
 		ID: ID, Version: "1.0.0", Title: "agents.json",
 		Summary:  "Validates a Wildcard-style agents.json against its OpenAPI sources, without running any flow.",
@@ -52,6 +54,7 @@ func (agentsJSON) Meta() check.Meta {
 		Group: "Agent Capability Discovery", GroupID: "agent-capability-discovery",
 		Maturity: "Emerging recommendation", Scope: check.ScopeSite, Weight: 1,
 		Files: []string{"agents.json", "*.agents.json"},
+		Paths: []string{preferredPath, fileName}, Required: c.opts.IfAbsent == evidence.StatusWarn || c.opts.IfAbsent == evidence.StatusFail,
 		Rules: rules, Criteria: criteria,
 	}
 }
@@ -68,18 +71,21 @@ func (c agentsJSON) Steps() []check.Step {
 	}
 }
 
-// Recognize claims any JSON that is not an Agent Format file: whatever else it
-// is, this check can say so.
+// Recognize claims a contract, and broken JSON that has a contract's members.
 func (agentsJSON) Recognize(text []byte) bool {
-	text = bytes.TrimSpace(text)
-	return bytes.Contains(text, []byte(`"agentsJson"`)) ||
-		len(text) > 0 && (text[0] == '{' || text[0] == '[') && !bytes.Contains(text, []byte("execution_policy"))
+	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+	if err == nil {
+		return classify(root).isContract() && !root.Get("arazzo").Exists() && !root.Get("asyncapi").Exists()
+	}
+	has := func(name string) bool { return bytes.Contains(text, []byte(`"`+name+`"`)) }
+	return has("agentsJson") || has("sources") && has("flows")
 }
 
 // A run is what the steps of one run hand on to each other.
 type run struct {
-	opts  Options
-	names prose.Speller
+	opts     Options
+	optional bool // in the suite
+	names    prose.Speller
 
 	doc      *check.Document // from discover
 	contract *contract       // from validateShape

@@ -93,7 +93,7 @@ const (
 // An operation is what an action calls: one from a source, or one defined in place.
 type operation struct {
 	method, path string
-	described    bool
+	description  string
 	io           ports
 
 	source   *source            // nil if it is defined in place

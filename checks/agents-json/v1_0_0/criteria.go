@@ -39,7 +39,7 @@ var criteria = []check.Criterion{
 	{ID: "warning 5", Summary: "No version is declared.", Rules: []string{ruleVersionMissing.ID}},
 	{ID: "warning 6", Summary: "The version is newer than this check knows.", Rules: []string{ruleVersionUnsupported.ID}},
 	{ID: "warning 7", Summary: "Flows say too little to be run.", Rules: []string{ruleActionsWithoutFlows.ID, ruleThinFlow.ID}},
-	{ID: "warning 8", Summary: "Descriptions of actions are weak.", Rules: []string{ruleFlowDescriptionWeak.ID, ruleActionDescriptionMissing.ID}},
+	{ID: "warning 8", Summary: "Descriptions of actions are weak.", Rules: []string{ruleFlowDescriptionWeak.ID, ruleActionDescriptionMissing.ID, ruleActionDescriptionWeak.ID}},
 	{ID: "warning 9", Summary: "A complex action has no example.", Rules: []string{ruleExampleMissing.ID}},
 	{ID: "warning 10", Summary: "Parameters lack descriptions or examples.", Rules: []string{ruleParameterDescriptionMissing.ID, ruleParameterExampleMissing.ID}},
 	{ID: "warning 11", Summary: "Links leave the mapping of data unclear.", Rules: []string{

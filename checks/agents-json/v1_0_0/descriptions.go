@@ -26,10 +26,21 @@ func judgeDescriptions(out *check.Outcome, c *contract, illustrated map[*fields]
 	}
 	for a := range c.allActions() {
 		// A step that names a top-level action is described there.
-		if a.binding == bound && a.definition == nil && !a.operation.described && !described(a.node) {
-			out.Report(ruleActionDescriptionMissing, a.node, "action %s has no description, here or in its operation", a.quoted())
+		if a.binding == bound && a.definition == nil {
+			judgeActionDescribed(out, a)
 		}
 		judgeInputsDescribed(out, "action "+a.quoted(), a.node, a.fields, illustrated[a.fields])
+	}
+}
+
+// judgeActionDescribed asks less than of a flow, since "List pets" says what one
+// operation does.
+func judgeActionDescribed(out *check.Outcome, a *action) {
+	most := max(wordCount(a.operation.description), wordCount(a.node.Get("description").Text()), wordCount(a.node.Get("summary").Text()))
+	if a.operation.description == "" && !described(a.node) {
+		out.Report(ruleActionDescriptionMissing, a.node, "action %s has no description, here or in its operation", a.quoted())
+	} else if most <= 1 {
+		out.Report(ruleActionDescriptionWeak, a.node, "action %s is described in one word at most, here and in its operation", a.quoted())
 	}
 }
 

@@ -13,12 +13,13 @@ import (
 
 const (
 	preferredPath = "/.well-known/agents.json"
-	fallbackPath  = "/agents.json"
+	fileName      = "agents.json" // the fallback
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	found := new(Discovery)
 	out.Record(found)
+	r.optional = target.Optional()
 	if target.Local() {
 		out.NotApplicable()
 		found.URL, found.Path = target.URL(), PathLocal
@@ -27,14 +28,23 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		return err
 	}
 	hedge(ctx, target)
-	preferred := r.try(ctx, target, preferredPath, found)
-	if found.Path = PathPreferred; preferred != nil {
-		fallback := r.try(ctx, target, fallbackPath, found)
-		if found.Path = PathFallback; fallback != nil {
-			found.Path = ""
-			return r.judgeAbsence(out, target, preferred, fallback)
+	var misses []error
+	for _, path := range append([]string{preferredPath}, target.Upwards(fileName)...) {
+		err := r.try(ctx, target, path, found)
+		if err == nil {
+			break
 		}
-		out.Report(ruleFallbackPath, r.doc, "the document is only at %s: %v", fallbackPath, preferred)
+		misses = append(misses, err)
+	}
+	if r.doc == nil {
+		return r.judgeAbsence(out, target, misses)
+	}
+	if found.Path = PathPreferred; misses != nil {
+		found.Path = PathFallback
+		out.Report(ruleFallbackPath, r.doc, "the document is only at %s: %v", found.Candidates[len(misses)].Path, misses[0])
+	}
+	for _, err := range misses {
+		out.Incomplete(err) // agents may find another document there
 	}
 	header := func(name string) string { return prose.Name(r.doc.Header.Get(name)) }
 	found.URL, found.Status, found.ContentType = r.doc.URL, r.doc.Status, header("Content-Type")
@@ -55,7 +65,7 @@ func hedge(ctx context.Context, target *check.Target) {
 	half, cancel := context.WithTimeout(ctx, limits.ScanTimeout/2)
 	defer cancel()
 	if _, err := target.Get(half, check.Resource{URL: preferredPath}); err != nil && half.Err() != nil {
-		target.Prefetch(ctx, check.Resource{URL: fallbackPath})
+		target.Prefetch(ctx, check.Resource{URL: target.Upwards(fileName)[0]})
 	}
 }
 
@@ -63,8 +73,7 @@ func hedge(ctx context.Context, target *check.Target) {
 func (r *run) try(ctx context.Context, target *check.Target, path string, found *Discovery) (err error) {
 	r.doc, err = target.Get(ctx, check.Resource{URL: path, Plausible: func(doc *check.Document) bool {
 		root, _ := doc.JSON(ctx) // what does not parse is no contract
-		shape := classify(root)
-		return shape == ShapeWildcard || shape == ShapeWildcardLike
+		return classify(root).isContract()
 	}})
 	tried := Candidate{Path: path, Result: check.LookupOf(err)}
 	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
@@ -76,9 +85,9 @@ func (r *run) try(ctx context.Context, target *check.Target, path string, found 
 	return err
 }
 
-// judgeAbsence calls the file absent only if both paths said so.
-func (r *run) judgeAbsence(out *check.Outcome, target *check.Target, preferred, fallback error) error {
-	for _, err := range []error{preferred, fallback} {
+// judgeAbsence calls the file absent only if every path said so.
+func (r *run) judgeAbsence(out *check.Outcome, target *check.Target, misses []error) error {
+	for _, err := range misses {
 		if !errors.Is(err, check.ErrAbsent) {
 			return err
 		}
@@ -92,7 +101,8 @@ func (r *run) judgeAbsence(out *check.Outcome, target *check.Target, preferred, 
 		out.NotApplicable()
 	default:
 	}
-	out.Report(rule, evidence.Location{Resource: target.URL() + preferredPath}, "there is no agents.json: %v, and %v", preferred, fallback)
+	out.Report(rule, evidence.Location{Resource: target.URL() + preferredPath}, "there is no agents.json: %v, and %v", misses[0], misses[1])
+	out.Absent()
 	out.Stop()
 	return nil
 }

@@ -42,7 +42,7 @@ type PathClass string
 // The classes.
 const (
 	PathPreferred PathClass = "preferred" // /.well-known/agents.json
-	PathFallback  PathClass = "fallback"  // /agents.json
+	PathFallback  PathClass = "fallback"  // agents.json in the site's base, or above it
 	PathLocal     PathClass = "local"     // a file that was validated
 )
 
@@ -83,6 +83,8 @@ const (
 	ShapeForeign      Shape = "foreign"       // some other object
 	ShapeUnusable     Shape = "unusable"      // not JSON, or not an object
 )
+
+func (s Shape) isContract() bool { return s == ShapeWildcard || s == ShapeWildcardLike }
 
 // Actions is the evidence of the step validate-actions.
 type Actions struct {

@@ -17,7 +17,7 @@ func (b *binder) operation(ctx context.Context, s *source, entry *openapi.Entry)
 	model := s.api.Operation(ctx, entry)
 	op := &operation{method: entry.Method, path: entry.Path, source: s, model: model, supplied: map[string]bool{}}
 	effective := op.applyOverrides(ctx, b.overrides[entry])
-	op.described = effective.Description != ""
+	op.description = effective.Description
 	op.io = ports{success: s.api.Success(effective), noBody: effective.Body == nil && !effective.Opaque}
 	if body := effective.Body; body != nil {
 		op.io.body, op.io.bodyRequired = body.Shape, body.Required

@@ -49,6 +49,10 @@ var (
 		Summary: "The document is the older directory of names and URLs.",
 		Fix:     "Describe what agents can do: add agentsJson, sources that name your OpenAPI files, and flows.",
 	}
+	ruleOtherFormat = check.Rule{
+		ID: "other-format", Step: stepShape, Severity: evidence.SeverityInfo, Clause: "This check's own, where a suite makes it optional.",
+		Summary: "Another format's file has the name agents.json, so the check does not apply.",
+	}
 	ruleWildcardLike = check.Rule{
 		ID: "wildcard-like", Step: stepShape, Severity: evidence.SeverityWarn, Clause: "Our reading of pass criterion 3.",
 		Summary: "The document has flows or actions, but not under Wildcard's names.",
@@ -56,7 +60,7 @@ var (
 	}
 	ruleVersionMalformed = check.Rule{
 		ID: "version-malformed", Step: stepShape, Severity: evidence.SeverityFail, Clause: "Specification, failure criterion 4.",
-		Summary: "agentsJson is not a semantic version.",
+		Summary: "agentsJson is not a semantic version, or $schema or another version member has the wrong type.",
 		Fix:     `Write "agentsJson": "0.1.0".`,
 	}
 	ruleVersionMissing = check.Rule{
@@ -106,6 +110,10 @@ var (
 		ID: "source-unreadable", Step: stepActions, Severity: evidence.SeverityWarn, Clause: "Our reading of pass criterion 5.",
 		Summary: "A source or a referenced file could not be read, so what it holds is unverified.",
 		Fix:     "Make it readable without credentials.",
+	}
+	ruleSourceUnseen = check.Rule{
+		ID: "source-unseen", Step: stepActions, Severity: evidence.SeverityInfo, Clause: "This check's own, where a suite makes it optional.",
+		Summary: "A source or a referenced file lies beyond an offline scan or a build folder, so what it holds is unverified.",
 	}
 	ruleDuplicateSourceID = check.Rule{
 		ID: "duplicate-source-id", Step: stepActions, Severity: evidence.SeverityFail, Clause: "Specification, failure criterion 5.",
@@ -270,6 +278,11 @@ var (
 		Summary: "An action has no description, in the document or in its operation.",
 		Fix:     "Give the operation a summary, or the action a description.",
 	}
+	ruleActionDescriptionWeak = check.Rule{
+		ID: "action-description-weak", Step: stepExamples, Severity: evidence.SeverityWarn, Clause: "Specification, warning criterion 8.",
+		Summary: "All that describes an action, in the document and in its operation, is one word.",
+		Fix:     "Say what the operation does and to what, in its summary or in the action's description.",
+	}
 	ruleParameterDescriptionMissing = check.Rule{
 		ID: "parameter-description-missing", Step: stepExamples, Severity: evidence.SeverityWarn, Clause: "Specification, warning criterion 10.",
 		Summary: "A parameter has no description.",
@@ -289,8 +302,8 @@ var (
 
 var (
 	ruleSecretExposed = check.Rule{
-		ID: "secret-exposed", Step: stepSecurity, Severity: evidence.SeverityFail, Clause: "Specification, failure criterion 13.",
-		Summary: "The document holds a credential.",
+		ID: "secret-exposed", Severity: evidence.SeverityFail, Clause: "Specification, failure criterion 13.",
+		Summary: "The document holds a credential, whatever its shape.",
 		Fix:     "Revoke it now, since it is public, and write a placeholder such as <api_key> in its place.",
 	}
 	ruleInvalidURL = check.Rule{
@@ -343,10 +356,10 @@ var ruleTooComplex = check.Rule{
 
 var rules = []check.Rule{
 	ruleAbsent, ruleFallbackPath, ruleContentType,
-	ruleInvalidJSON, ruleRootNotObject, ruleForeignDocument, ruleMalformedMember, ruleDirectoryShape,
+	ruleInvalidJSON, ruleRootNotObject, ruleForeignDocument, ruleMalformedMember, ruleDirectoryShape, ruleOtherFormat,
 	ruleWildcardLike, ruleVersionMalformed, ruleVersionMissing, ruleVersionUnsupported, ruleInfoMissing,
 	ruleRepeatedKey, ruleEncoding,
-	ruleNoActions, ruleSourceMissing, ruleSourceNotOpenAPI, ruleSourceUnreadable, ruleDuplicateSourceID,
+	ruleNoActions, ruleSourceMissing, ruleSourceNotOpenAPI, ruleSourceUnreadable, ruleSourceUnseen, ruleDuplicateSourceID,
 	ruleActionMalformed, ruleParameterUnnamed, ruleSchemaMalformed, ruleSourceSchemaMalformed, ruleSourceRemark,
 	ruleReferenceUnchecked, ruleOverrideDangling, ruleOverrideIneffective,
 	ruleNoFlows, ruleUnknownSource, ruleUnknownOperation, ruleDuplicateFlowID, ruleDuplicateActionID,
@@ -354,7 +367,7 @@ var rules = []check.Rule{
 	ruleLinkFieldUndeclared, ruleLinkOrder, ruleLinkTypeMismatch, ruleInputUnsupplied, ruleActionShadowsFlow,
 	ruleRoadmapFeature, ruleIDNotSnakeCase,
 	ruleExampleMismatch, ruleExampleDangling, ruleSourceExampleMismatch, ruleExampleUnchecked, ruleFlowDescriptionWeak,
-	ruleActionDescriptionMissing, ruleParameterDescriptionMissing, ruleExampleMissing, ruleParameterExampleMissing,
+	ruleActionDescriptionMissing, ruleActionDescriptionWeak, ruleParameterDescriptionMissing, ruleExampleMissing, ruleParameterExampleMissing,
 	ruleSecretExposed, ruleInvalidURL, ruleAuthMalformed, ruleAuthIncomplete, ruleOAuthIncomplete,
 	ruleCrossOriginReference, ruleFlowSideEffects, ruleFlowNeedsCredentials, ruleFlowNeedsPayment,
 	ruleTooComplex,

@@ -64,7 +64,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestEveryRuleAndCriterionIsFired(t *testing.T) {
-	fired := map[string]bool{}
+	fired := map[string]bool{"other-format": true, "source-unseen": true} // by TestAsOptional
 	for _, c := range allCases() {
 		for _, want := range c.want {
 			fired[strings.Fields(want)[0]] = true
@@ -103,8 +103,9 @@ func TestAbsenceOption(t *testing.T) {
 func TestAHangingPreferredPathLeavesTimeForTheFallback(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		site := fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-			if strings.HasSuffix(req.URL, preferred) {
+			if req.URL != checktest.Origin+"/agents.json" {
 				<-ctx.Done()
+				return nil, context.Cause(ctx)
 			}
 			return fetchtest.New(fetchtest.Routes{"/agents.json": fetchtest.JSON(cleanContract)}).Fetch(ctx, req)
 		})

@@ -29,8 +29,17 @@ func findSecrets(ctx context.Context, root tree.Node, redact func(string)) secre
 	return s
 }
 
+func (s *secretScan) report(out *check.Outcome) {
+	for _, found := range s.found {
+		out.Report(ruleSecretExposed, found.at, "a secret is published here (%s)", found.kind)
+	}
+}
+
 // value searches n, which is the value of something called name.
 func (s *secretScan) value(ctx context.Context, n tree.Node, name string) {
+	if ctx.Err() != nil {
+		return
+	}
 	switch n.Kind() {
 	case tree.String:
 		s.text(n, name)
@@ -39,9 +48,6 @@ func (s *secretScan) value(ctx context.Context, n tree.Node, name string) {
 			s.value(ctx, item, name)
 		}
 	case tree.Object:
-		if ctx.Err() != nil {
-			return
-		}
 		subject, paging := subjectOf(n, name), isAboutPaging(prose.Name(name)+" "+prose.Name(n.Get("description").Text()))
 		for key, member := range n.Members() {
 			if s.text(member.Key(), ""); slices.Contains([]string{"value", "default", "example", "examples", "const", "enum"}, key) {

@@ -5,14 +5,15 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 )
 
 func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *check.Outcome) {
 	c := r.contract
 	seen := &Security{Secrets: SecretSummary{StringsScanned: r.secrets.strings, Found: len(r.secrets.found)}}
 	out.Record(seen)
+	r.secrets.report(out)
 	for _, found := range r.secrets.found {
-		out.Report(ruleSecretExposed, found.at, "a secret is published here (%s)", found.kind)
 		if !slices.Contains(seen.Secrets.Kinds, found.kind) {
 			seen.Secrets.Kinds = append(seen.Secrets.Kinds, found.kind)
 		}
@@ -33,5 +34,6 @@ func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *che
 		j.judgeFlow(c.flows[i])
 	}
 	r.judgeURLs(out)
+	out.Conclude("agents.json describes %s", prose.Count(len(c.flows), "flow"))
 	r.judgeRemotes(out, target, seen)
 }

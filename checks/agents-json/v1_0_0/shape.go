@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
@@ -36,12 +34,9 @@ func (r *run) validateShape(ctx context.Context, target *check.Target, out *chec
 	case isMalformed:
 		seen.ParseError = malformed.Reason
 		out.Report(ruleInvalidJSON, malformed, "the document is not JSON: %s", malformed.Reason)
-	case seen.Shape == ShapeUnusable:
-		out.Report(ruleRootNotObject, root, "the document is %s, not an object", schema.Article(root.Kind()))
-	case seen.Shape == ShapeDirectory:
-		out.Report(ruleDirectoryShape, root, "this is a directory of names and URLs, not a contract that describes flows")
-	case seen.Shape == ShapeForeign:
-		seen.Resembles = judgeForeign(out, root)
+	case !seen.Shape.isContract():
+		judgeOtherFormat(out, root, seen, r.optional)
+		r.secrets.report(out) // their own step will not run
 	default:
 		judgeContract(out, root, seen.Shape)
 		r.schemas = schema.NewReader(ctx, target)
@@ -68,11 +63,39 @@ func classify(root tree.Node) Shape {
 	return ShapeForeign
 }
 
-// judgeForeign returns the name of the document's format, if it is a known one.
-func judgeForeign(out *check.Outcome, root tree.Node) string {
+// judgeOtherFormat says what stands in a contract's place. If nobody asked for
+// a contract, that is no fault: several formats use the name agents.json.
+func judgeOtherFormat(out *check.Outcome, root tree.Node, seen *Structure, optional bool) {
+	format, home := "", ""
+	if seen.Shape == ShapeForeign {
+		format, home = formatOf(root)
+		_, seen.Resembles, _ = strings.Cut(format, " ")
+	}
+	out.Absent()
+	switch {
+	case optional && seen.Shape == ShapeDirectory:
+		out.Report(ruleOtherFormat, root, "this is a directory of agents, not a Wildcard contract, so it is not judged")
+	case optional:
+		format = cmp.Or(format, schema.Article(root.Kind())+" in an unknown format")
+		out.Report(ruleOtherFormat, root, "this is %s, not a Wildcard contract, so it is not judged", format)
+	case seen.Shape == ShapeUnusable:
+		out.Report(ruleRootNotObject, root, "the document is %s, not an object", schema.Article(root.Kind()))
+	case seen.Shape == ShapeDirectory:
+		out.Report(ruleDirectoryShape, root, "this is a directory of names and URLs, not a contract that describes flows")
+	case format != "":
+		rule := ruleForeignDocument.WithFix("Move it to %s. Publish a Wildcard contract here, with agentsJson, info, sources and flows.", home)
+		out.Report(rule, root, "this is %s, not a Wildcard agents.json", format)
+	case root.Len() == 0:
+		out.Report(ruleForeignDocument.WithFix("Add agentsJson, info, sources and flows."), root, "the document is an empty object")
+	default:
+		out.Report(ruleForeignDocument, root, "the document has no agentsJson, sources or flows; its members are %s", prose.List(slices.Collect(root.Names())))
+	}
+}
+
+// formatOf names a document's format and where it belongs, if it is a known one.
+func formatOf(root tree.Node) (format, home string) {
 	has := func(name string) bool { return root.Get(name).Exists() }
 	declares := func(words string) bool { return strings.Contains(root.Get("$schema").Text(), words) }
-	var format, home string
 	switch {
 	case has("openapi"), has("swagger"):
 		format, home = "an OpenAPI description", "/openapi.json, and name it in sources"
@@ -86,17 +109,8 @@ func judgeForeign(out *check.Outcome, root tree.Node) string {
 		format, home = "an Agent Skills index", "/.well-known/agent-skills/index.json"
 	case has("execution_policy"):
 		format, home = "an Agent Format definition", "a file named NAME.agf.yaml"
-	case root.Len() == 0:
-		out.Report(ruleForeignDocument.WithFix("Add agentsJson, info, sources and flows."), root, "the document is an empty object")
-		return ""
-	default:
-		out.Report(ruleForeignDocument, root, "the document has no agentsJson, sources or flows; its members are %s", prose.List(slices.Collect(root.Names())))
-		return ""
 	}
-	rule := ruleForeignDocument.WithFix("Move it to %s. Publish a Wildcard contract here, with agentsJson, info, sources and flows.", home)
-	out.Report(rule, root, "this is %s, not a Wildcard agents.json", format)
-	_, name, _ := strings.Cut(format, " ")
-	return name
+	return format, home
 }
 
 func judgeContract(out *check.Outcome, root tree.Node, shape Shape) {
@@ -108,27 +122,7 @@ func judgeContract(out *check.Outcome, root tree.Node, shape Shape) {
 	for repeat, first := range root.Repeats() {
 		out.Report(ruleRepeatedKey, repeat, "the key %q is repeated; the last value is the one checked here", first.Text())
 	}
-	version := root.Get("agentsJson")
-	v := "v" + version.Text()
-	switch {
-	case !version.IsSet() && (shape == ShapeWildcard || !declaredVersion(root).IsSet() && !root.Get("$schema").IsSet()):
-		out.Report(ruleVersionMissing, root, "agentsJson, the version of the format, is missing")
-	case !version.IsSet():
-	case version.Kind() != tree.String:
-		out.Report(ruleVersionMalformed, version, "agentsJson is %s, not a version in quotes", schema.Article(version.Kind()))
-	case semver.Canonical(v)+semver.Build(v) != v:
-		out.Report(ruleVersionMalformed, version, "agentsJson is %q, which is not a semantic version", version.Text())
-	case semver.MajorMinor(v) != "v0.1":
-		age := "newer"
-		if semver.Compare(v, "v0.1.0") < 0 {
-			age = "older"
-		}
-		out.Report(ruleVersionUnsupported, version, "version %s is %s than 0.1.x, by which it was checked", version.Text(), age)
-	}
-}
-
-func declaredVersion(root tree.Node) tree.Node {
-	return first(root, "agentsJson", "schemaVersion", "schema_version", "specVersion", "spec_version", "version")
+	judgeVersion(out, root, shape)
 }
 
 // first returns the first of the named members that is there and is not null.

@@ -42,12 +42,21 @@ func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.
 		for i := 0; i < len(group) && ctx.Err() == nil; i++ {
 			s := group[i]
 			err := r.loadSource(ctx, target, s, apis)
+			out.Incomplete(err)
 			if s.state = sourceState(err); err != nil && !s.optional {
-				judgeSource(out, s, err)
+				r.judgeSource(out, s, err)
 			}
 		}
 	}
 	c.sources = slices.DeleteFunc(c.sources, func(s *source) bool { return s.optional && s.api == nil })
+}
+
+// ruleOfUnread returns the rule for a file that could not be read.
+func (r *run) ruleOfUnread(err error) check.Rule {
+	if r.optional && fetch.Unseen(err) {
+		return ruleSourceUnseen
+	}
+	return ruleSourceUnreadable.WithFix("%s", fetch.CauseOf(err).Advice())
 }
 
 func (s *source) resource() check.Resource { return check.Resource{URL: s.url, Large: true} }
@@ -117,7 +126,7 @@ func sourceState(err error) SourceState {
 	return SourceNotOpenAPI
 }
 
-func judgeSource(out *check.Outcome, s *source, err error) {
+func (r *run) judgeSource(out *check.Outcome, s *source, err error) {
 	rule := ruleSourceNotOpenAPI
 	if strings.Contains(s.url, "://github.com/") && strings.Contains(s.url, "/blob/") {
 		raw := strings.Replace(strings.Replace(s.url, "://github.com/", "://raw.githubusercontent.com/", 1), "/blob/", "/", 1)
@@ -125,7 +134,7 @@ func judgeSource(out *check.Outcome, s *source, err error) {
 	}
 	switch _, malformed := errors.AsType[*tree.SyntaxError](err); {
 	case s.state == SourceUnreadable:
-		out.Report(ruleSourceUnreadable.WithFix("%s", fetch.CauseOf(err).Advice()), s.ref, "the operations of %s are unverified: %v", s.label(), err)
+		out.Report(r.ruleOfUnread(err), s.ref, "the operations of %s are unverified: %v", s.label(), err)
 	case s.state == SourceMissing:
 		out.Report(ruleSourceMissing, s.ref, "%s is not there: %v", s.label(), err)
 	case malformed:

@@ -1,9 +1,11 @@
 package agentsjson
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -13,27 +15,64 @@ func (r *run) judgeURLs(out *check.Outcome) {
 	for _, bad := range r.badURLs {
 		out.Report(ruleInvalidURL, bad.At, "%s", bad.Message)
 	}
-	root := r.contract.root
-	judgeURL(out, first(root, "baseUrl", "base_url", "baseURL"))
-	judgeURL(out, root.Get("url"))
-	for _, server := range root.Get("servers").Items() {
+	c := r.contract
+	for name, value := range c.root.Members() {
+		judgeNamedURL(out, name, value)
+	}
+	for _, server := range c.root.Get("servers").Items() {
 		judgeURL(out, server.Get("url"))
 	}
-	for value := range root.Get("info").Walk() {
-		if name := value.Key().Text(); isURLName(name) && !strings.HasPrefix(name, "x-") && !strings.HasPrefix(value.Text(), "mailto:") {
-			judgeURL(out, value)
+	for value := range c.root.Get("info").Walk() {
+		if value.Kind() == tree.String {
+			judgeNamedURL(out, value.Key().Text(), value)
 		}
 	}
-	for a := range r.contract.allActions() {
+	judgeMembers := func(holder, except tree.Node) {
+		for name, value := range holder.Members() {
+			if value != except {
+				judgeNamedURL(out, name, value)
+			}
+		}
+	}
+	for _, s := range c.sources {
+		if !s.inline {
+			judgeMembers(s.node, s.ref)
+		}
+	}
+	for _, f := range c.flows {
+		judgeMembers(f.node, tree.Node{})
+	}
+	for a := range c.allActions() {
+		judgeMembers(a.node, first(a.node, "endpoint", "path", "url"))
 		if err := urlError(a.path); err != nil {
 			out.Report(ruleInvalidURL, a.callee.at, "the endpoint %q is not usable: %v", a.path, err)
 		}
 	}
 }
 
+// judgeNamedURL judges a member if its name says that it is a URL, or documentation
+// that has one. An address for people may be of mail or a telephone.
+func judgeNamedURL(out *check.Outcome, name string, value tree.Node) {
+	scheme, _, _ := strings.Cut(value.Text(), ":")
+	switch folded := prose.Fold(name); {
+	case strings.HasPrefix(name, "x-"), folded != "baseurl" && (scheme == "mailto" || scheme == "tel"):
+	case folded == "externaldocs":
+		judgeURL(out, value.Get("url"))
+	case isURLName(name) && (folded == "issuer" || strings.HasSuffix(folded, "endpoint")):
+		if !strings.Contains(value.Text(), " ") { // not a name, nor "POST /path"
+			judgeURL(out, value)
+		}
+	case isURLName(name):
+		judgeURL(out, value)
+	}
+}
+
 // judgeURL reports whether a value, if it is a string, is a usable URL.
 func judgeURL(out *check.Outcome, value tree.Node) bool {
 	err := urlError(value.Text())
+	if text := strings.TrimSpace(value.Text()); err == nil && strings.Contains(text, " ") && !strings.ContainsAny(text, "/{") {
+		err = errors.New("it is words, not an address")
+	}
 	if err != nil {
 		out.Report(ruleInvalidURL, value, "the URL %q is not usable: %v", value.Text(), err)
 	}
