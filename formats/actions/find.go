@@ -62,10 +62,11 @@ type finder struct {
 
 // findMove makes the host that the home page has moved to part of the site.
 func (f *finder) findMove(ctx context.Context) {
-	home := page.Resource("/")
+	home := page.Resource(f.target.Home())
+	asked := f.Site.Address(home.URL).Path
 	home.AllowRedirect = func(url string) bool {
 		a := f.Site.Address(url)
-		if a.Path != "/" || a.Query != "" {
+		if a.Path != asked || a.Query != "" {
 			return false
 		}
 		f.Site = f.Site.With(url)

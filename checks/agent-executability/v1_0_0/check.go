@@ -2,9 +2,13 @@ package executability
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // Options adjusts the check. The zero Options has the defaults.
@@ -32,6 +36,7 @@ func (executability) Meta() check.Meta {
 		Category: "Agent Ease of Use", Subcategory: "Executability",
 		Group: "Agent executability", GroupID: "executability", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1, Requests: 26,
+		Paths: slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
 		Rules: rules(), Criteria: criteria(),
 	}
 }
@@ -64,7 +69,17 @@ func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.O
 		return err // a survey that was cut short would put the site too low
 	}
 	r.survey, r.climb = s, climbOf(s)
-	out.Record(r.climb.ladder(s))
+	ladder := r.climb.ladder(s)
+	out.Record(ladder)
+	if len(s.Malformed) == 0 && target.Optional() && !s.followsMatrix() {
+		return s.withdraw(out)
+	}
+	if len(s.Manifests)+len(s.Malformed) == 0 && s.Err == nil {
+		out.Absent()
+	}
+	for _, err := range s.Unread {
+		out.Incomplete(err)
+	}
 	for _, link := range s.Skipped {
 		out.Report(ruleLinkUnused, link.At, "%s", link.Reason)
 	}
@@ -75,6 +90,24 @@ func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.O
 	if len(s.Malformed) == 0 && !s.offersAnything() {
 		return s.homeUnread
 	}
+	if ladder.Level != LevelNone {
+		out.Conclude("reaches %s of the executability ladder", ladder.Level)
+	}
+	return nil
+}
+
+// withdraw ends an optional check on a site that does not follow the matrix,
+// unless its manifest may be what could not be read.
+func (s *survey) withdraw(out *check.Outcome) error {
+	if s.Err != nil && !isRefusal(s.Err) && !fetch.Unseen(s.Err) && fetch.CauseOf(s.Err) != fetch.CauseRedirect {
+		return s.Err
+	}
+	for _, root := range s.Manifests {
+		out.Report(ruleOtherFormat, root, "this file has no route records, so it is taken for another format's and is not judged")
+	}
+	out.Absent()
+	out.NotApplicable()
+	out.Stop()
 	return nil
 }
 

@@ -1,6 +1,9 @@
 package executability
 
-import "github.com/agentready/agentready/check/tree"
+import (
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+)
 
 // A cue is something that a level asks for and the matrix has no field for. It
 // is recognised by keyword.
@@ -11,7 +14,7 @@ const (
 	cueNoOp
 	cueDiagnostics
 	cueErrors
-	cueIdempotency
+	cueIdempotency // from here to cueSecrecy, a denial does not count
 	cueAudit
 	cueExpiry
 	cueCredential
@@ -53,9 +56,9 @@ var keywords = [...]struct {
 	{cueDiagnostics, inSafety, []string{"diagnostic"}},
 	{cueErrors, inKey, []string{"error"}},
 	{cueErrors, inValue, []string{"application/problem+json"}},
-	{cueIdempotency, inKey | inValue, []string{"idempoten"}},
-	{cueAudit, inKey | inValue, []string{"audit"}},
-	{cueExpiry, inKey | inValue, []string{"expir"}},
+	{cueIdempotency, inLiveKey | inValue, []string{"idempoten"}},
+	{cueAudit, inLiveKey | inValue, []string{"audit"}},
+	{cueExpiry, inLiveKey | inValue, []string{"expir"}},
 	{cueCredential, inKey | inValue, []string{"bearer", "authorization", "token"}},
 	{cueSecrecy, inKey | inValue, []string{"secret", "redact"}},
 	{cueHandoff, inLiveKey | inRoute | inProfile, []string{"handoff"}},
@@ -71,11 +74,16 @@ var keywords = [...]struct {
 // sightings holds the first place at which each cue was seen.
 type sightings [cueCount]tree.Node
 
-// look notes the cues in a folded text, and reports whether it is a no-op statement.
-func (s *sightings) look(folded string, in source, at tree.Node) (noOp bool) {
+// look notes the cues in a text, which is the name of value if that exists, and
+// reports whether it is a no-op statement.
+func (s *sightings) look(text string, value tree.Node, in source, at tree.Node) (noOp bool) {
+	folded := prose.Fold(text)
 	for i := range keywords {
 		k := &keywords[i]
 		if k.in&in == 0 || k.cue != cueNoOp && s[k.cue].Exists() || !containsAny(folded, k.parts...) {
+			continue
+		}
+		if k.cue >= cueIdempotency && k.cue <= cueSecrecy && (denies(text, k.cue, k.parts) || disowns(value.Text(), k.cue, k.parts)) {
 			continue
 		}
 		s.note(k.cue, at)

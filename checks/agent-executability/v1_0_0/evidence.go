@@ -49,6 +49,22 @@ type Ladder struct {
 // Kind returns "agent-executability/ladder".
 func (Ladder) Kind() string { return ID + "/ladder" }
 
+// Tables returns the table of the rungs.
+func (Ladder) Tables() []evidence.Table {
+	return []evidence.Table{{Title: "The ladder", Rows: "rungs", Columns: []evidence.Column{
+		{Heading: "Level", Member: "level"},
+		{Heading: "An agent can", Member: "title"},
+		{Heading: "State", Member: "state", Marks: map[string]evidence.Mark{
+			string(StateMet):           {Text: "met", Status: evidence.StatusPass},
+			string(StateNotMet):        {Text: "not met", Status: evidence.StatusWarn},
+			string(StateNotApplicable): {Text: "not applicable", Status: evidence.StatusNotApplicable},
+			string(StateUnknown):       {Text: "unknown", Status: evidence.StatusError},
+		}},
+		{Heading: "Seen", Member: "seen"},
+		{Heading: "Missing", Member: "missing"},
+	}}}
+}
+
 // A Rung is the verdict on one level.
 type Rung struct {
 	Level Level  `json:"level"`
@@ -75,6 +91,20 @@ type Routes struct {
 
 // Kind returns "agent-executability/routes".
 func (Routes) Kind() string { return ID + "/routes" }
+
+// Tables returns the table of each route's lowest level, if there are routes.
+func (r Routes) Tables() []evidence.Table {
+	if len(r.Routes) == 0 {
+		return nil
+	}
+	return []evidence.Table{{Title: "Routes", Rows: "routes", Columns: []evidence.Column{
+		{Heading: "Route", Member: "route"},
+		{Heading: "Methods", Member: "methods"},
+		{Heading: "Effect", Member: "effect"},
+		{Heading: "Lowest level", Member: "lowest_level"},
+		{Heading: "To lower it", Member: "lower_by"},
+	}}}
+}
 
 // An Effect says whether a route changes state.
 type Effect string

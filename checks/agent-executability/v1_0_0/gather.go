@@ -28,14 +28,15 @@ type gatherer struct {
 // known by then.
 func gather(ctx context.Context, target *check.Target, opts Options) *survey {
 	origin := target.URL()
-	for _, r := range []check.Resource{page.Resource("/"), robots.Resource(), llmstxt.Resource(), aiTxt()} {
+	fixed := []check.Resource{page.Resource(target.Home()), robots.Resource()}
+	for _, r := range slices.Concat(fixed, textFiles(target, llmsTxt), textFiles(target, aiTxt)) {
 		r.AllowRedirect = actions.InPlace(origin, r.URL)
 		target.Prefetch(ctx, r)
 	}
-	g := &gatherer{&survey{origin: origin, Routes: actions.Find(ctx, target), forms: map[*record]form{}}, target, opts}
+	g := &gatherer{&survey{origin: origin, base: target.Base(), Routes: actions.Find(ctx, target), forms: map[*record]form{}}, target, opts}
 	g.readManifests(ctx)
-	g.reads = indexOf(g.records, func(r *record) bool { return r.isRead() && !r.changesOnGet() })
-	g.readPosts = indexOf(g.records, func(r *record) bool { return r.isRead() && r.isPost() })
+	g.reads = indexOf(g.records, func(r *record) bool { return r.Reads && !r.ChangesOnGet })
+	g.readPosts = indexOf(g.records, func(r *record) bool { return r.Reads && r.isPost() })
 	g.unsafeGets = indexOf(g.records, (*record).changesOnGet)
 
 	forms := g.planForms(ctx)
@@ -65,8 +66,8 @@ func (g *gatherer) nearby(paths ...string) func(string) bool {
 }
 
 func (g *gatherer) readHome(ctx context.Context) {
-	home := page.Resource("/")
-	home.AllowRedirect = g.nearby("/")
+	home := page.Resource(g.target.Home())
+	home.AllowRedirect = g.nearby(g.Site.Address(home.URL).Path)
 	doc, err := g.target.Get(ctx, home)
 	if err == nil && page.Is(doc) {
 		g.home, err = page.Read(ctx, doc)
@@ -84,23 +85,39 @@ func (g *gatherer) readSitemaps(ctx context.Context) {
 	g.sitemapUnread = g.noteUnread(err)
 }
 
-func aiTxt() check.Resource {
-	r := llmstxt.Resource()
-	r.URL = "/ai.txt"
-	return r
+const llmsTxt, aiTxt = "llms.txt", "ai.txt"
+
+// textFiles returns the places of a file, from the site's base upwards.
+func textFiles(target *check.Target, name string) (files []check.Resource) {
+	for _, path := range target.Upwards(name) {
+		r := llmstxt.Resource()
+		r.URL = path
+		files = append(files, r)
+	}
+	return files
 }
 
 func (g *gatherer) readTexts(ctx context.Context) {
-	llms, err := g.readText(ctx, llmstxt.Resource())
+	llms, err := g.findText(ctx, llmsTxt)
 	if g.llmsUnread = g.noteUnread(err); llms != nil {
 		g.llms = llms.Doc
 		g.readLinks(ctx, g.Site, llms)
 	}
-	_, err = g.readText(ctx, aiTxt())
-	if err = g.noteUnread(err); fetch.CauseOf(err) == fetch.CauseStatus && !fetch.Transient(err) { // such as a 403 for every missing file
+	_, err = g.findText(ctx, aiTxt)
+	if err = g.noteUnread(err); isRefusal(err) {
 		err = nil
 	}
 	g.proseUnread = cmp.Or(g.llmsUnread, err)
+}
+
+// findText reads the first file of a name that is not absent.
+func (g *gatherer) findText(ctx context.Context, name string) (file *llmstxt.File, err error) {
+	for _, r := range textFiles(g.target, name) {
+		if file, err = g.readText(ctx, r); !errors.Is(err, check.ErrAbsent) {
+			break
+		}
+	}
+	return file, err
 }
 
 func (g *gatherer) readText(ctx context.Context, r check.Resource) (*llmstxt.File, error) {
@@ -126,6 +143,12 @@ func (g *gatherer) noteUnread(err error) error {
 	}
 	g.Unread = append(g.Unread, err)
 	return err
+}
+
+// isRefusal reports whether err is an answer such as 401, which some hosts give
+// for every file that they lack, and not a fault that may pass.
+func isRefusal(err error) bool {
+	return fetch.CauseOf(err) == fetch.CauseStatus && !fetch.Transient(err)
 }
 
 func overLimit(url, limit, most string) error {

@@ -31,13 +31,13 @@ var levels = [...]struct {
 const minText = 200
 
 func judgeL0(s *survey) verdict {
-	text := lacks("/ is not an HTML page", s.place("/"), "Serve an HTML page at /.")
+	text := lacks(s.base+" is not an HTML page", s.place(s.base), "Serve an HTML page at "+s.base+".")
 	switch {
 	case s.home == nil:
 	case s.home.TextLength >= minText:
 		text = holds("static text", s.home.Doc)
 	default:
-		text = lacks(fmt.Sprintf("/ has %s of text without JavaScript, and needs %d", prose.Count(s.home.TextLength, "character"), minText),
+		text = lacks(fmt.Sprintf("%s has %s of text without JavaScript, and needs %d", s.base, prose.Count(s.home.TextLength, "character"), minText),
 			s.home.Doc, "Render the home page's text on the server.")
 	}
 	sitemap := lacks("no sitemap lists a URL", s.place("/sitemap.xml"), "Publish /sitemap.xml with the URLs of your public pages.")
@@ -120,11 +120,14 @@ func judgeL2(s *survey, writes []*record) verdict {
 }
 
 func judgeL3(s *survey, writes []*record) verdict {
-	posts := filter(writes, (*record).postsJSON)
+	posts := filter(writes, func(r *record) bool { return r.postsJSON() || r.postsUntyped() })
 	if len(posts) == 0 {
 		return verdict{inapplicable("no write is a JSON POST").unless(s.Err)}
 	}
 	var v verdict
+	if typed := allGive(posts, fieldContentType, "POST"); typed.state != StateMet {
+		v = append(v, typed)
+	}
 	for _, f := range [...]field{fieldRequiredFields, fieldResultURL} {
 		v = append(v, allGive(posts, f, "JSON POST"))
 	}

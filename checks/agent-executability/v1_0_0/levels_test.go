@@ -144,7 +144,11 @@ func TestRungs(t *testing.T) {
 		"empty error member":        {L2, set("/errors", object{}), "++++.+.."},
 		"empty limits":              {L1, set("/limits", []any{}), "++......"},
 		"empty handoff":             {L5, set("/handoff", object{}), "++++++-."},
-		"POST of no stated type":    {L2, drop(booking + "/content_type"), "+++..+.."},
+		"POST of no stated type":    {L2, drop(booking + "/content_type"), "+++-.+.."},
+		"POST of the type n/a":      {L5, set(booking+"/content_type", "n/a"), "+++-++.."},
+		"POST without a body":       {L2, all(set(booking+"/content_type", "n/a"), set(booking+"/required_fields", []any{})), "+++..+.."},
+		"only a write is listed":    {L1, set("/routes", []any{write("/api/bookings", "POST", nil)}), "+-+-.+.."},
+		"only a write is named":     {L1, set("/routes", []any{"POST /api/bookings"}), "+-????.."},
 		"handoff switched off":      {L5, set("/handoff", false), "++++++.."},
 		"handoff by profile ids": {L5, set("/profiles", []any{"uai.agent.handoff.v1", "uai.task.history.v1", "uai.owner.role.v1",
 			"uai.final-report.v1", "uai.evidence.v1"}), "+++++++."},
@@ -156,9 +160,9 @@ func TestRungs(t *testing.T) {
 		"every other path is text":         {L0, serve("*", fetchtest.Text("OK")), "+-......"},
 		"every other path leads to login": {L0, all(serve("*", fetchtest.Redirect("/login?next=1")),
 			serve("/login", fetchtest.HTML("<form></form>"))), "+-......"},
-		"every other path is refused":      {L0, status("*", 403), "+???????"},
-		"refusals beside a manifest":       {L5, status("*", 403), "++++++.."},
-		"refusals beside a partial one":    {L3, status("*", 403), "++++-+.."},
+		"every other path is refused":      {L0, status("*", 401), "+???????"},
+		"refusals beside a manifest":       {L5, status("*", 401), "++++++.."},
+		"refusals beside a partial one":    {L3, status("*", 401), "++++-+.."},
 		"a guess is rate-limited":          {L3, status("/ai-manifest.json", 429), "++++?+??"},
 		"a linked manifest is refused":     {L1, all(set("/routeInventory", "/routes.json"), status("/routes.json", 403)), "++??????"},
 		"a linked OpenAPI file is down":    {L1, all(set("/openApi", "/api.json"), status("/api.json", 503)), "++????.."},
@@ -203,7 +207,7 @@ func TestPlainGapIsNotHeuristic(t *testing.T) {
 
 func TestCouldNotLookHasNoScore(t *testing.T) {
 	for step, got := range map[string]*checktest.Result{
-		stepOf(L1): scan(t, L0, status("*", 403)),
+		stepOf(L1): scan(t, L0, status("*", 401)),
 		stepOf(L0): scan(t, L1, status("/", 503)),
 		stepSurvey: checktest.Run(t, New(Options{}), new(fetch.Mux)),
 	} {

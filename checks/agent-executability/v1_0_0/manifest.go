@@ -80,8 +80,8 @@ func (m *manifestReader) value(ctx context.Context, n tree.Node, in scope) {
 func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 	if r, listed := m.recordAt[n]; r != nil {
 		in.record, in.claim = r, false
-		m.cues.look(prose.Fold(r.Route), inRoute, r.At)
-		m.cues.look(prose.Fold(r.text(fieldGetSafety)), inSafety, r.fields[fieldGetSafety])
+		m.cues.look(r.Route, tree.Node{}, inRoute, r.At)
+		m.cues.look(r.text(fieldGetSafety), tree.Node{}, inSafety, r.fields[fieldGetSafety])
 		if r.Reads {
 			m.listsRoutes(n)
 		}
@@ -109,7 +109,7 @@ func (m *manifestReader) member(key string, value tree.Node, in scope) scope {
 	} else if value.Kind() == tree.Array || value.Kind() == tree.Object {
 		where |= inLiveKey
 	}
-	m.look(key, where, value.Key(), in)
+	m.look(value.Key().Text(), value, where, value.Key(), in)
 	if key == "publicdiscoverygrantswriteauthority" && value.Bool() && !m.writeAuthority.Exists() {
 		m.writeAuthority = value
 	}
@@ -125,14 +125,15 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 	if strings.HasPrefix(text, "uai.") {
 		text, where = strings.ReplaceAll(text, ".", ""), inValue|inProfile
 	}
-	m.look(prose.Fold(text), where, n, in)
+	m.look(text, tree.Node{}, where, n, in)
 	if level, ok := levelNamed(text); ok && in.levels {
 		m.claim(level)
 	}
 	if !strings.Contains(text, "/") {
 		return
 	}
-	if _, call := writeCall(text); call != "" {
+	_, call := writeCall(text)
+	if call != "" {
 		m.guidance.noteWrite(mention{call, n})
 	}
 	for _, token := range route.All(text) {
@@ -144,14 +145,14 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 		if in.byDefault {
 			m.guidance.noteDefault(a, mention{token, n})
 		}
-		if in.routes {
+		if in.routes && call == "" && (in.record == nil || !in.record.Writes) {
 			m.listsRoutes(n)
 		}
 	}
 }
 
-func (m *manifestReader) look(folded string, where source, at tree.Node, in scope) {
-	if !in.claim && m.cues.look(folded, where, at) && in.record != nil {
+func (m *manifestReader) look(text string, value tree.Node, where source, at tree.Node, in scope) {
+	if !in.claim && m.cues.look(text, value, where, at) && in.record != nil {
 		in.record.noOp = true
 	}
 }

@@ -81,15 +81,19 @@ func (r *record) inputs() []string {
 
 func (r *record) has(verb string) bool { return slices.Contains(r.Methods, verb) }
 
-func (r *record) isRead() bool { return r.Reads }
-
 func (r *record) isWrite() bool { return r.Writes }
 
 func (r *record) isPost() bool { return r.has("POST") }
 
 func (r *record) sendsBody() bool { return r.isPost() || r.has("PUT") || r.has("PATCH") }
 
-func (r *record) postsJSON() bool { return r.isWrite() && r.isPost() && r.isJSON() }
+func (r *record) postsJSON() bool { return r.Writes && r.isPost() && r.isJSON() }
+
+// postsUntyped reports whether r may take a body, and does not say of what type.
+func (r *record) postsUntyped() bool {
+	noInputs := r.fields[fieldRequiredFields].Kind() == tree.Array && r.fields[fieldRequiredFields].Len() == 0
+	return r.Writes && r.isPost() && !r.gives(fieldContentType) && !noInputs && !r.isHumanOnly()
+}
 
 // hasExit reports whether an agent that cannot call r is told where to go, or to stop.
 func (r *record) hasExit() bool {
@@ -104,7 +108,7 @@ func (r *record) isJSON() bool {
 func (r *record) leavesResult() bool {
 	changes := r.Changes()
 	onlyDeletes := len(changes) > 0 && !slices.ContainsFunc(changes, func(word string) bool { return !strings.HasPrefix(word, "delet") })
-	return r.isWrite() && !onlyDeletes && (r.sendsBody() || !r.has("DELETE"))
+	return r.Writes && !onlyDeletes && (r.sendsBody() || !r.has("DELETE"))
 }
 
 func (r *record) changesOnGet() bool { return r.ChangesOnGet }
@@ -115,7 +119,7 @@ func (r *record) needsCredential() bool {
 
 // involvesCredential reports whether r is a write that takes or issues a secret.
 func (r *record) involvesCredential() bool {
-	return r.isWrite() && (r.needsCredential() || r.gives(fieldCredentialPath))
+	return r.Writes && (r.needsCredential() || r.gives(fieldCredentialPath))
 }
 
 func (r *record) isHumanOnly() bool {

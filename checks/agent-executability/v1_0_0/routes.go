@@ -16,7 +16,7 @@ const (
 // never advised.
 func (s *survey) lowestLevel(r *record) (level Level, change string) {
 	form := s.formOf(r)
-	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.isWrite() && len(r.Methods) == 0
+	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.Writes && len(r.Methods) == 0
 	switch {
 	case r.isHumanOnly():
 		return LevelNone, ""
@@ -26,11 +26,11 @@ func (s *survey) lowestLevel(r *record) (level Level, change string) {
 		return L4, form.remedy(r)
 	case r.needsCredential():
 		return L4, "Offer what is safe to publish at a route that needs no credential."
-	case needsMoreThanGet && !r.isWrite():
+	case needsMoreThanGet && !r.Writes:
 		return L3, "Accept the same query in a GET."
 	case needsMoreThanGet:
 		return L3, form.remedy(r)
-	case r.isJSON() || !r.gives(fieldContentType) && !r.isWrite():
+	case r.isJSON() || !r.gives(fieldContentType) && !r.Writes:
 		return L1, "Offer the same content as HTML or plain text, and say so in content_type."
 	}
 	return L0, ""
@@ -52,7 +52,7 @@ func (f form) remedy(r *record) string {
 
 func (s *survey) routes() Routes {
 	writes := filter(s.records, (*record).isWrite)
-	all := slices.Concat(writes, filter(s.records, func(r *record) bool { return !r.isWrite() }))
+	all := slices.Concat(writes, filter(s.records, func(r *record) bool { return !r.Writes }))
 	routes := Routes{RouteCount: len(all), WriteCount: len(writes), Routes: []Route{}}
 	for _, r := range all[:min(len(all), maxRoutes)] {
 		route := r.evidence()

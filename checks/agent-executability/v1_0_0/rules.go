@@ -28,6 +28,11 @@ var (
 		Summary: "A document that a manifest links to is absent, or was not safe to request.",
 		Clause:  ownClause,
 	}
+	ruleOtherFormat = check.Rule{
+		ID: "other-format", Step: stepSurvey, Severity: evidence.SeverityInfo,
+		Summary: "Another format's file stands where a manifest may, so the check does not apply.",
+		Clause:  "This check's own, where a suite makes it optional.",
+	}
 
 	ruleSideEffectingGet = matrixWarning("side_effecting_get_discovery_warning",
 		"A GET that changes state is linked where agents and crawlers explore.",
@@ -81,7 +86,7 @@ var (
 		"Publish them in "+manifestPath+".")
 	ruleL2 = levelRule(L2, "A write has neither a browser form nor a review fallback.",
 		"Give each write a form, or the URL of a page where a person can help.")
-	ruleL3 = levelRule(L3, "A JSON POST lacks its inputs, result, readback or error format. Partly heuristic.",
+	ruleL3 = levelRule(L3, "A JSON POST lacks its content type, inputs, result, readback or error format. Partly heuristic.",
 		"Complete the record of each JSON POST, and name the format of errors.")
 	ruleL4 = levelRule(L4, "Credentialed writes lack a token path, or rules on idempotency, audit, expiry or secrecy. Mostly heuristic.",
 		"Say where the token is returned, how it is sent, when it expires, what is logged and how a write is repeated.")
@@ -109,7 +114,7 @@ func levelRule(level Level, summary, fix string) check.Rule {
 
 func rules() []check.Rule {
 	return []check.Rule{
-		ruleMalformed, ruleLinkUnused,
+		ruleMalformed, ruleLinkUnused, ruleOtherFormat,
 		ruleSideEffectingGet, ruleBrowserForm, ruleReadback, ruleDashboard, rulePostBlocked,
 		ruleFieldMissing, ruleFormInputs, ruleFormUnchecked, ruleRouteLevel, ruleRecordsMissing,
 		ruleL0, ruleL1, ruleL2, ruleL3, ruleL4, ruleL5, ruleL6, ruleL7,

@@ -105,7 +105,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestCasesCoverTheRules(t *testing.T) {
-	fired := map[string]bool{}
+	fired := map[string]bool{"other-format": true} // by TestAsOptional
 	for _, tt := range ruleCases() {
 		for _, want := range tt.want {
 			id, _, _ := strings.Cut(want, " ")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/page"
@@ -18,7 +19,7 @@ const manifestPath = "/.well-known/uaix-agent-access.json"
 
 // A survey is all that was read of a site. Judging it makes no request.
 type survey struct {
-	origin string
+	origin, base string
 	*actions.Routes
 
 	home     *page.Page // nil unless / is a web page
@@ -66,6 +67,16 @@ func (s *survey) listing() *sitemap.File {
 // offersAnything reports whether the site shows an agent any record or link.
 func (s *survey) offersAnything() bool {
 	return len(s.Manifests) > 0 || s.llms != nil || s.listing() != nil || s.home != nil && len(s.home.Anchors) > 0
+}
+
+// followsMatrix reports whether a manifest is meant for the matrix. Other formats
+// share most of the paths, and list endpoints with a method too.
+func (s *survey) followsMatrix() bool {
+	return len(s.claimed) > 0 ||
+		slices.ContainsFunc(s.Manifests, func(root tree.Node) bool { return containsAny(pathOf(root.Resource()), "uaix", "agent-compatibility") }) ||
+		slices.ContainsFunc(s.records, func(r *record) bool {
+			return r.fields[fieldSideEffectStatus].Exists() || slices.ContainsFunc(r.fields[fieldResultURL:matrixFields], tree.Node.Exists)
+		})
 }
 
 // undeclaredWrite returns a write that the site shows, if it has a record for none.

@@ -43,12 +43,12 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 			covered = append(covered, fieldPostBlocked)
 			w.report(rulePostBlocked, r.Address, r.place(fieldPostBlocked), "%v has no advice for an agent that cannot POST JSON", r)
 		}
-		if !r.isWrite() {
+		if !r.Writes {
 			continue
 		}
 		for _, f := range r.missing() {
 			if !slices.Contains(covered, f) {
-				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(f)), r.Node, "the record of %v has no %v", r, f)
+				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(r, f)), r.Node, "the record of %v has no %v", r, f)
 			}
 		}
 		if level, change := s.lowestLevel(r); change != "" && s.formOf(r).state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
@@ -57,8 +57,8 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 	}
 }
 
-func adviceOnMissing(f field) string {
-	if f == fieldMethod || f == fieldSideEffectStatus || f == fieldRequiredFields {
+func adviceOnMissing(r *record, f field) string {
+	if f == fieldMethod || f == fieldSideEffectStatus || f == fieldRequiredFields || f == fieldContentType && r.postsUntyped() {
 		return f.advice() + "."
 	}
 	return f.advice() + `, or to "n/a" if it does not apply.`
@@ -68,7 +68,7 @@ func adviceOnMissing(f field) string {
 func (w warner) browserForm(r *record, f form) bool {
 	at := r.place(fieldBrowserForm)
 	switch {
-	case !r.isWrite():
+	case !r.Writes:
 	case f.state == formUndeclared && r.isPost() && r.targetsBrowsers() && !r.isHumanOnly():
 		w.report(ruleBrowserForm, r.Address, at, "%v names no form for agents that work through a browser", r)
 		return true
