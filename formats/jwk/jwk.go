@@ -1,0 +1,84 @@
+// Package jwk reads the public keys that a site publishes as JSON Web Keys
+// (RFC 7517), and finds the private parts that it published by mistake.
+package jwk
+
+import (
+	"crypto/ed25519"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
+)
+
+// A Key is a well-formed public key.
+type Key struct {
+	// Type is "OKP", "EC" or "RSA". An RSA key has no Curve.
+	Type, Curve string
+	// Thumbprint is the base64url SHA-256 thumbprint of RFC 7638.
+	Thumbprint string
+	// Ed25519 is nil for a key of any other kind.
+	Ed25519 ed25519.PublicKey
+}
+
+// An Error says why a value is not a public key, and where.
+type Error struct {
+	Reason string
+	At     tree.Node
+}
+
+// Error returns the reason.
+func (e *Error) Error() string { return e.Reason }
+
+// Locate returns the place of the member that is wrong.
+func (e *Error) Locate() evidence.Location { return e.At.Locate() }
+
+var (
+	// numbers names the members that hold each type's public part.
+	numbers = map[string][]string{"OKP": {"x"}, "EC": {"x", "y"}, "RSA": {"n", "e"}}
+	// curveBytes is the length of a coordinate, by type and curve.
+	curveBytes = map[[2]string]int{
+		{"OKP", "Ed25519"}: 32, {"OKP", "Ed448"}: 57, {"OKP", "X25519"}: 32, {"OKP", "X448"}: 56,
+		{"EC", "P-256"}: 32, {"EC", "P-384"}: 48, {"EC", "P-521"}: 66, {"EC", "secp256k1"}: 32,
+	}
+)
+
+// Parse reads the public part of the key at n. Any error is an [*Error].
+func Parse(n tree.Node) (Key, error) {
+	key := Key{Type: n.Get("kty").Text()}
+	if numbers[key.Type] == nil {
+		return Key{}, &Error{`its "kty" is not "OKP", "EC" or "RSA"`, n.Get("kty")}
+	}
+	hashed, size := map[string]string{"kty": key.Type}, 0
+	if key.Type != "RSA" {
+		key.Curve = n.Get("crv").Text()
+		if size = curveBytes[[2]string{key.Type, key.Curve}]; size == 0 {
+			return Key{}, &Error{fmt.Sprintf(`its "crv" is %q, which is no curve of an %s key`, prose.Name(key.Curve), key.Type), n.Get("crv")}
+		}
+		hashed["crv"] = key.Curve
+	}
+	for _, name := range numbers[key.Type] {
+		member := n.Get(name)
+		text := member.Text()
+		raw, err := base64.RawURLEncoding.DecodeString(text)
+		switch {
+		case text == "":
+			return Key{}, &Error{fmt.Sprintf("it has no %q", name), member}
+		case err != nil || strings.ContainsAny(text, "\r\n"): // the decoder skips line breaks
+			return Key{}, &Error{fmt.Sprintf("its %q is not base64url without padding", name), member}
+		case size > 0 && len(raw) != size:
+			return Key{}, &Error{fmt.Sprintf("its %q holds %d bytes, where %s has %d", name, len(raw), key.Curve, size), member}
+		case key.Curve == "Ed25519":
+			key.Ed25519 = raw
+		}
+		hashed[name] = text
+	}
+	canonical, _ := json.Marshal(hashed) // strings always encode, and in the order of their names
+	sum := sha256.Sum256(canonical)
+	key.Thumbprint = base64.RawURLEncoding.EncodeToString(sum[:])
+	return key, nil
+}

@@ -1,0 +1,54 @@
+package jwk
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+)
+
+// privateNames are the members that hold a private or symmetric key (RFC 7518, section 6).
+var privateNames = []string{"d", "p", "q", "dp", "dq", "qi", "k"}
+
+// Private yields the name, never the value, of the first private member of each
+// key at or below root.
+func Private(root tree.Node) iter.Seq[tree.Node] {
+	return func(yield func(tree.Node) bool) {
+		for n := range root.Walk() {
+			if n.Kind() != tree.Object || !n.Get("kty").Exists() && !n.Get("crv").Exists() {
+				continue
+			}
+			i := slices.IndexFunc(privateNames, func(name string) bool { return n.Get(name).Text() != "" })
+			if i >= 0 && !yield(n.Get(privateNames[i]).Key()) {
+				return
+			}
+		}
+	}
+}
+
+// privateValue allows any quotes around the name and the value, or none.
+var privateValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:` + strings.Join(privateNames, "|") + `)\b[^\w{}\[\],./<>-]+([\w+/-][\w+/=\\-]{15,})`)
+})
+
+// Redact keeps the private keys in doc out of the scan's report. Call it whether
+// or not doc parsed, as a finding about malformed JSON quotes the file too. Doc
+// may be nil, and root need not exist.
+func Redact(target *check.Target, doc *check.Document, root tree.Node) {
+	if doc == nil {
+		return
+	}
+	for _, match := range privateValue().FindAllSubmatch(doc.Text(), -1) {
+		target.Redact(string(match[1]))
+	}
+	for name := range Private(root) { // whose name or value may be spelt with escapes
+		key := slices.Collect(name.Ancestors())
+		for _, member := range privateNames {
+			target.Redact(key[len(key)-1].Get(member).Text())
+		}
+	}
+}
