@@ -1,0 +1,124 @@
+// Package a2a is version 1.0.0 of the a2a check. It reads the site's Agent Card,
+// of A2A 0.2, 0.3 or 1.0, names the official SDKs that would refuse it, and sees
+// whether an agent answers at the addresses that it gives.
+//
+// A GET proves little of an endpoint. A scan that probes asks each one for a task
+// that does not exist; nothing ever sends an agent a message.
+package a2a
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+)
+
+// ID is the check's id.
+const ID = "a2a"
+
+const (
+	stepDiscover  = "discover-card"
+	stepCard      = "validate-card"
+	stepEndpoints = "reach-endpoints"
+
+	cardPath = "/.well-known/agent-card.json"
+	oldPath  = "/.well-known/agent.json"
+)
+
+// Options configures the check. There is nothing to set yet.
+type Options struct{}
+
+// New returns the check.
+func New(Options) check.Check {
+	return recognizer{check.New(check.Meta{
+		ID: ID, Version: "1.0.0", Title: "A2A agent",
+		Summary:  "The official SDKs can build a client from the site's Agent Card, and an agent answers at its address.",
+		Spec:     "Agent2Agent Protocol 0.2, 0.3 and 1.0, https://a2a-protocol.org",
+		Category: "Actions", Maturity: "Emerging",
+		Paths: []string{cardPath, oldPath}, Files: []string{"agent-card.json"}, Requests: 4,
+		Rules: rules(),
+	}, func() []check.Step {
+		c := &card{}
+		return []check.Step{
+			{ID: stepDiscover, Title: "Find the Agent Card", Weight: 0.1, Run: c.discover},
+			{ID: stepCard, Title: "Validate the card", Weight: 0.45, Run: c.validate},
+			{ID: stepEndpoints, Title: "Reach its endpoints", Weight: 0.45, Run: c.reach},
+		}
+	})}
+}
+
+type recognizer struct{ check.Check }
+
+// Recognize implements [check.Recognizer].
+func (recognizer) Recognize(text []byte) bool {
+	if !bytes.Contains(text, []byte(`"skills"`)) {
+		return false
+	}
+	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+	return err == nil && isCard(root)
+}
+
+// isCard is strict, as many formats use the name agent.json.
+func isCard(root tree.Node) bool {
+	has := func(name string) bool { return root.Get(name).Exists() }
+	return has("supportedInterfaces") || has("preferredTransport") || has("defaultInputModes") ||
+		has("url") && root.Get("skills").Kind() == tree.Array && (has("protocolVersion") || root.Get("capabilities").Kind() == tree.Object)
+}
+
+func (c *card) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	attempts := wellknown.Search{Paths: []string{cardPath, oldPath}, Is: isCard, Foreign: func(path string, _ tree.Node) string {
+		if path == oldPath {
+			return "another kind of agent description"
+		}
+		return ""
+	}}.Find(ctx, target)
+	out.Record(Discovery{wellknown.Results(attempts)})
+	if attempts[0].Found() {
+		attempts = attempts[:1] // no client looks further
+	}
+	found, err := searchRules.Judge(out, attempts)
+	if len(found) == 0 {
+		return err
+	}
+	c.doc, c.root = found[0].Doc, found[0].Root
+	if first := attempts[0]; errors.Is(first.Err, check.ErrAbsent) {
+		out.Report(ruleOldPath, c.doc, "the card is only at %s, and current SDKs ask for %s", oldPath, cardPath)
+	} else {
+		out.Incomplete(first.Err)
+	}
+	if !isCard(c.root) && !c.root.Get("skills").Exists() && !c.root.Get("capabilities").Exists() && !c.root.Get("protocolVersion").Exists() {
+		out.Report(ruleNotACard, c.root, "the file is JSON, but has no skills, capabilities, protocol version or transport")
+		out.Stop()
+	}
+	return nil
+}
+
+func (c *card) validate(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	if err := c.judge(ctx, out); err != nil {
+		return err
+	}
+	skills := c.root.Get("skills")
+	record := Card{Name: prose.Name(c.root.Get("name").Text()), Signed: c.root.Get("signatures").Index(0).Exists()}
+	for _, skill := range skills.Items() {
+		if record.SkillCount++; record.SkillCount <= maxListed {
+			record.Skills = append(record.Skills, Skill{prose.Name(skill.Get("name").Text()), prose.Clip(skill.Get("description").Text(), 200)})
+		}
+	}
+	accepted := 0
+	for i, reason := range c.refusals {
+		if record.SDKs = append(record.SDKs, SDK{sdkNames[i], reason == "", reason}); reason == "" {
+			accepted++
+		}
+	}
+	out.Record(record)
+	if !c.usable {
+		out.Stop()
+		return nil
+	}
+	out.Conclude("a card with %s, read by %d of %d SDKs", prose.Count(record.SkillCount, "skill"), accepted, len(sdkNames))
+	return nil
+}
