@@ -1,0 +1,145 @@
+// Package agentskills is version 1.0.0 of the agent-skills check. It reads the
+// site's index of Agent Skills, of version 0.1 or 0.2, and opens a sample of the
+// skills as "npx skills add" would. That client drops what it dislikes and never
+// says why; this check does.
+//
+// Archives are read in memory, under the client's limits. Nothing in a skill is run.
+package agentskills
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/evidence"
+)
+
+// ID is the check's id.
+const ID = "agent-skills"
+
+const (
+	stepDiscover = "discover-index"
+	stepInstall  = "validate-skills"
+
+	indexPath = "/.well-known/agent-skills/index.json"
+	oldPath   = "/.well-known/skills/index.json"
+)
+
+// Options configures the check. There is nothing to set yet.
+type Options struct{}
+
+// New returns the check.
+func New(Options) check.Check {
+	return recognizer{check.New(check.Meta{
+		ID: ID, Version: "1.0.0", Title: "Agent Skills",
+		Summary:  "The skills that the site lists can be installed: the index is valid, and each skill has its digest and front matter.",
+		Spec:     "Agent Skills discovery, drafts 0.1 and 0.2.0, https://github.com/cloudflare/agent-skills-discovery-rfc",
+		Category: "Actions", Maturity: "Emerging",
+		Paths: []string{indexPath, oldPath}, Files: []string{skillFile}, Requests: 3, Lists: 2,
+		Rules: rules(),
+	}, func() []check.Step {
+		r := &run{}
+		return []check.Step{
+			{ID: stepDiscover, Title: "Find the index", Weight: 0.1, Run: r.discover},
+			{ID: stepInstall, Title: "Validate the index and its skills", Weight: 0.9, Run: r.validate},
+		}
+	})}
+}
+
+type recognizer struct{ check.Check }
+
+// Recognize implements [check.Recognizer].
+func (recognizer) Recognize(text []byte) bool {
+	if !bytes.Contains(text, []byte(`"skills"`)) {
+		return false
+	}
+	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+	return err == nil && isIndex(root)
+}
+
+// isIndex is strict, as agent cards and plugin manifests list skills too.
+func isIndex(root tree.Node) bool {
+	first := root.Get("skills").Index(0)
+	return root.Get("skills").Exists() && strings.Contains(root.Get("$schema").Text(), "agentskills.io") ||
+		first.Get("name").Exists() && (first.Get("files").Exists() || first.Get("url").Exists() && digestOf(first).Exists())
+}
+
+// A run is the state that the steps share.
+type run struct {
+	// published holds the indexes in the order in which the client tries them.
+	published []wellknown.Attempt
+}
+
+// isSkill reports whether the target is a lone SKILL.md.
+func isSkill(target *check.Target) bool {
+	return target.Local() && strings.EqualFold(path.Ext(target.URL()), ".md")
+}
+
+func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	if isSkill(target) {
+		out.NotApplicable()
+		return nil
+	}
+	attempts := wellknown.Search{Paths: []string{indexPath, oldPath}, Is: isIndex}.Find(ctx, target)
+	out.Record(Discovery{wellknown.Results(attempts)})
+	if !slices.ContainsFunc(attempts, wellknown.Attempt.Found) {
+		_, err := searchRules.Judge(out, attempts)
+		return err
+	}
+	out.Incomplete(attempts[0].Err)
+	r.published = slices.DeleteFunc(attempts, func(a wellknown.Attempt) bool { return a.Lookup() != evidence.LookupFound })
+	return nil
+}
+
+func (r *run) validate(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	if isSkill(target) {
+		return validateLoneSkill(ctx, target, out)
+	}
+	var first, used *index
+	for _, a := range r.published {
+		x := readIndex(ctx, a)
+		if err := x.open(ctx, target); err != nil {
+			return err
+		}
+		if first == nil {
+			first, used = x, x
+		}
+		if x.count(StateDropped) < len(x.skills) {
+			used = x
+			break
+		}
+	}
+	for _, f := range first.faults {
+		if used != first && f.rule.Severity != evidence.SeverityInfo {
+			f.rule.ID, f.rule.Severity = ruleSkipped.ID, ruleSkipped.Severity // the fix and the edit stand
+			out.Report(f.rule, f.at, "%s; the client falls back on %s", f.said, oldPath)
+		}
+	}
+	used.report(out)
+	out.Record(used.evidence())
+	switch good := used.count(StateInstalls); {
+	case good == 0:
+	case good == len(used.skills):
+		out.Conclude("%s that can be installed", prose.Count(good, "skill"))
+	default:
+		out.Conclude("%d of %s shown to install", good, prose.Count(len(used.skills), "skill"))
+	}
+	return nil
+}
+
+func validateLoneSkill(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	doc, err := target.Get(ctx, check.Resource{URL: target.URL(), HTML: true})
+	if err != nil {
+		return err
+	}
+	var x index
+	err = x.judgeSkillFile(ctx, target, &skill{}, doc.URL, doc.Body, nil)
+	x.report(out)
+	return err
+}

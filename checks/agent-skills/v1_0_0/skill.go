@@ -1,0 +1,235 @@
+package agentskills
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/links"
+)
+
+// open fetches a sample of the skills. It opens those of a refused index too, so
+// that one scan gives all that there is to mend.
+func (x *index) open(ctx context.Context, target *check.Target) error {
+	sample := x.sample(ctx, target)
+	extras := target.Sample()
+	for _, s := range x.skills {
+		var file *check.Document
+		if r, ok := sample[s]; ok {
+			file = x.get(ctx, target, s, r)
+		}
+		if !x.legacy && s.entry.Kind() == tree.Object {
+			x.judgeDigest(s, file)
+		}
+		if file != nil {
+			if err := x.judgeFile(ctx, target, s, file); err != nil {
+				return err
+			}
+			extras -= x.visitExtras(ctx, target, s, extras)
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if x.refused {
+			s.state = StateDropped
+		}
+	}
+	return nil
+}
+
+// maxPrefetched is the most skills that are asked for at once.
+const maxPrefetched = 32
+
+// sample chooses the skills to open, and starts to fetch them. Archives, which
+// may be large, are fetched one by one.
+func (x *index) sample(ctx context.Context, target *check.Target) map[*skill]check.Resource {
+	sample := map[*skill]check.Resource{}
+	var remote []links.Link
+	for _, s := range x.skills {
+		if r, ok := x.locate(target, s); ok {
+			if sample[s] = r; weburl.IsAbsolute(r.URL) {
+				remote = append(remote, links.Link{URL: r.URL})
+			}
+		}
+	}
+	picked, _ := links.Sample(ctx, slices.Values(remote), target.Sample())
+	chosen := map[string]bool{}
+	for _, link := range picked {
+		chosen[link.URL] = true
+	}
+	maps.DeleteFunc(sample, func(_ *skill, r check.Resource) bool { return weburl.IsAbsolute(r.URL) && !chosen[r.URL] })
+	for _, s := range x.skills {
+		if r := sample[s]; chosen[r.URL] && !r.Large && len(chosen) <= maxPrefetched {
+			target.Prefetch(ctx, r)
+		}
+	}
+	return sample
+}
+
+// source returns the member that says where a skill is.
+func (x *index) source(s *skill) tree.Node {
+	if x.legacy {
+		return s.entry.Get("name")
+	}
+	return s.entry.Get("url")
+}
+
+// resolve starts from the URL that was asked for, as the client does, wherever
+// that redirected.
+func (x *index) resolve(target *check.Target, ref string) (string, error) {
+	if target.Local() {
+		return x.Doc.Resolve(ref)
+	}
+	u, err := weburl.Resolve(x.URL, ref)
+	if err != nil {
+		return "", err
+	}
+	return u.String(), nil
+}
+
+// locate returns the resource of a skill, if it is worth a request.
+func (x *index) locate(target *check.Target, s *skill) (check.Resource, bool) {
+	at, kind := x.source(s), s.entry.Get("type").Text()
+	ref := at.Text()
+	if x.legacy {
+		ref, kind = ref+"/"+skillFile, typeFile
+	}
+	// An entry of an invented type may stand for a page or an API, which is no skill.
+	if x.legacy && !isName(at.Text()) || ref == "" || kind != typeFile && kind != typeArchive && !strings.HasSuffix(ref, skillFile) {
+		return check.Resource{}, false
+	}
+	url, err := x.resolve(target, ref)
+	switch {
+	case err != nil:
+		x.drop(s, ruleMissing, at, "the url of %q cannot be requested: %v", s.name, err)
+	case weburl.IsLocal(url) && !weburl.IsLocal(target.URL()):
+		x.drop(s, ruleMissing.WithFix("Give the skill's public URL."), at, "%q is at a private address", s.name)
+	default:
+		if isOnBranch(url) {
+			x.fault(ruleMoving, at, "%q is read from a branch, so its digest goes stale with the next change there", s.name)
+		}
+		return check.Resource{URL: url, Large: kind == typeArchive}, true
+	}
+	return check.Resource{}, false
+}
+
+func isOnBranch(url string) bool {
+	host := weburl.Site(url)
+	return (strings.HasSuffix(host, "githubusercontent.com") || host == "github.com" || host == "gitlab.com") &&
+		slices.ContainsFunc([]string{"/main/", "/master/", "/HEAD/", "/refs/heads/"}, func(mark string) bool { return strings.Contains(url, mark) })
+}
+
+// get returns a skill's file, or nil once it has said why there is none.
+func (x *index) get(ctx context.Context, target *check.Target, s *skill, r check.Resource) *check.Document {
+	file, err := target.Get(ctx, r)
+	switch cause := fetch.CauseOf(err); {
+	case err == nil:
+		return file
+	case errors.Is(err, check.ErrAbsent):
+		x.drop(s, ruleMissing, x.source(s), "%q is not there: %v", s.name, err)
+	case slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS, fetch.CauseRedirect, fetch.CauseBlocked}, cause):
+		x.drop(s, ruleMissing.WithFix("Serve the skill at a public https URL."), x.source(s), "%q is out of reach: %v", s.name, err)
+	default:
+		x.unverified(s, err)
+	}
+	return nil
+}
+
+func (x *index) unverified(s *skill, err error) {
+	if s.state != StateDropped {
+		s.state = StateUnverified
+	}
+	x.unread = append(x.unread, err)
+	x.fault(ruleUnverified, x.source(s), "%q was not verified: %v", s.name, err)
+}
+
+func (x *index) judgeFile(ctx context.Context, target *check.Target, s *skill, file *check.Document) error {
+	kind, packed := s.entry.Get("type"), isZip(file.Body) || isGzip(file.Body)
+	retype := func(right, said string) {
+		x.drop(s, ruleBadEntry.WithFix("Write %q.", right).WithEdit(kind, `"`+right+`"`), kind, "%q is %s: the client drops the skill", s.name, said)
+	}
+	switch archive := !x.legacy && kind.Text() == typeArchive; {
+	case !x.legacy && kind.Text() == typeFile && packed:
+		retype(typeArchive, "an archive, not a SKILL.md")
+	case archive && !packed && bytes.HasPrefix(file.Text(), []byte("---")):
+		retype(typeFile, "a SKILL.md, not an archive")
+	case !archive:
+		return x.judgeSkillFile(ctx, target, s, file.URL, file.Body, nil)
+	default:
+		start, err := check.Parse(file, "agent-skills.archive", func() ([]byte, error) { return unpack(ctx, file.Body) })
+		if err == nil {
+			return x.judgeSkillFile(ctx, target, s, file.URL, start, x.source(s))
+		}
+		x.drop(s, ruleArchive, x.source(s), "the client refuses the archive of %q: %v", s.name, err)
+	}
+	return context.Cause(ctx)
+}
+
+// judgeSkillFile judges a SKILL.md. What is in an archive has no place of its
+// own, so packedAt then stands for it.
+func (x *index) judgeSkillFile(ctx context.Context, target *check.Target, s *skill, url string, text []byte, packedAt check.Locator) error {
+	place := func(at check.Locator) (check.Locator, string) {
+		if packedAt != nil {
+			return packedAt, fmt.Sprintf(" (line %d of SKILL.md in the archive)", at.Locate().Line)
+		}
+		return at, ""
+	}
+	limits := target.Limits()
+	front, err := frontMatter(ctx, text, tree.Options{Resource: url, Depth: limits.Depth, Values: limits.Values, Growth: limits.Growth})
+	if syntax, ok := errors.AsType[*tree.SyntaxError](err); ok {
+		rule := ruleFrontMatter
+		if name := s.entry.Get("name").Text(); isName(name) {
+			rule = rule.WithFix(`Start the file with the lines ---, name: %s, description: "..." and ---. Quote a value that holds a colon.`, name)
+		}
+		at, where := place(syntax)
+		x.drop(s, rule, at, "the client drops the skill: %s%s", syntax.Reason, where)
+		return nil
+	} else if err != nil && !s.entry.Exists() {
+		return err
+	} else if err != nil {
+		x.unverified(s, err)
+		return nil
+	}
+	if name := front.Get("name"); s.name != "" && prose.Name(name.Text()) != s.name {
+		at, where := place(name)
+		x.fault(ruleNameDiffers, at, "the skill calls itself %q, and the index calls it %q%s", prose.Name(name.Text()), s.name, where)
+	}
+	if internal := front.Get("metadata").Get("internal"); internal.Bool() {
+		at, where := place(internal)
+		x.fault(ruleInternal, at, "the skill is marked internal, so the client installs it only when it is asked for by name%s", where)
+	}
+	if s.state == StateNotOpened {
+		s.state = StateInstalls
+	}
+	return nil
+}
+
+// visitExtras looks for the other files of a 0.1 skill, and returns how many it asked for.
+func (x *index) visitExtras(ctx context.Context, target *check.Target, s *skill, most int) (asked int) {
+	if !x.legacy || s.state == StateDropped {
+		return 0
+	}
+	for _, name := range s.entry.Get("files").Items() {
+		if asked == most || ctx.Err() != nil {
+			break
+		}
+		url, err := x.resolve(target, s.entry.Get("name").Text()+"/"+name.Text())
+		if err != nil || strings.EqualFold(name.Text(), skillFile) {
+			continue
+		}
+		asked++
+		if _, err := target.Visit(ctx, check.Resource{URL: url}); errors.Is(err, check.ErrAbsent) {
+			x.fault(ruleFileMissing, name, "%q is installed without one of its files: %v", s.name, err)
+		}
+	}
+	return asked
+}
