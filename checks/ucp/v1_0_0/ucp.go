@@ -1,0 +1,140 @@
+// Package ucp is version 1.0.0 of the ucp check. It holds the site's profile for
+// the Universal Commerce Protocol to the shape of the release that it names. No
+// endpoint of the profile is ever requested.
+package ucp
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/formats/jwk"
+)
+
+// ID is the check's id.
+const ID = "ucp"
+
+const (
+	stepDiscover = "discover-profile"
+	stepProfile  = "validate-profile"
+
+	profilePath = "/.well-known/ucp"
+)
+
+// Options configures the check. There is nothing to set yet.
+type Options struct{}
+
+// New returns the check.
+func New(Options) check.Check {
+	return recognizer{check.New(check.Meta{
+		ID: ID, Version: "1.0.0", Title: "UCP profile",
+		Summary:  "A buying agent can read the site's commerce profile: it has the shape of a released version, and names secure endpoints.",
+		Spec:     "Universal Commerce Protocol, " + strings.Join(releases, ", ") + ", https://ucp.dev",
+		Category: "Actions", Maturity: "Emerging",
+		Paths: []string{profilePath}, Files: []string{"ucp"}, Requests: 2,
+		Rules: rules(),
+	}, func() []check.Step {
+		p := &profile{}
+		return []check.Step{
+			{ID: stepDiscover, Title: "Find the profile", Weight: 0.1, Run: p.discover},
+			{ID: stepProfile, Title: "Validate the profile", Weight: 0.9, Run: p.validate},
+		}
+	})}
+}
+
+type recognizer struct{ check.Check }
+
+// Recognize implements [check.Recognizer]. A checkout response has a ucp member
+// too, but no services.
+func (recognizer) Recognize(text []byte) bool {
+	if !bytes.Contains(text, []byte(`"ucp"`)) {
+		return false
+	}
+	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+	return err == nil && root.Get("ucp").Get("version").Exists() && root.Get("ucp").Get("services").Exists()
+}
+
+// A profile is the state that the steps share.
+type profile struct {
+	wellknown.Attempt
+	version string
+}
+
+func (p *profile) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	attempts := wellknown.Search{Paths: []string{profilePath}, Is: func(root tree.Node) bool { return root.Get("ucp").Exists() }}.Find(ctx, target)
+	out.Record(Discovery{wellknown.Results(attempts)})
+	p.Attempt = attempts[0]
+	jwk.Redact(target, p.Doc, p.Root)
+	_, err := searchRules.Judge(out, attempts)
+	return err
+}
+
+func (p *profile) validate(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	for name := range jwk.Private(p.Root) {
+		out.Report(rulePrivate, name, "the key has the private member %q, so anyone can sign as this business", name.Text())
+	}
+	if !p.readVersion(out) {
+		return nil
+	}
+	if p.version >= april && !target.Local() {
+		if p.Redirected(ctx, target) {
+			out.Report(ruleRedirect, evidence.Location{Resource: p.URL}, "the profile redirects to %s, and buying agents follow no redirect", p.Doc.URL)
+		} else if !p.Doc.Static && !isCacheable(p.Doc.Header) {
+			out.Report(ruleCaching, p.Doc, "the profile is not marked as public for at least 60 seconds")
+		}
+	}
+	return p.judge(ctx, target, out)
+}
+
+// readVersion reports whether the profile names a version whose shape is known.
+func (p *profile) readVersion(out *check.Outcome) bool {
+	ucp := p.Root.Get("ucp")
+	at := ucp.Get("version")
+	p.version = at.Text()
+	fitting := august
+	if ucp.Get("capabilities").Kind() == tree.Array {
+		fitting = first
+	}
+	bad := ruleVersion.WithFix("Name the release that the server implements: %s. This profile is laid out most like %q.", strings.Join(releases, ", "), fitting)
+	switch {
+	case ucp.Kind() != tree.Object:
+		out.Report(ruleNotAProfile, ucp, `the file has no object called "ucp", so no client reads it as a profile`)
+	case !at.Exists():
+		out.Report(bad, at, "the profile has no ucp.version")
+	case !isDate(p.version):
+		out.Report(bad, at, "the version %q is not the date of a release", at.Scalar())
+	case p.version > august:
+		out.Report(ruleNewer, at, "%s is later than the releases that this check knows, and is read as %s", p.version, august)
+		return true
+	case !slices.Contains(releases, p.version):
+		out.Report(bad, at, "there was no release on %s", p.version)
+	default:
+		if p.version < april && !slices.ContainsFunc(slices.Collect(ucp.Get("supported_versions").Names()), func(v string) bool { return v >= april }) {
+			out.Report(ruleOld, at, "the profile is of %s, and Shopify's client speaks only %s and later", p.version, april)
+		}
+		return true
+	}
+	return false
+}
+
+func isCacheable(header http.Header) bool {
+	public, age := false, 0
+	for directive := range strings.SplitSeq(strings.ToLower(strings.Join(header.Values("Cache-Control"), ",")), ",") {
+		switch name, value, _ := strings.Cut(strings.TrimSpace(directive), "="); name {
+		case "public":
+			public = true
+		case "max-age":
+			age, _ = strconv.Atoi(value)
+		case "private", "no-store", "no-cache":
+			return false
+		}
+	}
+	return public && age >= 60
+}

@@ -1,0 +1,155 @@
+// Package webbotauth is version 1.0.0 of the web-bot-auth check. It reads the key
+// directory of a site that sends signed bot traffic, and verifies the signature
+// that binds each key to it. An ordinary site needs no directory.
+//
+// A private key in the directory is a failure, and is kept out of the report.
+package webbotauth
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/jwk"
+)
+
+// ID is the check's id.
+const ID = "web-bot-auth"
+
+const (
+	stepDiscover   = "discover-directory"
+	stepKeys       = "validate-keys"
+	stepSignatures = "verify-signatures"
+
+	directoryPath = "/.well-known/" + directoryTag
+	mediaType     = "application/" + directoryTag + "+json"
+)
+
+// Options configures the check. There is nothing to set yet.
+type Options struct{}
+
+// New returns the check.
+func New(Options) check.Check {
+	return recognizer{check.New(check.Meta{
+		ID: ID, Version: "1.0.0", Title: "Web Bot Auth keys",
+		Summary:  "A verifier can use the keys with which the site's own bots sign their requests.",
+		Spec:     "Web Bot Auth, https://datatracker.ietf.org/wg/webbotauth; RFC 9421",
+		Category: "Actions", Maturity: "Emerging",
+		Paths: []string{directoryPath}, Files: []string{directoryTag}, Requests: 2,
+		Rules: rules(),
+	}, func() []check.Step {
+		d := &directory{}
+		return []check.Step{
+			{ID: stepDiscover, Title: "Find the key directory", Weight: 0.2, Run: d.discover},
+			{ID: stepKeys, Title: "Validate its keys", Weight: 0.5, Run: d.validateKeys},
+			{ID: stepSignatures, Title: "Verify its signatures", Weight: 0.3, Run: d.verifySignatures},
+		}
+	})}
+}
+
+type recognizer struct{ check.Check }
+
+// Recognize implements [check.Recognizer]. Other key sets, such as an OpenID
+// provider's, seldom hold only Ed25519 keys.
+func (recognizer) Recognize(text []byte) bool {
+	if !bytes.Contains(text, []byte(`"Ed25519"`)) {
+		return false
+	}
+	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+	for _, key := range root.Get("keys").Items() {
+		if key.Get("crv").Text() != "Ed25519" {
+			return false
+		}
+	}
+	return err == nil && root.Get("keys").Index(0).Exists() && !root.Get("ucp").Exists()
+}
+
+// A directory is the state that the steps share.
+type directory struct {
+	doc  *check.Document
+	root tree.Node
+	now  time.Time
+	// usable holds the Ed25519 keys that are valid now.
+	usable []key
+}
+
+func (d *directory) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	attempts := wellknown.Search{
+		Paths: []string{directoryPath}, Accept: mediaType + ", application/json;q=0.9, */*;q=0.1",
+		Is: func(root tree.Node) bool { return root.Get("keys").Exists() },
+	}.Find(ctx, target)
+	out.Record(Discovery{wellknown.Results(attempts)})
+	a := attempts[0]
+	jwk.Redact(target, a.Doc, a.Root)
+	if found, err := searchRules.Judge(out, attempts); len(found) == 0 {
+		return err
+	}
+	d.doc, d.root, d.now = a.Doc, a.Root, received(a.Doc.Header)
+	if a.Redirected(ctx, target) {
+		out.Report(ruleRedirect, evidence.Location{Resource: a.URL}, "the directory redirects to %s, and verifiers follow no redirect", a.Doc.URL)
+	} else if label := a.Doc.MediaType(); label != mediaType && !target.Local() {
+		out.Report(ruleMediaType, a.Doc, "the directory is served as %q", label)
+	}
+	return nil
+}
+
+// received goes by the server's clock, so that a recorded scan keeps its verdict.
+func received(header http.Header) time.Time {
+	date, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		return time.Now()
+	}
+	age, _ := strconv.ParseUint(header.Get("Age"), 10, 31)
+	return date.Add(time.Duration(age) * time.Second)
+}
+
+func (d *directory) verifySignatures(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	u, err := weburl.Parse(d.doc.URL)
+	if target.Local() || len(d.usable) == 0 || err != nil {
+		out.NotApplicable()
+		return nil //nolint:nilerr // a file has no response to verify
+	}
+	r := response{u, d.doc.Header, d.doc.Body, d.now}
+	signatures, err := r.signatures()
+	record := &Signatures{Count: len(signatures)}
+	out.Record(record)
+	switch {
+	case err != nil:
+		out.Report(ruleBadSignature, d.doc, "%v", err)
+		return nil
+	case len(signatures) == 0 && d.doc.Static:
+		out.Report(ruleUnverified, d.doc, "a folder does not show whether the server signs the response")
+		out.NotApplicable()
+		return nil
+	case len(signatures) == 0:
+		out.Report(ruleUnsigned, d.doc, "the response is not signed, so Cloudflare uses none of its keys")
+		return nil
+	}
+	for _, k := range d.usable {
+		switch err := r.binds(signatures, k); {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case err == nil:
+			record.Bound = append(record.Bound, k.Thumbprint)
+		case errors.Is(err, errUnsigned):
+			out.Report(ruleUnsigned.WithFix("Add a signature by this key, with keyid=%q.", k.Thumbprint), k.node, "%v, so Cloudflare does not use it", err)
+		case errors.Is(err, errUncovered):
+			out.Report(ruleUnverified, k.node, "the signature by this key was not verified: %v", err)
+		default:
+			out.Report(ruleBadSignature, k.node, "the signature by this key is refused: %v", err)
+		}
+	}
+	if len(record.Bound) > 0 {
+		out.Conclude("its bots sign with %s", prose.Count(len(record.Bound), "verified key"))
+	}
+	return nil
+}
