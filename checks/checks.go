@@ -6,14 +6,18 @@ package checks
 
 import (
 	"github.com/agentready/agentready/check"
+	a2a "github.com/agentready/agentready/checks/a2a/v1_0_0"
 	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
+	agentskills "github.com/agentready/agentready/checks/agent-skills/v1_0_0"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
 	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
+	ucp "github.com/agentready/agentready/checks/ucp/v1_0_0"
+	webbotauth "github.com/agentready/agentready/checks/web-bot-auth/v1_0_0"
 )
 
 // Registry returns a new registry of every built-in check, with default
@@ -21,14 +25,18 @@ import (
 func Registry() *check.Registry {
 	r := new(check.Registry)
 	err := r.Register(
+		a2a.New(a2a.Options{}),
 		executability.New(executability.Options{}),
 		agentformat.New(agentformat.Options{}),
+		agentskills.New(agentskills.Options{}),
 		agentsjson.New(agentsjson.Options{}),
 		llmstxt.New(llmstxt.Options{}),
 		openapi.New(openapi.Options{}),
 		robotstxt.New(robotstxt.Options{}),
 		robotstxt2.New(robotstxt2.Options{}),
 		sitemap.New(sitemap.Options{}),
+		ucp.New(ucp.Options{}),
+		webbotauth.New(webbotauth.Options{}),
 	)
 	if err != nil {
 		panic(err) // a faulty built-in definition, which any test meets
