@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 )
@@ -66,6 +67,22 @@ func Related(ctx context.Context, doc *check.Document, relations ...string) ([]R
 		}
 	}
 	return found, nil
+}
+
+// Linked returns a function for [wellknown.Search.Links] that gives what the home
+// page is [Related] to. A home page that cannot be read has no links.
+func Linked(relations ...string) func(context.Context, *check.Target) []wellknown.Link {
+	return func(ctx context.Context, target *check.Target) (links []wellknown.Link) {
+		home, err := target.Get(ctx, Resource(target.Home()))
+		if err != nil {
+			return nil
+		}
+		related, _ := Related(ctx, home, relations...) // the search meets the end of ctx itself
+		for _, r := range related {
+			links = append(links, wellknown.Link{URL: r.URL, From: r.At})
+		}
+		return links
+	}
 }
 
 func (l Link) isAboutSiteOf(url string) bool {

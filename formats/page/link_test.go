@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"testing"
@@ -8,7 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/checktest"
+	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/fetchtest"
 )
 
 func TestHeaderLinks(t *testing.T) {
@@ -46,5 +50,24 @@ func TestRelated(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(diff, err)
+	}
+}
+
+func TestLinked(t *testing.T) {
+	var got []wellknown.Link
+	c := check.New(check.Meta{ID: "test", Version: "1.0.0"}, func() []check.Step {
+		return []check.Step{{ID: "test", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
+			got = Linked("card")(ctx, target)
+			return nil
+		}}}
+	})
+	const home = checktest.Origin + "/docs/"
+	checktest.Run(t, c, fetchtest.New(fetchtest.Routes{"/docs/": fetchtest.HTML("<link rel=card href=card.json>")}), checktest.WithOrigin(home))
+	want := []wellknown.Link{{URL: home + "card.json", From: evidence.Location{Resource: home, Line: 1, Column: 1}}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if checktest.Run(t, c, fetchtest.New(nil)); got != nil {
+		t.Errorf("with no home page: %v", got)
 	}
 }

@@ -55,7 +55,7 @@ type Meta struct {
 type Span struct{ Start, End int }
 
 // Resource is how every check asks for the page at url, such as "/".
-func Resource(url string) check.Resource { return check.Resource{URL: url, HTML: true} }
+func Resource(url string) check.Resource { return check.Resource{URL: url, HTML: true, Partial: true} }
 
 // Is reports whether doc is a web page, by its content or its label.
 func Is(doc *check.Document) bool { return doc.IsHTML() || doc.MediaType() == "text/html" }

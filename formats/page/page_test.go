@@ -135,15 +135,3 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
-
-func BenchmarkParse(b *testing.B) {
-	for name, unit := range map[string]string{"ordinary": `<li><a class="item" href="/books/1">A book</a></li>`, "deep": "<div><b>", "attributes": "<a b"} {
-		b.Run(name, func(b *testing.B) {
-			text := strings.Repeat(unit, 4<<20/len(unit)) + ">"
-			b.SetBytes(int64(len(text)))
-			for b.Loop() {
-				parse(b, text)
-			}
-		})
-	}
-}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,36 +14,29 @@ import (
 // maxElements is the most elements of one kind that are kept.
 const maxElements = 50_000
 
-// Parse reads UTF-8 text. It fails only when ctx ends.
-func Parse(ctx context.Context, text []byte) (*Page, error) {
-	tokens := html.NewTokenizer(bytes.NewReader(text))
-	r := reader{source: text, tag: tag{tokens: tokens}}
+// Parse reads a page in UTF-8. It fails only when ctx ends.
+func Parse(ctx context.Context, source []byte) (*Page, error) {
+	r := reader{scanner: scanner{source: source}, text: text{content: make([]byte, 0, len(source))}}
 	for count := 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		kind, raw := tokens.Next(), tokens.Raw()
-		switch kind {
-		case html.ErrorToken: // the end, since the text is in memory
+		switch r.next() {
+		case endOfPage:
 			return r.finish(), nil
-		case html.TextToken:
-			r.readText(len(raw))
-		case html.StartTagToken, html.SelfClosingTagToken:
-			r.tag.reset(raw[len("<"):])
-			r.open(kind == html.SelfClosingTagToken)
-		case html.EndTagToken:
-			r.tag.reset(raw[len("</"):])
-			r.close()
+		case textToken:
+			r.readText()
+		case startTag:
+			r.open(&r.tag)
+		case endTag:
+			r.close(&r.tag)
 		}
-		r.offset += len(raw)
 	}
 }
 
 type reader struct {
-	page   Page
-	source []byte
-	tag    tag
-	offset int
+	scanner
+	page Page
 
 	code      code
 	templates int // how many are open
@@ -61,11 +55,13 @@ const (
 	otherCode
 )
 
-func (r *reader) readText(length int) {
-	switch span := (Span{r.offset, r.offset + length}); {
+func (r *reader) readText() {
+	switch span, raw := (Span{r.start, r.end}), r.source[r.start:r.end]; {
 	case r.templates > 0:
+	case r.code == noCode && (r.verbatim || bytes.IndexByte(raw, '&') < 0):
+		r.text.add(raw)
 	case r.code == noCode:
-		r.text.add(r.tag.tokens.Text())
+		r.text.add([]byte(html.UnescapeString(string(raw))))
 	case r.code == linkedData:
 		r.page.JSONLD = keep(r.page.JSONLD, span)
 	case r.code == program:
@@ -73,21 +69,19 @@ func (r *reader) readText(length int) {
 	}
 }
 
-func (r *reader) open(selfClosing bool) {
-	switch t := &r.tag; t.kind {
+// open reads on into noscript, noframes and iframe elements, whose content is
+// for just such a client as this.
+func (r *reader) open(t *tag) {
+	switch t.kind {
 	case atom.Script, atom.Style:
-		if r.code = codeIn(t); r.code == program && r.templates == 0 {
-			r.signs.scripted = true
+		code := codeIn(t)
+		r.signs.scripted = r.signs.scripted || code == program && r.templates == 0
+		if !t.selfClosing { // as it may be in XHTML and SVG
+			r.code, r.rawUntil = code, t.kind
 		}
-		if selfClosing { // as in XHTML and SVG
-			r.code = noCode
-			t.tokens.NextIsNotRawText()
-		}
-	case atom.Noscript, atom.Noframes, atom.Noembed, atom.Iframe:
-		t.tokens.NextIsNotRawText() // their content is for just such a client
-	case atom.Title, atom.Textarea:
-		if selfClosing {
-			t.tokens.NextIsNotRawText()
+	case atom.Title, atom.Textarea, atom.Xmp, atom.Plaintext:
+		if !t.selfClosing {
+			r.rawUntil = t.kind
 		}
 	case atom.Template:
 		r.templates++
@@ -95,12 +89,12 @@ func (r *reader) open(selfClosing bool) {
 	if r.templates > 0 {
 		return
 	}
-	r.collect(&r.tag)
-	if !selfClosing {
-		r.text.open(&r.tag, r.offset)
+	r.collect(t)
+	if !t.selfClosing {
+		r.text.open(t, r.start)
 	}
-	r.text.separate(&r.tag)
-	r.signs.open(&r.tag, &r.text, selfClosing)
+	r.text.separate(t)
+	r.signs.open(t, &r.text)
 }
 
 func codeIn(t *tag) code {
@@ -129,21 +123,21 @@ func (r *reader) collect(t *tag) {
 	case atom.Meta:
 		r.readMeta(t)
 	case atom.Form:
-		r.forms.open(t, r.offset)
+		r.forms.open(t, r.start)
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
-		r.forms.addControl(t, r.offset)
+		r.forms.addControl(t, r.start)
 	}
 }
 
 func (r *reader) appendLink(links []Link) []Link {
 	if href := r.tag.get("href"); href != "" {
-		return keep(links, Link{Href: href, Rel: r.tag.get("rel"), Type: r.tag.get("type"), Offset: r.offset})
+		return keep(links, Link{Href: href, Rel: r.tag.get("rel"), Type: r.tag.get("type"), Offset: r.start})
 	}
 	return links
 }
 
 func (r *reader) readMeta(t *tag) {
-	meta := Meta{strings.ToLower(t.get("name")), t.get("content"), r.offset}
+	meta := Meta{strings.ToLower(t.get("name")), t.get("content"), r.start}
 	if meta.Name != "" {
 		r.page.Metas = keep(r.page.Metas, meta)
 	}
@@ -155,8 +149,7 @@ func (r *reader) readMeta(t *tag) {
 	}
 }
 
-func (r *reader) close() {
-	t := &r.tag
+func (r *reader) close(t *tag) {
 	if t.kind == atom.Script || t.kind == atom.Style {
 		r.code = noCode
 	}
@@ -185,6 +178,9 @@ func (r *reader) finish() *Page {
 func keep[T any](list []T, element T) []T {
 	if len(list) == maxElements {
 		return list
+	}
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list)) // append alone grows a long list in many small steps
 	}
 	return append(list, element)
 }

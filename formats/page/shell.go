@@ -39,8 +39,8 @@ type signs struct {
 	emptyMount   bool
 }
 
-func (s *signs) open(t *tag, x *text, selfClosing bool) {
-	if !selfClosing {
+func (s *signs) open(t *tag, x *text) {
+	if !t.selfClosing {
 		s.mount.descend(t)
 	}
 	if len(x.content) > searchedText || x.aside.isOpen() || x.noscript.isOpen() {
@@ -52,7 +52,7 @@ func (s *signs) open(t *tag, x *text, selfClosing bool) {
 	case atom.H1, atom.H2, atom.H3:
 		s.headed = true
 	}
-	if selfClosing || s.mount.isOpen() || !isMount(t) {
+	if t.selfClosing || s.mount.isOpen() || !isMount(t) {
 		return
 	}
 	s.mount.begin(t, len(x.content))

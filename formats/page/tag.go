@@ -2,71 +2,36 @@ package page
 
 import (
 	"bytes"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// A tag is the current start or end tag. It reads the token's raw text, since
-// the tokenizer's own accessors copy every name and value.
+// maxAttributes is the most attributes of one tag that are kept.
+const maxAttributes = 1000
+
+// A tag is the current start or end tag.
 type tag struct {
-	tokens     *html.Tokenizer
-	kind       atom.Atom // 0 for a custom element
-	name, rest []byte
-	attributes []attribute
-	split      bool // whether attributes has been filled
+	kind        atom.Atom // 0 for a custom element
+	name        []byte    // in lower case
+	attributes  []attribute
+	selfClosing bool
 }
 
+// An attribute is as written.
 type attribute struct{ key, value []byte }
 
-// reset takes raw as the tag's text after "<" or "</".
-func (t *tag) reset(raw []byte) {
-	end := 0
-	for ; end < len(raw) && !endsName(raw[end]); end++ {
-		if c := raw[end]; 'A' <= c && c <= 'Z' {
-			raw[end] = c + 'a' - 'A' // in the tokenizer's buffer, as it would itself
-		}
+// read takes a tag from the text after "<" or "</", and returns its length.
+func (t *tag) read(text []byte) (length int, whole bool) {
+	t.name, t.attributes, t.selfClosing = t.name[:0], t.attributes[:0], false
+	s := text
+	for ; len(s) > 0 && !endsName(s[0]); s = s[1:] {
+		t.name = append(t.name, lower(s[0]))
 	}
-	t.name, t.rest, t.split = raw[:end], raw[end:], false
 	t.kind = atom.Lookup(t.name)
-}
-
-// lookup returns the first attribute named key, without the space around it.
-// The value lasts until the next token.
-func (t *tag) lookup(key string) (value []byte, ok bool) {
-	if !t.split {
-		t.splitAttributes()
-	}
-	for _, a := range t.attributes {
-		if len(a.key) == len(key) && bytes.EqualFold(a.key, []byte(key)) {
-			return bytes.TrimSpace(a.value), true
-		}
-	}
-	return nil, false
-}
-
-func (t *tag) get(key string) string {
-	value, _ := t.lookup(key)
-	return string(value)
-}
-
-func (t *tag) has(key string) bool {
-	_, ok := t.lookup(key)
-	return ok
-}
-
-func (t *tag) splitAttributes() {
-	t.attributes, t.split = t.attributes[:0], true
-	if bytes.IndexByte(t.rest, '&') >= 0 || bytes.IndexByte(t.rest, '\r') >= 0 || bytes.IndexByte(t.rest, 0) >= 0 {
-		for more := true; more; { // these need decoding
-			var a attribute
-			a.key, a.value, more = t.tokens.TagAttr()
-			t.attributes = append(t.attributes, a)
-		}
-		return
-	}
-	for s := t.rest; len(s) > 0; {
-		if endsName(s[0]) {
+	for len(s) > 0 && s[0] != '>' {
+		if t.selfClosing = s[0] == '/'; endsName(s[0]) {
 			s = s[1:]
 			continue
 		}
@@ -78,14 +43,20 @@ func (t *tag) splitAttributes() {
 		if s = skipSpace(s[end:]); len(s) > 0 && s[0] == '=' {
 			a.value, s = cutValue(skipSpace(s[1:]))
 		}
-		t.attributes = append(t.attributes, a)
+		if len(t.attributes) < maxAttributes {
+			t.attributes = append(t.attributes, a)
+		}
 	}
+	return len(text) - len(s) + len(">"), len(s) > 0
 }
 
 func cutValue(s []byte) (value, rest []byte) {
 	if len(s) > 0 && (s[0] == '"' || s[0] == '\'') {
-		value, rest, _ = bytes.Cut(s[1:], s[:1])
-		return value, rest
+		end := bytes.IndexByte(s[1:], s[0])
+		if end < 0 {
+			return nil, nil
+		}
+		return s[1 : 1+end], s[2+end:]
 	}
 	end := 0
 	for end < len(s) && !isSpace(s[end]) && s[end] != '>' {
@@ -94,13 +65,54 @@ func cutValue(s []byte) (value, rest []byte) {
 	return s[:end], s[end:]
 }
 
-func skipSpace(s []byte) []byte {
-	for len(s) > 0 && isSpace(s[0]) {
-		s = s[1:]
+// lookup returns the first attribute named key, as written.
+func (t *tag) lookup(key string) (value []byte, ok bool) {
+	for i := range t.attributes {
+		if a := &t.attributes[i]; equalFold(a.key, key) {
+			return a.value, true
+		}
 	}
-	return s
+	return nil, false
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
+// get returns the value of an attribute, decoded and without the space around it.
+func (t *tag) get(key string) string {
+	value, _ := t.lookup(key)
+	if len(value) == 0 {
+		return ""
+	}
+	return strings.TrimSpace(decodeValue(string(value)))
+}
 
-func endsName(c byte) bool { return isSpace(c) || c == '/' || c == '>' }
+func (t *tag) has(key string) bool {
+	_, ok := t.lookup(key)
+	return ok
+}
+
+// decodeValue is stricter than the decoding of text, so that the queries
+// "&copy=1" and "&copyright" stay as they are.
+func decodeValue(value string) string {
+	if !strings.Contains(value, "&") {
+		return value
+	}
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(value, "&")
+		if b.WriteString(before); !found {
+			return b.String()
+		}
+		rest := strings.TrimLeftFunc(strings.TrimPrefix(after, "#"), isAlphanumeric)
+		rest, closed := strings.CutPrefix(rest, ";")
+		reference := value[len(before) : len(value)-len(rest)]
+		decoded := html.UnescapeString(reference)
+		// Where only the start of a name is known, the rest of the name is left over.
+		leftOver := strings.ContainsFunc(decoded, isAlphanumeric)
+		if !strings.HasPrefix(after, "#") && (leftOver || !closed && strings.HasPrefix(rest, "=")) {
+			decoded = reference
+		}
+		b.WriteString(decoded)
+		value = rest
+	}
+}
+
+func isAlphanumeric(c rune) bool { return '0' <= c && c <= '9' || c <= 'z' && isLetter(byte(c)) }

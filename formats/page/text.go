@@ -133,7 +133,7 @@ func (x *text) open(t *tag, offset int) {
 
 // landmark returns the element that t is, or stands for by its ARIA role.
 func landmark(t *tag) atom.Atom {
-	if t.kind != atom.Div && t.kind != atom.Section && t.kind != atom.Ul || !bytes.Contains(t.rest, []byte("role=")) {
+	if t.kind != atom.Div && t.kind != atom.Section && t.kind != atom.Ul {
 		return t.kind
 	}
 	switch role, _ := t.lookup("role"); string(role) {
