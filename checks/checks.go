@@ -12,7 +12,9 @@ import (
 	agentskills "github.com/agentready/agentready/checks/agent-skills/v1_0_0"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
+	markdown "github.com/agentready/agentready/checks/markdown/v1_0_0"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
+	pagecontent "github.com/agentready/agentready/checks/page-content/v1_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
 	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
@@ -31,7 +33,9 @@ func Registry() *check.Registry {
 		agentskills.New(agentskills.Options{}),
 		agentsjson.New(agentsjson.Options{}),
 		llmstxt.New(llmstxt.Options{}),
+		markdown.New(markdown.Options{}),
 		openapi.New(openapi.Options{}),
+		pagecontent.New(pagecontent.Options{}),
 		robotstxt.New(robotstxt.Options{}),
 		robotstxt2.New(robotstxt2.Options{}),
 		sitemap.New(sitemap.Options{}),

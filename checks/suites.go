@@ -40,8 +40,8 @@ func SuiteV2() score.Suite {
 		Entries: []score.Entry{
 			//{ID: "agent-access", Version: "1.0.0", Category: access, Weight: 25, Role: essential},
 			{ID: "robots-txt", Version: "2.0.0", Category: access, Weight: 3},
-			//{ID: "page-content", Version: "1.0.0", Category: content, Weight: 25, Role: essential},
-			//{ID: "markdown", Version: "1.0.0", Category: content, Weight: 5, Role: optional},
+			{ID: "page-content", Version: "1.0.0", Category: content, Weight: 25, Role: essential},
+			{ID: "markdown", Version: "1.0.0", Category: content, Weight: 5, Role: optional},
 			{ID: "sitemap", Version: "1.0.0", Category: navigation, Weight: 8},
 			{ID: "llms-txt", Version: "1.0.0", Category: navigation, Weight: 8},
 			{ID: "openapi", Version: "1.0.0", Category: actions, Weight: 6, Role: optional},

@@ -1,0 +1,174 @@
+// Package twin finds the Markdown form of a web page: by a link, by negotiation,
+// or at an address beside the page's own.
+package twin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/links"
+	"github.com/agentready/agentready/formats/page"
+)
+
+// The Accept headers of real clients.
+const (
+	Preferring = "text/markdown, text/plain;q=0.9, */*;q=0.8" // Cursor's
+	Either     = "text/markdown, text/html, */*"              // Claude Code's
+	Browser    = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+)
+
+// throwaway keeps a negotiated answer out of the page's own place in a cache.
+// It is fixed, so that the same site gives the same report.
+const throwaway = "agentready=markdown"
+
+// errNotAsked is why a URL, or a redirect's, is not requested.
+var errNotAsked = errors.New("it is on another site, closed by robots.txt, or may act")
+
+// A Finder makes the requests.
+type Finder struct {
+	target *check.Target
+	gate   *links.Gate
+}
+
+// NewFinder returns a finder that opens only what gate admits.
+func NewFinder(target *check.Target, gate *links.Gate) Finder { return Finder{target, gate} }
+
+// Any returns a Markdown form of p that has content, or nil.
+func (f Finder) Any(ctx context.Context, p *page.Page) *check.Document {
+	if link, ok := Link(ctx, p); ok && link.URL != p.Doc.URL {
+		if doc, err := f.Open(ctx, p, link.URL); err == nil && Flaw(doc) == "" {
+			return doc
+		}
+	}
+	if !p.Doc.Static {
+		if doc, err := f.Ask(ctx, p, Preferring); err == nil && IsNegotiated(doc, p) && Flaw(doc) == "" {
+			return doc
+		}
+	}
+	doc, _ := f.Beside(ctx, p, 1) // an error leaves none
+	return doc
+}
+
+// Link returns the first link from p to its Markdown form.
+func Link(ctx context.Context, p *page.Page) (page.Reference, bool) {
+	alternates, _ := page.Related(ctx, p.Doc, "alternate") // p is parsed already, so it cannot fail
+	for _, link := range alternates {
+		if IsMarkdownType(link.Type) {
+			return link, true
+		}
+	}
+	return page.Reference{}, false
+}
+
+// Open gets what p links to. Only p's own address may have a query.
+func (f Finder) Open(ctx context.Context, p *page.Page, url string) (*check.Document, error) {
+	if !weburl.IsAbsolute(url) {
+		return nil, &fetch.Error{URL: url, Cause: fetch.CauseBadRequest, Err: errors.New("it is no http or https URL")}
+	}
+	if address := Address(url); address != url && address != Address(p.Doc.URL) {
+		return nil, fmt.Errorf("%s was not opened: %w", url, errNotAsked)
+	}
+	return f.get(ctx, check.Resource{URL: url})
+}
+
+// Ask gets p again with an Accept header. It never asks at a URL that a browser
+// uses, since a cache may hand the answer to all who come after.
+func (f Finder) Ask(ctx context.Context, p *page.Page, accept string) (*check.Document, error) {
+	return f.get(ctx, check.Resource{URL: probeOf(p), Accept: accept})
+}
+
+// Prefetch starts to Ask for the Markdown of pages.
+func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
+	for _, p := range pages {
+		if allow := f.allowing(ctx, Preferring); !p.Doc.Static && allow(probeOf(p)) {
+			f.target.Prefetch(ctx, check.Resource{URL: probeOf(p), Accept: Preferring, Partial: true, AllowRedirect: allow})
+		}
+	}
+}
+
+// StatusAgain repeats a call to Ask, and returns the status of the answer, or 0.
+func (f Finder) StatusAgain(ctx context.Context, p *page.Page, accept string) int {
+	resp, err := f.target.Fetch(ctx, fetch.Request{URL: probeOf(p), Accept: accept, AllowRedirect: f.allowing(ctx, accept), Partial: true, Repeat: 1})
+	if err != nil {
+		return 0
+	}
+	return resp.Status
+}
+
+// allowing says where a request with an Accept header, or with none, may go.
+func (f Finder) allowing(ctx context.Context, accept string) func(url string) bool {
+	return func(url string) bool {
+		refusal, _ := f.gate.Refuses(ctx, Address(url))
+		return refusal == "" && (accept == "" || strings.Contains(url, throwaway) || hasMarkdownName(url))
+	}
+}
+
+func (f Finder) get(ctx context.Context, r check.Resource) (doc *check.Document, err error) {
+	allow := f.allowing(ctx, r.Accept)
+	allowed := allow(r.URL)
+	r.HTML, r.Partial, r.AllowRedirect = true, true, func(url string) bool {
+		allowed = allow(url)
+		return allowed
+	}
+	if allowed {
+		doc, err = f.target.Get(ctx, r)
+	}
+	if doc != nil || allowed {
+		return doc, err
+	}
+	return nil, fmt.Errorf("%s was not opened: %w", r.URL, errNotAsked)
+}
+
+func probeOf(p *page.Page) string {
+	if strings.Contains(p.Doc.URL, "?") {
+		return p.Doc.URL + "&" + throwaway
+	}
+	return p.Doc.URL + "?" + throwaway
+}
+
+// Address returns url without its query.
+func Address(url string) string {
+	address, _, _ := strings.Cut(url, "?")
+	return address
+}
+
+// Path returns url without its origin, as messages name a page.
+func Path(url string) string { return strings.TrimPrefix(url, weburl.Origin(url)) }
+
+// Beside tries the likeliest addresses for a twin of p, up to a number of them,
+// and returns the first that has Markdown. Nothing promised one, so whatever else
+// is there counts as none. The error is for an address that might have had one.
+func (f Finder) Beside(ctx context.Context, p *page.Page, tries int) (_ *check.Document, missed error) {
+	addresses := besides(Address(p.Doc.URL))
+	for _, url := range addresses[:min(tries, len(addresses))] {
+		doc, err := f.get(ctx, check.Resource{
+			URL:       url,
+			Plausible: func(doc *check.Document) bool { return !Is(doc) }, // so Markdown is held against a made-up path
+		})
+		if err == nil && Is(doc) {
+			return doc, nil
+		} else if fetch.Transient(err) {
+			missed = err
+		}
+	}
+	return nil, missed
+}
+
+func besides(url string) []string {
+	folder, isFolder := strings.CutSuffix(url, "/")
+	switch extension := path.Ext(url); {
+	case isFolder && strings.Count(url, "/") == len("///"):
+		return []string{url + "index.md", url + "index.html.md"}
+	case isFolder:
+		return []string{url + "index.md", folder + ".md"}
+	case extension == ".html", extension == ".htm":
+		return []string{strings.TrimSuffix(url, extension) + ".md", url + ".md"}
+	}
+	return []string{url + ".md", url + "/index.md"}
+}

@@ -1,0 +1,67 @@
+package markdown
+
+import (
+	"unicode/utf8"
+
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+)
+
+// A Route is a way in which a site offers a page as Markdown.
+type Route string
+
+// The routes.
+const (
+	RouteLink        Route = "link"        // an alternate link, in the page or its header
+	RouteNegotiation Route = "negotiation" // the Accept header
+	RouteTwin        Route = "twin"        // a .md file beside the page, with no link to it
+	RouteDirect      Route = "direct"      // the home page, or a listed one, is Markdown itself
+)
+
+// A Form is Markdown that was found.
+type Form struct {
+	// Page is the URL of what it stands for, and URL is where it came from.
+	Page      string `json:"page"`
+	Route     Route  `json:"route"`
+	URL       string `json:"url"`
+	MediaType string `json:"media_type,omitempty"`
+	// Characters is its length.
+	Characters int `json:"characters"`
+}
+
+// Offer is the evidence of the step discover-markdown.
+type Offer struct {
+	Forms []Form `json:"forms,omitempty"`
+}
+
+// Kind returns "markdown/offer".
+func (Offer) Kind() string { return ID + "/offer" }
+
+// Tables shows the forms.
+func (o Offer) Tables() []evidence.Table {
+	if len(o.Forms) == 0 {
+		return nil
+	}
+	return []evidence.Table{{Title: "Pages with Markdown", Rows: "forms", Columns: []evidence.Column{
+		{Heading: "Page", Member: "page"},
+		{Heading: "Offered by", Member: "route", Marks: map[string]evidence.Mark{
+			string(RouteLink):        {Text: "an alternate link"},
+			string(RouteNegotiation): {Text: "the Accept header"},
+			string(RouteTwin):        {Text: "a .md twin"},
+			string(RouteDirect):      {Text: "its own URL"},
+		}},
+		{Heading: "Type", Member: "media_type"},
+		{Heading: "Characters", Member: "characters"},
+	}}}
+}
+
+func (r *run) offer() (o Offer) {
+	for _, f := range r.forms {
+		row := Form{f.doc.URL, f.route, f.doc.URL, prose.Name(f.doc.MediaType()), utf8.RuneCount(f.doc.Text())}
+		if f.page != nil {
+			row.Page = f.page.Doc.URL
+		}
+		o.Forms = append(o.Forms, row)
+	}
+	return o
+}

@@ -1,0 +1,163 @@
+package pagecontent
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/net/html"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/checktest"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/fetchtest"
+)
+
+const sentence = "Everything is mixed, shaped and baked before dawn. "
+
+// web puts body on line 2.
+func web(title, body string) fetchtest.Reply {
+	return fetchtest.HTML("<!doctype html><html lang=en><title>" + title + "</title><script src=/app.js></script>\n" + body)
+}
+
+func article(title, more string) fetchtest.Reply {
+	return web(title, more+"<main><h1>"+title+"</h1><p>"+strings.Repeat(sentence, 5)+"</main>")
+}
+
+// site has a sound home page, and lists /a and /b. Changes are laid over it.
+func site(changes fetchtest.Routes) fetchtest.Routes {
+	routes := fetchtest.Routes{
+		"/": article("Home", ""), "/a": article("Apples", ""), "/b": article("Bread", ""),
+		"/llms.txt": fetchtest.Text("# Shop\n\n## Pages\n\n- [A](/a)\n- [B](/b)\n"),
+	}
+	for path, reply := range changes {
+		routes[path] = reply
+	}
+	return routes
+}
+
+func home(more string) fetchtest.Routes { return site(fetchtest.Routes{"/": article("Home", more)}) }
+
+var (
+	shell    = web("Shop", `<div id="root"></div>`)
+	markdown = fetchtest.Reply{ContentType: "text/markdown", Body: "# Shop\n\n" + sentence}
+	missing  = fetchtest.Reply{Status: http.StatusNotFound}
+	busy     = fetchtest.Reply{Status: http.StatusServiceUnavailable}
+	long     = strings.Repeat(sentence, 2100)
+	menu     = strings.Repeat(`<a href="/a">A page with a long name</a> `, 1000)
+)
+
+const (
+	pass = evidence.StatusPass
+	warn = evidence.StatusWarn
+	fail = evidence.StatusFail
+)
+
+func jsonLD(text string) string { return `<script type="application/ld+json">` + text + "</script>" }
+
+func TestRules(t *testing.T) {
+	var cases []checktest.Case
+	add := func(name string, routes fetchtest.Routes, status evidence.Status, want ...string) {
+		cases = append(cases, checktest.Case{Name: name, Routes: routes, Status: status, Want: want})
+	}
+	add("sound", site(nil), pass)
+	add("a short page", fetchtest.Routes{"/": web("Shop", "<h1>店</h1><p>毎日営業")}, pass)
+	add("a page of links", fetchtest.Routes{"/": web("Shop", "<nav><a href=/en>English</a></nav>")}, pass)
+	add("a dead listed page is the list's fault", site(fetchtest.Routes{"/a": missing}), pass)
+
+	add("a shell for every path", fetchtest.Routes{"*": shell, "/llms.txt": site(nil)["/llms.txt"]}, fail, "empty-shell")
+	add("one shell", site(fetchtest.Routes{"/a": shell}), warn, "some-shells")
+	add("shells beside a readable home page", fetchtest.Routes{"*": shell, "/": article("Home", ""), "/llms.txt": site(nil)["/llms.txt"]}, warn, "some-shells")
+	add("a shell that lists Markdown", site(fetchtest.Routes{"/": shell, "/a": markdown, "/b": markdown}), warn, "some-shells")
+	add("a shell that negotiates", fetchtest.Routes{"/": shell.When("Accept", "text/markdown", markdown)}, warn, "some-shells")
+	add("a shell with a twin", fetchtest.Routes{"/": shell, "/index.md": markdown}, warn, "some-shells")
+	add("a shell with a dead link to a twin", fetchtest.Routes{"/": web("Shop", `<link rel=alternate type=text/markdown href=/x.md><div id=app></div>`)}, fail, "empty-shell")
+	add("a shell and pages unread", site(fetchtest.Routes{"/": shell, "/a": busy, "/b": shell}), warn, "some-shells", "unread-page")
+
+	add("only a picture", fetchtest.Routes{"/": web("Shop", "<img src=menu.png>")}, warn, "no-text")
+	add("an empty body", fetchtest.Routes{"/": {}}, warn, "no-text")
+	add("a script redirect", site(fetchtest.Routes{"/": web("", `<script>location.replace("/a")</script>`)}), warn, "script-redirect :2:9")
+	add("a refresh with a link", site(fetchtest.Routes{"/": web("", `<meta http-equiv=refresh content="0;url=/a"><a href=/a>Go on</a>`)}), pass, "linked-redirect :2:1")
+
+	add("a folder with no index", site(fetchtest.Routes{"/": missing}), warn, "no-home-page")
+	add("nothing at all", nil, warn, "no-home-page")
+	add("an API host", fetchtest.Routes{"*": fetchtest.JSON(`{"ok": true}`)}, pass)
+	add("Markdown that starts with a tag", fetchtest.Routes{"/": {ContentType: "text/markdown", Body: "<script setup></script>\n\n# Shop"}}, pass)
+	add("plain text", fetchtest.Routes{"/": fetchtest.Text("Shop")}, pass)
+	add("the home page is down", site(fetchtest.Routes{"/": busy}), evidence.StatusError, "unreadable")
+
+	add("menus first", site(fetchtest.Routes{"/": article("Home", menu), "/a": article("Apples", menu)}), warn, "content-late :2")
+	add("prose before a heading", fetchtest.Routes{"/": web("Shop", long[:30_000]+"<h1>Notes</h1>")}, pass)
+	add("long", fetchtest.Routes{"/": web("Shop", long)}, warn, "page-long")
+	add("long, with a short twin", fetchtest.Routes{"/": web("Shop", long), "/index.md": markdown}, pass)
+	add("much inline data", home("<script>"+long+long+"</script>"), pass)
+	add("heavy", fetchtest.Routes{"/": web("Shop", long[:200]+"<script>"+strings.Repeat("x", maxBytes))}, warn, "page-long")
+
+	add("the home page for any path", site(fetchtest.Routes{"*": article("Home", "")}), warn, "soft-404")
+	add("a shell for unknown paths", site(fetchtest.Routes{"*": shell}), warn, "soft-404")
+	add("an error page", site(fetchtest.Routes{"*": web("Laden", "<h1>Seite nicht gefunden</h1>")}), warn, "soft-404")
+	add("a wildcard route", site(fetchtest.Routes{"*": article("A profile", "")}), pass)
+	add("a sign-in page", fetchtest.Routes{"*": fetchtest.Redirect("/login"), "/login": article("Welcome", "")}, pass)
+	add("a made-up path breaks the server", site(fetchtest.Routes{"/agentready-no-such-file": busy}), pass)
+
+	add("sound JSON-LD", home(jsonLD(`[{"@graph": [], "a": 1, "a": 2}]`)+jsonLD(" ")+jsonLD("//<![CDATA[\n{}\n//]]>")), pass)
+	add("JSON-LD, first line", home(jsonLD(` {"a" 1}`)), warn, "json-ld-malformed :2:42")
+	broken := jsonLD("{\n\"a\": x}")
+	add("JSON-LD from a template", site(fetchtest.Routes{"/": article("Home", broken), "/a": article("Apples", broken)}), warn, "json-ld-malformed :3:6")
+	const tool = `<form toolname=find tooldescription=Finds><input name=q required></form>`
+	add("a tool, twice, and a plain form", home(tool+tool+"<form><input required></form>"), pass)
+	add("half a tool", home("<form toolname=a></form>\n<form tooldescription=B></form>"), warn, "webmcp-incomplete :2", "webmcp-incomplete :3")
+	add("an unnamed control", home("<form toolname=a tooldescription=A>\n<input required></form>"), warn, "webmcp-incomplete :3")
+	add("a bad name", home(`<form toolname="a b" tooldescription=A></form>`), warn, "webmcp-name :2")
+	add("a name that is taken", home(tool+"\n<form toolname=find tooldescription=Orders></form>"), warn, "webmcp-name :3")
+	checktest.Cases(t, New(Options{}), cases)
+}
+
+func TestTheStartOfAPageIsNoShell(t *testing.T) {
+	routes := fetchtest.Routes{"/": article("Home", "<script>"+long+"</script>")}
+	got := checktest.Run(t, New(Options{}), fetchtest.New(routes), checktest.WithLimits(check.Limits{DocumentBytes: 1 << 10}))
+	got.Want(t, "unreadable")
+}
+
+func TestEvidence(t *testing.T) {
+	got := checktest.Run(t, New(Options{}), fetchtest.New(site(fetchtest.Routes{"/a": shell, "/b": missing})))
+	reading, _ := evidence.As[Reading](got.Step(stepText).Evidence)
+	results := map[string]Result{}
+	for _, p := range reading.Pages {
+		results[strings.TrimPrefix(p.URL, checktest.Origin)] = p.Result
+	}
+	if diff := cmp.Diff(map[string]Result{"/": ResultText, "/a": ResultShell, "/b": ResultMissing}, results); diff != "" {
+		t.Fatal(diff)
+	}
+	if want := (Page{checktest.Origin + "/", ResultText, len("Home") + 5*len(sentence), "text/html", "Home", "en"}); reading.Pages[0] != want {
+		t.Errorf("got %+v, want %+v", reading.Pages[0], want)
+	}
+	if said := got.Step(stepText).Conclusion; !strings.Contains(said, "1 of 2") || len(reading.Tables()) != 1 {
+		t.Errorf("concluded %q, with the tables %v", said, reading.Tables())
+	}
+}
+
+// BenchmarkLargePage runs the whole check on a page of 2 MB, beside a tokenizer
+// that does nothing with its tokens.
+func BenchmarkLargePage(b *testing.B) {
+	const row = `<li class="item"><h2><a href="/loaves/rye">Rye loaf</a></h2><p>` + sentence + `It keeps for a <em>week</em>.</p></li>` + "\n"
+	reply := web("Shop", "<main><ul>"+strings.Repeat(row, 2_000_000/len(row))+"</ul></main>")
+	b.Run("page-content", func(b *testing.B) {
+		c, site := New(Options{}), fetchtest.New(fetchtest.Routes{"/": reply})
+		b.SetBytes(int64(len(reply.Body)))
+		for b.Loop() {
+			checktest.Run(b, c, site).Want(b, "page-long")
+		}
+	})
+	b.Run("tokenizer", func(b *testing.B) {
+		body := []byte(reply.Body)
+		b.SetBytes(int64(len(body)))
+		for b.Loop() {
+			for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
+				continue
+			}
+		}
+	})
+}
