@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -130,6 +131,40 @@ func TestCompareSaysWhatDiffers(t *testing.T) {
 		}
 		contains(t, renderDiffs(t, report.Text, report.WriterOptions{}, d), want)
 	}
+}
+
+func TestDiffsNameAgentsAndChecksThatMoved(t *testing.T) {
+	before := surveyed(checkOf("entry", admitting("Finder")))
+	after := surveyed(checkOf("entry", admitting("GPTBot")), checkOf("api", step("find")))
+	after.Base = "/docs/"
+	d := report.Compare(before, after)
+	if !slices.Equal(d.LetIn, []string{"Finder"}) || !slices.Equal(d.ShutOut, []string{"GPTBot"}) || d.Regressed() {
+		t.Errorf("let in %q, shut out %q, regressed %v", d.LetIn, d.ShutOut, d.Regressed())
+	}
+	for _, format := range []report.Format{report.Text, report.Markdown} {
+		out := renderDiffs(t, format, report.WriterOptions{}, report.Compare(before, before), d)
+		contains(t, out, site+"/docs/", "Shut out: GPTBot.", "Let in: Finder.", "The old report is of", "api", "not applicable → pass 100", "1 changed, 1 unchanged")
+		lacks(t, out, "guide")
+	}
+	if d := report.Compare(before, surveyed(checkOf("entry", lacking(admitting("Asker"))))); d.LetIn != nil || d.ShutOut != nil {
+		t.Errorf("an incomplete step let in %q and shut out %q", d.LetIn, d.ShutOut)
+	}
+}
+
+func TestDiffWriterStreams(t *testing.T) {
+	same, worse := report.Compare(holding(), holding()), report.Compare(holding(), holding(failure("f")))
+	var out recorder
+	w, _ := report.NewDiffWriter(&out, report.Text, report.WriterOptions{})
+	for _, d := range []report.Diff{same, worse, same, worse} {
+		if err := w.Write(d); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(out.writes) != 2 || w.Close() != nil || w.Close() != nil || w.Write(worse) == nil {
+		t.Fatalf("wrote %q", out.writes)
+	}
+	contains(t, out.writes[2], "4 targets: 2 regressed, 2 unchanged.")
+	contains(t, renderDiffs(t, report.Text, report.WriterOptions{}, same), "UNCHANGED")
 }
 
 func TestCompareProperties(t *testing.T) {

@@ -3,7 +3,9 @@ package report_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -11,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/report"
 )
 
@@ -106,6 +109,42 @@ func TestReadKeepsWhatPrecedesATornLine(t *testing.T) {
 	}
 }
 
+func TestReadRefusesListsOfEmptyItems(t *testing.T) {
+	good := render(t, report.JSON, holding())
+	for _, member := range []string{`"requests":[%s]`, `"Requests":[%s]`, `"categories":[%s]`, `"checks":[{"steps":[{"findings":[%s]}]}]`} {
+		for _, item := range []string{"{}", "null", "0"} {
+			text := strings.Replace(good, `"requests":null`, fmt.Sprintf(member, strings.Repeat(item+",", 120_000)+item), 1)
+			if _, err := readAll(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "empty items") {
+				t.Errorf("%s of %s: %v", member, item, err)
+			}
+		}
+	}
+	big := holding()
+	big.Requests = slices.Repeat([]evidence.Request{{Method: "GET", URL: "a"}}, 101_000)
+	big.Checks[0].Steps[0].Evidence = evidenceOf(`{"kind":"k","lines":[` + strings.Repeat("1,", 200_000) + "1]}")
+	if _, err := readAll(strings.NewReader(render(t, report.JSON, big))); err != nil {
+		t.Errorf("a large, real report: %v", err)
+	}
+}
+
+func TestCopyKeepsMembersOfLaterReleases(t *testing.T) {
+	line := strings.ReplaceAll(render(t, report.JSON, sample()), `"steps":`, "\"later\":[\"\u202e\"],\"steps\":")
+	stored := indented(t, json.RawMessage(line)) + line + "{"
+	for format, want := range map[report.Format]string{
+		report.JSON: strings.Repeat(strings.ReplaceAll(line, "\u202e", `\u202e`), 2),
+		report.CSV:  render(t, report.CSV, sample(), sample()),
+	} {
+		var b strings.Builder
+		w, _ := report.NewWriter(&b, format, report.WriterOptions{})
+		if n, err := w.Copy(strings.NewReader(stored)); n != 2 || !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%s: %d reports, %v", format, n, err)
+		}
+		if diff := cmp.Diff(want, b.String()); diff != "" {
+			t.Errorf("%s:\n%s", format, diff)
+		}
+	}
+}
+
 func TestReadPassesOnAFailure(t *testing.T) {
 	broken := errors.New("disk fault")
 	for _, start := range []string{"", "{", "{\n", render(t, report.JSON, holding())} {
@@ -131,13 +170,14 @@ func TestReadStopsWhenTheLoopDoes(t *testing.T) {
 // FuzzRead checks that whatever can be read can be rendered and compared.
 func FuzzRead(f *testing.F) {
 	f.Add(render(f, report.JSON, sample()))
+	f.Add(render(f, report.JSON, surveyed()))
 	f.Add("[" + render(f, report.JSON, holding(warning("w"))) + "]")
 	f.Add("\xff\xfe{\x00}\x00")
 	f.Fuzz(func(t *testing.T, text string) {
 		reports, _ := readAll(strings.NewReader(text))
 		for _, format := range formats {
 			if len(reports) > 0 {
-				checkVisible(t, format, render(t, format, reports...))
+				checkVisible(t, format, renderWith(t, format, report.WriterOptions{Verbose: len(text)%2 == 0}, reports...))
 			}
 		}
 		for _, r := range reports {

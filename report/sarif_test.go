@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,6 +14,8 @@ import (
 )
 
 type sarifText struct{ Text string }
+
+type sarifRegion struct{ StartLine, StartColumn, EndLine, EndColumn int }
 
 type sarifRun struct {
 	ColumnKind string
@@ -28,24 +31,42 @@ type sarifRun struct {
 	Results []struct {
 		RuleID, Level       string
 		Message             sarifText
-		PartialFingerprints struct{ PrimaryLocationLineHash string }
-		Locations           []struct {
+		PartialFingerprints map[string]string
+		Suppressions        []struct{ Kind, Status, Justification string }
+		Fixes               []struct {
+			ArtifactChanges []struct {
+				ArtifactLocation struct{ URI string }
+				Replacements     []struct {
+					DeletedRegion   sarifRegion
+					InsertedContent sarifText
+				}
+			}
+		}
+		Locations []struct {
 			PhysicalLocation struct {
 				ArtifactLocation struct{ URI string }
-				Region           struct{ StartLine, StartColumn int }
+				Region           sarifRegion
 			}
 		}
 	}
-	Invocations []struct{ ToolExecutionNotifications []struct{ Message sarifText } }
+	Invocations []struct {
+		ExecutionSuccessful        bool
+		ToolExecutionNotifications []struct{ Message sarifText }
+	}
 }
 
 func sarifOf(t *testing.T, reports ...*report.Report) sarifRun {
+	t.Helper()
+	return sarifIn(t, nil, reports...)
+}
+
+func sarifIn(t *testing.T, repository *report.Repository, reports ...*report.Report) sarifRun {
 	t.Helper()
 	var log struct {
 		Version string
 		Runs    []sarifRun
 	}
-	if err := json.Unmarshal([]byte(render(t, report.SARIF, reports...)), &log); err != nil || log.Version != "2.1.0" || len(log.Runs) != 1 {
+	if err := json.Unmarshal([]byte(renderWith(t, report.SARIF, report.WriterOptions{Repository: repository}, reports...)), &log); err != nil || log.Version != "2.1.0" || len(log.Runs) != 1 {
 		t.Fatalf("%+v, %v", log, err)
 	}
 	return log.Runs[0]
@@ -64,11 +85,11 @@ func TestSARIF(t *testing.T) {
 			t.Errorf("%s is not described", r.RuleID)
 		}
 	}
-	want := []string{"error manifest/unknown-operation shop.example/agents.json{31 5}"}
+	want := []string{"error manifest/unknown-operation shop.example/agents.json{31 5 31 13}"}
 	for line := 10; line < 15; line++ {
-		want = append(want, fmt.Sprintf("warning manifest/no-title shop.example/agents.json{%d 5}", line))
+		want = append(want, fmt.Sprintf("warning manifest/no-title shop.example/agents.json{%d 5 %[1]d 5}", line))
 	}
-	want = append(want, "note manifest/remark shop.example{1 1}", "warning guide/absent shop.example{1 1}", "note pages/plain shop.example{1 1}", "warning c/w shop.example{1 1}")
+	want = append(want, "note manifest/remark shop.example{1 1 1 1}", "warning guide/absent shop.example{1 1 1 1}", "note pages/plain shop.example{1 1 1 1}", "warning c/w shop.example{1 1 1 1}")
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatal(diff)
 	}
@@ -104,7 +125,7 @@ func TestSARIFFingerprintsAreDistinctAndSteady(t *testing.T) {
 			findings = append(findings, placed(warning(rule), fmt.Sprint("/flows/", i+shift), 1+i+shift))
 		}
 		for _, r := range sarifOf(t, holding(findings...)).Results {
-			all = append(all, r.PartialFingerprints.PrimaryLocationLineHash)
+			all = append(all, r.PartialFingerprints["primaryLocationLineHash"])
 		}
 		return all
 	}
@@ -115,6 +136,79 @@ func TestSARIFFingerprintsAreDistinctAndSteady(t *testing.T) {
 
 func TestSARIFMessagesHoldNoLinkOrPlaceholder(t *testing.T) {
 	contains(t, sarifOf(t, holding(finding(evidence.SeverityWarn, "w", "[a](https://a.example) {0}"))).Results[0].Message.Text, `\[a\](https://a.example) {{0}}`)
+}
+
+func TestSARIFOfARepository(t *testing.T) {
+	typo := placed(failure("typo"), "/a", 3)
+	typo.Location.EndLine, typo.Location.EndColumn = 4, 2
+	typo.Edits = typo.Edits.With(evidence.Edit{At: typo.Location, Text: "{right}"})
+	run := sarifIn(t, &report.Repository{
+		Path: func(url string) (string, bool) {
+			name, ok := strings.CutPrefix(url, site+"/")
+			return "my site/" + name, ok
+		},
+		Rule: func(check, version, rule string) (report.RuleHelp, bool) {
+			return report.RuleHelp{Summary: "A name is misspelt.", Fix: "Spell it.", Clause: "Section 2."}, check+"@"+version+"/"+rule == "c@1.0.0/typo"
+		},
+	}, holding(typo, accepted(failure("meant"))))
+	inFile, elsewhere := run.Results[0], run.Results[1]
+	if got := fmt.Sprint(inFile.Locations, inFile.Fixes); got != "[{{{my%20site/agents.json} {3 5 4 2}}}] [{[{{my%20site/agents.json} [{{3 5 4 2} {{right}}}]}]}]" {
+		t.Errorf("place and fix: %s", got)
+	}
+	// GitHub's action works this one out for a file, and warns if it differs.
+	const github = "primaryLocationLineHash"
+	if inFile.PartialFingerprints[github] != "" || len(inFile.PartialFingerprints) != 1 || elsewhere.PartialFingerprints[github] == "" {
+		t.Errorf("fingerprints %v and %v", inFile.PartialFingerprints, elsewhere.PartialFingerprints)
+	}
+	if got := fmt.Sprint(elsewhere.Level, elsewhere.Suppressions); got != "note[{external accepted We mean it.}]" || inFile.Suppressions == nil {
+		t.Errorf("suppressions: %s and %v", got, inFile.Suppressions)
+	}
+	contains(t, fmt.Sprint(run.Tool.Driver.Rules), "c: meant", "{A name is misspelt.}", "Section 2.", "Spell it.")
+}
+
+func TestSARIFGivesASharedFileOnce(t *testing.T) {
+	f := warning("w")
+	f.Location = evidence.Location{Resource: "child.yaml", Line: 2}
+	var fingerprints []map[string]string
+	for _, targets := range [][]string{{"a.yaml", "b.yaml", "child.yaml"}, {"child.yaml"}} {
+		var reports []*report.Report
+		for _, target := range targets {
+			reports = append(reports, named(target, holding(f)))
+		}
+		for _, r := range sarifOf(t, reports...).Results {
+			fingerprints = append(fingerprints, r.PartialFingerprints)
+		}
+	}
+	if len(fingerprints) != 2 || !cmp.Equal(fingerprints[0], fingerprints[1]) {
+		t.Errorf("got %v, want one result a run, under one fingerprint", fingerprints)
+	}
+}
+
+func TestSARIFKeepsItsLastPlacesForFailures(t *testing.T) {
+	many := func(f evidence.Finding, n int) *report.Report {
+		findings := make([]evidence.Finding, n)
+		for i := range findings {
+			findings[i] = placed(f, "", i+1)
+		}
+		return holding(findings...)
+	}
+	out := render(t, report.SARIF, many(warning("w"), 15_010), many(failure("f"), 10_005))
+	if all, errors := strings.Count(out, `"ruleId"`), strings.Count(out, `"ruleId":"c/f"`); all != 25_000 || errors != 10_000 {
+		t.Errorf("%d results, of which %d are errors", all, errors)
+	}
+	contains(t, out[len(out)-1000:], "leaves out 15 results")
+}
+
+func TestSARIFSaysWhenNothingWasSeen(t *testing.T) {
+	down := reportOf(checkOf("c", blind("s", "dns")))
+	if sarifOf(t, down).Invocations[0].ExecutionSuccessful {
+		t.Error("a run that saw nothing was successful")
+	}
+	for _, reports := range [][]*report.Report{nil, {down, holding()}, {partial()}} {
+		if !sarifOf(t, reports...).Invocations[0].ExecutionSuccessful {
+			t.Errorf("a run of %d reports was not successful", len(reports))
+		}
+	}
 }
 
 func TestSARIFBoundsItsNotifications(t *testing.T) {

@@ -1,7 +1,10 @@
 package report_test
 
 import (
+	"encoding/json"
+	"encoding/xml"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -48,6 +51,83 @@ func TestSummary(t *testing.T) {
 		t.Fatal(err)
 	}
 	contains(t, text.String(), "7 reports", "2 could not look", "Mean score 38, median 25", "1 dns", "67%  published by 4 of 6", "c/bad")
+}
+
+func TestAdoptionComesFromWhatAStepSays(t *testing.T) {
+	var s report.Summary
+	later := step("read")
+	later.Absent = true
+	for _, steps := range [][]evidence.Step{
+		{absent(), skipped("read")},
+		{step("find"), later},
+		{stopped(step("find", warning("other-shape"))), skipped("read")},
+		{lacking(absent()), skipped("read")},
+	} {
+		s.Add(reportOf(checkOf("c", steps...)))
+	}
+	if want := (report.Adoption{Check: "c", Published: 1, Absent: 2, Unknown: 1}); s.Checks[0] != want {
+		t.Errorf("got %+v, want %+v", s.Checks[0], want)
+	}
+}
+
+func TestOnlyTheSummary(t *testing.T) {
+	reports := []*report.Report{
+		surveyed(), surveyed(checkOf("entry", admitting("GPTBot")), checkOf("map", step("s", warning("w")))),
+		surveyed(checkOf("map", lacking(step("s", accepted(failure("f")))))), surveyed(checkOf("entry", lacking(admitting("Finder")))),
+	}
+	opts := report.WriterOptions{Summary: true}
+	var got struct {
+		report.Summary
+		Mean, Median int
+	}
+	if err := json.Unmarshal([]byte(renderWith(t, report.JSON, opts, reports...)), &got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Agents["GPTBot"] != (report.AgentCount{Allowed: 2, Refused: 1}) || got.Agents["Finder"] != (report.AgentCount{Allowed: 3}) {
+		t.Errorf("agents: %v", got.Agents)
+	}
+	if got.Mean != 95 || got.Median != 95 || got.Incomplete != 2 || got.Causes["timeout"] != 2 || len(got.Rules) != 1 {
+		t.Errorf("mean %d, median %d, %d incomplete by %v, rules %v", got.Mean, got.Median, got.Incomplete, got.Causes, got.Rules)
+	}
+	for _, format := range []report.Format{report.Text, report.Markdown, report.HTML} {
+		out := renderWith(t, format, opts, reports...)
+		contains(t, out, "Summary of 4 reports", "2 incomplete", "GPTBot", "the other 3 agents")
+		lacks(t, out, site, "entry")
+		contains(t, renderWith(t, format, opts, surveyed()), "Summary of 1 report", "No site refuses any of 4")
+	}
+	contains(t, renderWith(t, report.CSV, opts, reports...), "mean,,95\n", "absent,api,4\n", "refused,GPTBot,1\n", "warn,map/w,1\n")
+	if _, err := report.NewWriter(io.Discard, report.SARIF, opts); err == nil {
+		t.Error("a summary was taken as SARIF")
+	}
+}
+
+func TestBadge(t *testing.T) {
+	down, unconcerned := reportOf(checkOf("c", blind("s", "dns"))), reportOf(checkOf("c", having(evidence.StatusNotApplicable, "s")))
+	const green, amber, red, grey = "#147038", "#965400", "#bd2130", "#6b7482"
+	for _, c := range []struct {
+		text, colour string
+		reports      []*report.Report
+	}{
+		{"100/100", green, []*report.Report{holding()}},
+		{"50/100", amber, []*report.Report{holding(warning("w"))}},
+		{"80/100, failing", red, []*report.Report{surveyed(checkOf("map", step("s", failure("f"))))}},
+		{"incomplete", grey, []*report.Report{partial()}},
+		{"incomplete", grey, []*report.Report{reportOf(checkOf("c", lacking(step("s"))))}},
+		{"failing, incomplete", red, []*report.Report{sample()}},
+		{"no score", grey, []*report.Report{unconcerned}},
+		{"no score", grey, nil},
+		{"mean 50/100, 1 failing, 1 incomplete", red, []*report.Report{holding(), holding(failure("f")), down}},
+	} {
+		var svg struct {
+			Title string `xml:"title"`
+			Path  struct {
+				Fill string `xml:"fill,attr"`
+			} `xml:"path"`
+		}
+		if err := xml.Unmarshal([]byte(render(t, report.Badge, c.reports...)), &svg); err != nil || svg.Title != "agentready: "+c.text || svg.Path.Fill != c.colour {
+			t.Errorf("got %+v, %v; want %q in %s", svg, err, c.text, c.colour)
+		}
+	}
 }
 
 func TestSummaryOfFilesIsNoSurvey(t *testing.T) {

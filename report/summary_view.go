@@ -34,6 +34,7 @@ type summaryView struct {
 
 // A band is one column of the histogram of scores.
 type band struct {
+	Low     int
 	Range   string
 	Reports int
 }
@@ -80,7 +81,7 @@ func (s *Summary) view() summaryView {
 		v.Headline += fmt.Sprintf(" Mean score %s, median %s.", s.Mean(), s.Median())
 		for low := 0; low < 100; low += 10 {
 			high := low + 9 + low/90 // the last band takes 100 too
-			b := band{Range: fmt.Sprintf("%d–%d", low, high)}
+			b := band{Low: low, Range: fmt.Sprintf("%d–%d", low, high)}
 			for _, reports := range s.Scores[low : high+1] {
 				b.Reports += reports
 			}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -160,6 +161,7 @@ func FuzzTextStaysText(f *testing.F) {
 		for _, format := range formats {
 			out := renderWith(t, format, opts, reports...)
 			if format == report.Text || format == report.Markdown {
+				out += render(t, format, reports...)
 				out += renderDiffs(t, format, opts, report.Compare(sample(), reports[0]), report.Compare(reports[0], reports[1]), report.Compare(reports[1], nil))
 			}
 			checkVisible(t, format, out)
@@ -181,6 +183,27 @@ func FuzzTextStaysText(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestMarkdownFitsAJobSummary(t *testing.T) {
+	long := named(site+"/"+strings.Repeat("a", 400), sample())
+	var findings []evidence.Finding
+	for i := range 6000 {
+		f := placed(warning(fmt.Sprint("rule", i)), "", 1)
+		f.Location.Excerpt = strings.Repeat("<b> ", 25)
+		findings = append(findings, f)
+	}
+	many, huge := render(t, report.Markdown, slices.Repeat([]*report.Report{long}, 700)...), render(t, report.Markdown, holding(findings...))
+	diffs := renderDiffs(t, report.Markdown, report.WriterOptions{}, slices.Repeat([]report.Diff{report.Compare(nil, long)}, 1000)...)
+	for _, out := range []string{many, huge, diffs} {
+		if checkMarkdownInert(t, out); len(out) > 1<<20 {
+			t.Errorf("%d bytes", len(out))
+		}
+	}
+	contains(t, many, "### Fix these first", "## The rest, in brief", "\n- ❌ `"+site, "more like this", "## Summary of 700 reports")
+	contains(t, huge, "rule0", "## The rest, in brief")
+	contains(t, diffs, "## The rest, in brief", "1000 regressed")
+	contains(t, renderWith(t, report.Markdown, report.WriterOptions{Verbose: true}, holding(findings...)), "rule5999")
 }
 
 func TestJSONEscapesWithoutChangingTheText(t *testing.T) {
