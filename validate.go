@@ -65,7 +65,7 @@ func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, erro
 		}
 	}
 	f := file.fetcher(target, s.fetcher)
-	chosen, ok := s.byName(file.Name)
+	chosen, ok := s.byName(target)
 	if !ok {
 		chosen, ok = s.byContent(ctx, f, target)
 	}
@@ -124,6 +124,13 @@ func (noFiles) Open(string) (fs.File, error) {
 
 func (s *Scanner) byName(name string) (planned, bool) {
 	base := strings.ToLower(path.Base(name))
+	for _, p := range s.lineup.files { // the folders say more than a name such as index.json
+		if slices.ContainsFunc(p.meta.Paths, func(usual string) bool {
+			return strings.HasPrefix(usual, "/.well-known/") && strings.HasSuffix("/"+name, usual)
+		}) {
+			return p, true
+		}
+	}
 	for _, p := range s.lineup.files {
 		if slices.ContainsFunc(p.meta.Files, func(pattern string) bool {
 			matched, _ := path.Match(strings.ToLower(pattern), base) // a bad pattern matches nothing

@@ -7,6 +7,9 @@
 //	go run . yaml [-source FILE -contract FILE]    a large YAML description
 //	go run . tangled                               operations that reach most schemas
 //	go run . rate [-sites N -source FILE]          many sites, one check
+//	go run . suite [-sites N]                      many sites, the default suite
+//	go run . process AGENTREADY AFDOCS             two commands on one site
+//	go run . folder [-sites N]                     every link of a folder of N pages
 //	go run . latency                               the default suite on a slow site
 //	go run . memory [-sites N]                     N targets against a tenth as many
 package main
@@ -26,7 +29,7 @@ type options struct {
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench json|yaml|tangled|rate|latency|memory [flags]")
+		log.Fatal("usage: bench json|yaml|tangled|rate|suite|process|folder|latency|memory [flags]")
 	}
 	var opts options
 	flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
@@ -46,6 +49,12 @@ func dispatch(command string, opts options, args []string) error {
 		return compareDocuments(command, opts)
 	case "rate":
 		return compareRates(opts)
+	case "suite":
+		return compareSuite(opts)
+	case "process":
+		return compareProcesses(opts, args)
+	case "folder":
+		return compareFolder(opts)
 	case "latency":
 		return measureLatency(opts)
 	case "memory":

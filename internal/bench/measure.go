@@ -22,7 +22,8 @@ type sample struct {
 // sides holds each piece of work. It returns a note that shows what was done.
 var sides = map[string]func(args []string) (string, error){
 	"agentready": checkFolder, "kin-openapi": loadKin, "libopenapi": loadLibopenapi, "yaml-nodes": parseYAML,
-	"scan-sites": scanSites, "net/http": requestSites, "scan-suite": scanSuite,
+	"scan-sites": scanSites, "net/http": requestSites, "scan-suite": scanSuite, "same-requests": repeatRequests,
+	"scan-folder": scanFolder, "read-folder": readFolder,
 }
 
 func runSide(args []string) error {

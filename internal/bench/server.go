@@ -32,15 +32,20 @@ func demoFiles(source string) (map[string][]byte, error) {
 
 const contractPath = "/.well-known/agents.json"
 
+// plainSite, as the source, serves the bakery in place of the demo site.
+const plainSite = "plain"
+
 // serve answers for every site after a delay, until its standard input closes.
 func serve(delayText, source string) error {
 	delay, err := time.ParseDuration(delayText)
 	if err != nil {
 		return err
 	}
-	files, err := demoFiles(source)
-	if err != nil {
-		return err
+	files := bakery(5)
+	if source != plainSite {
+		if files, err = demoFiles(source); err != nil {
+			return err
+		}
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -57,7 +62,7 @@ func serve(delayText, source string) error {
 		if r.URL.Path == contractPath {
 			w.Header().Set("Content-Type", "application/json")
 		}
-		_, _ = io.WriteString(w, strings.ReplaceAll(string(body), "https://ferries.example", "http://"+r.Host))
+		_, _ = io.WriteString(w, strings.ReplaceAll(string(body), placeholder, "http://"+r.Host))
 	}))
 	_, err = io.Copy(io.Discard, os.Stdin)
 	return err

@@ -7,17 +7,16 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"net"
 	"net/http"
 	"net/netip"
 	"os"
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/report"
 )
 
 const concurrency = 16
@@ -27,26 +26,19 @@ func compareRates(opts options) error {
 	return withServer(0, opts.source, func(port string) error {
 		medians, err := measure(opts.runs, []string{"scan-sites", port, strconv.Itoa(sites)}, []string{"net/http", port, strconv.Itoa(sites)})
 		if err == nil {
-			fmt.Printf("%.0f sites a second, %.0f%% of the bare client's rate\n", float64(sites)/medians[0].Time.Seconds(), 100*medians[1].Time.Seconds()/medians[0].Time.Seconds())
+			printRate(sites, medians)
 		}
 		return err
 	})
 }
 
-func measureLatency(opts options) error {
-	const trip = 50 * time.Millisecond
-	return withServer(trip, opts.source, func(port string) error {
-		medians, err := measure(opts.runs, []string{"scan-suite", port, "1"})
-		if err == nil {
-			fmt.Printf("%.1f round trips; the longest chain is 2\n", float64(medians[0].Time)/float64(trip))
-		}
-		return err
-	})
+func printRate(sites int, medians []sample) {
+	fmt.Printf("%.0f sites a second, %.0f%% of the bare client's rate\n", float64(sites)/medians[0].Time.Seconds(), 100*medians[1].Time.Seconds()/medians[0].Time.Seconds())
 }
 
 func compareMemory(opts options) error {
 	sites := cmp.Or(opts.sites, 100_000)
-	return withServer(0, opts.source, func(port string) error {
+	return withServer(0, plainSite, func(port string) error {
 		medians, err := measure(1, []string{"scan-suite", port, strconv.Itoa(sites / 10)}, []string{"scan-suite", port, strconv.Itoa(sites)})
 		if err == nil {
 			fmt.Printf("%.2fx the peak memory\n", medians[1].PeakMiB/medians[0].PeakMiB)
@@ -75,15 +67,26 @@ func (loopback) LookupNetIP(context.Context, string, string) ([]netip.Addr, erro
 	return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
 }
 
-func scanSites(args []string) (string, error) { return scan(args, agentready.WithOnly("agents-json")) }
-func scanSuite(args []string) (string, error) { return scan(args) }
+func scanSites(args []string) (string, error) {
+	return scan(args, false, agentready.WithOnly("agents-json@1"))
+}
+func scanSuite(args []string) (string, error) { return scan(args, true) }
 
-func scan(args []string, opts ...agentready.Option) (string, error) {
+func newScanner(opts ...agentready.Option) (*agentready.Scanner, error) {
 	web, err := fetch.NewHTTP(fetch.HTTPOptions{Resolver: loopback{}, Allow: []string{"127.0.0.1"}})
+	if err != nil {
+		return nil, err
+	}
+	return agentready.New(append(opts, agentready.WithFetcher(web), agentready.WithBatch(agentready.Batch{Concurrency: concurrency}))...)
+}
+
+// scan scans the sites, and may write their reports as JSON too.
+func scan(args []string, write bool, opts ...agentready.Option) (string, error) {
+	scanner, err := newScanner(opts...)
 	if err != nil {
 		return "", err
 	}
-	scanner, err := agentready.New(append(opts, agentready.WithFetcher(web), agentready.WithBatch(agentready.Batch{Concurrency: concurrency}))...)
+	out, err := report.NewWriter(io.Discard, report.JSON, report.WriterOptions{})
 	if err != nil {
 		return "", err
 	}
@@ -91,6 +94,11 @@ func scan(args []string, opts ...agentready.Option) (string, error) {
 	for rep, err := range scanner.ScanAll(context.Background(), origins(args)) {
 		if err != nil || rep.Incomplete {
 			return "", fmt.Errorf("a scan failed: %w", cmp.Or(err, errors.New(fmt.Sprint(rep))))
+		}
+		if write {
+			if err := out.Write(rep); err != nil {
+				return "", err
+			}
 		}
 		if sites, requests = sites+1, requests+len(rep.Requests); sites%1000 == 1 {
 			open, _ := os.ReadDir("/proc/self/fd") // none is a count too
@@ -103,12 +111,7 @@ func scan(args []string, opts ...agentready.Option) (string, error) {
 // requestSites makes the requests of scanSites with a bare client. A small
 // pool of idle connections makes it faster than the default one would.
 func requestSites(args []string) (string, error) {
-	client := &http.Client{Transport: &http.Transport{
-		MaxIdleConns: 2 * concurrency,
-		DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, network, "127.0.0.1:"+args[0])
-		},
-	}}
+	client := &http.Client{Transport: &http.Transport{MaxIdleConns: 2 * concurrency, DialContext: dialPort(args[0])}}
 	var requests, failures atomic.Int64
 	found := func(url string) bool {
 		requests.Add(1)
@@ -122,16 +125,27 @@ func requestSites(args []string) (string, error) {
 		}
 		return err == nil && resp.StatusCode == http.StatusOK
 	}
+	eachOrigin(args, func(origin string) {
+		if found(origin + contractPath) {
+			found(origin + "/openapi.yaml")
+		} else {
+			found(origin + "/agents.json")
+		}
+	})
+	if failures.Load() > 0 {
+		return "", fmt.Errorf("%d requests failed", failures.Load())
+	}
+	return fmt.Sprint(requests.Load(), " requests"), nil
+}
+
+// eachOrigin visits the sites, as many at once as a scanner does.
+func eachOrigin(args []string, visit func(origin string)) {
 	queue := make(chan string)
 	var workers sync.WaitGroup
 	for range concurrency {
 		workers.Go(func() {
 			for origin := range queue {
-				if found(origin + contractPath) {
-					found(origin + "/openapi.yaml")
-				} else {
-					found(origin + "/agents.json")
-				}
+				visit(origin)
 			}
 		})
 	}
@@ -139,8 +153,5 @@ func requestSites(args []string) (string, error) {
 		queue <- origin
 	}
 	close(queue)
-	if workers.Wait(); failures.Load() > 0 {
-		return "", fmt.Errorf("%d requests failed", failures.Load())
-	}
-	return fmt.Sprint(requests.Load(), " requests"), nil
+	workers.Wait()
 }
