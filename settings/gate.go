@@ -106,6 +106,11 @@ func (g Gate) judgeCheck(c report.Check, change *report.CheckDiff) string {
 		if findings, adjective = slices.Concat(change.Added, change.Revealed), "new: "; change.OmittedAdded == 0 {
 			unkept = nil
 		}
+		if c.Status.Worse(change.Old.Status) { // a finding may have become more severe
+			findings = append(findings, slices.DeleteFunc(slices.Clone(change.Unchanged), func(f evidence.Finding) bool {
+				return !f.Severity.Status().Worse(change.Old.Status)
+			})...)
+		}
 	}
 	if rules := g.openRules(c.ID, findings); rules != "" {
 		return fmt.Sprintf("%s (%s%s)", verdict, adjective, rules)

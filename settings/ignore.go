@@ -4,15 +4,16 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // An Ignore accepts the findings of one rule.
 type Ignore struct {
 	Check, Rule string
-	// Resource, if set, limits it to the findings in some URLs or files. It is
-	// held against the whole of one, and against each ending that starts at or
-	// after a slash; "*" stands for any text. So "llms.txt" and "/docs/*" both
-	// fit https://example.com/docs/llms.txt.
+	// Resource, if set, limits it to the findings in some URLs or files; "*"
+	// stands for any text. A pattern that starts with a slash must fit the whole
+	// path, and any other may start after any slash. So "llms.txt" and "/docs/*"
+	// both fit https://example.com/docs/llms.txt.
 	Resource string
 	// Reason is kept in each finding. An Ignore without one accepts nothing.
 	Reason string
@@ -24,19 +25,25 @@ func (i Ignore) covers(check string, f evidence.Finding) bool {
 	if i.Check != check || i.Rule != f.Rule || i.Reason == "" {
 		return false
 	}
-	pattern := strings.TrimPrefix(strings.TrimPrefix(i.Resource, "./"), "/")
-	return i.Resource == "" || f.Location.Resource != "" && matches("*/"+pattern, "/"+f.Location.Resource)
+	resource := f.Location.Resource
+	switch {
+	case i.Resource == "" || resource == "":
+		return i.Resource == ""
+	case i.Resource[0] == '/':
+		return matches(i.Resource, "/"+strings.TrimPrefix(strings.TrimPrefix(resource, weburl.Origin(resource)), "/"))
+	}
+	return matches("*/"+strings.TrimPrefix(i.Resource, "./"), "/"+resource)
 }
 
-// matches reports whether all of s fits a pattern that starts with "*".
+// matches reports whether all of s fits pattern.
 func matches(pattern, s string) bool {
 	parts := strings.Split(pattern, "*")
-	last := len(parts) - 1
-	for _, part := range parts[:last] {
-		var found bool
-		if _, s, found = strings.Cut(s, part); !found {
-			return false
-		}
+	if len(parts) == 1 {
+		return s == pattern
 	}
-	return strings.HasSuffix(s, parts[last])
+	s, found := strings.CutPrefix(s, parts[0])
+	for i := 1; found && i < len(parts)-1; i++ {
+		_, s, found = strings.Cut(s, parts[i])
+	}
+	return found && strings.HasSuffix(s, parts[len(parts)-1])
 }

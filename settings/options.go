@@ -1,9 +1,6 @@
 package settings
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
@@ -12,6 +9,7 @@ import (
 	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	openapi1 "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	robotstxt1 "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
+	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 )
@@ -28,29 +26,27 @@ type Configurable interface {
 }
 
 // builtInOptions has the options of built-in checks, by id.
-func builtInOptions() map[string]shape.Shape {
-	only := func(name string, value shape.Shape) shape.Shape { return shape.Object(shape.Optional(name, value)) }
-	return map[string]shape.Shape{
-		agentformat1.ID:   only("strict", shape.Bool()),
-		agentsjson1.ID:    only("if_absent", shape.Enum("warn", "fail", "not_applicable")),
-		executability1.ID: only("form_pages", shape.Whole(1)),
-		openapi1.ID:       only("paths", shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, weburl.IsPlainPath))),
-		robotstxt1.ID:     only("agents", shape.List(shape.String().NonEmpty())),
+func builtInOptions() map[string]keys {
+	return map[string]keys{
+		agentformat1.ID:   {"strict": shape.Bool()},
+		agentsjson1.ID:    {"if_absent": shape.Enum("warn", "fail", "not_applicable")},
+		executability1.ID: {"form_pages": shape.Whole(1)},
+		openapi1.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, weburl.IsPlainPath))},
+		robotstxt1.ID:     {"agents": shape.List(shape.String().NonEmpty())},
 	}
 }
 
-func optionsShape(registry *check.Registry) shape.Shape {
-	shapes := builtInOptions()
+func optionKeys(registry *check.Registry) keys {
+	all := keys{}
+	for id, options := range builtInOptions() {
+		all[id] = options.shape()
+	}
 	for _, c := range registry.All() {
 		if own, ok := c.(Configurable); ok {
-			shapes[c.Meta().ID] = own.Options()
+			all[c.Meta().ID] = own.Options()
 		}
 	}
-	var members []shape.Member
-	for _, id := range slices.Sorted(maps.Keys(shapes)) {
-		members = append(members, shape.Optional(id, shapes[id]))
-	}
-	return shape.Object(members...)
+	return all
 }
 
 // configure returns the same version of c with its options, if s has any.
@@ -78,6 +74,8 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 		return openapi1.New(openapi1.Options{Paths: texts(options.Get("paths"))}), true
 	case "robots-txt@1.0.0":
 		return robotstxt1.New(robotstxt1.Options{Agents: texts(options.Get("agents"))}), true
+	case "robots-txt@2.0.0":
+		return robotstxt2.New(robotstxt2.Options{Agents: texts(options.Get("agents"))}), true
 	}
 	return c, false
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,7 +45,9 @@ func Parse(ctx context.Context, name string, content []byte, registry *check.Reg
 	if err != nil || !root.IsSet() {
 		return Settings{}, err
 	}
-	for defect := range fileShape(registry).Defects(ctx, root) {
+	mistake := check.Rule{ID: "mistake"}
+	file := fileKeys(registry).shape().Raising(mistake).Raising(mistake, shape.Misspelt, shape.Unknown).Allowing(shape.Null)
+	for defect := range file.Defects(ctx, root) {
 		return Settings{}, &Error{defect.At.Locate(), defect.Message + ". " + defect.Rule.Fix}
 	}
 	s := Settings{
@@ -98,25 +101,35 @@ func parseTree(ctx context.Context, name string, content []byte) (tree.Node, err
 	return root, nil
 }
 
-func fileShape(registry *check.Registry) shape.Shape {
+// keys gives the shape of each key of a mapping. None is required.
+type keys map[string]shape.Shape
+
+func (k keys) shape() shape.Shape {
+	var members []shape.Member
+	for _, name := range slices.Sorted(maps.Keys(k)) {
+		members = append(members, shape.Optional(name, k[name]))
+	}
+	return shape.Object(members...)
+}
+
+func fileKeys(registry *check.Registry) keys {
 	text := shape.String().NonEmpty()
-	mistake := check.Rule{ID: "mistake"}
-	return shape.Object(
-		shape.Optional("$schema", text),
-		shape.Optional("fail_on", shape.Enum("warn", "fail")),
-		shape.Optional("min_score", shape.Between(0, 100)),
-		shape.Optional("suite", text),
-		shape.Optional("require", shape.List(text)),
-		shape.Optional("skip", shape.List(text)),
-		shape.Optional("sample", shape.Either(shape.Whole(1), shape.Enum("all"))),
-		shape.Optional("host", shape.Enum("cloudflare-pages", "netlify", "vercel", "github-pages")),
-		shape.Optional("options", optionsShape(registry)),
-		shape.Optional("ignore", shape.List(shape.Object(
+	return keys{
+		"$schema":   text,
+		"fail_on":   shape.Enum("warn", "fail"),
+		"min_score": shape.Between(0, 100),
+		"suite":     text,
+		"require":   shape.List(text),
+		"skip":      shape.List(text),
+		"sample":    shape.Either(shape.Whole(1), shape.Enum("all")),
+		"host":      shape.Enum("cloudflare-pages", "netlify", "vercel", "github-pages"),
+		"options":   optionKeys(registry).shape(),
+		"ignore": shape.List(shape.Object(
 			shape.Required("rule", text),
 			shape.Required("reason", shape.Matching("a reason in words", func(s string) bool { return strings.TrimSpace(s) != "" })),
 			shape.Optional("resource", text),
-		))),
-	).Raising(mistake).Raising(mistake, shape.Misspelt, shape.Unknown).Allowing(shape.Null)
+		)),
+	}
 }
 
 // checkNames holds the values that a shape cannot.
