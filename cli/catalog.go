@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
 
@@ -80,6 +81,20 @@ func explainRule(w io.Writer, meta check.Meta, id string) error {
 	}
 	hint := new(prose.Speller).Hint(id, slices.Values(ids), fmt.Sprintf(`Run "agentready explain %s" for its rules.`, meta.ID))
 	return fmt.Errorf("check %s has no rule %q. %s", meta.ID, id, hint)
+}
+
+// ruleHelp describes a rule for a format that has room for more than a report holds.
+func (c console) ruleHelp(id, version, ruleID string) (report.RuleHelp, bool) {
+	rules := check.RunnerRules()
+	if ch, err := c.registry.Lookup(id + "@" + version); err == nil {
+		rules = slices.Concat(ch.Meta().Rules, rules)
+	}
+	for _, rule := range rules {
+		if rule.ID == ruleID {
+			return report.RuleHelp{Summary: rule.Summary, Fix: rule.Fix, Clause: rule.Clause}, true
+		}
+	}
+	return report.RuleHelp{}, false
 }
 
 // ownerOf helps someone who typed a rule without its check.

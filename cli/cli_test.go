@@ -104,6 +104,12 @@ func TestCommands(t *testing.T) {
 		{"validate odd.agf.yml --strict", exitFailed, "colour"},
 		{"validate --checks agents-json notes.txt", exitFailed, "invalid-json"},
 		{"validate a.agf.yaml notes.txt", exitUsage, "a.agf.yaml"},
+		{"validate --offline demo/robots.txt --format json", exitHeld, `"id":"robots-txt","version":"2.0.0"`},
+		{"validate --offline demo/robots.txt --suite default@1", exitUsage, ""},
+		{"validate --offline demo --checks robots-txt", exitHeld, "demo/robots.txt"},
+		{"scan --offline a.example b.example --summary --format json", exitUnassessed, `"reports":2,`},
+		{scanDemo + "--format badge", exitFailed, "<svg"},
+		{"checks --suite default@1", exitHeld, "Discoverability"},
 		{"checks", exitHeld, "agent-executability"},
 		{"explain agents-json@1", exitHeld, "unknown-operation"},
 		{"explain agents-json/link-order", exitHeld, "Reorder"},
@@ -123,7 +129,9 @@ func TestWrongUsageIsOneLineAndDestroysNothing(t *testing.T) {
 		"bogus", "example.com", "scan", "scan --nope x", "scan --timeout 5 x", "scan --fail-on error x", "scan --min-score 101 x", "scan --concurrency 0 x",
 		"scan ftp://x", "scan --dir demo a b", "scan --dir kept x", "scan --map x y", "scan --map https://x=gone y", "scan --checks nope x", "scan --checks agent-format x",
 		"scan --format xml x", "scan --resume x", "scan --resume --format json x", "scan --input gone", "scan --input demo", "scan --input none.txt", "scan --input kept",
-		"validate", "validate gone.json", "validate empty", "validate none.txt", "validate --root demo none.txt", "validate --checks sitemap demo",
+		"validate", "validate gone.json", "validate empty", "validate none.txt", "validate --root demo none.txt", "validate --checks agent-format demo",
+		"scan --skip llm-txt x", "scan --skip sitemap@1 x", "scan --checks sitemap --skip sitemap x", "scan --suite default@9 x", "scan --sample 0 x", "scan --per-host 0 x",
+		"scan --baseline none.txt x", "scan --config kept x", "scan --summary --format sarif x", "scan --summary --resume --format json x", "sacn",
 		"render", "render none.txt", "diff none.txt", "diff none.txt none.txt", "explain", "explain nope", "explain absent", "explain sitemap/nope", "checks x",
 	} {
 		switch command, rest, _ := strings.Cut(line, " "); command {
@@ -222,9 +230,9 @@ func TestDiffAndRender(t *testing.T) {
 
 // Flags are a contract: this list may grow, and never shrinks.
 func TestFlags(t *testing.T) {
-	const common = "allow-private checks fail-on format map min-score offline output strict timeout user-agent verbose"
+	const common = "allow-private baseline checks config fail-on format map min-score offline output per-host sample skip strict suite summary timeout user-agent verbose"
 	for command, want := range map[string]string{
-		"scan": common + " concurrency dir input resume", "validate": common + " root", "render": "format output verbose", "diff": "format output verbose",
+		"scan": common + " concurrency dir input keep-paths probe resume", "validate": common + " root", "render": "format output summary verbose", "diff": "format output verbose",
 	} {
 		help := execute(t, command+" --help").out
 		for name := range strings.FieldsSeq(want) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"iter"
 
@@ -38,7 +39,10 @@ func diff(ctx context.Context, c console, flags flagSet, args []string) (int, er
 }
 
 func compare(ctx context.Context, w io.Writer, format report.Format, opts report.WriterOptions, older, newer *archive) (v verdict, err error) {
-	var diffs []report.Diff
+	diffs, err := report.NewDiffWriter(w, format, opts)
+	if err != nil {
+		return v, fmt.Errorf("--format: %w", err)
+	}
 	for oldSite, newSite := range pairs(older, newer) {
 		if err := ctx.Err(); err != nil {
 			return v, err
@@ -56,9 +60,11 @@ func compare(ctx context.Context, w io.Writer, format report.Format, opts report
 			v.close(newSite, "it regressed")
 		}
 		v.unassessed = v.unassessed || after != nil && after.Incomplete
-		diffs = append(diffs, d)
+		if err := diffs.Write(d); err != nil {
+			return v, err
+		}
 	}
-	return v, report.WriteDiffs(w, format, opts, diffs)
+	return v, diffs.Close()
 }
 
 // pairs yields the sites to compare. Two files of one site each are compared

@@ -98,15 +98,11 @@ func (v *validateCommand) locate(path string, isFolder bool) (agentready.File, e
 
 // relative returns path as seen from root, once the links in both are followed.
 func relative(root, path string) (name string, inside bool, err error) {
-	resolved := []string{root, path}
-	for i := range resolved {
-		if resolved[i], err = filepath.Abs(resolved[i]); err == nil {
-			resolved[i], err = filepath.EvalSymlinks(resolved[i])
-		}
-		if err != nil {
-			return "", false, err
-		}
+	root, rootErr := resolve(root)
+	path, pathErr := resolve(path)
+	if err := cmp.Or(rootErr, pathErr); err != nil {
+		return "", false, err
 	}
-	name, err = filepath.Rel(resolved[0], resolved[1])
+	name, err = filepath.Rel(root, path)
 	return name, err == nil && filepath.IsLocal(name), nil
 }

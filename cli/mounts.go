@@ -1,22 +1,26 @@
 package cli
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // mounts are the local files and folders that the user named.
 type mounts struct {
 	mux   fetch.Mux
 	roots []*os.Root
+	paths map[string]string // absolute, by URL with no slash at the end
 }
 
 // add serves the URLs under prefix from a file or folder.
 func (m *mounts) add(prefix, path string) error {
-	path, err := filepath.EvalSymlinks(path)
+	path, err := resolve(path)
 	if err != nil {
 		return err
 	}
@@ -28,7 +32,57 @@ func (m *mounts) add(prefix, path string) error {
 	if err != nil {
 		return err
 	}
+	if u, err := weburl.Parse(prefix); err == nil {
+		if m.paths == nil {
+			m.paths = map[string]string{}
+		}
+		m.paths[strings.TrimSuffix(u.String(), "/")] = path
+	}
 	return m.mux.Mount(prefix, root.FS(), name)
+}
+
+// fileOf returns the file that is served at a URL, or that would be, as the
+// repository names it.
+func (m *mounts) fileOf(address string) (file string, ok bool) {
+	address, _, _ = strings.Cut(address, "?")
+	var best string
+	for prefix := range m.paths {
+		if strings.HasPrefix(address+"/", prefix+"/") && len(prefix) > len(best) {
+			best = prefix
+		}
+	}
+	below, err := url.PathUnescape(address[len(best):])
+	if best == "" || err != nil {
+		return "", false
+	}
+	file = filepath.Join(m.paths[best], filepath.Clean("/"+below))
+	served := []string{file, file + ".html", filepath.Join(file, "index.html")}
+	file = served[max(slices.IndexFunc(served, isRegular), 0)]
+	if name, err := filepath.Rel(repository(), file); err == nil && filepath.IsLocal(name) {
+		file = name
+	}
+	return filepath.ToSlash(file), true
+}
+
+// repository returns the top of the Git checkout that holds the working folder,
+// or else that folder.
+func repository() string {
+	working, _ := resolve(".") // without it, paths stay absolute
+	for folder := working; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			return folder
+		}
+	}
+	return working
+}
+
+// resolve returns path as an absolute one without links.
+func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
 }
 
 func (m *mounts) openRoot(folder string) (*os.Root, error) {

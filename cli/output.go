@@ -13,7 +13,7 @@ import (
 type output struct {
 	format  string
 	path    string
-	verbose bool
+	options report.WriterOptions
 
 	file *keptFile
 }
@@ -21,15 +21,19 @@ type output struct {
 func (o *output) register(flags flagSet, formats string) {
 	flags.StringVar(&o.format, "format", "text", "write format `F`: "+formats)
 	flags.StringVar(&o.path, "output", "", "write to `FILE`, not to standard output")
-	flags.BoolVar(&o.verbose, "verbose", false, "show info findings in full")
+	flags.BoolVar(&o.options.Verbose, "verbose", false, "show info findings in full")
 }
 
-const reportFormats = "text (default), json, sarif, markdown, html or csv"
+// registerForReports is register for a command that writes reports.
+func (o *output) registerForReports(flags flagSet) {
+	o.register(flags, "text (default), json, sarif, markdown, html, csv or badge")
+	flags.BoolVar(&o.options.Summary, "summary", false, "write only the summary of all the reports")
+}
 
 // open returns the destination. What a file holds is kept until the first write.
 // Inputs are the files being read, which must not be overwritten.
 func (o *output) open(c console, inputs ...string) (io.Writer, report.WriterOptions, error) {
-	opts := report.WriterOptions{Verbose: o.verbose}
+	opts := o.options
 	if o.path == "" || o.path == "-" {
 		opts.Color = isTerminal(c.out) && os.Getenv("NO_COLOR") == ""
 		return c.out, opts, nil
@@ -46,7 +50,7 @@ func (o *output) open(c console, inputs ...string) (io.Writer, report.WriterOpti
 
 // writer is open, with a report writer on top.
 func (o *output) writer(c console, inputs ...string) (*report.Writer, error) {
-	if _, err := report.NewWriter(io.Discard, report.Format(o.format), report.WriterOptions{}); err != nil {
+	if _, err := report.NewWriter(io.Discard, report.Format(o.format), o.options); err != nil {
 		return nil, fmt.Errorf("--format: %w", err)
 	}
 	w, opts, err := o.open(c, inputs...)

@@ -9,7 +9,8 @@ import (
 
 func render(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
 	var out output
-	out.register(flags, reportFormats)
+	out.registerForReports(flags)
+	out.options.Repository = &report.Repository{Rule: c.ruleHelp}
 	names, err := flags.parse(c, args)
 	if err != nil {
 		return 0, err
@@ -33,17 +34,10 @@ func copyReports(ctx context.Context, c console, w *report.Writer, name string) 
 		return err
 	}
 	defer in.Close()
-	count := 0
-	for r, err := range report.Read(in) {
-		if err != nil {
-			return fmt.Errorf("%s: %w", label(name), err)
-		}
-		if err := w.Write(r); err != nil {
-			return err
-		}
-		count++
-	}
-	if count == 0 {
+	switch count, err := w.Copy(in); {
+	case err != nil:
+		return fmt.Errorf("%s: %w", label(name), err)
+	case count == 0:
 		return noReports(name)
 	}
 	return nil

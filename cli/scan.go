@@ -56,6 +56,8 @@ func (s *scanCommand) parse(flags flagSet, args []string) error {
 		return flags.misused("no site to scan")
 	case s.resume && (s.output.path == "" || s.output.path == "-" || s.output.format != string(report.JSON)):
 		return errors.New("--resume needs --output FILE and --format json")
+	case s.resume && s.output.options.Summary:
+		return errors.New(`--resume needs whole reports; sum them up afterwards with "agentready render --summary"`)
 	}
 	s.sites.typed = targets
 	return nil
@@ -167,7 +169,8 @@ func (s *scanCommand) end(ctx context.Context, w *report.Writer) error {
 	}
 	s.gate.unassessed = s.gate.unassessed || s.sites.badLines > 0
 	err := w.Close()
-	if s.sites.list != "" && (s.output.format != string(report.Text) || s.output.file != nil) {
+	shown := s.output.file == nil && (s.output.options.Summary || s.output.format == string(report.Text))
+	if s.sites.list != "" && !shown {
 		err = cmp.Or(err, s.summary.WriteText(s.err))
 	}
 	return cmp.Or(err, s.sites.err)

@@ -12,6 +12,7 @@ import (
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/settings"
 )
 
@@ -34,7 +35,8 @@ type setup struct {
 func newSetup(c console, flags flagSet) *setup {
 	s := &setup{console: c, flags: ScannerFlags{Registry: c.registry}}
 	s.gate.register(flags)
-	s.output.register(flags, reportFormats)
+	s.output.registerForReports(flags)
+	s.output.options.Repository = &report.Repository{Path: s.mounts.fileOf, Rule: c.ruleHelp}
 	flags.StringVar(&s.config, "config", "", "read settings from `FILE` (default "+settings.FileName+", if it is there)")
 	flags.BoolVar(&s.strict, "strict", false, "fail the unknown fields of Agent Format files")
 	flags.Func("map", "read the URLs under a prefix from a local file or folder: `PREFIX=PATH` (repeatable)", func(pair string) error {

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks"
+	"github.com/agentready/agentready/evidence"
+)
+
+func TestSettingsAndTheFlagsThatWin(t *testing.T) {
+	inFolder(t, map[string]string{"empty/index.html": "", "odd.agf.yaml": agent + "colour: red\n", "other.yaml": "min_score: 99\n"})
+	const scan = "scan --offline --dir empty example.com --suite default@1 --skip robots-txt,sitemap,agent-executability "
+	const ignore = "fail_on: warn\nignore:\n  - {rule: agents-json/absent, reason: No flows.}\n  - {rule: llms-txt/absent, reason: Not yet.}\n"
+	for _, c := range []struct {
+		settings, line string
+		status         int
+		text           string
+	}{
+		{"fail_on: warn", scan, exitFailed, "the gate is closed by https://example.com: llms-txt warns (absent); agents-json warns (absent)\n"},
+		{"fail_on: warn", scan + "--fail-on fail", exitHeld, ""},
+		{"fail_on: warn\nskip: [llms-txt]", scan + "--skip agents-json", exitHeld, ""},
+		{"min_score: 50", scan, exitFailed, "is below the minimum of 50"},
+		{"min_score: 50", scan + "--min-score 0", exitHeld, ""},
+		{"min_score: 50", scan + "--config other.yaml", exitFailed, "minimum of 99"},
+		{"", scan + "--config gone.yaml", exitUsage, "gone.yaml"},
+		{"suite: default@2", scan + "--format json", exitHeld, `"suite":{"name":"default","version":"1.0.0"`},
+		{"skip: [llms-txt]", scan + "--checks llms-txt --fail-on warn", exitFailed, "llms-txt warns"},
+		{"require: [sitemap]\nfail_on: warn", scan + "--skip llms-txt,agents-json", exitHeld, ""},
+		{"\nmin_scor: 5", scan, exitUsage, "agentready.yaml:2:1"},
+		{ignore, scan + "--format json", exitHeld, `"ignored":"Not yet."`},
+		{ignore, scan + "--min-score 50", exitFailed, "below the minimum"},
+		{ignore + "  - {rule: llms-txt/absent, reason: r, resource: /docs/*}", scan, exitHeld, "agentready.yaml:5:12: the ignore of llms-txt/absent matches no finding"},
+		{"options: {agent-format: {strict: true}}", "validate odd.agf.yaml", exitFailed, "agent-format fails"},
+		{"options: {agent-format: {strict: true}}", "validate odd.agf.yaml --strict=false", exitHeld, ""},
+		{"skip: [agent-format]", "validate --offline . --format json", exitFailed, `"target":"demo/.well-known/agents.json"`},
+	} {
+		write(t, "agentready.yaml", c.settings)
+		if got := execute(t, c.line); got.status != c.status || !strings.Contains(got.out+got.err, c.text) || c.text == "" && got.err != "" {
+			t.Errorf("%q with %s: %+v\nwant status %d and %q", c.settings, c.line, got, c.status, c.text)
+		}
+	}
+}
+
+func TestBaseline(t *testing.T) {
+	inFolder(t, nil)
+	const contract, scan = "demo/.well-known/agents.json", "scan --offline --dir demo --checks agents-json "
+	execute(t, scan+"ferries.example --format json --output main.json")
+	if got := execute(t, scan+"ferries.example --baseline main.json --min-score 100"); got.status != exitHeld {
+		t.Errorf("with no change: %+v", got)
+	}
+	if got := execute(t, scan+"ferries.example --baseline main.json --output main.json"); got.status != exitUsage {
+		t.Errorf("writing over the baseline: %+v", got)
+	}
+	if got := execute(t, "validate --offline demo --baseline main.json"); got.status != exitFailed || !strings.Contains(got.err, "the baseline has no report of 1 target") {
+		t.Errorf("against another target: %+v", got)
+	}
+	write(t, contract, strings.Replace(read(t, contract), `"listDeparture"`, `"sinkFerry"`, 1))
+	if got := execute(t, scan+"ferries.example --baseline main.json"); got.status != exitFailed || !strings.Contains(got.err, "new: unknown-operation") {
+		t.Errorf("with a new fault: %+v", got)
+	}
+}
+
+var ruleNoMotto = check.Rule{ID: "no-motto", Step: "read", Severity: evidence.SeverityFail, Summary: "The motto is missing.", Fix: "Add it.", Clause: "House rules"}
+
+// motto is a company's check, which wants some words in /motto.txt.
+type motto struct{ words string }
+
+func (motto) Meta() check.Meta {
+	return check.Meta{ID: "motto", Version: "1.0.0", Title: "Motto", Files: []string{"motto.txt"}, Rules: []check.Rule{ruleNoMotto}}
+}
+
+func (m motto) Steps() []check.Step {
+	return []check.Step{{ID: "read", Title: "Read the motto", Weight: 1, Run: func(ctx context.Context, target *check.Target, out *check.Outcome) error {
+		address := "/motto.txt"
+		if target.Local() {
+			address = target.URL()
+		}
+		doc, err := target.Get(ctx, check.Resource{URL: address})
+		if err == nil && !strings.Contains(string(doc.Text()), m.words) {
+			out.Report(ruleNoMotto, doc, "it lacks %q", m.words)
+		}
+		return err
+	}}}
+}
+
+func (motto) Options() shape.Shape { return shape.Object(shape.Optional("words", shape.String())) }
+
+func (motto) Configure(options tree.Node) check.Check { return motto{options.Get("words").Text()} }
+
+func TestACheckOfYourOwn(t *testing.T) {
+	inFolder(t, map[string]string{"site/motto.txt": "Onwards"})
+	registry := checks.Registry()
+	if err := registry.Register(motto{"Upwards"}); err != nil {
+		t.Fatal(err)
+	}
+	const scan = "scan --offline --dir site example.com --suite default@1 "
+	for _, c := range []struct {
+		settings, line string
+		status         int
+		text           string
+	}{
+		{"", "checks", exitHeld, "Motto"},
+		{"", "explain motto/no-motto", exitHeld, "House rules"},
+		{"", "scan --offline --dir site example.com", exitFailed, "motto fails (no-motto)"},
+		{"", scan + "--format sarif", exitFailed, "The motto is missing."},
+		{"", "validate site", exitFailed, "site/motto.txt"},
+		{"", scan + "--skip motto", exitHeld, ""},
+		{"options: {motto: {words: Onwards}}", scan, exitHeld, "motto"},
+		{"options: {motto: {word: Onwards}}", scan, exitUsage, `"words"`},
+		{"ignore: [{rule: motto/no-motto, reason: Rebranding.}]", scan, exitHeld, "Rebranding."},
+	} {
+		write(t, "agentready.yaml", c.settings)
+		var out strings.Builder
+		status := Command{Registry: registry, Stdout: &out, Stderr: &out}.Run(t.Context(), strings.Fields(c.line))
+		if status != c.status || !strings.Contains(out.String(), c.text) {
+			t.Errorf("%q with %s: status %d, want %d and %q in\n%s", c.settings, c.line, status, c.status, c.text, &out)
+		}
+	}
+}
+
+func TestScannerFlags(t *testing.T) {
+	var f ScannerFlags
+	set := flag.NewFlagSet("work", flag.ContinueOnError)
+	f.Register(set)
+	if err := set.Parse(strings.Fields("--timeout 5s --checks sitemap@1,llms-txt@1 --skip llms-txt")); err != nil {
+		t.Fatal(err)
+	}
+	scanner, err := f.Scanner()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if suite := scanner.Suite(); f.Timeout != 5*time.Second || f.Concurrency != 16 || suite.Version != "1.0.0" || len(suite.Entries) != 1 || suite.Entries[0].ID != "sitemap" {
+		t.Errorf("flags %+v, suite %+v", f, suite)
+	}
+}
