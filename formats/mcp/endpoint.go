@@ -55,7 +55,7 @@ func (e *Endpoint) resolve(target *check.Target, doc *check.Document) {
 	case !weburl.IsAbsolute(resolved):
 		e.Obstacle = Relative
 	default:
-		if e.URL = resolved; weburl.IsLocal(resolved) && !weburl.IsLocal(target.URL()) {
+		if e.URL = resolved; isPrivate(target, resolved) {
 			e.Obstacle = Private
 		}
 	}

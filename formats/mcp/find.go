@@ -1,199 +1,168 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
-	"github.com/agentready/agentready/formats/robots"
 )
 
-// maxLinks is the most links and entries that are followed.
-const maxLinks = 16
+// ErrEndpoint is the error of an attempt at a link that leads to a server's
+// endpoint, and not to its card.
+var ErrEndpoint = errors.New("it answers as an MCP endpoint does, not with a card")
+
+// maxEntries is the most entries for cards and catalogs that are read.
+const maxEntries = 50
 
 // Find returns what the target declares. A local file is read as a card or a
-// catalog. What could not be read is told in [Listing.Sources].
+// catalog. What could not be read is told in the attempts.
 func Find(ctx context.Context, target *check.Target) *Listing {
-	f := finder{target: target, read: map[string]bool{}}
+	f := finder{target: target}
+	search := cardSearch()
 	if target.Local() {
-		f.open(ctx, Source{URL: target.URL()}, trail{own: true})
-		return &f.Listing
+		file := search.Find(ctx, target)
+		if !isCatalog(file[0].Root) {
+			f.readCards(ctx, file, false)
+		} else {
+			f.readCatalogs(ctx, file, nil)
+			f.readCards(ctx, search.Follow(ctx, target, f.admit(&f.CardAttempts, f.listed...)...), true)
+		}
+	} else {
+		search.Links = func(ctx context.Context, target *check.Target) []wellknown.Link {
+			f.readCatalogs(ctx, catalogSearch().Find(ctx, target), nil)
+			return f.admit(&f.CardAttempts, f.listed...)
+		}
+		f.readCards(ctx, search.Find(ctx, target), true)
 	}
-	for _, path := range Paths() {
-		target.Prefetch(ctx, resource(ctx, path))
-	}
-	target.Prefetch(ctx, robots.Resource())
-	f.linkedCatalogs(ctx)
-	for _, path := range Paths() {
-		f.open(ctx, Source{URL: target.URL() + path, Catalog: slices.Contains(catalogPaths(), path)}, trail{own: true})
-	}
+	further := slices.DeleteFunc(f.further, func(l wellknown.Link) bool {
+		return slices.ContainsFunc(slices.Concat(f.CardAttempts, f.CatalogAttempts), func(a wellknown.Attempt) bool { return a.URL == l.URL })
+	})
+	f.readCards(ctx, search.Follow(ctx, target, f.admit(&f.CardAttempts, further...)...), false)
 	return &f.Listing
 }
 
 type finder struct {
 	Listing
 	target *check.Target
-	// read holds the URLs that need no second look.
-	read  map[string]bool
-	links int
+	// listed holds the catalogs' links to cards, and further those that cards lead to.
+	listed, further []wellknown.Link
+	entries         int
 }
 
-// A trail is the way by which a document was reached.
-type trail struct {
-	// through holds the URLs of the documents that led to it.
-	through []string
-	own     bool
-	listed  bool
-}
-
-// linkedCatalogs reads those that the home page and robots.txt name. Other checks
-// speak of the faults of those two.
-func (f *finder) linkedCatalogs(ctx context.Context) {
-	if home, err := f.target.Get(ctx, check.Resource{URL: f.target.Home(), HTML: true, Partial: true}); err == nil {
-		refs, _ := page.Related(ctx, home, "ai-catalog", "ard") // the requests that follow report an ended ctx
-		for _, ref := range refs {
-			f.follow(ctx, home, ref.URL, Source{Link: ref.At, Catalog: true}, trail{own: true})
-		}
-	}
-	if file, err := robots.Get(ctx, f.target); err == nil {
-		for _, line := range file.Others {
-			if line.Name == "agentmap" {
-				f.follow(ctx, file.Doc, line.Value, Source{Link: file.Doc.At(line.ValueOffset), Catalog: true}, trail{own: true})
+func cardSearch() wellknown.Search {
+	return wellknown.Search{
+		Paths: cardPaths(), Partial: true, Is: isPlainlyCard,
+		Foreign: func(_ string, root tree.Node) string {
+			if root.Kind() == tree.Object && root.Len() > 0 && !isCard(root) {
+				return "JSON that does not describe a server"
 			}
-		}
+			return ""
+		},
 	}
 }
 
-// spend reports whether one more link may be followed.
-func (f *finder) spend() bool {
-	f.links++
-	f.Truncated = f.links > maxLinks
-	return !f.Truncated
-}
-
-// follow reads the document that a reference in from names.
-func (f *finder) follow(ctx context.Context, from *check.Document, ref string, s Source, t trail) {
+// link returns the link that a reference in doc makes. Its URL is empty if the reference is.
+func link(doc *check.Document, ref string, at evidence.Location) wellknown.Link {
 	ref = strings.TrimSpace(ref)
-	url, err := from.Resolve(ref)
-	s.URL = url
-	switch {
-	case !f.spend():
-		return
-	case err != nil || ref == "":
-		s.URL, s.Result = ref, BadLink
-	case slices.Contains(t.through, url):
-		s.Result = Loop
-	case weburl.IsLocal(url) && !weburl.IsLocal(f.target.URL()):
-		s.Result, s.Err = Unreadable, &fetch.Error{URL: url, Cause: fetch.CauseBlocked, Err: errors.New("the address is not public")}
-	default:
-		t.own = t.own && weburl.Site(url) == weburl.Site(from.URL) || weburl.Site(url) == weburl.Site(f.target.URL())
-		f.open(ctx, s, t)
-		return
+	if url, err := doc.Resolve(ref); err == nil && ref != "" {
+		ref = url
 	}
-	f.Sources = append(f.Sources, s)
+	return wellknown.Link{URL: ref, From: at}
 }
 
-// open reads one document, and whatever it leads to.
-func (f *finder) open(ctx context.Context, s Source, t trail) {
-	if f.read[s.URL] {
-		return
-	}
-	f.get(ctx, &s)
-	// A path that was only guessed at is tried again if a link promises it.
-	f.read[s.URL] = s.Doc != nil || s.Link != nil
-	if s.Doc != nil && s.Doc.URL != s.URL {
-		if slices.Contains(t.through, s.Doc.URL) {
-			s.Result = Loop
-		} else if f.read[s.Doc.URL] {
-			return
-		}
-		f.read[s.Doc.URL] = true
-		t.own = t.own && (s.Link == nil || weburl.Site(s.Doc.URL) == weburl.Site(s.URL))
-	}
-	f.take(ctx, s, t)
-	if s.Result == Server && s.Link != nil && !strings.HasSuffix(s.URL, "/server-card") {
-		f.open(ctx, Source{URL: strings.TrimSuffix(s.URL, "/") + "/server-card"}, t)
-	}
+// isPrivate reports whether url is a loopback or private address, and the target
+// is not. Such a URL was meant for its author's machine, whatever this one allows.
+func isPrivate(target *check.Target, url string) bool {
+	return weburl.IsLocal(url) && !weburl.IsLocal(target.URL())
 }
 
-// take records s, and reads its value by what it holds, not by what it was said to be.
-func (f *finder) take(ctx context.Context, s Source, t trail) {
-	switch {
-	case s.Result != "":
-	case s.Root.Kind() != tree.Object:
-		s.Result = Malformed
-	case s.Root.Get("entries").Kind() == tree.Array:
-		s.Result, s.Catalog = Found, true
-	case isCard(s.Root) && (!s.Catalog || isPlainlyCard(s.Root)):
-		s.Result, s.Catalog = Found, false
-	default:
-		s.Result = Foreign
-	}
-	f.Sources = append(f.Sources, s)
-	if s.Result != Found {
-		return
-	}
-	t.through = append(slices.Clip(t.through), s.URL, s.Doc.URL)
-	if s.Catalog {
-		f.catalog(ctx, s, t)
-	} else {
-		f.card(ctx, s, t)
-	}
-}
-
-func (f *finder) catalog(ctx context.Context, s Source, t trail) {
-	t.listed = true
-	for _, entry := range s.Root.Get("entries").Items() {
-		kind := entryType(entry)
-		url, data := entry.Get("url"), entry.Get("data")
-		switch next := (Source{Link: url, Catalog: kind == CatalogType}); {
-		case f.Truncated:
-			return
-		case kind == "":
-		case !data.IsSet():
-			f.follow(ctx, s.Doc, url.Text(), next, t)
-		case f.spend():
-			next.URL, next.Link, next.Doc, next.Root = s.URL, data, s.Doc, data
-			f.take(ctx, next, t)
+// admit returns the links that may be requested, and adds the rest to refused.
+func (f *finder) admit(refused *[]wellknown.Attempt, links ...wellknown.Link) (admitted []wellknown.Link) {
+	for _, l := range links {
+		switch {
+		case l.URL == "":
+			*refused = append(*refused, wellknown.Attempt{Link: l, Err: &fetch.Error{URL: l.From.Resource, Cause: fetch.CauseBadRequest, Err: errors.New("the entry has neither url nor data")}})
+		case isPrivate(f.target, l.URL):
+			*refused = append(*refused, wellknown.Attempt{Link: l, Err: &fetch.Error{URL: l.URL, Cause: fetch.CauseBlocked, Err: errors.New("the address is not public")}})
+		case !slices.ContainsFunc(admitted, func(other wellknown.Link) bool { return other.URL == l.URL }):
+			admitted = append(admitted, l)
 		}
 	}
+	f.Truncated = f.Truncated || len(admitted) > wellknown.MaxLinks
+	return admitted
 }
 
-// entryType returns CardType or CatalogType, or "" for an entry of anything else.
-func entryType(entry tree.Node) string {
-	label, _, _ := strings.Cut(cmp.Or(entry.Get("type").Text(), entry.Get("mediaType").Text()), ";")
-	switch strings.ToLower(strings.TrimSpace(label)) {
-	case CardType, "application/mcp-server+json":
-		return CardType
-	case CatalogType:
-		return CatalogType
+// readCards reads what the attempts found. Listed says that their links are a catalog's.
+func (f *finder) readCards(ctx context.Context, attempts []wellknown.Attempt, listed bool) {
+	for _, a := range attempts {
+		switch {
+		case a.Found():
+			f.readCard(ctx, a, a.Root, listed && a.Linked())
+		case a.Linked() && isEndpoint(a):
+			a.Foreign, a.Err = "", ErrEndpoint
+			f.further = append(f.further, wellknown.Link{URL: strings.TrimSuffix(a.URL, "/") + "/server-card"})
+		case a.Linked() && f.codeMayAnswer(ctx, a):
+			a.Err = &fetch.Error{URL: a.URL, Cause: fetch.CauseDynamic, Err: errors.New("the folder has no such file, but code may answer")}
+		}
+		f.CardAttempts = append(f.CardAttempts, a)
 	}
-	return ""
 }
 
-func (f *finder) card(ctx context.Context, s Source, t trail) {
-	card := Card{Doc: s.Doc, Root: s.Root, Listed: t.listed}
-	r := cardReader{card: &card}
+func isEndpoint(a wellknown.Attempt) bool {
+	if failed, ok := errors.AsType[*fetch.Error](a.Err); ok && failed.Cause == fetch.CauseStatus {
+		return slices.Contains([]int{http.StatusBadRequest, http.StatusMethodNotAllowed, http.StatusNotAcceptable}, failed.Status)
+	}
+	return a.Doc != nil && a.Doc.MediaType() == streamType
+}
+
+// codeMayAnswer reports whether a is missing from a folder, and is named like a route.
+func (f *finder) codeMayAnswer(ctx context.Context, a wellknown.Attempt) bool {
+	if a.Lookup() != evidence.LookupNotFound || path.Ext(a.URL) != "" || !weburl.IsAbsolute(a.URL) {
+		return false
+	}
+	resp, err := f.target.Fetch(ctx, fetch.Request{URL: a.URL, Partial: true})
+	return err == nil && resp.Static
+}
+
+// readCard reads the card at root, which may be inline in a's document.
+func (f *finder) readCard(ctx context.Context, a wellknown.Attempt, root tree.Node, listed bool) {
+	r := cardReader{card: &Card{Doc: a.Doc, Root: root, Listed: listed}}
 	r.read()
-	for i := range card.Endpoints {
-		e := &card.Endpoints[i]
-		e.Own = t.own
-		e.resolve(f.target, s.Doc)
+	own := f.isOwn(ctx, a)
+	for i := range r.card.Endpoints {
+		e := &r.card.Endpoints[i]
+		e.Own = own
+		e.resolve(f.target, a.Doc)
 		f.pool(*e)
 	}
-	f.Cards = append(f.Cards, card)
-	for _, link := range r.links {
-		if url, _ := s.Doc.Resolve(link.Text()); !slices.Contains(t.through, url) { // cards may name each other
-			f.follow(ctx, s.Doc, link.Text(), Source{Link: link}, t)
-		}
+	f.Cards = append(f.Cards, *r.card)
+	for _, ref := range r.links {
+		f.further = append(f.further, link(a.Doc, ref.Text(), ref.Locate()))
 	}
+}
+
+// isOwn reports whether a's document is the target's: at one of its well-known
+// paths, on its site, or on the site that its home page has moved to.
+func (f *finder) isOwn(ctx context.Context, a wellknown.Attempt) bool {
+	site := weburl.Site(a.Doc.URL)
+	if a.Path != "" || site == weburl.Site(f.target.URL()) {
+		return true
+	}
+	if f.target.Local() {
+		return false
+	}
+	home, err := f.target.Get(ctx, page.Resource(f.target.Home()))
+	return err == nil && site == weburl.Site(home.URL)
 }
 
 // pool adds e to the endpoints, or adds what it knows to an earlier one of its URL.
