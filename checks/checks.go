@@ -13,6 +13,8 @@ import (
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
 	markdown "github.com/agentready/agentready/checks/markdown/v1_0_0"
+	mcp "github.com/agentready/agentready/checks/mcp/v1_0_0"
+	oauth "github.com/agentready/agentready/checks/oauth/v1_0_0"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	pagecontent "github.com/agentready/agentready/checks/page-content/v1_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
@@ -34,6 +36,8 @@ func Registry() *check.Registry {
 		agentsjson.New(agentsjson.Options{}),
 		llmstxt.New(llmstxt.Options{}),
 		markdown.New(markdown.Options{}),
+		mcp.New(mcp.Options{}),
+		oauth.New(oauth.Options{}),
 		openapi.New(openapi.Options{}),
 		pagecontent.New(pagecontent.Options{}),
 		robotstxt.New(robotstxt.Options{}),

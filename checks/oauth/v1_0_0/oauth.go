@@ -1,0 +1,120 @@
+// Package oauth is version 1.0.0 of the oauth check. It reads the metadata of
+// authorization servers (RFC 8414 and OpenID Connect Discovery) and of protected
+// resources (RFC 9728), and asks whether a client could get a token by them.
+//
+// Where an endpoint that the site's MCP card names answers 401, it follows the
+// chain that an MCP client would, and only there makes MCP's further demands. It
+// never registers a client or asks for a token.
+package oauth
+
+import (
+	"context"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/mcp"
+)
+
+// ID is the check's id.
+const ID = "oauth"
+
+const (
+	stepDiscover  = "discover-metadata"
+	stepResources = "validate-resources"
+	stepServers   = "validate-servers"
+	stepSignIn    = "validate-mcp-sign-in"
+)
+
+const (
+	serverPath   = "/.well-known/oauth-authorization-server"
+	openIDPath   = "/.well-known/openid-configuration"
+	resourcePath = "/.well-known/oauth-protected-resource"
+)
+
+// Options configures the check. There is nothing to set yet.
+type Options struct{}
+
+// New returns the check.
+func New(Options) check.Check { return oauthCheck{} }
+
+type oauthCheck struct{}
+
+func (oauthCheck) Meta() check.Meta {
+	return check.Meta{
+		ID: ID, Version: "1.0.0", Title: "OAuth discovery",
+		Summary:  "The site's OAuth metadata leads a client to a token, and an MCP client all the way from a 401.",
+		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
+		Category: "Actions", Subcategory: "Sign-in",
+		Group: "Protocols", GroupID: "protocols", Maturity: "Established",
+		Scope: check.ScopeSite, Weight: 1, Requests: 6,
+		Paths: append(search().Paths, mcp.Paths()...),
+		Files: []string{
+			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",
+			"oauth-protected-resource", "oauth-protected-resource.json",
+		},
+		Rules: rules(),
+	}
+}
+
+func (oauthCheck) Steps() []check.Step {
+	r := &run{}
+	return []check.Step{
+		{ID: stepDiscover, Title: "Find and follow the metadata", Weight: 0.25, Run: r.discover},
+		{ID: stepResources, Title: "Validate the protected resources", Weight: 0.15, Run: r.validateResources},
+		{ID: stepServers, Title: "Validate the authorization servers", Weight: 0.35, Run: r.validateServers},
+		{ID: stepSignIn, Title: "Validate sign-in for MCP clients", Weight: 0.25, Run: r.validateSignIn},
+	}
+}
+
+// Recognize implements [check.Recognizer].
+func (oauthCheck) Recognize(text []byte) bool {
+	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+	has := func(name string) bool { return root.Get(name).Exists() }
+	return err == nil && (weburl.IsAbsolute(root.Get("issuer").Text()) && (has("token_endpoint") || has("response_types_supported")) ||
+		weburl.IsAbsolute(root.Get("resource").Text()) && (has("authorization_servers") || has("bearer_methods_supported")))
+}
+
+// A run is the state that the steps share.
+type run struct {
+	discovery Discovery
+	resources []*resource
+	servers   []*server
+	gates     []*gate
+	// issuers holds the server of each identifier that was followed, or nil.
+	issuers map[string]*server
+}
+
+// A resource is the metadata of a protected resource.
+type resource struct {
+	doc  *check.Document
+	root tree.Node
+	// identifier is the one that its place stands for. A local file has none.
+	identifier string
+}
+
+// A server is the metadata of an authorization server.
+type server struct {
+	doc    *check.Document
+	root   tree.Node
+	openID bool
+	// origin is where it was found at the root, if it was.
+	origin string
+	// mentions are the ways by which clients are led to it.
+	mentions []mention
+}
+
+// A mention is an issuer's identifier, as a client has it before it reads the metadata.
+type mention struct {
+	identifier string
+	// at is the item of authorization_servers. It is Missing where a client has to guess.
+	at tree.Node
+}
+
+// A gate is an MCP endpoint that answers 401, with the chain from it as far as that goes.
+type gate struct {
+	endpoint mcp.Endpoint
+	reply    mcp.Reply
+	resource *resource
+	server   *server
+}

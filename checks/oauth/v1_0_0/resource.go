@@ -1,0 +1,85 @@
+package oauth
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+func (r *run) validateResources(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	if len(r.resources) == 0 {
+		out.NotApplicable()
+		return nil
+	}
+	seen := &Resources{}
+	out.Record(seen)
+	for _, res := range r.resources {
+		servers := res.root.Get("authorization_servers")
+		seen.Resources = append(seen.Resources, Resource{
+			URL: res.doc.URL, Resource: prose.Name(res.root.Get("resource").Text()),
+			Servers: firstTexts(servers), Scopes: firstTexts(res.root.Get("scopes_supported")),
+		})
+		gates := slices.DeleteFunc(slices.Clone(r.gates), func(g *gate) bool { return g.resource != res })
+		want := res.identifier
+		if len(gates) > 0 {
+			want = gates[0].endpoint.URL
+		}
+		if !hasIdentifier(out, res.root, "resource", want) {
+			continue
+		}
+		for _, g := range gates {
+			judgeGuarded(out, g)
+		}
+		listed := shape.Any() // behind a gate, the lack of a list is the sign-in's fault
+		if len(gates) == 0 {
+			r.judgeUnguarded(ctx, target, out, res)
+			listed = shape.List(shape.Any())
+		}
+		if err := resourceMembers.judge(ctx, out, res.root, len(gates) > 0, shape.Optional("authorization_servers", listed), shape.Optional("resource_name", shape.String())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judgeGuarded holds a resource to the endpoint whose 401 leads to it.
+func judgeGuarded(out *check.Outcome, g *gate) {
+	at := g.resource.root.Get("resource")
+	want, _, _ := strings.Cut(g.endpoint.URL, "?")
+	origin, path := split(at.Text())
+	wantOrigin, wantPath := split(want)
+	switch given := at.Text(); {
+	case given == want, given == g.endpoint.URL, given == g.reply.URL, given+"/" == want && path == "":
+	case given == wantOrigin && g.resource.doc.URL == wantOrigin+resourcePath:
+	case origin == wantOrigin && strings.HasPrefix(wantPath+"/", path+"/") && (path == "" || given != want+"/"):
+		out.Report(ruleInexactResource.WithFix("Write %q.", want), at, "resource is %q, not the endpoint %s, so the MCP Go SDK ignores the metadata", given, want)
+	default:
+		out.Report(ruleWrongResource.WithFix("Write %q.", want), at, "resource is %q, but the client asked for %s, so it stops", given, want)
+	}
+}
+
+// judgeUnguarded holds a resource that no 401 leads to to the place where it is.
+func (r *run) judgeUnguarded(ctx context.Context, target *check.Target, out *check.Outcome, res *resource) {
+	at := res.root.Get("resource")
+	if servers := res.root.Get("authorization_servers"); servers.Len() == 0 && servers.Text() == "" {
+		out.Report(ruleForm.WithFix("List the issuer in authorization_servers. If nothing here needs a token, remove the file."), servers,
+			"the resource names no authorization server, so it leads a client nowhere")
+	}
+	home := resourceURLs(at.Text())[0]
+	if res.identifier == "" || home == res.doc.URL || home == resourceURLs(res.identifier)[0] {
+		return
+	}
+	// A copy at the root serves the clients that look only there.
+	if weburl.SameOrigin(home, res.doc.URL) && search().Follow(ctx, target, wellknown.Link{URL: home})[0].Found() ||
+		slices.ContainsFunc(r.resources, func(other *resource) bool { return other.doc.URL == home }) {
+		return
+	}
+	out.Report(ruleInexactResource.WithFix("Write %q, or serve this metadata at %s.", res.identifier, home), at,
+		"resource is %q, but a client that looks here expects %s", at.Text(), res.identifier)
+}
