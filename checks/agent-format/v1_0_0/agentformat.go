@@ -26,8 +26,6 @@ type Options struct {
 	// Governance resolves the references in constraints.governance_policies.
 	// If it is nil, they are noted as unverified.
 	Governance PolicyRegistry
-	// Ledger, if set, keeps the reports on a folder from repeating each other.
-	Ledger *Ledger
 }
 
 // A PolicyRegistry knows an organisation's governance policies. It must be safe
@@ -90,6 +88,7 @@ type run struct {
 	opts    Options
 	agents  []*agent // the files that can be judged: the root, then breadth first
 	files   []*file
+	ledger  *ledger
 	schemas *schema.Reader
 	names   prose.Speller
 }

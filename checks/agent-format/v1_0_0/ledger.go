@@ -14,42 +14,37 @@ import (
 	"github.com/agentready/agentready/fetch"
 )
 
-// A Ledger lets the reports on the files of one folder judge each file once. Give
-// it to the check in [Options], and validate what [Ledger.Pending] yields. The
-// zero Ledger is ready. It serves one folder at a time, and has no effect at
-// other times.
-type Ledger struct {
-	mu      sync.Mutex
-	current string            // the name that was yielded last
-	prefix  string            // what reports put before a name
-	reports map[string]string // for each path that is judged, the target of its report
-}
-
-// Pending yields the names in fsys that need a report of their own. Validate each
-// before taking the next. An agent comes before its sub-agents, and a file is left
-// out once a report has judged it, so a chain of agents takes linear time. A
-// sub-agent with several parents is judged in the first one's report. Files of
-// other formats keep their order.
-func (l *Ledger) Pending(ctx context.Context, fsys fs.FS, names []string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		l.reset(map[string]string{})
-		defer l.reset(nil)
+// Pending is for validating the files of a folder so that each is judged once. It
+// yields the names in fsys that need a report of their own, each with the context
+// to validate it under before taking the next.
+//
+// An agent comes before its sub-agents, and a file is left out once a report has
+// judged it, so a chain of agents takes linear time. A sub-agent with several
+// parents is judged in the first one's report. Files of other formats keep their order.
+func Pending(ctx context.Context, fsys fs.FS, names []string) iter.Seq2[context.Context, string] {
+	return func(yield func(context.Context, string) bool) {
+		l := &ledger{reports: map[string]string{}}
+		within := context.WithValue(ctx, ledgerKey{}, l)
 		for _, name := range parentsFirst(ctx, fsys, names) {
-			if l.turnTo(name) && !yield(name) {
+			if l.turnTo(name) && !yield(within, name) {
 				return
 			}
 		}
 	}
 }
 
-func (l *Ledger) reset(reports map[string]string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.reports = reports
+// A ledger knows which files of a folder have been judged. A nil one knows of none.
+type ledger struct {
+	mu      sync.Mutex
+	current string            // the name that was yielded last
+	prefix  string            // what reports put before a name
+	reports map[string]string // for each path that is judged, the target of its report
 }
 
+type ledgerKey struct{}
+
 // turnTo makes name the current file, and reports whether it is still to be judged.
-func (l *Ledger) turnTo(name string) bool {
+func (l *ledger) turnTo(name string) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.current = name
@@ -57,7 +52,7 @@ func (l *Ledger) turnTo(name string) bool {
 }
 
 // reportOn returns the target of the report that has judged a file, or "".
-func (l *Ledger) reportOn(file string) string {
+func (l *ledger) reportOn(file string) string {
 	if l == nil {
 		return ""
 	}
@@ -67,15 +62,12 @@ func (l *Ledger) reportOn(file string) string {
 }
 
 // enter notes that the report on the first of files has judged all that it could read.
-func (l *Ledger) enter(files []*file) {
+func (l *ledger) enter(files []*file) {
 	if l == nil {
 		return
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.reports == nil {
-		return
-	}
 	l.prefix = strings.TrimSuffix(files[0].path, l.current)
 	for _, f := range files {
 		if !f.unread() {

@@ -15,14 +15,13 @@ import (
 // validateFolder returns each report's target, followed by its findings.
 func validateFolder(t testing.TB, f files, root string) (lines []string) {
 	t.Helper()
-	ledger := new(agentformat.Ledger)
-	scanner, err := agentready.New(agentready.WithCheck(agentformat.New(agentformat.Options{Ledger: ledger})))
+	scanner, err := agentready.New()
 	if err != nil {
 		t.Fatal(err)
 	}
 	fsys := f.fs()
-	for name := range ledger.Pending(t.Context(), fsys, slices.Sorted(maps.Keys(f))) {
-		rep, err := scanner.Validate(t.Context(), agentready.File{FS: fsys, Name: name, Root: root})
+	for ctx, name := range agentformat.Pending(t.Context(), fsys, slices.Sorted(maps.Keys(f))) {
+		rep, err := scanner.Validate(ctx, agentready.File{FS: fsys, Name: name, Root: root})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -20,11 +20,12 @@ func (r *run) readFiles(ctx context.Context, target *check.Target, out *check.Ou
 		return files[0].err
 	}
 	r.files = files
+	r.ledger, _ = ctx.Value(ledgerKey{}).(*ledger)
 	for i, f := range files {
 		if f.agent != nil {
 			r.agents = append(r.agents, f.agent)
 		}
-		switch f.judged = i > 0 && r.opts.Ledger.reportOn(f.path) != ""; {
+		switch f.judged = i > 0 && r.ledger.reportOn(f.path) != ""; {
 		case f.judged:
 		case f.agent != nil:
 			judgeYAML(out, f.root)
@@ -33,7 +34,7 @@ func (r *run) readFiles(ctx context.Context, target *check.Target, out *check.Ou
 		}
 	}
 	if files[0].agent == nil {
-		r.opts.Ledger.enter(files)
+		r.ledger.enter(files)
 		out.Stop()
 	}
 	return nil

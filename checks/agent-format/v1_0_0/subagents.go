@@ -32,7 +32,7 @@ func (r *run) validateTree(ctx context.Context, _ *check.Target, out *check.Outc
 	if err != nil {
 		return err
 	}
-	r.opts.Ledger.enter(r.files)
+	r.ledger.enter(r.files)
 	return r.unreadSubAgents()
 }
 
@@ -51,7 +51,7 @@ func (j judge) source(sub *subAgent) {
 		j.out.Report(ruleSourceBackslash, at, "the source of sub-agent %q has a backslash, which separates folders only on Windows", sub.alias)
 	}
 	if sub.file != nil && sub.file.judged {
-		j.out.Report(ruleJudgedEarlier, at, "sub-agent %q is judged in the report on %s", sub.alias, j.opts.Ledger.reportOn(sub.file.path))
+		j.out.Report(ruleJudgedEarlier, at, "sub-agent %q is judged in the report on %s", sub.alias, j.ledger.reportOn(sub.file.path))
 	}
 }
 
