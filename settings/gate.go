@@ -2,7 +2,6 @@ package settings
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -87,48 +86,65 @@ func (g Gate) closesOn(status evidence.Status) bool {
 // judgeCheck returns why a check whose status is bad enough closes the gate, or
 // "". Change is nil unless a baseline has the check.
 func (g Gate) judgeCheck(c report.Check, change *report.CheckDiff) string {
-	var findings, unkept []evidence.Finding
-	for _, step := range c.Steps {
-		findings = append(findings, step.Findings...)
-		for _, rule := range slices.Sorted(maps.Keys(step.Omitted)) {
-			// Only its rule is known, so no pattern accepts it.
-			if i := slices.IndexFunc(step.Findings, func(f evidence.Finding) bool { return f.Rule == rule }); i >= 0 {
-				unkept = append(unkept, evidence.Finding{Rule: rule, Severity: step.Findings[i].Severity})
-			}
-		}
-	}
-	verdict, adjective := c.ID+" "+string(c.Status)+"s", ""
+	findings, unkept := findingsOf(c)
 	explained := slices.ContainsFunc(findings, func(f evidence.Finding) bool { return g.closesOn(f.Severity.Status()) })
 	if !explained && (change == nil || change.Old.Status != c.Status) {
-		return verdict
+		return fmt.Sprintf("%s %ss", c.ID, c.Status)
 	}
+	adjective := ""
 	if change != nil {
-		if findings, adjective = slices.Concat(change.Added, change.Revealed), "new: "; change.OmittedAdded == 0 {
+		if findings, adjective = news(*change), "new: "; change.OmittedAdded == 0 {
 			unkept = nil
 		}
-		if c.Status.Worse(change.Old.Status) { // a finding may have become more severe
-			findings = append(findings, slices.DeleteFunc(slices.Clone(change.Unchanged), func(f evidence.Finding) bool {
-				return !f.Severity.Status().Worse(change.Old.Status)
-			})...)
-		}
 	}
-	if rules := g.openRules(c.ID, findings); rules != "" {
-		return fmt.Sprintf("%s (%s%s)", verdict, adjective, rules)
+	if rules, worst := g.openRules(c.ID, findings); rules != "" {
+		return fmt.Sprintf("%s %ss (%s%s)", c.ID, worst, adjective, rules)
 	}
-	if rules := g.openRules(c.ID, unkept); rules != "" {
-		return fmt.Sprintf("%s (%s%s, in more places than a report keeps)", verdict, adjective, rules)
+	if rules, worst := g.openRules(c.ID, unkept); rules != "" {
+		return fmt.Sprintf("%s %ss (%s%s, in more places than a report keeps)", c.ID, worst, adjective, rules)
 	}
 	return ""
 }
 
+// findingsOf returns those of c, and a stand-in for those of each rule that it
+// only counted. That has no place, so no pattern accepts it.
+func findingsOf(c report.Check) (kept, unkept []evidence.Finding) {
+	for _, step := range c.Steps {
+		kept = append(kept, step.Findings...)
+		for _, f := range step.Findings {
+			if step.Omitted[f.Rule] > 0 {
+				unkept = append(unkept, evidence.Finding{Rule: f.Rule, Severity: f.Severity})
+			}
+		}
+	}
+	return kept, unkept
+}
+
+// news returns the findings that a baseline lacks, or had as less severe.
+func news(change report.CheckDiff) []evidence.Finding {
+	findings := slices.Concat(change.Added, change.Revealed)
+	for _, f := range change.Unchanged {
+		if f.Severity.Status().Worse(change.Old.Status) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
 // openRules lists the rules of those findings that are bad enough and not accepted.
-func (g Gate) openRules(check string, findings []evidence.Finding) string {
+func (g Gate) openRules(check string, findings []evidence.Finding) (list string, worst evidence.Status) {
 	var rules []string
+	worst = evidence.StatusWarn
 	for _, f := range findings {
-		accepted := slices.ContainsFunc(g.Ignore, func(i Ignore) bool { return i.covers(check, f) })
-		if g.closesOn(f.Severity.Status()) && !accepted && !slices.Contains(rules, f.Rule) {
+		if !g.closesOn(f.Severity.Status()) || slices.ContainsFunc(g.Ignore, func(i Ignore) bool { return i.covers(check, f) }) {
+			continue
+		}
+		if f.Severity == evidence.SeverityFail {
+			worst = evidence.StatusFail
+		}
+		if !slices.Contains(rules, f.Rule) {
 			rules = append(rules, f.Rule)
 		}
 	}
-	return strings.Join(rules, ", ")
+	return strings.Join(rules, ", "), worst
 }

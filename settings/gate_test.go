@@ -56,7 +56,7 @@ func TestJudge(t *testing.T) {
 		"ignored":                     {onWarn(dead), two, nil, ""},
 		"ignored in one file":         {onWarn(inA), two, nil, "guide warns (dead)"},
 		"ignored failure":             {settings.Gate{Ignore: []settings.Ignore{dead}}, mixed, nil, ""},
-		"ignored beside a warning":    {onWarn(dead), mixed, nil, "guide fails (long)"},
+		"ignored beside a warning":    {onWarn(dead), mixed, nil, "guide warns (long)"},
 		"ignored, and not all kept":   {onWarn(dead), judged(t, 3, "warn dead a.txt"), nil, ""},
 		"pattern, and not all kept":   {onWarn(inA), judged(t, 3, "warn dead a.txt"), nil, "guide warns (dead, in more places than a report keeps)"},
 		"ignoring leaves the score":   {settings.Gate{MinScore: 90, Ignore: []settings.Ignore{dead}}, one, nil, "the score 50 is below the minimum of 90"},

@@ -79,9 +79,9 @@ func Parse(ctx context.Context, name string, content []byte, registry *check.Reg
 // parseTree returns a missing node for a file that holds only comments.
 func parseTree(ctx context.Context, name string, content []byte) (tree.Node, error) {
 	text, empty := (&check.Document{Body: content}).Text(), true
-	for line := range bytes.Lines(text) {
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = bytes.Cut(line, []byte("#"))
-		empty = empty && len(bytes.Trim(line, " \t\r\n")) == 0
+		empty = empty && len(bytes.Trim(line, " \t")) == 0
 	}
 	if empty {
 		return tree.Node{}, nil

@@ -45,7 +45,7 @@ func TestParse(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(whole)
 	loosely := cmp.Options{cmpopts.IgnoreUnexported(want), cmpopts.IgnoreFields(evidence.Location{}, "Pointer", "Column", "EndLine", "EndColumn")}
 	for text, want := range map[string]settings.Settings{
-		whole: want, "\ufeff" + strings.ReplaceAll(whole, "\n", " \r\n"): want, utf16: want,
+		whole: want, "\ufeff" + strings.ReplaceAll(whole, "\n", " \r\n"): want, utf16: want, strings.ReplaceAll(whole, "\n", "\r"): want,
 		"": {}, "# nothing yet\n": {}, "---\n": {}, "skip:\nignore:\n": {}, `{"min_score": 5}`: {Gate: settings.Gate{MinScore: 5}},
 	} {
 		got, err := settings.Parse(t.Context(), "s.yaml", []byte(text), nil)
