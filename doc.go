@@ -1,6 +1,7 @@
 // Package agentready tells whether AI agents can really use a website, with
-// typed evidence and a score. It checks not only that a file such as
-// agents.json or llms.txt exists, but that what the file promises holds.
+// typed evidence and a score. It asks whether an agent can get in, read the
+// site, find its way and act. It demands nothing optional, and checks that
+// whatever a site declares holds for a real client.
 //
 //	rep, err := agentready.Scan(ctx, "example.com")
 //	if err != nil {
@@ -23,8 +24,10 @@
 //
 //   - report: the Report, its JSON form, renderings and differences
 //   - evidence: findings, locations and typed evidence
-//   - checks: the built-in checks and the default suite
-//   - check: what a check is, for writing your own; check/checktest tests it
-//   - fetch: the Fetcher and the safe HTTP client; fetch/fetchtest is a fake site
-//   - score: policies and suites
+//   - checks: the built-in checks and suites
+//   - check: what a check is, and beneath it the parts for writing your own
+//   - formats: readers of robots.txt, sitemaps, llms.txt, pages and more
+//   - fetch: the safe HTTP client, and beneath it a fake site, static hosts and recordings
+//   - score: policies, roles and suites
+//   - settings, sitelist, fix and cli: the parts of the command
 package agentready
