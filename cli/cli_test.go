@@ -174,6 +174,14 @@ func TestReferencesStayInsideTheRoot(t *testing.T) {
 	}
 }
 
+func TestASubAgentsDefectIsReportedOnce(t *testing.T) {
+	inFolder(t, map[string]string{"a.agf.yaml": agent + "colour: red\n", "team/p.agf.yaml": parent, "team/q.agf.yaml": parent})
+	got := execute(t, "validate --checks agent-format --strict --format csv .")
+	if got.status != exitFailed || strings.Count(got.out, ",unknown-field,") != 1 {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestResumeAfterACutAnywhere(t *testing.T) {
 	inFolder(t, map[string]string{"list": "a.example\nb.example\nc.example\n"})
 	const line = "scan --offline --checks agents-json --concurrency 1 --input list --format json --output out --resume"

@@ -7,32 +7,55 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 
 	"github.com/agentready/agentready"
+	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 )
 
 // maxStdin is above any document limit, so the report can name the one passed.
 const maxStdin = 64 << 20
 
-// find returns the files that one argument stands for.
-func (v *validateCommand) find(ctx context.Context, scanner *agentready.Scanner, path string) ([]agentready.File, error) {
+// An argument is a file, or a folder with the names that were found in it.
+type argument struct {
+	agentready.File
+	names []string
+}
+
+// files yields each file that needs a report, with the context to validate it
+// in. In a folder, a sub-agent is left to the report of its first parent.
+func (a argument) files(ctx context.Context) iter.Seq2[context.Context, agentready.File] {
+	return func(yield func(context.Context, agentready.File) bool) {
+		if a.names == nil {
+			yield(ctx, a.File)
+			return
+		}
+		for ctx, name := range agentformat.Pending(ctx, a.FS, a.names) {
+			if !yield(ctx, agentready.File{FS: a.FS, Name: name, Root: a.Root}) {
+				return
+			}
+		}
+	}
+}
+
+func (v *validateCommand) find(ctx context.Context, scanner *agentready.Scanner, path string) (argument, error) {
 	if path == "-" {
 		return v.stream(ctx, path, "stdin")
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+		return argument{}, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() { // a pipe, as from <(command)
 		return v.stream(ctx, path, filepath.Base(path))
 	}
 	top, err := v.locate(path, info.IsDir())
 	if err != nil || !info.IsDir() {
-		return []agentready.File{top}, err
+		return argument{File: top}, err
 	}
-	var files []agentready.File
+	var names []string
 	err = fs.WalkDir(top.FS, top.Name, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || ctx.Err() != nil:
@@ -40,31 +63,31 @@ func (v *validateCommand) find(ctx context.Context, scanner *agentready.Scanner,
 		case entry.IsDir() && name != top.Name && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		case !entry.IsDir() && scanner.HasCheckFor(name):
-			files = append(files, agentready.File{FS: top.FS, Name: name, Root: top.Root})
+			names = append(names, name)
 		}
 		return nil
 	})
-	if err == nil && files == nil {
+	if err == nil && names == nil {
 		err = fmt.Errorf("%s holds no file that is searched for, such as agents.json or NAME.agf.yaml; name a file, or its check with --checks", path)
 	}
-	return files, err
+	return argument{top, names}, err
 }
 
 // stream returns a file that has no folder of its own, as if it were in the
 // working folder.
-func (v *validateCommand) stream(ctx context.Context, path, name string) ([]agentready.File, error) {
+func (v *validateCommand) stream(ctx context.Context, path, name string) (argument, error) {
 	in, err := v.open(ctx, path)
 	if err != nil {
-		return nil, err
+		return argument{}, err
 	}
 	defer in.Close()
 	content, err := io.ReadAll(io.LimitReader(in, maxStdin))
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", name, err)
+		return argument{}, fmt.Errorf("reading %s: %w", name, err)
 	}
 	file, err := v.locate(".", true)
 	file.Name, file.Content = filepath.ToSlash(filepath.Join(file.Name, name)), content
-	return []agentready.File{file}, err
+	return argument{File: file}, err
 }
 
 // locate opens the folder that the references of path may reach, and names path in it.

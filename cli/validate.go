@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/report"
 )
 
 type validateCommand struct {
 	*setup
-	root   string
-	unread int // files that got no report
+	root           string
+	judged, unread int // files that got a report, and that got none
 }
 
 func validate(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
@@ -40,7 +41,7 @@ func (v *validateCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	var files []agentready.File
+	var arguments []argument
 	for i, path := range paths {
 		if slices.Contains(paths[:i], path) {
 			continue
@@ -49,31 +50,38 @@ func (v *validateCommand) run(ctx context.Context, paths []string) error {
 		if err != nil {
 			return err
 		}
-		files = append(files, found...)
+		arguments = append(arguments, found)
 	}
 	w, err := v.output.writer(v.console, v.inputs(paths...)...)
 	if err != nil {
 		return err
 	}
-	for _, file := range files {
-		r, err := scanner.Validate(ctx, file)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err != nil { // the other files are still worth their reports
-			v.warn("%v", err)
-			v.unread++
-			continue
-		}
-		if err := v.gate.add(r); err != nil {
-			return err
-		}
-		if err := w.Write(r); err != nil {
-			return err
+	for _, a := range arguments {
+		for ctx, file := range a.files(ctx) {
+			if err := v.judge(ctx, scanner, file, w); err != nil {
+				return err
+			}
 		}
 	}
-	if v.unread == len(files) {
-		return nil
+	if ctx.Err() != nil || v.judged == 0 {
+		return ctx.Err()
 	}
 	return w.Close()
+}
+
+func (v *validateCommand) judge(ctx context.Context, scanner *agentready.Scanner, file agentready.File, w *report.Writer) error {
+	r, err := scanner.Validate(ctx, file)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil: // the other files are still worth their reports
+		v.warn("%v", err)
+		v.unread++
+		return nil
+	}
+	v.judged++
+	if err := v.gate.add(r); err != nil {
+		return err
+	}
+	return w.Write(r)
 }
