@@ -1,0 +1,114 @@
+package agentaccess
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/links"
+)
+
+func (r *run) askPlainly(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	r.pages = links.Pages(ctx, target)
+	var challenged, charged []*fetch.Error
+	for i, p := range r.pages {
+		switch failed, ok := errors.AsType[*fetch.Error](p.Err); {
+		case ok && failed.Cause == fetch.CauseChallenge:
+			challenged = append(challenged, failed)
+		case ok && failed.Status == http.StatusPaymentRequired:
+			charged = append(charged, failed)
+		case i == 0 && p.Err != nil && !errors.Is(p.Err, check.ErrAbsent):
+			return p.Err
+		}
+	}
+	if len(challenged) > 0 {
+		first := challenged[0]
+		if vendor := challengedAgain(ctx, target, first.URL); vendor != "" {
+			out.Report(ruleChallenged, evidence.Location{Resource: first.URL}, "%s answers a plain request with a bot challenge (status %d), on %s", vendor, first.Status, r.share(len(challenged)))
+			r.conclude(out, "a bot challenge stands in the way")
+		} else if errors.Is(r.pages[0].Err, first) {
+			return first
+		}
+	}
+	if len(charged) > 0 {
+		if err := r.judgeCharge(ctx, target, charged, out); err != nil {
+			return err
+		}
+	}
+	judgeWellKnown(ctx, target, out)
+	return nil
+}
+
+func (r *run) share(n int) string {
+	return fmt.Sprintf("%d of %s", n, prose.Count(len(r.pages), "sampled page"))
+}
+
+// challengedAgain repeats a request, and names who challenges it, if anyone still does.
+func challengedAgain(ctx context.Context, target *check.Target, url string) string {
+	resp, err := target.Fetch(ctx, fetch.Request{URL: url, Partial: true, NoRedirect: true, Repeat: 1})
+	if err != nil {
+		return ""
+	}
+	return check.Challenger(resp)
+}
+
+func (r *run) judgeCharge(ctx context.Context, target *check.Target, charged []*fetch.Error, out *check.Outcome) error {
+	resp, err := target.Fetch(ctx, fetch.Request{URL: charged[0].URL, Partial: true, NoRedirect: true})
+	if err != nil {
+		return err
+	}
+	at := evidence.Location{Resource: resp.URL}
+	if terms := termsOf(resp); terms != "" {
+		out.Report(rulePriced, at, "payment is asked on %s: %s", r.share(len(charged)), terms)
+		r.conclude(out, "agents must pay for pages")
+	} else {
+		out.Report(ruleUnpriced, at, "the answer is 402 Payment Required on %s, with no price that an agent can read", r.share(len(charged)))
+		r.conclude(out, "pages answer 402 with no price")
+	}
+	return nil
+}
+
+// termsOf says how a 402 asks to be paid, or returns "".
+func termsOf(resp *fetch.Response) string {
+	if price := resp.Header.Get("Crawler-Price"); price != "" {
+		return prose.Name(price) + " a request (pay per crawl)"
+	}
+	decoded, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(resp.Header.Get("Payment-Required"), "=")) // what fails to decode fails to parse
+	for _, text := range [...][]byte{decoded, resp.Body} {
+		var offer struct {
+			Version int               `json:"x402Version"`
+			Accepts []json.RawMessage `json:"accepts"`
+		}
+		if json.Unmarshal(text, &offer) == nil && offer.Version > 0 && len(offer.Accepts) > 0 {
+			return "by x402"
+		}
+	}
+	for _, value := range resp.Header.Values("WWW-Authenticate") {
+		if scheme, _, _ := strings.Cut(value, " "); strings.EqualFold(scheme, "Payment") {
+			return "by the Payment authentication scheme"
+		}
+	}
+	return ""
+}
+
+// judgeWellKnown tells a rule against dot files from a host that refuses whatever is missing.
+func judgeWellKnown(ctx context.Context, target *check.Target, out *check.Outcome) {
+	refuses := func(folder string) (refused, known bool) {
+		doc, err := target.MadeUp(ctx, check.Resource{URL: folder + "any.json", Partial: true})
+		return err == nil && doc.Status == http.StatusForbidden, err == nil
+	}
+	if inside, _ := refuses("/.well-known/"); !inside {
+		return
+	}
+	if outside, known := refuses("/"); known && !outside {
+		out.Report(ruleWellKnown, evidence.Location{Resource: target.URL() + "/.well-known/"}, "/.well-known is closed to everyone: a made-up path gets 403 there, and not elsewhere")
+	}
+}

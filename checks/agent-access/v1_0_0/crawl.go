@@ -1,0 +1,141 @@
+package agentaccess
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/robots"
+)
+
+func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	target.Prefetch(ctx, page.Resource(target.Home()))
+	file, err := robots.Get(ctx, target)
+	if robots.Unavailable(err) {
+		file = robots.Parse(nil)
+	} else if err != nil {
+		explainUnread(ctx, target, err, out)
+		return err
+	}
+	var listed []string
+	if slices.ContainsFunc(file.Groups, refusesAnything) {
+		listed = listedPaths(ctx, target)
+	}
+	access := &evidence.Access{}
+	for _, a := range r.agents {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		v := decide(a, file, target.Base(), listed)
+		r.verdicts, access.Agents = append(r.verdicts, v), append(access.Agents, v.access(file, len(listed)))
+	}
+	out.Record(access)
+	r.judgeRefusals(file, out)
+	judgeContradictions(file, r.agents, out)
+	return nil
+}
+
+func refusesAnything(group robots.Group) bool {
+	return slices.ContainsFunc(group.Rules, func(rule robots.Rule) bool { return !rule.Allows() && rule.Value != "" })
+}
+
+// explainUnread says what it means to agents that robots.txt could not be read.
+func explainUnread(ctx context.Context, target *check.Target, err error, out *check.Outcome) {
+	failed, ok := errors.AsType[*fetch.Error](err)
+	switch {
+	case !ok:
+	case failed.Cause == fetch.CauseChallenge:
+		if vendor := challengedAgain(ctx, target, failed.URL); vendor != "" {
+			out.Report(ruleChallenged, evidence.Location{Resource: failed.URL}, "%s answers a plain request for robots.txt with a bot challenge", vendor)
+			out.Conclude("a bot challenge stands in the way")
+		}
+	case failed.Cause == fetch.CauseStatus && failed.Status >= http.StatusInternalServerError:
+		if _, err := target.Get(ctx, page.Resource(target.Home())); err == nil {
+			out.Report(ruleRulesDown, evidence.Location{Resource: failed.URL}, "robots.txt answers %d, and while it does, crawlers must take the whole site as closed", failed.Status)
+			out.Conclude("robots.txt answers %d, which closes the site", failed.Status)
+		}
+	}
+}
+
+func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
+	answering := r.those(func(v verdict) bool { return answersPeople(v.Agent) })
+	if !slices.ContainsFunc(answering, func(v verdict) bool { return v.reach != reachNothing }) {
+		what := "the whole site"
+		if answering[0].home {
+			what = "every sampled page but the home page"
+		}
+		out.Report(ruleShutOut, file.Doc.At(answering[0].by.Offset), "robots.txt refuses %s to %s, so ChatGPT, Claude and Perplexity can neither find nor cite it", what, names(answering))
+		r.conclude(out, "robots.txt refuses the search and user agents")
+		return
+	}
+
+	refused := r.those(func(v verdict) bool { return answersPeople(v.Agent) && v.reach != reachAll })
+	for _, alike := range groupBy(refused, func(v verdict) *robots.Rule { return v.by }) {
+		v, rule, what := alike[0], ruleRefused, "the site"
+		if v.reach == reachPart {
+			what = v.path
+		}
+		if !v.Policy(file).Named {
+			rule = rule.WithFix(`Narrow this rule for User-agent *, or give these agents a group of their own with "Allow: /".`)
+		}
+		out.Report(rule, file.Doc.At(v.by.Offset), "%q refuses %s to %s", v.by, what, names(alike))
+	}
+	others := r.those(func(v verdict) bool {
+		said := slices.ContainsFunc(refused, func(other verdict) bool { return other.by == v.by })
+		return (v.Purpose == evidence.PurposeSearch || v.Purpose == evidence.PurposeUser) && !v.allowed() && !said
+	})
+	if len(others) > 0 {
+		out.Report(ruleOthersRefused, file.Doc.At(others[0].by.Offset), "robots.txt refuses %s, which search or fetch for people", names(others))
+	}
+
+	switch allowed := len(r.those(verdict.allowed)); {
+	case len(refused) > 2:
+		r.conclude(out, "robots.txt holds back %d of the %d main agents", len(refused), len(answering))
+	case len(refused) > 0:
+		r.conclude(out, "robots.txt holds back %s", names(refused))
+	case allowed == len(r.verdicts):
+		out.Conclude("all %d known agents may read the site", allowed)
+	default:
+		out.Conclude("%d of %d known agents may read the site", allowed, len(r.verdicts))
+	}
+}
+
+func (r *run) those(keep func(verdict) bool) []verdict {
+	return slices.DeleteFunc(slices.Clone(r.verdicts), func(v verdict) bool { return !keep(v) })
+}
+
+// groupBy keeps the order in which the keys first appear.
+func groupBy[T any, K comparable](list []T, key func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range list {
+		i, seen := index[key(item)]
+		if !seen {
+			i, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+func names(verdicts []verdict) string {
+	var tokens []string
+	for _, v := range verdicts {
+		tokens = append(tokens, v.Token)
+	}
+	return joined(tokens)
+}
+
+func joined(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}

@@ -1,0 +1,164 @@
+package agentaccess
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/agents"
+	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/robots"
+)
+
+// maxDirectives is the most that are kept of one page.
+const maxDirectives = 10
+
+// effect says what a directive does to a page's use by AI, or returns "".
+func effect(directive string) string {
+	switch directive {
+	case "noindex", "none":
+		return "keeps it out of search indexes, and so of the answers that draw on them"
+	case "nosnippet", "max-snippet:0":
+		return "keeps its text out of Google's AI answers"
+	case "noarchive":
+		return "keeps it out of Bing's AI answers"
+	case "nocache":
+		return "leaves Bing's AI answers only its title and snippet"
+	case "noai":
+		return "asks that AI not use it, though no large operator says that it obeys"
+	}
+	return ""
+}
+
+// A sighting is a directive where it was found.
+type sighting struct {
+	Directive
+	at evidence.Location
+	// hides is set if it keeps from search a page that is meant to be found.
+	hides bool
+}
+
+func (r *run) readDirectives(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	var found Directives
+	var all []sighting
+	for i, p := range r.pages {
+		// A Markdown twin, or the sign-in page that a link ends at, is rightly not indexed.
+		if p.Doc == nil || i > 0 && (!page.Is(p.Doc) || !samePage(p.URL, p.Doc.URL)) {
+			continue
+		}
+		found.PageCount++
+		sightings, err := directivesOf(ctx, p.Doc)
+		if err != nil {
+			return err
+		}
+		for _, s := range sightings {
+			agent, _ := agents.Lookup(s.Agent)
+			s.hides = (s.Value == "noindex" || s.Value == "none") && (i == 0 || p.InSitemap) && agent.Purpose != evidence.PurposeTraining
+			all, found.Directives = append(all, s), append(found.Directives, s.Directive)
+		}
+	}
+	if found.PageCount == 0 {
+		out.NotApplicable()
+		return nil
+	}
+	out.Record(found)
+	for _, alike := range groupBy(all, sighting.kind) {
+		s, rule := alike[0], ruleLimited
+		pages := len(groupBy(alike, func(s sighting) string { return s.URL }))
+		if s.hides {
+			rule = ruleNoIndex
+			r.conclude(out, "%d of %s ask not to be indexed", pages, prose.Count(found.PageCount, "sampled page"))
+		}
+		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effect(s.Value), pages, prose.Count(found.PageCount, "sampled page"))
+	}
+	return nil
+}
+
+// kind is equal for the sightings that make one finding.
+func (s sighting) kind() string { return fmt.Sprint(effect(s.Value), s.hides, s.InHeader) }
+
+func (s sighting) spell() string {
+	text := strconv.Quote(s.Value)
+	if s.Agent != "" {
+		text += " for " + s.Agent
+	}
+	if s.InHeader {
+		return text + " in its X-Robots-Tag header"
+	}
+	return text + " in a meta tag"
+}
+
+func samePage(asked, answered string) bool {
+	name := func(url string) string {
+		return strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(url, weburl.Origin(url)), ".html"), "/index"), "/")
+	}
+	return strings.HasSuffix(name(answered), name(asked))
+}
+
+func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) {
+	var found []sighting
+	add := func(agent, value string, inHeader bool, at func() evidence.Location) {
+		d := Directive{URL: prose.Name(doc.URL), Value: value, Agent: agent, InHeader: inHeader}
+		if effect(value) != "" && counts(agent) && len(found) < maxDirectives && !slices.ContainsFunc(found, func(s sighting) bool { return s.Directive == d }) {
+			found = append(found, sighting{Directive: d, at: at()})
+		}
+	}
+	for _, field := range doc.Header.Values("X-Robots-Tag") {
+		for agent, value := range splitDirectives(field) {
+			add(agent, value, true, doc.Locate)
+		}
+	}
+	if !page.Is(doc) {
+		return found, nil
+	}
+	p, err := page.Read(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	for _, meta := range p.Metas {
+		if agent := strings.TrimPrefix(meta.Name, "robots"); meta.Name != "" && counts(agent) {
+			for _, value := range splitDirectives(meta.Content) {
+				add(agent, value, false, func() evidence.Location { return doc.At(meta.Offset) })
+			}
+		}
+	}
+	return found, nil
+}
+
+// counts reports whether a directive for this crawler, or for all, bears on AI answers.
+func counts(agent string) bool {
+	if agent == "" || agent == "*" || agent == "googlebot" || agent == "bingbot" {
+		return true
+	}
+	_, known := agents.Lookup(agent)
+	return known
+}
+
+// splitDirectives yields each directive of a list, in lower case, with the
+// crawler that was last named before it, as in "googlebot: noindex, nofollow".
+func splitDirectives(list string) iter.Seq2[string, string] {
+	valued := []string{"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
+	return func(yield func(agent, value string) bool) {
+		agent := ""
+		for item := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ';' }) {
+			name, rest, paired := strings.Cut(item, ":")
+			if name = strings.TrimSpace(name); paired && !slices.Contains(valued, name) && robots.Token(name) == name {
+				agent, item = name, rest
+			}
+			// A value stays with its name, so that max-image-preview: none is not none.
+			item = strings.ReplaceAll(strings.Join(strings.Fields(item), " "), " :", ":")
+			for value := range strings.FieldsSeq(strings.ReplaceAll(item, ": ", ":")) {
+				if !yield(agent, value) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package agentaccess
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/agents"
+)
+
+// askByName asks for the home page as each of the six agents that robots.txt
+// allows. A refusal counts if it comes twice, and a plain request still succeeds.
+func (r *run) askByName(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	home := r.pages[0].Doc
+	allowed := r.those(func(v verdict) bool { return answersPeople(v.Agent) && v.home })
+	if !target.Probing() || home == nil || home.Static || len(allowed) == 0 {
+		out.NotApplicable()
+		return nil
+	}
+	var answers []answer
+	for _, v := range allowed {
+		a := ask(ctx, target, home.URL, v.Agent, 0)
+		if a.refusal() != "" {
+			a = ask(ctx, target, home.URL, v.Agent, 1)
+		}
+		if a.err != nil && a.refusal() == "" {
+			return a.err
+		}
+		answers = append(answers, a)
+	}
+	refused := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.refusal() == "" })
+	if len(refused) > 0 {
+		if plain := ask(ctx, target, home.URL, agents.Agent{}, 1); plain.err != nil || plain.refusal() != "" {
+			out.NotApplicable() // the site has begun to refuse this scan, whatever its name
+			return nil
+		}
+	}
+	var found Names
+	for _, a := range answers {
+		found.Requests = append(found.Requests, NamedRequest{Agent: a.agent, Refused: a.refusal() != "", Answer: cmp.Or(a.refusal(), "the page")})
+	}
+	out.Record(found)
+	for _, alike := range groupBy(refused, answer.refusal) {
+		r.reportRefusal(alike, home, out)
+	}
+	return nil
+}
+
+func (r *run) reportRefusal(alike []answer, home *check.Document, out *check.Outcome) {
+	var tokens []string
+	for _, a := range alike {
+		tokens = append(tokens, a.agent)
+	}
+	switch a := alike[0]; {
+	case a.resp != nil && a.resp.Status == http.StatusPaymentRequired && termsOf(a.resp) != "":
+		out.Report(rulePriced, home, "payment is asked of %s: %s", joined(tokens), termsOf(a.resp))
+	case a.resp != nil && verifyingEdge(a.resp) != "":
+		out.Report(ruleNameUnverified, home, "a request that names %s gets %s; %s can tell it from the real agent, which may still get in", joined(tokens), a.refusal(), verifyingEdge(a.resp))
+	default:
+		out.Report(ruleNameRefused, home, "a request that names %s gets %s, though robots.txt allows it and a plain request succeeds", joined(tokens), a.refusal())
+		r.conclude(out, "the server refuses the names of %s", prose.Count(len(tokens), "agent"))
+	}
+}
+
+// An answer is what a request under one agent's name got.
+type answer struct {
+	agent string
+	resp  *fetch.Response
+	err   error
+}
+
+func ask(ctx context.Context, target *check.Target, url string, as agents.Agent, repeat int) answer {
+	a := answer{agent: as.Token}
+	a.resp, a.err = target.Fetch(ctx, fetch.Request{URL: url, UserAgent: as.UserAgent, Repeat: repeat, NoRedirect: true, Partial: true, MaxBytes: 128 << 10})
+	return a
+}
+
+// refusal says what came in place of the page, or returns "". A timeout or a
+// limit of the scan is no refusal.
+func (a answer) refusal() string {
+	switch {
+	case a.err != nil && fetch.CauseOf(a.err) == fetch.CauseDropped:
+		return "a closed connection"
+	case a.err != nil:
+		return ""
+	case check.Challenger(a.resp) != "":
+		return fmt.Sprintf("a bot challenge (status %d)", a.resp.Status)
+	case a.resp.Status >= http.StatusBadRequest:
+		return fmt.Sprintf("status %d", a.resp.Status)
+	}
+	return ""
+}
+
+// verifyingEdge names the edge that gave resp, if it is one that checks a
+// crawler's address or signature.
+func verifyingEdge(resp *fetch.Response) string {
+	switch server := strings.ToLower(resp.Header.Get("Server")); {
+	case server == "cloudflare":
+		return "Cloudflare"
+	case server == "vercel":
+		return "Vercel"
+	case strings.HasPrefix(server, "akamai"):
+		return "Akamai"
+	case resp.Header.Get("X-Datadome") != "":
+		return "DataDome"
+	}
+	return ""
+}
