@@ -7,11 +7,13 @@ package checks
 import (
 	"github.com/agentready/agentready/check"
 	a2a "github.com/agentready/agentready/checks/a2a/v1_0_0"
+	agentaccess "github.com/agentready/agentready/checks/agent-access/v1_0_0"
 	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	agentskills "github.com/agentready/agentready/checks/agent-skills/v1_0_0"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
+	llmstxt2 "github.com/agentready/agentready/checks/llms-txt/v2_0_0"
 	markdown "github.com/agentready/agentready/checks/markdown/v1_0_0"
 	mcp "github.com/agentready/agentready/checks/mcp/v1_0_0"
 	oauth "github.com/agentready/agentready/checks/oauth/v1_0_0"
@@ -20,6 +22,7 @@ import (
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
 	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
+	sitemap2 "github.com/agentready/agentready/checks/sitemap/v2_0_0"
 	ucp "github.com/agentready/agentready/checks/ucp/v1_0_0"
 	webbotauth "github.com/agentready/agentready/checks/web-bot-auth/v1_0_0"
 )
@@ -30,11 +33,13 @@ func Registry() *check.Registry {
 	r := new(check.Registry)
 	err := r.Register(
 		a2a.New(a2a.Options{}),
+		agentaccess.New(agentaccess.Options{}),
 		executability.New(executability.Options{}),
 		agentformat.New(agentformat.Options{}),
 		agentskills.New(agentskills.Options{}),
 		agentsjson.New(agentsjson.Options{}),
 		llmstxt.New(llmstxt.Options{}),
+		llmstxt2.New(llmstxt2.Options{}),
 		markdown.New(markdown.Options{}),
 		mcp.New(mcp.Options{}),
 		oauth.New(oauth.Options{}),
@@ -43,6 +48,7 @@ func Registry() *check.Registry {
 		robotstxt.New(robotstxt.Options{}),
 		robotstxt2.New(robotstxt2.Options{}),
 		sitemap.New(sitemap.Options{}),
+		sitemap2.New(sitemap2.Options{}),
 		ucp.New(ucp.Options{}),
 		webbotauth.New(webbotauth.Options{}),
 	)

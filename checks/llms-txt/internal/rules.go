@@ -2,6 +2,7 @@ package internal
 
 import (
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/evidence"
 )
 
@@ -103,14 +104,22 @@ var (
 		Summary: "No link leads to the scanned site, as in a preview or a local build. It is raised once.",
 		Clause:  ours,
 	}
+
+	ruleFullText = check.Rule{
+		ID: "missing-full-text", Step: StepOpen, Severity: evidence.SeverityWarn, Since: v2,
+		Summary: "The file or the home page links to an llms-full.txt that is missing, or is a web page.",
+		Fix:     "Publish it there as text, or remove the link.",
+		Clause:  ours,
+	}
 )
 
 func rules() []check.Rule {
-	return []check.Rule{
+	return append([]check.Rule{
 		ruleAbsent, ruleMissingFile, ruleMediaType, ruleEncoding,
 		ruleNoTitle, ruleTitleNotFirst, ruleSecondTitle, ruleNoSummary, ruleCrawlRules,
 		ruleBadLink, ruleOnlyBareURLs, ruleBareURL, ruleNoLinks, ruleLocalHost, ruleOtherHost,
-	}
+		ruleFullText,
+	}, listed.NewRules(StepOpen).All()...)
 }
 
 func criteria() []check.Criterion {

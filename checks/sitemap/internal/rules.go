@@ -2,6 +2,7 @@ package internal
 
 import (
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/evidence"
 )
 
@@ -155,13 +156,13 @@ var (
 )
 
 func rules() []check.Rule {
-	return []check.Rule{
+	return append([]check.Rule{
 		ruleAbsent, ruleUndeclared, ruleUnseen,
 		ruleMalformed, ruleIllFormed, ruleNestedRoot, ruleEncoding, ruleTooLarge, ruleNamespace,
 		ruleNoURLs, ruleBadURL, ruleOtherHost, rulePreview, ruleUnescaped, ruleOutOfScope, ruleRepeatedURL,
 		ruleBadDate, ruleBadHint, ruleBuildTime,
 		ruleMissing, ruleDeadIndex, ruleNestedIndex, ruleSampled,
-	}
+	}, listed.NewRules(StepOpen).All()...)
 }
 
 func criteria() []check.Criterion {
