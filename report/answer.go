@@ -120,11 +120,19 @@ func worstFlaw(checks []Check) (check, flaw string) {
 				rank, accepted = rank-1, " (accepted)"
 			}
 			if rank > worst {
-				worst, check, flaw = rank, c.ID, plain.Clip(g.Findings[0].Message, maxLength)+accepted
+				worst, check, flaw = rank, c.ID, c.subject()+plain.Clip(g.Findings[0].Message, maxLength)+accepted
 			}
 		}
 	}
 	return check, flaw
+}
+
+// subject goes before a message of c that may not say what it is about.
+func (c Check) subject() string {
+	if c.Role != score.RoleOptional || c.absent() {
+		return ""
+	}
+	return "in " + plain.Name(c.ID) + ", "
 }
 
 // achievements returns what the checks that pass have concluded, or else their ids.

@@ -32,6 +32,7 @@ func TestAnswers(t *testing.T) {
 		"one of two fails":         {[]report.Check{checkOf("map", warns), checkOf("guide", fails)}, 2, "warn partly: about f (guide)"},
 		"both fail":                {[]report.Check{checkOf("map", fails), checkOf("guide", fails)}, 2, "fail no: about f (map)"},
 		"one lacks a document":     {[]report.Check{checkOf("map", lacking(step("s")))}, 2, "error cannot tell: map could not read everything (timeout) (map)"},
+		"a flaw names its format":  {[]report.Check{checkOf("api", fails), checkOf("tools", step("s"))}, 3, "warn partly: tools passed, but in api, about f (api)"},
 		"one optional check works": {[]report.Check{checkOf("tools", step("s"))}, 3, "pass yes: tools passed (tools)"},
 	} {
 		a := surveyed(c.changes...).Answers()[c.category]

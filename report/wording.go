@@ -181,7 +181,7 @@ func remark(c Check) string {
 	case c.absent():
 		return commas(cmp.Or(c.conclusion(), "not published"), labelled(found.failures, "failing"), labelled(found.accepted, "accepted"))
 	}
-	return commas(c.conclusion(), found.String())
+	return strings.Trim(c.conclusion()+"; "+found.String(), "; ")
 }
 
 // applicable returns the checks that get a row of their own, and the others.
