@@ -12,20 +12,14 @@ import (
 	"github.com/agentready/agentready/formats/actions"
 )
 
-type reader struct{ found **actions.Routes }
-
-func (reader) Meta() check.Meta { return check.Meta{ID: "reader", Version: "1.0.0"} }
-
-func (r reader) Steps() []check.Step {
-	return []check.Step{{ID: "find", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
-		*r.found = actions.Find(ctx, target)
-		return nil
-	}}}
-}
-
 func find(t *testing.T, site fetchtest.Routes) (routes *actions.Routes, requests int) {
 	t.Helper()
-	ran := checktest.Run(t, reader{&routes}, fetchtest.New(site))
+	step := check.Step{ID: "find", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
+		routes = actions.Find(ctx, target)
+		return nil
+	}}
+	reader := check.New(check.Meta{ID: "reader", Version: "1.0.0"}, func() []check.Step { return []check.Step{step} })
+	ran := checktest.Run(t, reader, fetchtest.New(site))
 	return routes, len(ran.Requests)
 }
 
@@ -72,4 +66,16 @@ func TestTooManyRoutesMakeEverythingAnAction(t *testing.T) {
 	if !routes.Truncated || !routes.Has("/b") {
 		t.Error("an address that may be among the unread routes is not an action")
 	}
+}
+
+func FuzzFind(f *testing.F) {
+	f.Add(`{"/a/{id}": {"methods": "GET", "agentCompatibility": {"getSafety": "unsafe"}}, "manifest": {"url": "/a/1"}, "routeInventory": "/b"}`)
+	f.Fuzz(func(t *testing.T, manifest string) {
+		routes, _ := find(t, fetchtest.Routes{"/ai-manifest.json": fetchtest.JSON(manifest)})
+		for _, r := range routes.Records {
+			if r.Reads && r.Writes || !r.Reads && !routes.Has(r.Route) {
+				t.Fatalf("%+v", r)
+			}
+		}
+	})
 }

@@ -22,6 +22,9 @@ type Record struct {
 	// Neither Reads nor Writes is set if the effect is unknown. The method is
 	// trusted before side_effect_status, since labels are often wrong.
 	Reads, Writes bool
+	// Changes holds the words of side_effect_status that speak of a change, such as
+	// "creates" or "deleted".
+	Changes []string
 	// ChangesOnGet is set if merely opening the route is said to change something.
 	ChangesOnGet bool
 
@@ -103,9 +106,15 @@ func (r *Record) judgeEffect() {
 		}
 	}
 	has := func(method string) bool { return slices.Contains(r.Methods, method) }
-	replaces, changes := has("PUT") || has("PATCH") || has("DELETE"), r.Changes() != nil
 	status := textOf(r.Get("side_effect_status"))
-	r.Reads = !replaces && (strings.EqualFold(status, "none") || !changes && slices.ContainsFunc(prose.Affirmed(status), isReadWord))
+	said := prose.Affirmed(status)
+	for _, word := range said {
+		if isWriteWord(word) {
+			r.Changes = append(r.Changes, word)
+		}
+	}
+	replaces, changes := has("PUT") || has("PATCH") || has("DELETE"), r.Changes != nil
+	r.Reads = !replaces && (strings.EqualFold(status, "none") || !changes && slices.ContainsFunc(said, isReadWord))
 	r.Writes = !r.Reads && (replaces || has("POST") || changes)
 
 	// Only a bare verdict in get_safety counts: sentences there are mostly denials.
@@ -113,15 +122,9 @@ func (r *Record) judgeEffect() {
 	r.ChangesOnGet = has("GET") && (safety == "unsafe" || safety == "sideeffecting" || r.Writes && !replaces && !has("POST"))
 }
 
-// Changes returns the words of side_effect_status that speak of a change, such as
-// "creates" or "deleted".
-func (r *Record) Changes() (words []string) {
-	for _, word := range prose.Affirmed(textOf(r.Get("side_effect_status"))) {
-		if slices.ContainsFunc([]string{"creat", "updat", "mutat", "writ", "delet", "publish"}, func(stem string) bool { return strings.HasPrefix(word, stem) }) {
-			words = append(words, word)
-		}
-	}
-	return words
+func isWriteWord(word string) bool {
+	stems := []string{"creat", "updat", "mutat", "writ", "delet", "publish"}
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
 }
 
 func isReadWord(word string) bool {

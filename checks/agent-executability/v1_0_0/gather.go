@@ -61,13 +61,13 @@ func (g *gatherer) nearby(paths ...string) func(string) bool {
 	return func(url string) bool {
 		a := g.Site.Address(url)
 		return (a.Host == "" || weburl.Site(url) == weburl.Site(g.origin)) &&
-			(!g.Has(url) || slices.Contains(paths, a.Path) && !a.HasActionKey())
+			(!g.Has(url) || slices.ContainsFunc(paths, func(path string) bool { return g.Site.Address(path).Path == a.Path }) && !a.HasActionKey())
 	}
 }
 
 func (g *gatherer) readHome(ctx context.Context) {
 	home := page.Resource(g.target.Home())
-	home.AllowRedirect = g.nearby(g.Site.Address(home.URL).Path)
+	home.AllowRedirect = g.nearby(home.URL)
 	doc, err := g.target.Get(ctx, home)
 	if err == nil && page.Is(doc) {
 		g.home, err = page.Read(ctx, doc)
@@ -76,7 +76,7 @@ func (g *gatherer) readHome(ctx context.Context) {
 }
 
 func (g *gatherer) readSitemaps(ctx context.Context) {
-	g.sitemaps = sitemap.Find(ctx, g.target, g.nearby("/robots.txt", "/sitemap.xml"))
+	g.sitemaps = sitemap.Find(ctx, g.target, g.nearby(append(g.target.Upwards("sitemap.xml"), "/robots.txt")...))
 	err := g.sitemaps.Err()
 	tried := slices.ContainsFunc(g.sitemaps.Sources, func(s sitemap.Source) bool { return s.Via == sitemap.ViaRobots })
 	if err == nil && g.sitemaps.Declared > 0 && !tried && g.listing() == nil {

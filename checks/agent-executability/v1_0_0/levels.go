@@ -40,15 +40,16 @@ func judgeL0(s *survey) verdict {
 		text = lacks(fmt.Sprintf("%s has %s of text without JavaScript, and needs %d", s.base, prose.Count(s.home.TextLength, "character"), minText),
 			s.home.Doc, "Render the home page's text on the server.")
 	}
-	sitemap := lacks("no sitemap lists a URL", s.place("/sitemap.xml"), "Publish /sitemap.xml with the URLs of your public pages.")
+	sitemapPath, llmsPath := s.base+"sitemap.xml", s.base+llmsTxt
+	sitemap := lacks("no sitemap lists a URL", s.place(sitemapPath), "Publish "+sitemapPath+" with the URLs of your public pages.")
 	if file := s.listing(); file != nil {
 		sitemap = holds("a sitemap", evidence.Location{Resource: file.URL})
 	}
-	llms := lacks("there is no /llms.txt", s.place("/llms.txt"), "Publish /llms.txt with a link to the page that an agent should open next.")
+	llms := lacks("there is no "+llmsPath, s.place(llmsPath), "Publish "+llmsPath+" with a link to the page that an agent should open next.")
 	if s.firstLink.at != nil {
 		llms = holds("an onward link", s.firstLink.at)
 	} else if s.llms != nil {
-		llms = lacks("/llms.txt has no link", s.llms, "Link /llms.txt to the page that an agent should open next.")
+		llms = lacks(pathOf(s.llms.URL)+" has no link", s.llms, "Link "+pathOf(s.llms.URL)+" to the page that an agent should open next.")
 	}
 	return verdict{text.unless(s.homeUnread), sitemap.unless(s.sitemapUnread), llms.unless(s.llmsUnread)}
 }

@@ -41,6 +41,9 @@ type manifestReader struct {
 func (s *survey) readManifests(ctx context.Context) {
 	m := manifestReader{&s.declarations, &s.guidance, s.Site, map[tree.Node]*record{}}
 	for _, declared := range s.Records {
+		if ctx.Err() != nil {
+			return
+		}
 		r := newRecord(declared)
 		s.records, m.recordAt[r.Node] = append(s.records, r), r
 	}

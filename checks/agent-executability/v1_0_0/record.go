@@ -16,6 +16,8 @@ type record struct {
 	*actions.Record
 	fields [fieldCount]tree.Node
 	noOp   bool // it has a no-op statement of its own
+
+	needsCredential, humanOnly bool
 }
 
 func newRecord(declared *actions.Record) *record {
@@ -24,6 +26,9 @@ func newRecord(declared *actions.Record) *record {
 		r.fields[f] = declared.Get(f.String())
 	}
 	r.fields[fieldMethod] = cmp.Or(r.fields[fieldMethod], declared.Get("methods"))
+	access, status := prose.Fold(r.text(fieldAccess)), r.text(fieldSideEffectStatus)
+	r.needsCredential = access == "protected" || slices.Contains(prose.Affirmed(status), "authenticated")
+	r.humanOnly = access == "humanonly" || strings.HasPrefix(prose.Fold(status), "humanonly")
 	return r
 }
 
@@ -106,25 +111,18 @@ func (r *record) isJSON() bool {
 
 // leavesResult reports whether r is a write other than a pure delete.
 func (r *record) leavesResult() bool {
-	changes := r.Changes()
-	onlyDeletes := len(changes) > 0 && !slices.ContainsFunc(changes, func(word string) bool { return !strings.HasPrefix(word, "delet") })
+	onlyDeletes := len(r.Changes) > 0 && !slices.ContainsFunc(r.Changes, func(word string) bool { return !strings.HasPrefix(word, "delet") })
 	return r.Writes && !onlyDeletes && (r.sendsBody() || !r.has("DELETE"))
 }
 
 func (r *record) changesOnGet() bool { return r.ChangesOnGet }
 
-func (r *record) needsCredential() bool {
-	return prose.Fold(r.text(fieldAccess)) == "protected" || slices.Contains(prose.Affirmed(r.text(fieldSideEffectStatus)), "authenticated")
-}
-
 // involvesCredential reports whether r is a write that takes or issues a secret.
 func (r *record) involvesCredential() bool {
-	return r.Writes && (r.needsCredential() || r.gives(fieldCredentialPath))
+	return r.Writes && (r.needsCredential || r.gives(fieldCredentialPath))
 }
 
-func (r *record) isHumanOnly() bool {
-	return prose.Fold(r.text(fieldAccess)) == "humanonly" || strings.HasPrefix(prose.Fold(r.text(fieldSideEffectStatus)), "humanonly")
-}
+func (r *record) isHumanOnly() bool { return r.humanOnly }
 
 // targetsBrowsers reports whether agents that cannot POST JSON are sent to r:
 // it says so, or says nothing that would turn them away.

@@ -22,9 +22,9 @@ func (s *survey) lowestLevel(r *record) (level Level, change string) {
 		return LevelNone, ""
 	case needsMoreThanGet && form.state == formFound && len(form.lacking) == 0:
 		return L2, ""
-	case needsMoreThanGet && r.needsCredential():
+	case needsMoreThanGet && r.needsCredential:
 		return L4, form.remedy(r)
-	case r.needsCredential():
+	case r.needsCredential:
 		return L4, "Offer what is safe to publish at a route that needs no credential."
 	case needsMoreThanGet && !r.Writes:
 		return L3, "Accept the same query in a GET."
