@@ -1,18 +1,16 @@
 package report
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/score"
 )
 
 // An Answer is what the checks of one [Category] come to, in words. The wording
 // may change between releases.
 type Answer struct {
+	// Category has no score here if one of its checks is incomplete.
 	Category Category
 	// Status is pass for "yes", warn for "partly", fail for "no", error for
 	// "cannot tell" and not applicable for "not offered".
@@ -47,6 +45,9 @@ func (r *Report) Answers() []Answer {
 func answerOf(category Category, checks []Check) Answer {
 	a := Answer{Category: category, Check: checks[0].ID}
 	checks = slices.DeleteFunc(checks, func(c Check) bool { return c.Status == evidence.StatusNotApplicable })
+	if slices.ContainsFunc(checks, Check.Incomplete) {
+		a.Category.Score = score.Score{}
+	}
 	deciding := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Role != score.RoleEssential })
 	if len(deciding) == 0 {
 		deciding = checks
@@ -63,19 +64,7 @@ func answerOf(category Category, checks []Check) Answer {
 	if len(checks) == 0 {
 		return a
 	}
-	var flaw string
-	if a.Check, flaw = worstFlaw(deciding); flaw == "" {
-		a.Check, flaw = worstFlaw(checks)
-	}
-	a.Check = cmp.Or(a.Check, deciding[0].ID)
-	switch good := achievements(checks); {
-	case flaw == "":
-		a.Reason = good
-	case good == "" || a.Status == evidence.StatusFail || a.Status == evidence.StatusError:
-		a.Reason = flaw
-	default:
-		a.Reason = good + ", but " + flaw
-	}
+	a.Reason, a.Check = reasonOf(a.Status, deciding, checks)
 	return a
 }
 
@@ -103,68 +92,6 @@ func answerStatus(checks []Check) evidence.Status {
 		return evidence.StatusError
 	}
 	return evidence.StatusWarn
-}
-
-// worstFlaw returns the gravest fault in checks, or else why one could not look.
-func worstFlaw(checks []Check) (check, flaw string) {
-	const maxLength = 160
-	worst := 0
-	for _, c := range checks {
-		if step, ok := c.obstructedStep(); ok && flaw == "" {
-			check, flaw = c.ID, c.ID+" "+couldNotLook(step)
-		}
-		for _, g := range groupsOf(c.Steps...) {
-			// A failure outranks any warning, and a fault that stands one that is accepted.
-			rank, accepted := 2*gravity(g.Severity), ""
-			if g.Ignored != "" {
-				rank, accepted = rank-1, " (accepted)"
-			}
-			if rank > worst {
-				worst, check, flaw = rank, c.ID, c.subject()+plain.Clip(g.Findings[0].Message, maxLength)+accepted
-			}
-		}
-	}
-	return check, flaw
-}
-
-// subject goes before a message of c that may not say what it is about.
-func (c Check) subject() string {
-	if c.Role != score.RoleOptional || c.absent() {
-		return ""
-	}
-	return "in " + plain.Name(c.ID) + ", "
-}
-
-// achievements returns what the checks that pass have concluded, or else their ids.
-func achievements(checks []Check) string {
-	const maxConclusions = 3
-	var conclusions, ids []string
-	for _, c := range checks {
-		if c.Status != evidence.StatusPass || c.Incomplete() {
-			continue
-		}
-		if ids = append(ids, c.ID); c.conclusion() != "" {
-			conclusions = append(conclusions, c.conclusion())
-		}
-	}
-	switch {
-	case len(conclusions) > 0:
-		shown := min(len(conclusions), maxConclusions)
-		return strings.Join(conclusions[:shown], "; ") + unless0(len(conclusions)-shown, "; "+plain.Count(len(conclusions)-shown, "more check")+" passed")
-	case len(ids) > 0:
-		return plain.Name(commas(ids...)) + " passed"
-	}
-	return ""
-}
-
-// conclusion returns the last thing that a step of c established, or "".
-func (c Check) conclusion() string {
-	for _, step := range slices.Backward(c.Steps) {
-		if step.Conclusion != "" {
-			return plain.Name(step.Conclusion)
-		}
-	}
-	return ""
 }
 
 // shownAnswers returns the answers that open a report. One category needs no

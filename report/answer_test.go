@@ -16,29 +16,41 @@ func flowed(text string) string { return strings.Join(strings.Fields(text), " ")
 
 func TestAnswers(t *testing.T) {
 	fails, warns := step("s", failure("f")), step("s", warning("w"))
+	says := func(message string) evidence.Step { return step("s", finding(evidence.SeverityWarn, "w", message)) }
 	for name, c := range map[string]struct {
 		changes  []report.Check
 		category int
 		want     string
 	}{
-		"a conclusion":             {nil, 0, "pass yes: 4 of 4 agents may read the site (entry)"},
-		"none to give":             {nil, 2, "pass yes: map, guide passed (map)"},
-		"nothing applies":          {nil, 3, "not_applicable not offered:  (api)"},
-		"the essential decides":    {[]report.Check{checkOf("rules", fails)}, 0, "pass yes: 4 of 4 agents may read the site, but about f (rules)"},
-		"and is the reason":        {[]report.Check{checkOf("entry", warns), checkOf("rules", fails)}, 0, "warn partly: about w (entry)"},
-		"it fails":                 {[]report.Check{checkOf("entry", fails)}, 0, "fail no: about f (entry)"},
-		"it cannot look":           {[]report.Check{checkOf("entry", blind("s", "dns")), checkOf("rules", warns)}, 0, "error cannot tell: entry could not look (dns) (entry)"},
-		"accepting changes no no":  {[]report.Check{checkOf("text", step("s", accepted(failure("f"))))}, 1, "fail no: about f (accepted) (text)"},
-		"one of two fails":         {[]report.Check{checkOf("map", warns), checkOf("guide", fails)}, 2, "warn partly: about f (guide)"},
-		"both fail":                {[]report.Check{checkOf("map", fails), checkOf("guide", fails)}, 2, "fail no: about f (map)"},
-		"one lacks a document":     {[]report.Check{checkOf("map", lacking(step("s")))}, 2, "error cannot tell: map could not read everything (timeout) (map)"},
-		"a flaw names its format":  {[]report.Check{checkOf("api", fails), checkOf("tools", step("s"))}, 3, "warn partly: tools passed, but in api, about f (api)"},
+		"a conclusion":            {nil, 0, "pass yes: 4 of 4 agents may read the site (entry)"},
+		"none to give":            {nil, 2, "pass yes: map, guide passed (map)"},
+		"nothing applies":         {nil, 3, "not_applicable not offered:  (api)"},
+		"the essential decides":   {[]report.Check{checkOf("rules", fails)}, 0, "pass yes: 4 of 4 agents may read the site, but about f (rules)"},
+		"and is the reason":       {[]report.Check{checkOf("entry", warns), checkOf("rules", fails)}, 0, "warn partly: about w (entry)"},
+		"it fails":                {[]report.Check{checkOf("entry", fails)}, 0, "fail no: about f (entry)"},
+		"it cannot look":          {[]report.Check{checkOf("entry", blind("s", "dns")), checkOf("rules", warns)}, 0, "error cannot tell: could not read it: dns (entry)"},
+		"accepting changes no no": {[]report.Check{checkOf("text", step("s", accepted(failure("f"))))}, 1, "fail no: about f (accepted) (text)"},
+		"one of two fails":        {[]report.Check{checkOf("map", warns), checkOf("guide", fails)}, 2, "warn partly: about f (guide)"},
+		"both fail":               {[]report.Check{checkOf("map", fails), checkOf("guide", fails)}, 2, "fail no: about f (map)"},
+		"one lacks a document":    {[]report.Check{checkOf("map", lacking(step("s")))}, 2, "error cannot tell: the step \"s\" could not read everything (timeout) (map)"},
+		"a flaw names its format": {[]report.Check{checkOf("api", fails), checkOf("tools", step("s"))}, 3, "warn partly: tools passed, but in api, about f (api)"},
+		"two flaws, in short": {
+			[]report.Check{checkOf("map", says(`"Disallow: /" refuses all of the site, so no one comes`)), checkOf("guide", says("the site has no guide: it answers 404"))},
+			2, `warn partly: "Disallow: /" refuses all of the site; the site has no guide (map)`,
+		},
 		"one optional check works": {[]report.Check{checkOf("tools", step("s"))}, 3, "pass yes: tools passed (tools)"},
 	} {
 		a := surveyed(c.changes...).Answers()[c.category]
 		if got := fmt.Sprintf("%s %s: %s (%s)", a.Status, a.Verdict, a.Reason, a.Check); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAnIncompleteCategoryShowsNoScore(t *testing.T) {
+	answers := surveyed(checkOf("map", blind("s", "dns"))).Answers()
+	if !answers[1].Category.Score.Valid || answers[2].Category.Score.Valid {
+		t.Errorf("got %+v", answers)
 	}
 }
 
@@ -81,7 +93,7 @@ func TestTablesAreAbridgedAroundWhatIsWrong(t *testing.T) {
 	pages := func(n int, shells ...int) *report.Report {
 		rows := make([]string, n)
 		for i := range rows {
-			rows[i] = fmt.Sprintf(`{"path":"/page%d.","state":"read"}`, i)
+			rows[i] = fmt.Sprintf(`{"path":"%s/page%d.","state":"read"}`, site, i)
 		}
 		for _, i := range shells {
 			rows[i] = strings.Replace(rows[i], "read", "shell", 1)
@@ -90,7 +102,7 @@ func TestTablesAreAbridgedAroundWhatIsWrong(t *testing.T) {
 		s.Evidence = evidenceOf(`{"kind":"k","pages":[` + strings.Join(rows, ",") + "]}")
 		return reportOf(checkOf("c", s))
 	}
-	contains(t, render(t, report.Text, pages(3)), "Pages  /page0., /page1., /page2.")
+	contains(t, render(t, report.Text, pages(3)), "c  Pages: /page0., /page1., /page2.")
 	contains(t, flowed(render(t, report.Text, pages(30, 25))), "Page State /page25. needs JavaScript … and 29 more rows")
 	contains(t, render(t, report.Markdown, pages(30, 25)), "/page8.", "/page25.", "and 20 more rows")
 	for _, format := range forPeople {

@@ -56,7 +56,7 @@ func viewOf(r *Report, prefix string) reportView {
 		Answers: shownAnswers(r), Priorities: prioritiesOf(r), Obstacles: obstaclesOf(r),
 	}
 	for _, c := range r.Checks {
-		section := checkViewOf(c, prefix)
+		section := checkViewOf(c, r.Target, prefix)
 		section.Open = section.Open || len(r.Checks) == 1
 		if v.Access = append(v.Access, c.accessTables()...); c.Status == evidence.StatusNotApplicable && len(r.Checks) > 1 {
 			v.Folded = append(v.Folded, section)
@@ -68,8 +68,8 @@ func viewOf(r *Report, prefix string) reportView {
 	return v
 }
 
-func checkViewOf(c Check, prefix string) checkView {
-	v := checkView{Check: c, Verdict: *c.verdict(), Anchor: prefix + Anchor(c.ID, ""), Remark: remark(c), Tables: c.tables()}
+func checkViewOf(c Check, origin, prefix string) checkView {
+	v := checkView{Check: c, Verdict: *c.verdict(), Anchor: prefix + Anchor(c.ID, ""), Remark: remark(c), Tables: c.tables(origin)}
 	v.Open = len(v.Tables) > 0 && c.Status != evidence.StatusNotApplicable && c.Status != evidence.StatusError
 	anchored := map[string]bool{}
 	for _, g := range groupsOf(c.Steps...) {

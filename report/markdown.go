@@ -95,7 +95,7 @@ func (m markdown) report(r *Report) {
 		m.fix("", o.Fix)
 	}
 	for _, c := range r.Checks {
-		groups, tables := m.shown(groupsOf(c.Steps...)), m.shownTables(c)
+		groups, tables := m.shown(groupsOf(c.Steps...)), m.shownTables(r, c)
 		if len(groups)+len(tables) > 0 {
 			m.printf("### %s\n\n", code(c.ID))
 		}

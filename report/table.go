@@ -40,11 +40,12 @@ type tableRow struct {
 // Count is the number of rows, shown or not.
 func (t table) Count() int { return len(t.Rows) + t.More }
 
-// tables returns those that c's steps ask to have drawn.
-func (c Check) tables() []table {
+// tables returns those that c's steps ask to have drawn. A URL of origin is
+// shown as its path.
+func (c Check) tables(origin string) []table {
 	var tables []table
 	for _, step := range c.Steps {
-		tables = append(tables, drawn(step.Evidence, step.Tables)...)
+		tables = append(tables, drawn(step.Evidence, step.Tables, origin)...)
 	}
 	return tables
 }
@@ -65,7 +66,7 @@ func inferredTables(step evidence.Step) []table {
 		}
 		layouts = append(layouts, layout)
 	}
-	return drawn(step.Evidence, layouts)
+	return drawn(step.Evidence, layouts, "")
 }
 
 // listsOf returns the members of e that are arrays with something in them.
@@ -94,21 +95,21 @@ func memberNames(object json.RawMessage) (names []string) {
 	return names
 }
 
-func drawn(e evidence.Evidence, layouts []evidence.Table) []table {
+func drawn(e evidence.Evidence, layouts []evidence.Table, origin string) []table {
 	if len(layouts) == 0 {
 		return nil
 	}
 	var tables []table
 	lists := listsOf(e)
 	for _, layout := range layouts[:min(len(layouts), maxTables)] {
-		if t := filled(layout, lists[layout.Rows]); len(t.Headings) > 0 {
+		if t := filled(layout, lists[layout.Rows], origin); len(t.Headings) > 0 {
 			tables = append(tables, t)
 		}
 	}
 	return tables
 }
 
-func filled(layout evidence.Table, items []json.RawMessage) table {
+func filled(layout evidence.Table, items []json.RawMessage, origin string) table {
 	columns := layout.Columns[:min(len(layout.Columns), maxTableColumns)]
 	t := table{Title: layout.Title, More: max(len(items)-maxTableRows, 0)}
 	for _, column := range columns {
@@ -120,6 +121,9 @@ func filled(layout evidence.Table, items []json.RawMessage) table {
 		var row tableRow
 		for _, column := range columns {
 			mark := markOf(column, members[column.Member])
+			if strings.HasPrefix(mark.Text, origin+"/") {
+				mark.Text = strings.ReplaceAll(mark.Text[len(origin):], " "+origin+"/", " /")
+			}
 			row.Cells, row.notable = append(row.Cells, mark), row.notable || mark.Status.Worse(evidence.StatusPass)
 		}
 		t.Rows = append(t.Rows, row)
@@ -199,11 +203,11 @@ func (t table) abridged(n int) table {
 }
 
 // shownTables returns the tables of c that text and Markdown draw.
-func (o WriterOptions) shownTables(c Check) []table {
+func (o WriterOptions) shownTables(r *Report, c Check) []table {
 	if !o.Verbose && (c.Status == evidence.StatusNotApplicable || c.Status == evidence.StatusError) {
 		return nil
 	}
-	tables := append(c.accessTables(), c.tables()...)
+	tables := append(c.accessTables(), c.tables(r.Target)...)
 	for i := 0; o.Verbose && i < len(c.Steps); i++ {
 		tables = append(tables, inferredTables(c.Steps[i])...)
 	}

@@ -28,7 +28,7 @@ func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
 	x.summary.Add(r)
 	t.report(r)
 	x.abridged = x.abridged || !x.opts.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
-		return len(x.opts.shownTables(c)) > 0 ||
+		return len(x.opts.shownTables(r, c)) > 0 ||
 			slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })
 	})
 	return nil
@@ -56,10 +56,10 @@ func (t terminal) report(r *Report) {
 		t.checks(r)
 	}
 	t.obstacles(obstaclesOf(r))
-	var gists []table
+	var gists []gist
 	for _, c := range r.Checks {
 		groups := t.shown(groupsOf(c.Steps...))
-		tables, others := t.abridge(t.shownTables(c))
+		tables, others := t.abridge(c, t.shownTables(r, c))
 		if gists = append(gists, others...); len(groups)+len(tables) > 0 {
 			t.blank()
 			t.line(0, span{bold, shorten(c.ID, 40) + "  "}, span{dim, c.Title})

@@ -9,11 +9,14 @@ import (
 )
 
 // textRows is how many notable rows of a table text draws.
-const textRows = 5
+const textRows = 8
 
-// abridge returns the tables that are drawn, cut to their notable rows, and
-// those that have none and get only a line.
-func (t terminal) abridge(all []table) (tables, gists []table) {
+// A gist is a table in one line.
+type gist struct{ check, text string }
+
+// abridge returns the tables of c that are drawn, cut to their notable rows, and
+// the gist of those that have none.
+func (t terminal) abridge(c Check, all []table) (tables []table, gists []gist) {
 	for _, table := range all {
 		switch notable := table.notable(); {
 		case t.Verbose:
@@ -21,20 +24,20 @@ func (t terminal) abridge(all []table) (tables, gists []table) {
 		case notable > 0:
 			tables = append(tables, table.abridged(min(notable, textRows)))
 		default:
-			gists = append(gists, table)
+			gists = append(gists, gist{c.ID, table.Title + ": " + table.gist})
 		}
 	}
 	return tables, gists
 }
 
-func (t terminal) gists(tables []table) {
-	if len(tables) == 0 {
+func (t terminal) gists(gists []gist) {
+	if len(gists) == 0 {
 		return
 	}
 	t.heading("Also seen")
-	size := columnFor(tables, 36, func(table table) string { return table.Title })
-	for _, table := range tables {
-		t.line(2, span{normal, cell(table.Title, size)}, span{dim, shorten(table.gist, columns-size-4)})
+	size := columnFor(gists, 30, func(g gist) string { return g.check })
+	for _, g := range gists {
+		t.line(2, span{normal, cell(g.check, size)}, span{dim, shorten(g.text, columns-size-4)})
 	}
 }
 
