@@ -15,6 +15,7 @@ import (
 	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
@@ -23,6 +24,7 @@ const ID = "agent-access"
 
 const (
 	stepRules      = "crawl-rules"
+	stepAgree      = "consistent-rules"
 	stepAnswers    = "plain-requests"
 	stepDirectives = "page-directives"
 	stepNames      = "named-requests"
@@ -49,10 +51,11 @@ func New(opts Options) check.Check {
 	}, func() []check.Step {
 		r := &run{agents: all}
 		return []check.Step{
-			{ID: stepRules, Title: "Decide which agents may read the site", Weight: 0.5, Run: r.readRules},
-			{ID: stepAnswers, Title: "Ask for pages as a plain client", Weight: 0.25, Run: r.askPlainly},
-			{ID: stepDirectives, Title: "Read the pages' robots directives", Weight: 0.25, Run: r.readDirectives},
-			{ID: stepNames, Title: "Ask under the agents' names", Weight: 0.25, Run: r.askByName},
+			{ID: stepRules, Title: "Decide which agents may read the site", Weight: 0.45, Run: r.readRules},
+			{ID: stepAgree, Title: "Check that the rules agree with each other", Weight: 0.05, Run: r.compareRules},
+			{ID: stepAnswers, Title: "Ask for pages as a plain client", Weight: 0.2, Run: r.askPlainly},
+			{ID: stepDirectives, Title: "Read the pages' robots directives", Weight: 0.3, Run: r.readDirectives},
+			{ID: stepNames, Title: "Ask under the agents' names", Weight: 0.2, Run: r.askByName},
 		}
 	})
 }
@@ -60,6 +63,7 @@ func New(opts Options) check.Check {
 // A run is the state that the steps share.
 type run struct {
 	agents   []agents.Agent
+	file     *robots.File
 	verdicts []verdict
 	// pages starts with the home page.
 	pages []links.Page

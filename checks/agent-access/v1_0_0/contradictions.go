@@ -1,6 +1,7 @@
 package agentaccess
 
 import (
+	"context"
 	"strings"
 
 	"github.com/agentready/agentready/check"
@@ -14,10 +15,11 @@ type clash struct {
 	agent          string
 }
 
-// judgeContradictions makes one finding for all the agents whose clashes end at one line.
-func judgeContradictions(file *robots.File, known []agents.Agent, out *check.Outcome) {
+// compareRules makes one finding for all the agents whose clashes end at one line.
+func (r *run) compareRules(_ context.Context, _ *check.Target, out *check.Outcome) error {
+	file := r.file
 	var clashes []clash
-	for _, a := range append([]agents.Agent{{Token: "*"}}, known...) {
+	for _, a := range append([]agents.Agent{{Token: "*"}}, r.agents...) {
 		policy := file.For(a.Token)
 		if earlier, later := firstClash(policy); later != nil && (policy.Named || a.Token == "*") {
 			clashes = append(clashes, clash{earlier, later, a.Token})
@@ -35,6 +37,7 @@ func judgeContradictions(file *robots.File, known []agents.Agent, out *check.Out
 		out.Report(ruleContradiction, file.Doc.At(c.later.Offset), "for %s, %q contradicts %q on line %d; by the standard %s, but some crawlers take the first line",
 			joined(tokens), c.later, c.earlier, file.Doc.At(c.earlier.Offset).Line, winner)
 	}
+	return nil
 }
 
 // firstClash finds an Allow and a Disallow of one path. An empty Disallow counts

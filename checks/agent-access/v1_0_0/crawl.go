@@ -36,8 +36,8 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 		r.verdicts, access.Agents = append(r.verdicts, v), append(access.Agents, v.access(file, len(listed)))
 	}
 	out.Record(access)
+	r.file = file
 	r.judgeRefusals(file, out)
-	judgeContradictions(file, r.agents, out)
 	return nil
 }
 
@@ -70,7 +70,7 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 		if answering[0].home {
 			what = "every sampled page but the home page"
 		}
-		out.Report(ruleShutOut, file.Doc.At(answering[0].by.Offset), "robots.txt refuses %s to %s, so ChatGPT, Claude and Perplexity can neither find nor cite it", what, names(answering))
+		out.Report(ruleShutOut, file.Doc.At(answering[0].by.Offset), "robots.txt refuses %s to %s, which find and fetch pages for answers", what, names(answering))
 		r.conclude(out, "robots.txt refuses the search and user agents")
 		return
 	}

@@ -29,7 +29,7 @@ var (
 		Clause:  ours,
 	}
 	ruleContradiction = check.Rule{
-		ID: "contradictory-rules", Step: stepRules, Severity: evidence.SeverityWarn,
+		ID: "contradictory-rules", Step: stepAgree, Severity: evidence.SeverityWarn,
 		Summary: "One agent is both allowed and refused the same path, as when a CDN puts its own groups before the site's.",
 		Fix:     "Keep the line that you mean, and remove the other. If it is not in your file, look at your CDN's managed robots.txt.",
 		Clause:  "RFC 9309, 2.2.1 and 2.2.2.",

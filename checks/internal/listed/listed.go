@@ -67,7 +67,7 @@ func (r Rules) Judge(ctx context.Context, target *check.Target, name string, lis
 		}
 		out.NotApplicable()
 	case len(dead) == opened.OpenedCount:
-		out.Report(r.AllDead, dead[0].At, "every link that was opened is dead, %d of %d listed; the first is %s", len(dead), survey.Listed, describe(dead[0]))
+		out.Report(r.AllDead, dead[0].At, "every link that was opened is dead (%d of %d listed): %s", len(dead), survey.Listed, describe(dead[0]))
 		out.Conclude("the links of %s are dead", name)
 	case len(dead) > 0:
 		for _, link := range dead {

@@ -3,6 +3,7 @@ package listed
 import (
 	"context"
 	"iter"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // same paths there, and is taken for a preview's if most of them are alive.
 func open(ctx context.Context, target *check.Target, list iter.Seq[links.Link], own func(string) bool) (survey links.Survey, previewOf string) {
 	gate := links.NewGate(ctx, target)
-	if origin := foreignOrigin(list, own); origin != "" {
+	if origin := foreignOrigin(list, own); origin != "" && saysWhatIsMissing(ctx, target) {
 		survey = gate.Open(ctx, func(yield func(links.Link) bool) {
 			for link := range list {
 				if path, ok := strings.CutPrefix(link.URL, origin+"/"); ok && !yield(links.Link{URL: target.URL() + "/" + path, At: link.At}) {
@@ -31,6 +32,12 @@ func open(ctx context.Context, target *check.Target, list iter.Seq[links.Link], 
 		}
 	}
 	return gate.Open(ctx, list), ""
+}
+
+// saysWhatIsMissing is false for a site on which any path seems alive.
+func saysWhatIsMissing(ctx context.Context, target *check.Target) bool {
+	doc, err := target.MadeUp(ctx, check.Resource{URL: target.Base(), Partial: true})
+	return err == nil && doc.Status >= http.StatusBadRequest
 }
 
 // foreignOrigin returns the origin that most links have, or "" if any is the site's own.

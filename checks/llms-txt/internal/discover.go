@@ -28,6 +28,8 @@ func (r *Run) Discover(ctx context.Context, target *check.Target, out *check.Out
 		out.Record(Discovery{URL: absent.URL, Result: check.LookupOf(err)})
 		if !promised {
 			out.Report(ruleAbsent.WithFix("%s", strings.Replace(ruleAbsent.Fix, "/", target.Base(), 1)), evidence.Location{Resource: absent.URL}, "the site has no llms.txt: %v", absent)
+		}
+		if !promised || !target.Optional() { // a broken promise is never excused
 			out.Absent()
 		}
 		out.Conclude("no llms.txt")

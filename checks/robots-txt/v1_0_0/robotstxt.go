@@ -8,7 +8,7 @@
 package robotstxt
 
 import (
-	"bytes"
+	"regexp"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/robots-txt/internal"
@@ -57,15 +57,21 @@ func known() []agents.Agent {
 	return list
 }
 
+// maxSought is how far into a file the mark of its format is sought.
+const maxSought = 1 << 20
+
 func files(*check.Target) []check.Resource {
 	list := []check.Resource{llmstxt.Resource()}
 	add := func(mark string, large bool, paths ...string) {
+		plausible := func(doc *check.Document) bool {
+			return regexp.MustCompile(mark).Match(doc.Text()[:min(len(doc.Text()), maxSought)])
+		}
 		for _, path := range paths {
-			list = append(list, check.Resource{URL: path, Large: large, Plausible: func(doc *check.Document) bool { return bytes.Contains(doc.Text(), []byte(mark)) }})
+			list = append(list, check.Resource{URL: path, Large: large, Plausible: plausible})
 		}
 	}
 	add("agentsJson", false, "/.well-known/agents.json", "/agents.json")
 	add("linkset", false, "/.well-known/api-catalog")
-	add("paths", true, "/openapi.json", "/openapi.yaml", "/openapi.yml", "/.well-known/openapi.json", "/swagger.json")
+	add(`(openapi|swagger)["' \t]*:["'\s]*\d`, true, "/openapi.json", "/openapi.yaml", "/openapi.yml", "/.well-known/openapi.json", "/swagger.json")
 	return list
 }

@@ -30,7 +30,7 @@ func (r *Run) Discover(ctx context.Context, target *check.Target, out *check.Out
 	if i := slices.IndexFunc(sources, func(s sitemap.Source) bool { return s.File != nil }); i >= 0 {
 		out.Incomplete(r.site.RobotsErr)
 		if r.site.Declared == 0 && r.site.RobotsErr == nil && !target.Local() {
-			reportUndeclared(ctx, target, sources[i], out)
+			r.reportUndeclared(ctx, target, sources[i], out)
 		}
 		return nil
 	}
@@ -49,7 +49,9 @@ func (r *Run) Discover(ctx context.Context, target *check.Target, out *check.Out
 		out.Report(ruleAbsent, evidence.Location{Resource: first.URL}, "the site has no sitemap: no Sitemap line names one, and %v", first.Err)
 	}
 	out.Conclude("no sitemap")
-	out.Absent()
+	if sources[0].Via == sitemap.ViaPath || !target.Optional() { // a broken promise is never excused
+		out.Absent()
+	}
 	out.Stop()
 	return nil
 }
@@ -83,20 +85,21 @@ func linked(ctx context.Context, target *check.Target) []sitemap.Source {
 	return leads
 }
 
-func reportUndeclared(ctx context.Context, target *check.Target, found sitemap.Source, out *check.Outcome) {
+func (r *Run) reportUndeclared(ctx context.Context, target *check.Target, found sitemap.Source, out *check.Outcome) {
 	url := found.URL
 	// A build is served under another origin than the one that it is for.
-	if u, err := weburl.Parse(url); err == nil && len(found.File.Entries) > 0 && target.Has(rulePreview) {
+	if u, err := weburl.Parse(url); err == nil && len(found.File.Entries) > 0 {
 		if origin := weburl.Origin(found.File.Entries[0].Loc.Text); origin != "" && !weburl.IsLocal(origin) {
 			url = origin + u.RequestURI()
 		}
 	}
 	rule := ruleUndeclared.WithFix(`Add "Sitemap: %s" to robots.txt.`, url)
 	file, err := robots.Get(ctx, target)
-	if err != nil && target.Has(rulePreview) {
-		return // the advice for a missing robots.txt covers it
+	mendable := err == nil && !slices.ContainsFunc(file.Others, isSitemapTypo)
+	if !mendable && r.AsCrawler {
+		return // robots-txt reports the missing file or the typo
 	}
-	if err == nil && !file.Doc.Partial && !weburl.IsLocal(url) && !slices.ContainsFunc(file.Others, isSitemapTypo) {
+	if mendable && !file.Doc.Partial && !weburl.IsLocal(url) {
 		text, line := file.Doc.Text(), "Sitemap: "+url+"\n"
 		if len(text) > 0 && !bytes.ContainsAny(text[len(text)-1:], "\r\n") {
 			line = "\n" + line

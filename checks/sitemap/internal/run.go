@@ -35,8 +35,8 @@ func Meta(version, category string) check.Meta {
 
 // A Run is the state that the steps share.
 type Run struct {
-	// AsCrawler adds the sitemaps that the home page links to, and does without
-	// a robots.txt that is withheld.
+	// AsCrawler adds the sitemaps that the home page links to, and leaves a
+	// robots.txt that is missing, withheld or mistyped to the robots-txt check.
 	AsCrawler bool
 
 	site *sitemap.Site

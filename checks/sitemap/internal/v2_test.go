@@ -89,6 +89,7 @@ func TestVersion2(t *testing.T) {
 		row("a preview with a dead page", plus(site(urlset(live+"/ports", live+"/tides", live+"/gone")), nil), warn, "preview :2", "dead-link :4"),
 		row("a preview whose pages are not live yet", plus(site(urlset("https://www.example.com/ports")), fetchtest.Routes{"https://www.example.com/ports": {Status: http.StatusNotFound}}), pass, "preview :2"),
 		row("another site's pages", plus(site(urlset(live+"/", live+"/gone")), fetchtest.Routes{"/": fetchtest.HTML("<h1>Home</h1>")}), pass, "preview :2"),
+		row("another site's pages, beside an app", plus(site(urlset(live+"/a", live+"/b", live+"/c.pdf")), fetchtest.Routes{"*": fetchtest.HTML(`<!doctype html><script src=app.js></script><div id=root></div>`)}), pass, "preview :2"),
 		row("http for https", plus(site(urlset("http://example.com/ports")), nil), warn, "other-host :2"),
 	))
 }
