@@ -8,6 +8,7 @@ import (
 	agentformat1 "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	openapi1 "github.com/agentready/agentready/checks/openapi/v1_0_0"
+	openapi2 "github.com/agentready/agentready/checks/openapi/v2_0_0"
 	robotstxt1 "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
 	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
@@ -70,6 +71,8 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 		return agentsjson1.New(agentsjson1.Options{IfAbsent: evidence.Status(options.Get("if_absent").Text())}), true
 	case "agent-executability@1.0.0":
 		return executability1.New(executability1.Options{FormPages: whole(options.Get("form_pages"))}), true
+	case "openapi@2.0.0":
+		return openapi2.New(openapi2.Options{Paths: texts(options.Get("paths"))}), true
 	case "openapi@1.0.0":
 		return openapi1.New(openapi1.Options{Paths: texts(options.Get("paths"))}), true
 	case "robots-txt@1.0.0":

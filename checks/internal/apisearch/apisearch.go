@@ -7,13 +7,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/apicatalog"
 	"github.com/agentready/agentready/formats/page"
 )
 
@@ -24,112 +26,55 @@ const (
 )
 
 // CatalogPath is where RFC 9727 puts the catalog.
-const CatalogPath = "/.well-known/api-catalog"
+const CatalogPath = apicatalog.Path
 
-// UsualPaths returns the paths that are tried when nothing links to a
-// description. OpenAPI sets none; it recommends the first two names.
+// UsualNames returns what is tried when nothing links to a description, as for
+// [check.Meta.Paths]. OpenAPI sets no path; it recommends the first two names.
+func UsualNames() []string {
+	return []string{"openapi.json", "openapi.yaml", "openapi.yml", "/.well-known/openapi.json", "swagger.json"}
+}
+
+// UsualPaths returns [UsualNames] at the root.
 func UsualPaths() []string {
-	return []string{"/openapi.json", "/openapi.yaml", "/openapi.yml", "/.well-known/openapi.json", "/swagger.json"}
+	paths := UsualNames()
+	for i, name := range paths {
+		paths[i] = path.Join("/", name)
+	}
+	return paths
 }
 
 // Options adjusts a search. The zero value is the default.
 type Options struct {
-	// Paths replaces [UsualPaths] if it is not nil.
+	// Paths are tried before the usual ones.
 	Paths []string
+	// Upwards seeks the usual names from the target's base upwards, not only at the root.
+	Upwards bool
 	// Allow, if set, is asked before each request and redirect. What it refuses
 	// to request is left out of the result.
 	Allow func(url string) bool
+	// Ignore, if set, names the links that are neither followed nor taken as signs.
+	Ignore func(Lead) bool
 }
 
-// A Via is the way that led to a URL.
-type Via string
-
-// The ways.
-const (
-	ViaHeader  Via = "link_header"
-	ViaHTML    Via = "html_link"
-	ViaCatalog Via = "api_catalog"
-	ViaAnchor  Via = "anchor" // an ordinary link to a file with a usual name
-	ViaPath    Via = "usual_path"
-)
-
-// Declared reports whether the site itself says that an API is there.
-func (v Via) Declared() bool { return v != ViaAnchor && v != ViaPath }
-
-// A Lead is a URL that may describe an API.
-type Lead struct {
-	// URL is as written if it could not be resolved.
-	URL string
-	Via Via
-	// Type is the media type that the link promises, if any.
-	Type string
-	// From is the link, if there is one.
-	From evidence.Location
-}
-
-// An Attempt is a lead that was followed.
-type Attempt struct {
-	Lead
-	// Mirrored is set when URL is on another host that did not give the
-	// document, and Doc is the scanned site's copy, as in a preview of that host.
-	Mirrored bool
-	// Doc is nil unless something is published there. Root exists if it parsed.
-	Doc  *check.Document
-	Root tree.Node
-	// Err matches [check.ErrAbsent], is a [*tree.SyntaxError] or an
-	// [*AddressError], or else says that the search could not look.
-	Err error
-}
-
-// An AddressError says that a link's target is no http or https URL.
-type AddressError struct{ error }
-
-// IsOpenAPI reports whether the document claims to be OpenAPI or Swagger.
-func (a Attempt) IsOpenAPI() bool {
-	return a.Root.Get("openapi").Scalar() != "" || a.Root.Get("swagger").Scalar() != ""
-}
-
-// Unreadable reports whether the attempt says nothing of what is there.
-func (a Attempt) Unreadable() bool {
-	_, unreadable := errors.AsType[*fetch.Error](a.Err)
-	return unreadable
-}
-
-// A Result is what a search found.
-type Result struct {
-	// Descriptions holds the attempts at descriptions, and Catalogs those at
-	// catalogs, in the order they were made.
-	Descriptions, Catalogs []Attempt
-	// Linked counts the descriptions that the site links to; only the first
-	// [MaxDescriptions] are followed.
-	Linked int
-	// Signs are the links that show an API without describing it to a machine:
-	// service-doc, and the items of a catalog. They are never requested.
-	Signs []Lead
-	// HomeErr is set if the home page could not be read.
-	HomeErr error
-}
-
-// Found returns the attempts that gave an OpenAPI document.
-func (r *Result) Found() []Attempt {
-	return slices.DeleteFunc(slices.Clone(r.Descriptions), func(a Attempt) bool { return !a.IsOpenAPI() })
-}
-
-// Err returns the first reason why a description may exist that was not found.
-func (r *Result) Err() error {
-	if r.HomeErr != nil {
-		return r.HomeErr
-	}
-	for _, a := range slices.Concat(r.Descriptions, r.Catalogs) {
-		if a.Unreadable() {
-			return a.Err
+// guesses returns the paths to try, those of the nearest folder first.
+func (o Options) guesses(target *check.Target) []string {
+	usual := UsualPaths()
+	if o.Upwards {
+		usual = nil
+		for _, name := range UsualNames() {
+			usual = append(usual, target.Upwards(name)...)
 		}
+		depth := func(p string) int { return strings.Count(strings.TrimPrefix(p, "/.well-known"), "/") }
+		slices.SortStableFunc(usual, func(a, b string) int { return depth(b) - depth(a) })
 	}
-	return nil
+	return slices.Concat(o.Paths, usual)
 }
 
-// Resource is how every check asks for the description at url.
+// Resource is how every check asks for the description, or the catalog, at url.
 func Resource(url string) check.Resource {
+	if url == CatalogPath {
+		return apicatalog.Resource(url)
+	}
 	return check.Resource{URL: url, Large: true, Plausible: func(doc *check.Document) bool { return Resembles(doc.Text()) }}
 }
 
@@ -148,25 +93,26 @@ func Resembles(text []byte) bool {
 	return false
 }
 
-// CatalogResource is how every check asks for the catalog at url.
-func CatalogResource(url string) check.Resource {
-	return check.Resource{URL: url, Plausible: func(doc *check.Document) bool { return bytes.Contains(doc.Text(), []byte("linkset")) }}
-}
-
 // Find searches the target. It asks for the home page, the catalog and the usual
-// paths at once, and then only for what those link to.
+// paths at once, and then only for what those link to. Of a local target it reads
+// just that file.
 func Find(ctx context.Context, target *check.Target, opts Options) *Result {
-	s := &search{Result: &Result{}, target: target, allow: opts.Allow, seen: map[string]bool{}}
-	if opts.Paths == nil {
-		opts.Paths = UsualPaths()
+	s := &search{Result: &Result{}, Options: opts, target: target, seen: map[string]bool{}}
+	if target.Local() {
+		a := Attempt{Lead: Lead{URL: target.URL(), Via: ViaPath}}
+		a.Doc, a.Err = target.Get(ctx, check.Resource{URL: a.URL, Large: true, HTML: true})
+		return &Result{Descriptions: []Attempt{a.parsed(ctx)}}
 	}
 	var guesses []Lead
-	for _, path := range opts.Paths {
-		guesses = append(guesses, s.resolve(Lead{URL: path, Via: ViaPath}, target.URL()))
+	for _, path := range opts.guesses(target) {
+		if u, err := weburl.Resolve(target.URL(), path); err == nil {
+			path = u.String()
+		}
+		guesses = append(guesses, Lead{URL: path, Via: ViaPath})
 	}
 	catalog := Lead{URL: target.URL() + CatalogPath, Via: ViaPath}
-	s.prefetch(ctx, page.Resource, Lead{URL: target.URL() + "/"})
-	s.prefetch(ctx, CatalogResource, catalog)
+	s.prefetch(ctx, page.Resource, Lead{URL: target.Home()})
+	s.prefetch(ctx, apicatalog.Resource, catalog)
 	s.prefetch(ctx, Resource, guesses...)
 
 	s.readHome(ctx)
@@ -183,21 +129,14 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 
 type search struct {
 	*Result
+	Options
 	target *check.Target
-	allow  func(string) bool
 
 	seen                      map[string]bool
 	linked, anchors, catalogs []Lead
 }
 
 func (s *search) toFollow() []Lead { return s.linked[:min(len(s.linked), MaxDescriptions)] }
-
-func (s *search) resolve(lead Lead, base string) Lead {
-	if u, err := weburl.Resolve(base, lead.URL); err == nil {
-		lead.URL = u.String()
-	}
-	return lead
-}
 
 func (s *search) appendNew(leads []Lead, lead Lead) []Lead {
 	if s.seen[lead.URL] {
@@ -207,10 +146,10 @@ func (s *search) appendNew(leads []Lead, lead Lead) []Lead {
 	return append(leads, lead)
 }
 
-func (s *search) allowed(url string) bool { return s.allow == nil || s.allow(url) }
+func (s *search) allowed(url string) bool { return s.Allow == nil || s.Allow(url) }
 
 func (s *search) guarded(r check.Resource) check.Resource {
-	r.AllowRedirect = s.allow
+	r.AllowRedirect = s.Allow
 	return r
 }
 
@@ -253,6 +192,10 @@ func (s *search) try(ctx context.Context, resource func(string) check.Resource, 
 			a.Doc, a.Mirrored = doc, true
 		}
 	}
+	return a.parsed(ctx)
+}
+
+func (a Attempt) parsed(ctx context.Context) Attempt {
 	if a.Doc == nil {
 		return a
 	}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/fetch/fetchtest"
@@ -37,12 +35,17 @@ func TestFind(t *testing.T) {
 		"second header line": {fetchtest.Routes{"/": header("</a>; rel=preload", `<v2/openapi.json>; rel="x SERVICE-DESC"`)}, ViaHeader},
 		"header with an anchor": {fetchtest.Routes{"/": header(`</call>; rel=service-desc; anchor="https://other.example/"`,
 			`</v2/openapi.json>; rel=service-desc; anchor="/v2"`)}, ViaHeader},
-		"after a redirect": {fetchtest.Routes{"/": fetchtest.Redirect("/v2/"), "/v2/": header("<openapi.json>; rel=service-desc")}, ViaHeader},
-		"link element":     {fetchtest.Routes{"/": fetchtest.HTML(`<base href=/v2/><link rel=service-desc href=openapi.json>`)}, ViaHTML},
-		"typed alternate":  {fetchtest.Routes{"/": fetchtest.HTML(`<link rel=alternate type=application/openapi+json href=/v2/openapi.json>`)}, ViaHTML},
-		"anchor":           {fetchtest.Routes{"/": fetchtest.HTML(`<a href=https://other.example/openapi.json></a><a href=/v2/openapi.json>API</a>`)}, ViaAnchor},
-		"catalog":          {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
-		"catalog item":     {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"item": [{"href": "/call"}, {"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
+		"after a redirect":       {fetchtest.Routes{"/": fetchtest.Redirect("/v2/"), "/v2/": header("<openapi.json>; rel=service-desc")}, ViaHeader},
+		"header of a redirect":   {fetchtest.Routes{"/": {Status: 302, Header: http.Header{"Location": {"/en/"}, "Link": {"<v2/openapi.json>; rel=service-desc"}}}}, ViaHeader},
+		"header of a 404":        {fetchtest.Routes{"/": {Status: 404, Header: http.Header{"Link": {"</v2/openapi.json>; rel=service-desc"}}}}, ViaHeader},
+		"anchor with a relation": {fetchtest.Routes{"/": fetchtest.HTML(`<a rel=service-desc href=/v2/openapi.json>API</a>`)}, ViaHTML},
+		"catalog by negotiation": {fetchtest.Routes{CatalogPath: fetchtest.HTML("<!doctype html>").When("Accept", "linkset",
+			fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`))}, ViaCatalog},
+		"link element":    {fetchtest.Routes{"/": fetchtest.HTML(`<base href=/v2/><link rel=service-desc href=openapi.json>`)}, ViaHTML},
+		"typed alternate": {fetchtest.Routes{"/": fetchtest.HTML(`<link rel=alternate type=application/openapi+json href=/v2/openapi.json>`)}, ViaHTML},
+		"anchor":          {fetchtest.Routes{"/": fetchtest.HTML(`<a href=https://other.example/openapi.json></a><a href=/v2/openapi.json>API</a>`)}, ViaAnchor},
+		"catalog":         {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
+		"catalog item":    {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"item": [{"href": "/call"}, {"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
 		"catalogs in a loop": {fetchtest.Routes{
 			"/":  header("</a>; rel=api-catalog"),
 			"/a": fetchtest.JSON(`{"linkset": [{"api-catalog": [{"href": "/b"}]}]}`),
@@ -68,7 +71,7 @@ func TestFindRequestsOnlyWhatIsAllowed(t *testing.T) {
 		"/":      fetchtest.HTML(`<link rel=service-desc href=/no/b><link rel=api-catalog href=/no/c><a href=/no/openapi.json>`),
 		"/moved": fetchtest.Redirect("/no/d"),
 	}))
-	if len(got.Requests) != 3 {
+	if len(got.Requests) != 8 {
 		t.Errorf("requested %v", got.Requests)
 	}
 }
@@ -85,26 +88,4 @@ func TestResembles(t *testing.T) {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}
-}
-
-func TestParseLinkHeader(t *testing.T) {
-	got := parseLinkHeader(`</a,b>;REL = next ;rel=prev; title="x, \"<y>\";", junk, < /c >; flag, </open`)
-	want := []headerLink{
-		{"/a,b", map[string]string{"rel": "next", "title": `x, "<y>";`}},
-		{"/c", map[string]string{"flag": ""}},
-	}
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(headerLink{})); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func FuzzParseLinkHeader(f *testing.F) {
-	f.Add(`</a>; rel="b\"", <c>;;=;d="`)
-	f.Fuzz(func(t *testing.T, value string) {
-		for _, link := range parseLinkHeader(value) {
-			if !strings.Contains(value, link.target) {
-				t.Fatalf("%q is not in the header", link.target)
-			}
-		}
-	})
 }

@@ -95,6 +95,7 @@ type Problem struct {
 	At      tree.Node
 	Message string
 	Fix     string // may be empty
+	Err     error  // why the document that a reference names was not read
 }
 
 // Article returns "a string", "an object" or "null".

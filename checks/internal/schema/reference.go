@@ -134,7 +134,7 @@ func (r *Reader) locate(at, scope tree.Node, address string) resolution {
 func (r *Reader) load(at tree.Node, address string) resolution {
 	fail := func(kind Kind, fix, format string, why error) resolution {
 		message := fmt.Sprintf("reference %q "+format, prose.Name(address), why)
-		return resolution{problem: &Problem{Kind: kind, Message: message, Fix: fix}}
+		return resolution{problem: &Problem{Kind: kind, Message: message, Fix: fix, Err: why}}
 	}
 	base := r.documents[at.Resource()]
 	if base == nil || strings.HasPrefix(address, "urn:") {

@@ -22,9 +22,9 @@ func (r *Reader) survey(root tree.Node, legacy bool) survey {
 	s, old := survey{legacy: legacy}, legacy
 	if version := root.Get("openapi"); version.IsSet() || root.Get("swagger").IsSet() {
 		old = !version.IsSet() || strings.HasPrefix(version.Scalar()+".", "3.0.")
-		s.legacy = old || isOldDraft(root.Get("jsonSchemaDialect"))
+		s.legacy = old || IsOldDraft(root.Get("jsonSchemaDialect"))
 	} else if dialect := root.Get("$schema"); dialect.IsSet() {
-		old, s.legacy = false, isOldDraft(dialect)
+		old, s.legacy = false, IsOldDraft(dialect)
 	}
 	r.identify(root, root.Get("$self").Text())
 	if doc := r.documents[root.Resource()]; !old && (doc == nil || bytes.Contains(doc.Text(), []byte("$id"))) {
@@ -38,7 +38,8 @@ func (r *Reader) survey(root tree.Node, legacy bool) survey {
 	return s
 }
 
-func isOldDraft(dialect tree.Node) bool {
+// IsOldDraft reports whether the value of a $schema names a draft before 2019-09.
+func IsOldDraft(dialect tree.Node) bool {
 	return len(dialect.Text()) < maxReference && strings.Contains(dialect.Text(), "/draft-0")
 }
 
@@ -47,7 +48,7 @@ func isOldDraft(dialect tree.Node) bool {
 func (r *Reader) Legacy(n tree.Node) bool {
 	scope := r.scope(n)
 	if dialect := scope.Get("$schema"); dialect.IsSet() && scope != scope.Root() {
-		return isOldDraft(dialect)
+		return IsOldDraft(dialect)
 	}
 	return r.survey(scope.Root(), false).legacy
 }

@@ -22,7 +22,7 @@ paths:
 `),
 	})
 	rep, err := agentready.Scan(context.Background(), "example.com",
-		agentready.WithFetcher(site), agentready.WithOnly(openapi.ID))
+		agentready.WithFetcher(site), agentready.WithOnly(openapi.ID+"@1"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,46 +1,84 @@
-package openapi
+package internal
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/apisearch"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/apicatalog"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	search := apisearch.Find(ctx, target, apisearch.Options{Paths: r.paths})
+	search := apisearch.Find(ctx, target, r.search)
 	out.Record(Discovery{search.Linked, candidates(search.Descriptions), candidates(search.Catalogs)})
 	r.found = search.Found()
-	unusable := judgeDocuments(search, out)
-	misled := judgeLinks(search, out)
+	unusable := judgeDocuments(search, target, out)
+	misled := judgeLinks(search, target, out)
 	if len(r.found) > 0 {
-		remarkOnSearch(search, out)
+		remarkOnUnread(search, func(error) bool { return true }, out)
+		if !target.Local() {
+			remarkOnSearch(search, out)
+		}
 		return nil
 	}
 
 	out.Stop()
-	otherFormat := slices.IndexFunc(search.Descriptions, func(a apisearch.Attempt) bool { return a.Doc != nil })
+	missed, unseen := search.Missed(), false
+	if target.Has(ruleOtherFormat) {
+		unseen = remarkOnUnread(search, fetch.Unseen, out)
+		missed = slices.DeleteFunc(missed, func(err error) bool { return hidesNothing(err, search, target) })
+	}
 	switch {
 	case unusable:
-	case search.Err() != nil:
-		return search.Err()
+	case len(missed) > 0:
+		return missed[0]
 	case misled:
-	case otherFormat >= 0:
-		a := search.Descriptions[otherFormat]
-		out.Report(ruleAbsent, a.From, "the site describes its API at %s, but not in OpenAPI", a.URL)
+	case unseen:
+		out.NotApplicable()
+	default:
+		judgeAbsence(search, out)
+	}
+	return nil
+}
+
+// hidesNothing reports whether err is no reason to withhold a verdict: only code
+// or another host could give the file, the home page is closed to all, or the
+// server rejects the very request for a guessed path.
+func hidesNothing(err error, search *apisearch.Result, target *check.Target) bool {
+	failed, ok := errors.AsType[*fetch.Error](err)
+	switch {
+	case !ok || fetch.Transient(err):
+		return false
+	case fetch.Unseen(err):
+		return failed.Cause == fetch.CauseDynamic || !weburl.SameOrigin(failed.URL, target.URL())
+	case errors.Is(err, search.HomeErr):
+		return failed.Cause == fetch.CauseStatus
+	}
+	declared := func(a apisearch.Attempt) bool { return a.Via.Declared() && errors.Is(a.Err, err) }
+	return slices.Contains([]int{http.StatusBadRequest, http.StatusMethodNotAllowed, http.StatusNotAcceptable}, failed.Status) &&
+		!slices.ContainsFunc(search.Descriptions, declared)
+}
+
+func judgeAbsence(search *apisearch.Result, out *check.Outcome) {
+	out.Absent()
+	switch other := slices.IndexFunc(search.Descriptions, func(a apisearch.Attempt) bool { return a.Doc != nil }); {
+	case other >= 0:
+		a := search.Descriptions[other]
+		out.Report(ruleAbsent, cmp.Or(a.From, a.Doc.Locate()), "the site describes its API at %s, but not in OpenAPI", a.URL)
 	case len(search.Signs) > 0:
 		out.Report(ruleAbsent, search.Signs[0].From, "the site points to an API at %s, but to no OpenAPI description of it", search.Signs[0].URL)
 	default:
 		out.NotApplicable()
 	}
-	return nil
 }
 
 func candidates(made []apisearch.Attempt) []Candidate {
@@ -58,13 +96,17 @@ func candidates(made []apisearch.Attempt) []Candidate {
 
 // judgeDocuments reports whether something that is meant as a description is
 // unusable. A service-desc link may well lead to AsyncAPI or WSDL.
-func judgeDocuments(search *apisearch.Result, out *check.Outcome) (unusable bool) {
+func judgeDocuments(search *apisearch.Result, target *check.Target, out *check.Outcome) (unusable bool) {
 	alone := len(search.Found()) == 0
 	for _, a := range search.Descriptions {
 		if a.Doc == nil || a.IsOpenAPI() || a.Unreadable() {
 			continue
 		}
-		named := !a.Via.Declared() || apisearch.HasUsualName(a.URL) || strings.Contains(a.Type+a.Doc.MediaType(), "openapi")
+		if format := otherFormat(a.Root); format != "" && target.Has(ruleOtherFormat) && !target.Local() && !a.Via.Declared() {
+			out.Report(ruleOtherFormat, a.Doc, "the file is %s, so it is not judged as OpenAPI", format)
+			continue
+		}
+		named := !a.Via.Declared() || apicatalog.PromisesOpenAPI(a.URL, a.Type+a.Doc.MediaType())
 		if !apisearch.Resembles(a.Doc.Text()) && !a.Root.Get("paths").Exists() && (!named || !alone && !a.Via.Declared()) {
 			continue
 		}
@@ -82,8 +124,14 @@ func judgeDocuments(search *apisearch.Result, out *check.Outcome) (unusable bool
 }
 
 // judgeLinks reports whether a link or a catalog leads an agent astray.
-func judgeLinks(search *apisearch.Result, out *check.Outcome) (misled bool) {
-	for _, a := range slices.Concat(search.Descriptions, search.Catalogs) {
+func judgeLinks(search *apisearch.Result, target *check.Target, out *check.Outcome) (misled bool) {
+	descriptions, catalogs := search.Descriptions, search.Catalogs
+	if !target.Has(ruleBadCatalog) { // the api-catalog check judges a catalog and its other links
+		descriptions, catalogs = slices.DeleteFunc(slices.Clone(descriptions), func(a apisearch.Attempt) bool {
+			return a.Via == apisearch.ViaCatalog && !apicatalog.PromisesOpenAPI(a.URL, a.Type) && target.Runs("api-catalog")
+		}), nil
+	}
+	for _, a := range slices.Concat(descriptions, catalogs) {
 		absent, isAbsent := errors.AsType[*check.AbsentError](a.Err)
 		_, badAddress := errors.AsType[*apisearch.AddressError](a.Err)
 		switch {
@@ -99,7 +147,7 @@ func judgeLinks(search *apisearch.Result, out *check.Outcome) (misled bool) {
 		}
 		misled = true
 	}
-	for _, a := range search.Catalogs {
+	for _, a := range catalogs {
 		if syntax, ok := errors.AsType[*tree.SyntaxError](a.Err); ok {
 			out.Report(ruleBadCatalog, syntax, "the API catalog does not parse: %s", syntax.Reason)
 			misled = true
@@ -122,6 +170,19 @@ func linkName(via apisearch.Via) string {
 	}
 }
 
+// remarkOnUnread notes the links that were not read for a reason that matches, and
+// reports whether there are any.
+func remarkOnUnread(search *apisearch.Result, matches func(error) bool, out *check.Outcome) (some bool) {
+	for _, a := range slices.Concat(search.Descriptions, search.Catalogs) {
+		if a.Via.Declared() && a.Unreadable() && matches(a.Err) {
+			some = true
+			out.Incomplete(a.Err)
+			out.Report(ruleNotExamined, a.From, "what the %s names was not examined: %v", linkName(a.Via), a.Err)
+		}
+	}
+	return some
+}
+
 // remarkOnSearch says how the descriptions were found, and what was left out.
 func remarkOnSearch(search *apisearch.Result, out *check.Outcome) {
 	first := search.Found()[0]
@@ -133,11 +194,6 @@ func remarkOnSearch(search *apisearch.Result, out *check.Outcome) {
 	if i := slices.IndexFunc(all, func(a apisearch.Attempt) bool { return a.Mirrored }); i >= 0 {
 		out.Report(ruleOtherHost, all[i].From, "the %s names %s, which did not give the file, so this site's copy was read; that is usual in a preview or a local build",
 			linkName(all[i].Via), weburl.Origin(all[i].URL))
-	}
-	for _, a := range all {
-		if a.Via.Declared() && a.Unreadable() {
-			out.Report(ruleNotExamined, a.From, "what the %s names was not examined: %v", linkName(a.Via), a.Err)
-		}
 	}
 	if search.Linked > apisearch.MaxDescriptions {
 		out.Report(ruleNotExamined, first.Doc, "the site links to %d descriptions, of which the first %d were requested", search.Linked, apisearch.MaxDescriptions)

@@ -1,4 +1,4 @@
-package openapi_test
+package internal_test
 
 import (
 	"bytes"
@@ -6,8 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	"github.com/agentready/agentready/evidence"
@@ -47,18 +50,26 @@ func serve(t testing.TB, name string) *fetchtest.Site {
 	return fetchtest.New(site(string(text)))
 }
 
+// The published files that break a rule of OpenAPI, as kin-openapi agrees.
+var invalidFiles = []string{"linkup", "resend", "slack"}
+
 func TestPublishedDescriptionsAreUsable(t *testing.T) {
-	for _, name := range append(published(t, "agents-json/*/*openapi.yaml"), published(t, "large/*.json.gz")...) {
-		got := checktest.Run(t, openapi.New(openapi.Options{}), serve(t, name))
-		if got.Status != evidence.StatusPass && got.Status != evidence.StatusWarn {
-			t.Errorf("%s: %s: %v", name, got.Status, got.Findings())
+	for _, name := range slices.Concat(published(t, "*/*/*openapi.[jy]*"), published(t, "large/*.json.gz")) {
+		got := checktest.Run(t, version2(), serve(t, name))
+		valid := !slices.ContainsFunc(got.Findings(), func(f evidence.Finding) bool { return strings.HasPrefix(f.Rule, "bad-") || f.Rule == "invalid" })
+		if got.Status != evidence.StatusPass && got.Status != evidence.StatusWarn || valid == slices.Contains(invalidFiles, filepath.Base(filepath.Dir(name))) {
+			t.Errorf("%s: %s: %v", name, got.Status, got.Step("validate-description").Findings)
 		}
 	}
 }
 
 func BenchmarkLargeDescription(b *testing.B) {
 	site := serve(b, published(b, "large/*.json.gz")[0])
-	for b.Loop() {
-		checktest.Run(b, openapi.New(openapi.Options{}), site)
+	for _, c := range []check.Check{openapi.New(openapi.Options{}), version2()} {
+		b.Run(c.Meta().Version, func(b *testing.B) {
+			for b.Loop() {
+				checktest.Run(b, c, site)
+			}
+		})
 	}
 }

@@ -1,15 +1,16 @@
-package openapi_test
+package internal_test
 
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
-	"github.com/agentready/agentready/checks/internal/ruletest"
 	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -74,6 +75,14 @@ type testCase struct {
 	want   []string
 }
 
+// against returns the case, or its namesake in changes.
+func (tt testCase) against(changes []testCase) checktest.Case {
+	if i := slices.IndexFunc(changes, func(c testCase) bool { return c.name == tt.name }); i >= 0 {
+		tt.status, tt.want = changes[i].status, changes[i].want
+	}
+	return checktest.Case{Name: tt.name, Routes: tt.routes, Status: tt.status, Want: tt.want}
+}
+
 func cases() []testCase {
 	const pass, warn, fail = evidence.StatusPass, evidence.StatusWarn, evidence.StatusFail
 	const unread, none = evidence.StatusError, evidence.StatusNotApplicable
@@ -88,6 +97,13 @@ func cases() []testCase {
 		{"public and read-only", edited(security, "", schemes, "", "put:", "x-put:"), pass, nil},
 		{"a local server beside a public one", edited("{url: /v1}", "{url: 'http://localhost'}, {url: 'https://{r}.example.com', variables: {r: {default: eu}}}"), pass, nil},
 		{"schemas in another file", with(edited(port, "port.json"), "/port.json", fetchtest.JSON(`{"type": "object"}`)), pass, nil},
+		{"a spreadsheet", edited("It., content: {application/json: {schema: {$ref: '"+port+"'}}}", "It., content: {application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}}"), pass, nil},
+		{"streamed items", edited("3.0.3", "3.2.0", "It., content: {application/json: {schema:", "It., content: {application/jsonl: {itemSchema:"), pass, nil},
+		{"styles of 3.2", edited("3.0.3", "3.2.0", "parameters: [", "parameters: [{name: c, in: cookie, style: cookie, description: C., schema: {}}, "+
+			"{name: q, in: query, style: deepObject, explode: false, description: Q., schema: {}}, "), pass, nil},
+		{"a reference within an $id", edited("3.0.3", "3.1.0", "properties: {next: {$ref: '"+port+"'}}", "$id: 'https://a.example/port', items: {$ref: '#/$defs/a'}, $defs: {a: {}}"), pass, nil},
+		{"a reference by $self", edited("3.0.3", "3.2.0\n$self: https://example.com/api", port, "https://example.com/api"+port), pass, nil},
+		{"what stands beside a reference in 3.0", edited("next: {$ref", "next: {type: dict, $ref"), pass, nil},
 
 		{"no API", nil, none, nil},
 		{"app shell", fetchtest.Routes{"*": fetchtest.HTML("<!doctype html><div id=app>")}, none, nil},
@@ -118,6 +134,7 @@ func cases() []testCase {
 		{"paths as a list", site(head + "paths: []"), fail, []string{"no-paths /paths"}},
 		{"no operations", site(head + "paths: {}"), warn, []string{"no-operations /paths"}},
 		{"one missing definition", edited("    Port:", "    Harbour:"), fail, []string{"broken-reference :12"}},
+		{"a missing item schema", edited("3.0.3", "3.2.0", "image/png: {}", "application/jsonl: {itemSchema: {$ref: '#/a'}}"), fail, []string{"broken-reference :16"}},
 		{"a missing file", edited(port, "port.json"), fail, []string{"broken-reference :12"}},
 		{"a local file", edited(port, "file:///port.json"), fail, []string{"broken-reference :12"}},
 		{"an unreadable file", with(edited(port, "port.json"), "/port.json", down), unread, []string{"unreadable"}},
@@ -126,6 +143,7 @@ func cases() []testCase {
 		{"no title", edited("title: Tides, ", ""), warn, []string{"invalid :2"}},
 		{"path without a slash", edited("/ports/", "ports/"), warn, []string{"invalid :6"}},
 		{"path that is no object", edited("paths:", "paths:\n  /a: soon"), warn, []string{"invalid /paths/~1a"}},
+		{"an endless path", edited("paths:", "paths:\n  ? /"+strings.Repeat("{", 9000)+"\n  : {}"), warn, []string{"invalid :6"}},
 		{"repeated key", edited("summary: Read", "summary: A\n      summary: Read"), warn, []string{"invalid :11"}},
 		{"optional path parameter", edited("required: true, ", ""), warn, []string{"invalid :7"}},
 		{"bad servers", edited("{url: /v1}", "/v1, {url: 'https://{r}.example.com'}"), warn, []string{"invalid /servers/0", "invalid /servers/1/url"}},
@@ -151,12 +169,17 @@ func cases() []testCase {
 	}
 }
 
-func TestRules(t *testing.T) {
-	table := ruletest.New(openapi.New(openapi.Options{}))
+func TestRulesOfVersion1(t *testing.T) {
+	var table []checktest.Case
 	for _, tt := range cases() {
-		table.Run(t, tt.name, tt.routes, tt.status, tt.want...)
+		table = append(table, tt.against(nil))
 	}
-	table.WantEveryRule(t)
+	for _, tt := range faults() { // which it lets pass, or it would not be the same version
+		if tt.name[0] == '+' {
+			table = append(table, testCase{tt.name, tt.routes, evidence.StatusPass, nil}.against(nil))
+		}
+	}
+	checktest.Cases(t, openapi.New(openapi.Options{}), table)
 }
 
 func TestEvidence(t *testing.T) {
@@ -189,12 +212,14 @@ func TestReferencesBringInFewFiles(t *testing.T) {
 }
 
 func FuzzCheck(f *testing.F) {
-	for _, tt := range cases() {
+	for _, tt := range append(cases(), faults()...) {
 		f.Add(tt.routes["/spec"].Body)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := checktest.Run(t, openapi.New(openapi.Options{}), fetchtest.New(site(text))); got.Status == evidence.StatusNotApplicable {
-			t.Error("a service-desc link is a sign of an API")
+		for _, c := range []check.Check{openapi.New(openapi.Options{}), version2()} {
+			if got := checktest.Run(t, c, fetchtest.New(site(text))); got.Status == evidence.StatusNotApplicable {
+				t.Error("a service-desc link is a sign of an API")
+			}
 		}
 	})
 }

@@ -1,11 +1,14 @@
-package openapi
+package internal
 
 import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 )
 
-const ours = "This check's own."
+const (
+	ours = "This check's own."
+	v2   = "2.0.0"
+)
 
 var (
 	ruleAbsent = check.Rule{
@@ -27,10 +30,15 @@ var (
 		Clause:  "RFC 8631, 4.2; RFC 9727, 3.",
 	}
 	ruleBadCatalog = check.Rule{
-		ID: "bad-catalog", Step: stepDiscover, Severity: evidence.SeverityWarn,
+		ID: "bad-catalog", Step: stepDiscover, Severity: evidence.SeverityWarn, Until: v2,
 		Summary: "The API catalog is not a linkset.",
 		Fix:     `Serve {"linkset": [{"anchor": "<the API's URL>", "service-desc": [{"href": "<its description>"}]}]} as application/linkset+json.`,
 		Clause:  "RFC 9727, 4.2.",
+	}
+	ruleOtherFormat = check.Rule{
+		ID: "other-format", Step: stepDiscover, Severity: evidence.SeverityInfo, Since: v2,
+		Summary: "A description in another format, such as AsyncAPI, stands where one in OpenAPI would.",
+		Clause:  ours,
 	}
 	ruleUnlinked = check.Rule{
 		ID: "unlinked", Step: stepDiscover, Severity: evidence.SeverityInfo,
@@ -45,7 +53,7 @@ var (
 	}
 	ruleNotExamined = check.Rule{
 		ID: "not-examined", Step: stepDiscover, Severity: evidence.SeverityInfo,
-		Summary: "Beside the descriptions that were judged, the site links to one that could not be read, or to more than three.",
+		Summary: "The site links to a description that could not be read or seen, or to more than three.",
 		Clause:  ours,
 	}
 
@@ -75,21 +83,33 @@ var (
 	}
 	ruleNoOperations = check.Rule{
 		ID: "no-operations", Step: stepValidate, Severity: evidence.SeverityWarn,
-		Summary: "The description is valid, but has neither an operation nor a webhook.",
+		Summary: "The description has neither an operation nor a webhook.",
 		Fix:     `Describe the API's operations under "paths".`,
 		Clause:  ours,
 	}
 	ruleInvalid = check.Rule{
-		ID: "invalid", Step: stepValidate, Severity: evidence.SeverityWarn,
+		ID: "invalid", Step: stepValidate, Severity: evidence.SeverityWarn, Since: v2,
+		Summary: "A part of the description breaks a rule of OpenAPI that a lenient client can get past.",
+		Fix:     "Correct it: strict clients refuse the description.",
+		Clause:  "OpenAPI, Schema.",
+	}
+	// ruleInvalidPart is ruleInvalid for the few parts that 1.0.0 looks at.
+	ruleInvalidPart = check.Rule{
+		ID: "invalid", Step: stepValidate, Severity: evidence.SeverityWarn, Until: v2,
 		Summary: "The info, a server, a path or an operation breaks a rule of OpenAPI that a lenient client can get past.",
 		Fix:     "Correct it: strict clients refuse the description.",
 		Clause:  "OpenAPI, Schema.",
 	}
 	ruleBadSchema = check.Rule{
 		ID: "bad-schema", Step: stepValidate, Severity: evidence.SeverityWarn,
-		Summary: "A schema that an operation uses has a malformed keyword.",
+		Summary: "A schema has a malformed keyword.",
 		Fix:     "Correct the keyword.",
 		Clause:  "OpenAPI, Schema Object.",
+	}
+	ruleTechnicality = check.Rule{
+		ID: "technicality", Step: stepValidate, Severity: evidence.SeverityInfo, Since: v2,
+		Summary: "Clients get by, but it is not right: a null member, a misspelt keyword of JSON Schema, a default that its schema refuses, or one path under two spellings.",
+		Clause:  ours,
 	}
 	ruleLocalServer = check.Rule{
 		ID: "local-server", Step: stepValidate, Severity: evidence.SeverityWarn,
@@ -164,8 +184,9 @@ var (
 
 func rules() []check.Rule {
 	return []check.Rule{
-		ruleAbsent, ruleUnusable, ruleBrokenLink, ruleBadCatalog, ruleUnlinked, ruleOtherHost, ruleNotExamined,
-		ruleVersion, ruleNoInfo, ruleNoPaths, ruleBrokenReference, ruleNoOperations, ruleInvalid, ruleBadSchema, ruleLocalServer, ruleUnverified,
+		ruleAbsent, ruleUnusable, ruleBrokenLink, ruleBadCatalog, ruleOtherFormat, ruleUnlinked, ruleOtherHost, ruleNotExamined,
+		ruleVersion, ruleNoInfo, ruleNoPaths, ruleBrokenReference, ruleNoOperations,
+		ruleInvalid, ruleInvalidPart, ruleBadSchema, ruleTechnicality, ruleLocalServer, ruleUnverified,
 		ruleMissingID, ruleDuplicateID,
 		ruleUndescribed, ruleUndescribedParameters,
 		ruleNoRequestSchema, ruleNoResponseSchema,

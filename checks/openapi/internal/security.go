@@ -1,8 +1,9 @@
-package openapi
+package internal
 
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -10,7 +11,7 @@ import (
 	"github.com/agentready/agentready/checks/internal/openapi"
 )
 
-func (r *run) checkSecurity(_ context.Context, _ *check.Target, out *check.Outcome) error {
+func (r *run) checkSecurity(ctx context.Context, _ *check.Target, out *check.Outcome) error {
 	if len(r.described) == 0 {
 		out.NotApplicable()
 		return nil
@@ -19,15 +20,23 @@ func (r *run) checkSecurity(_ context.Context, _ *check.Target, out *check.Outco
 	out.Record(found)
 	for _, d := range r.described {
 		for name, scheme := range d.Schemes().Members() {
+			if !d.reader.Spend(1) {
+				break
+			}
 			if len(found.Schemes) < maxListed {
 				found.Schemes = append(found.Schemes, prose.Name(name))
 			}
-			if scheme, problem := d.reader.Deref(scheme); problem == nil {
+			if d.validator != nil {
+				d.validator.scheme(ctx, out, scheme)
+			} else if scheme, problem := d.reader.Deref(scheme); problem == nil {
 				judgeScheme(name, scheme, d.Swagger(), out)
 			}
 		}
 		if stated := judgeRequirements(d, found, out); !stated {
 			judgeSilence(d, out)
+		}
+		if err := d.err(ctx); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -60,7 +69,7 @@ func judgeScheme(name string, scheme tree.Node, swagger bool, out *check.Outcome
 // judgeRequirements counts the operations into found, and reports whether any
 // has a requirement, even an empty one.
 func judgeRequirements(d *description, found *Security, out *check.Outcome) (stated bool) {
-	j := requirementJudge{schemes: d.Schemes(), out: out, unknown: map[string]bool{}}
+	j := requirementJudge{description: d, schemes: d.Schemes(), out: out, unknown: map[string]bool{}}
 	protects := map[tree.Node]bool{} // many operations share one list
 	for _, op := range d.operations {
 		list := d.Security(op.Entry)
@@ -81,6 +90,7 @@ func judgeRequirements(d *description, found *Security, out *check.Outcome) (sta
 }
 
 type requirementJudge struct {
+	*description
 	schemes tree.Node
 	out     *check.Outcome
 	unknown map[string]bool
@@ -92,18 +102,26 @@ func (j *requirementJudge) judge(list tree.Node) (protects bool) {
 	malformed := list.Kind() != tree.Array
 	for _, requirement := range list.Items() {
 		malformed = malformed || requirement.Kind() != tree.Object
+		if !j.reader.Spend(requirement.Len() / 4) {
+			return true
+		}
 		for name, scopes := range requirement.Members() {
-			if protects = true; !j.schemes.Get(name).Exists() && !j.unknown[name] && !j.schemes.Get("$ref").Exists() {
+			if protects = true; !j.schemes.Get(name).Exists() && !j.unknown[name] && !j.schemes.Get("$ref").Exists() && !j.isURI(name) && j.reader.Spend(1) {
 				j.unknown[name] = true
 				fix := j.names.Hint(name, j.schemes.Names(), ruleUnknownScheme.Fix)
 				j.out.Report(ruleUnknownScheme.WithFix("%s", fix), scopes.Key(), "the security scheme %q is not defined", name)
 			}
 		}
 	}
-	if malformed {
+	if malformed && j.validator == nil { // which has reported it
 		j.out.Report(ruleUnknownScheme.WithFix(`Write it as [{"schemeName": []}].`), list, "security is not an array of objects")
 	}
 	return protects || malformed
+}
+
+// isURI reports whether a requirement names its scheme by a URI, as 3.2 allows.
+func (j *requirementJudge) isURI(name string) bool {
+	return j.AtLeast(2) && strings.ContainsAny(name, "/#")
 }
 
 // judgeSilence judges a description that states no requirement. For an API that

@@ -1,0 +1,96 @@
+package apicatalog
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/apicatalog"
+	"github.com/agentready/agentready/formats/links"
+)
+
+// maxDescriptions is the most OpenAPI descriptions that are read whole. They are
+// the ones that the openapi check reads too.
+const maxDescriptions = 3
+
+func (r *run) openLinks(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	promised, others := r.openable()
+	if len(promised)+len(others) == 0 || target.Local() {
+		out.NotApplicable()
+		return nil
+	}
+	gate := links.NewGate(ctx, target)
+	survey := gate.Open(ctx, slices.Values(others))
+	for _, link := range promised {
+		if refusal, _ := gate.Refuses(ctx, link.URL); refusal == "" {
+			survey.Listed, survey.Results = survey.Listed+1, append(survey.Results, readDescription(ctx, target, gate, link, out))
+		}
+	}
+	opened := Opened{ListedCount: survey.Listed, DeadCount: survey.Count(links.Dead), UnverifiedCount: survey.Count(links.Unverified)}
+	opened.OpenedCount = len(survey.Results) - survey.Count(links.NotOpened)
+	if out.Record(opened); opened.OpenedCount == opened.UnverifiedCount {
+		out.NotApplicable()
+	}
+	for _, result := range survey.Results {
+		switch result.Verdict {
+		case links.Dead:
+			out.Report(ruleDead, result.At, "the link leads nowhere: %v", result.Err)
+		case links.Unverified:
+			out.Report(ruleUnverifiedLink, result.At, "the link could not be verified: %v", result.Err)
+		default:
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// openable returns the first links that promise OpenAPI, and the other links to
+// descriptions and manuals. An item is an API's endpoint, and is left alone.
+func (r *run) openable() (promised, others []links.Link) {
+	seen := map[string]bool{}
+	for _, c := range r.catalogs {
+		for _, link := range c.links {
+			describes := link.Relation == apicatalog.RelDescription
+			if !describes && link.Relation != apicatalog.RelDocumentation || seen[link.URL] || !weburl.IsAbsolute(link.URL) || c.leadsBack(link.URL) {
+				continue
+			}
+			seen[link.URL] = true
+			if listed := (links.Link{URL: link.URL, At: link.Href}); describes && len(promised) < maxDescriptions && apicatalog.PromisesOpenAPI(link.URL, link.Type) {
+				promised = append(promised, listed)
+			} else {
+				others = append(others, listed)
+			}
+		}
+	}
+	return promised, others
+}
+
+// readDescription opens a link that promises OpenAPI, and reports anything else
+// that it finds there. The faults of a description are the openapi check's.
+func readDescription(ctx context.Context, target *check.Target, gate *links.Gate, link links.Link, out *check.Outcome) links.Result {
+	isOpenAPI := func(doc *check.Document) bool {
+		root, err := doc.Tree(ctx)
+		if _, malformed := errors.AsType[*tree.SyntaxError](err); malformed {
+			return bytes.Contains(doc.Text(), []byte("paths"))
+		}
+		return err != nil || root.Get("openapi").IsSet() || root.Get("swagger").IsSet()
+	}
+	doc, err := target.Get(ctx, check.Resource{
+		URL: link.URL, Large: true, Plausible: isOpenAPI, AllowRedirect: func(url string) bool { return gate.Admits(ctx, url) },
+	})
+	switch {
+	case err == nil && !isOpenAPI(doc):
+		out.Report(ruleNotOpenAPI, link.At, "the link promises OpenAPI, but %s is something else", doc.URL)
+	case check.LookupOf(err) == evidence.LookupWebPage:
+		out.Report(ruleNotOpenAPI, link.At, "the link promises OpenAPI, but %v", err)
+	case errors.Is(err, check.ErrAbsent):
+		return links.Result{Link: link, Verdict: links.Dead, Err: err}
+	case err != nil:
+		return links.Result{Link: link, Verdict: links.Unverified, Err: err}
+	}
+	return links.Result{Link: link, Verdict: links.Alive}
+}

@@ -1,0 +1,205 @@
+package internal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/fetch"
+)
+
+// A validator holds every object of a description to the grammar of its version,
+// once, wherever it stands and however many references name it.
+type validator struct {
+	*description
+	version version
+	grammar grammar
+	visited map[visit]bool
+	pending []visit
+	schemas []tree.Node // that have been linted, and are yet to be visited
+	spent   int
+	budget  int
+
+	// These hold for one step.
+	ctx      context.Context
+	out      *check.Outcome
+	schemes  bool // security schemes are visited
+	onScheme bool // nothing else is
+}
+
+type visit struct {
+	kind kind
+	node tree.Node
+}
+
+func newValidator(d *description, budget int) *validator {
+	v := &validator{description: d, version: v30, visited: map[visit]bool{}, budget: budget}
+	switch {
+	case d.Swagger():
+		v.version = swagger
+	case d.AtLeast(2):
+		v.version = v32
+	case d.AtLeast(1):
+		v.version = v31
+	}
+	v.grammar = grammars[v.version]()
+	return v
+}
+
+// document validates the description, less its security schemes unless told.
+func (v *validator) document(ctx context.Context, out *check.Outcome, schemes bool) {
+	v.ctx, v.out, v.schemes, v.onScheme = ctx, out, schemes, false
+	if info := v.Root.Get("info"); info.Kind() == tree.Object { // or else judgeInfo has failed it
+		v.queue(kindInfo, info)
+	}
+	v.queue(kindDocument, v.Root)
+	v.drain()
+}
+
+// scheme validates a security scheme, for the step that judges those.
+func (v *validator) scheme(ctx context.Context, out *check.Outcome, n tree.Node) {
+	v.ctx, v.out, v.schemes, v.onScheme = ctx, out, true, true
+	v.queue(kindScheme, n)
+	v.drain()
+}
+
+func (v *validator) spend(n int) bool {
+	v.spent += n
+	return v.spent <= v.budget && v.reader.Spend(0)
+}
+
+func (v *validator) err() error {
+	if v.spent <= v.budget {
+		return nil
+	}
+	return &fetch.LimitError{Limit: "Growth", Max: fmt.Sprintf("%d steps through the description", v.budget)}
+}
+
+func (v *validator) queue(k kind, n tree.Node) {
+	if next := (visit{k, n}); (k != kindScheme || v.schemes) && !v.visited[next] && v.spend(1) {
+		v.visited[next], v.pending = true, append(v.pending, next)
+	}
+}
+
+func (v *validator) drain() {
+	for len(v.pending)+len(v.schemas) > 0 && v.spend(0) {
+		if last := len(v.schemas) - 1; last >= 0 {
+			n := v.schemas[last]
+			if v.schemas = v.schemas[:last]; v.isOwnSchema(n) {
+				v.object(v.grammar[kindSchema], n)
+			}
+			continue
+		}
+		next := v.pending[0]
+		v.pending = v.pending[1:]
+		v.visit(next.kind, next.node)
+	}
+}
+
+func (v *validator) visit(k kind, n tree.Node) {
+	o, ref := v.grammar[k], n.Get("$ref")
+	if k == kindSchema {
+		v.lint(n, schema.Plain)
+		return
+	}
+	if ref.Exists() && (o.referable || k == kindPathItem || k == "operation") {
+		if target, problem := v.reader.Deref(n); problem != nil {
+			v.problems.report(v.out, v.as(ruleInvalid), v.as(ruleInvalid), []schema.Problem{*problem})
+		} else {
+			v.queue(k, target)
+		}
+		if k != kindPathItem { // whose own members count too
+			return
+		}
+	}
+	v.object(o, n)
+}
+
+// lint has package schema judge a schema, and pass on those in it to v.schemas.
+func (v *validator) lint(n tree.Node, form schema.Form) {
+	if n.Kind() == tree.Bool && v.version < v31 {
+		v.report(ruleBadSchema.WithFix("Write {} to allow any value."), n, "a schema is true or false, which came with OpenAPI 3.1")
+	}
+	v.problems.report(v.out, ruleBadSchema, ruleInvalid, v.reader.Lint(n, form).Problems)
+}
+
+func (v *validator) object(o *object, n tree.Node) {
+	sound := true
+	for d := range o.shape.Defects(v.ctx, n) {
+		if v.allows(o, d) {
+			continue
+		}
+		if !v.spend(1) {
+			return
+		}
+		sound = sound && d.Rule.ID == ruleTechnicality.ID
+		v.report(d.Rule, d.At, "%s", d.Message)
+	}
+	for _, pair := range o.exclusive {
+		if second := n.Get(pair[1]); n.Get(pair[0]).Exists() && second.Exists() && o.has(pair[0]) && o.has(pair[1]) {
+			v.invalidate("Remove one of the two.", second.Key(), "%s and %s exclude each other", pair[0], pair[1])
+		}
+	}
+	if sound && o.judge != nil {
+		o.judge(v, n)
+	}
+	for name, inner := range n.Members() {
+		if o.each != "" && !isExtension(name) && v.spend(0) {
+			v.queue(o.each, inner)
+		} else if i := slices.IndexFunc(o.members, func(m member) bool { return m.name == name }); i >= 0 && o.members[i].holds != "" && inner.IsSet() {
+			v.enter(&o.members[i], inner)
+		}
+	}
+}
+
+// allows reports whether d is an extension, a null that is a value, or a member
+// that a later version than the grammar's may have.
+func (v *validator) allows(o *object, d shape.Defect) bool {
+	switch d.Fault {
+	case shape.Misspelt:
+		return isExtension(d.At.Text())
+	case shape.Unknown:
+		return isExtension(d.At.Text()) || v.AtLeast(3)
+	case shape.Null:
+		return o == v.grammar[kindSchema] || slices.Contains([]string{"example", "value", "dataValue", "default", "requestBody"}, d.At.Key().Text())
+	default:
+		return false
+	}
+}
+
+func (v *validator) enter(m *member, n tree.Node) {
+	switch {
+	case !m.many:
+		v.queue(m.holds, n)
+	case m.listed:
+		for _, item := range n.Items() {
+			v.queue(m.holds, item)
+		}
+	default:
+		for _, entry := range n.Members() {
+			v.queue(m.holds, entry)
+		}
+	}
+}
+
+// as returns rule as the current step raises it.
+func (v *validator) as(rule check.Rule) check.Rule {
+	if v.onScheme {
+		rule.ID = ruleBadScheme.ID
+	}
+	return rule
+}
+
+func (v *validator) report(rule check.Rule, at tree.Node, format string, args ...any) {
+	if !v.onScheme || rule.ID != ruleTechnicality.ID {
+		v.out.Report(v.as(rule), at, format, args...)
+	}
+}
+
+func (v *validator) invalidate(fix string, at tree.Node, format string, args ...any) {
+	v.report(ruleInvalid.WithFix("%s", fix), at, format, args...)
+}
