@@ -4,6 +4,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
+	agentaccess1 "github.com/agentready/agentready/checks/agent-access/v1_0_0"
 	executability1 "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
 	agentformat1 "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
@@ -28,12 +29,14 @@ type Configurable interface {
 
 // builtInOptions has the options of built-in checks, by id.
 func builtInOptions() map[string]keys {
+	agents := keys{"agents": shape.List(shape.String().NonEmpty())}
 	return map[string]keys{
+		agentaccess1.ID:   agents,
 		agentformat1.ID:   {"strict": shape.Bool()},
 		agentsjson1.ID:    {"if_absent": shape.Enum("warn", "fail", "not_applicable")},
 		executability1.ID: {"form_pages": shape.Whole(1)},
 		openapi1.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, weburl.IsPlainPath))},
-		robotstxt1.ID:     {"agents": shape.List(shape.String().NonEmpty())},
+		robotstxt1.ID:     agents,
 	}
 }
 
@@ -65,6 +68,8 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 		return own.Configure(options), true
 	}
 	switch meta.ID + "@" + meta.Version {
+	case "agent-access@1.0.0":
+		return agentaccess1.New(agentaccess1.Options{Agents: texts(options.Get("agents"))}), true
 	case "agent-format@1.0.0":
 		return agentformat1.New(agentformat1.Options{Strict: true}), true
 	case "agents-json@1.0.0":

@@ -55,7 +55,7 @@ func newHeader(text string, separator byte, cells []string) *header {
 		for i, name := range h.names {
 			if strings.TrimSuffix(name, "s") == word {
 				h.exact = append(h.exact, i)
-			} else if len(cells) > 1 && strings.Contains(name, word) {
+			} else if len(cells) > 1 && strings.Contains(name, word) || isTwoWords(name, word) {
 				h.partial = append(h.partial, i)
 			}
 		}
@@ -67,6 +67,13 @@ func newHeader(text string, separator byte, cells []string) *header {
 		h.rank++
 	}
 	return h
+}
+
+// isTwoWords reports whether name is such as "company website". By itself on a
+// line, any longer text is more likely a mistake than a heading.
+func isTwoWords(name, last string) bool {
+	words := strings.Fields(name)
+	return len(words) == 2 && words[1] == last && last != "host" && last != "site"
 }
 
 // isHeader reports whether a column is headed as sites. A first column may be

@@ -65,6 +65,7 @@ func TestTheHeaderFixesSeparatorAndColumn(t *testing.T) {
 	hold(t, sitelist.Options{}, map[string]string{
 		"domain\na.example\ndomain\nb.example,5":                                    "a.example b.example",
 		"name\turl\tnote\nVue.js\ta.example\tReact, Node.js, Go\n\tb.example\t#1":   "a.example b.example",
+		"Company URL\na.example":                                                    "a.example",
 		"url,tags\na.example,x|y|z":                                                 "a.example",
 		"domain;traffic;share;price\na.example;1,5;2,5;3,5":                         "a.example",
 		"#,name,url\n1,Node.js,a.example":                                           "a.example",
