@@ -123,12 +123,16 @@ func TestParseEndsWithItsContext(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("<a href=x>é\r\n</a><form id=f><input name=a></form><input name=b form=f><script/><template><link href=y>")
+	f.Add(`<nav><noscript>a<main></nav><div id=app><header><a>b</main></noscript></a></div><script>location="c"</script>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		p := parse(t, text)
 		for _, link := range append(p.Anchors, p.Links...) {
 			if text[link.Offset] != '<' {
 				t.Fatalf("%+v is misplaced", link)
 			}
+		}
+		if !strings.Contains(p.Content, p.Main) || p.IsShell() && p.Redirect != nil {
+			t.Fatalf("%+v contradicts itself", p)
 		}
 		if p.TextLength > len(text) {
 			t.Fatalf("%d characters in %d bytes", p.TextLength, len(text))

@@ -17,8 +17,6 @@ const (
 	littleText = 100
 	// maxPlaceholder is the most characters of a notice that a page is loading.
 	maxPlaceholder = 60
-	// maxRedirector is the most bytes of a script that only redirects.
-	maxRedirector = 2 << 10
 	// searchedText is the size of content past which no more signs are sought.
 	// It is generous, since menus are part of it until they end.
 	searchedText = 4 << 10
@@ -31,12 +29,15 @@ type signs struct {
 	refresh  Meta
 	fallback bool // whether refresh is in a noscript element
 
-	objects int // images, frames and controls, which are content without text
-	headed  bool
+	objects  int // images, frames and forms, which are content without text
+	headings int
+	spinners int
 
-	mount        region
-	mountObjects int // the most objects that leave it empty
-	emptyMount   bool
+	mount   region
+	atMount struct{ objects, headings, spinners int }
+	// emptyMount is set by an element that only frameworks have, and emptyMain by
+	// one that any page may.
+	emptyMount, emptyMain bool
 }
 
 func (s *signs) open(t *tag, x *text) {
@@ -50,23 +51,29 @@ func (s *signs) open(t *tag, x *text) {
 	case atom.Img, atom.Video, atom.Audio, atom.Iframe, atom.Frame, atom.Object, atom.Embed, atom.Form:
 		s.objects++
 	case atom.H1, atom.H2, atom.H3:
-		s.headed = true
+		s.headings++
 	}
-	if t.selfClosing || s.mount.isOpen() || !isMount(t) {
-		return
+	if !t.selfClosing && !s.mount.isOpen() && isMount(t) {
+		s.mount.begin(t, len(x.content))
+		s.atMount.objects, s.atMount.headings, s.atMount.spinners = s.objects, s.headings, s.spinners
 	}
-	s.mount.begin(t, len(x.content))
-	if s.mountObjects = s.objects; t.kind != atom.Main {
-		s.mountObjects++ // a logo or a spinner
+	if isSpinner(t) {
+		s.spinners++
 	}
 }
 
 func (s *signs) close(t *tag, x *text) {
-	if s.mount.endsAt(t) && s.objects <= s.mountObjects {
-		if inside := x.from(s.mount.start); len(inside) < littleText*utf8.UTFMax && len(x.content) <= searchedText {
-			s.emptyMount = s.emptyMount || isPlaceholder(string(inside), x.title)
-		}
+	if !s.mount.endsAt(t) || len(x.content) > searchedText {
+		return
 	}
+	inside := bytes.TrimSpace(x.from(s.mount.start))
+	objects, headed := s.objects-s.atMount.objects, s.headings > s.atMount.headings
+	if t.kind == atom.Main {
+		s.emptyMain = s.emptyMain || objects == 0 && isPlaceholder(inside, headed)
+		return
+	}
+	splash := !headed && (string(inside) == x.title || s.spinners > s.atMount.spinners && utf8.RuneCount(inside) <= maxPlaceholder)
+	s.emptyMount = s.emptyMount || objects <= 1 && (splash || isPlaceholder(inside, headed)) // the object is a logo
 }
 
 // isMount reports whether t is where frameworks draw a whole application, as
@@ -77,9 +84,9 @@ func isMount(t *tag) bool {
 		return true
 	case 0:
 		return bytes.HasSuffix(t.name, []byte("-app")) || string(t.name) == "app-root" || string(t.name) == "app" || string(t.name) == "router-view"
-	case atom.Div, atom.Section, atom.Picture:
+	case atom.Div, atom.Section:
 		switch id, _ := t.lookup("id"); string(id) {
-		case "root", "app", "application", "app-root", "react-root", "react-app", "q-app", "svelte", "__next", "__nuxt", "___gatsby", "__docusaurus", "splash":
+		case "root", "app", "application", "app-root", "react-root", "react-app", "q-app", "svelte", "__next", "__nuxt", "___gatsby", "__docusaurus":
 			return true
 		}
 		return t.has("ng-view") || t.has("ui-view")
@@ -87,61 +94,47 @@ func isMount(t *tag) bool {
 	return false
 }
 
-// waiting matches the usual words for "loading" and "please wait".
+// isSpinner reports whether t is named as what is shown while a page loads.
+func isSpinner(t *tag) bool {
+	for _, key := range [...]string{"id", "class"} {
+		names, _ := t.lookup(key)
+		for _, word := range [...]string{"spinner", "loading", "splash", "skeleton"} {
+			if bytes.Contains(names, []byte(word)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// waiting matches the usual words for "loading", and a request for JavaScript.
 var waiting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(\.\.\.|…)$|javascript|please wait|^\PL*(loading|chargement|cargando|carregando|caricamento|laden|lädt|laddar|ładowanie|yükleniyor|загрузка|завантаження)\PL*$|` +
-		`wird geladen|読み込み中|加载中|正在加载|載入中|로딩 ?중|جار[يٍ]? التحميل|लोड हो रहा`)
+	return regexp.MustCompile(`(?i)^\PL*(loading( (the|your) .*| app\w*)?|chargement|cargando|carregando|caricamento|laden|lädt|laddar|ładowanie|yükleniyor|загрузка|завантаження)\PL*$|` +
+		`please wait|wird geladen|読み込み中|加载中|正在加载|載入中|로딩 ?중|جار[يٍ]? التحميل|लोड हो रहा|` +
+		`(enable|turn on|requires|a[ck]tiv\w+|without) javascript|javascript (is )?(required|disabled|aktivieren)`)
 })
 
-// isPlaceholder reports whether s says nothing but the page's title, or that
-// it is loading.
-func isPlaceholder(s, title string) bool {
-	s = strings.TrimSpace(strings.Replace(s, title, "", 1))
-	return !strings.ContainsFunc(s, unicode.IsLetter) || utf8.RuneCountInString(s) <= maxPlaceholder && waiting().MatchString(s)
+// isPlaceholder reports whether s says nothing, or only that the page is loading.
+// Outside a heading, so does a phrase in any language that trails off.
+func isPlaceholder(s []byte, headed bool) bool {
+	trailsOff := bytes.HasSuffix(s, []byte("...")) || bytes.HasSuffix(s, []byte("…"))
+	return utf8.RuneCount(s) <= maxPlaceholder && (!bytes.ContainsFunc(s, unicode.IsLetter) || trailsOff && !headed || waiting().Match(s))
 }
 
 func (s *signs) finish(p *Page, x *text, source []byte) {
 	if len(p.Content) >= littleText*utf8.UTFMax || utf8.RuneCountInString(p.Content) >= littleText {
 		return
 	}
-	application := s.scripted && (s.emptyMount || x.plea && !s.headed)
+	headed := s.headings > 0
+	mounted := s.emptyMount || s.emptyMain && !headed
+	application := s.scripted && (mounted || x.plea && !headed)
 	if !s.fallback || !application {
 		p.Redirect = refreshTarget(s.refresh)
 	}
-	if p.Redirect == nil && !s.emptyMount {
+	if p.Redirect == nil && !mounted && (!headed || strings.Contains(strings.ToLower(p.Content), "redirect")) {
 		p.Redirect = scriptTarget(source, s.programs)
 	}
 	blank := p.Content == "" && s.objects == 0 && !x.menus
-	loading := p.Content != "" && s.objects <= 1 && isPlaceholder(p.Content, "")
+	loading := (p.Content != "" || s.spinners > 0) && s.objects <= 1 && isPlaceholder([]byte(p.Content), headed)
 	p.shell = p.Redirect == nil && (application || s.scripted && (blank || loading))
-}
-
-// refreshTarget reads a value such as "0; url='/next'". Without a URL it only reloads.
-func refreshTarget(refresh Meta) *Link {
-	target := strings.TrimLeft(refresh.Content, "0123456789.;, \t\n")
-	if name, value, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(name), "url") {
-		target = value
-	}
-	if target = strings.Trim(target, ` '"`); target == "" {
-		return nil
-	}
-	return &Link{Href: target, Offset: refresh.Offset}
-}
-
-// navigation matches a change of location, and its target if that is a plain string.
-var navigation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\blocation(?:(?:\.href|\.pathname)?\s*=|\.(?:replace|assign)\s*\()\s*(?:["']([^"'\\\n]+)["']\s*(?:[;)}\n]|$)|[^=\s])`)
-})
-
-func scriptTarget(source []byte, programs []Span) *Link {
-	for _, program := range programs {
-		if program.End-program.Start > maxRedirector {
-			continue
-		}
-		code := source[program.Start:program.End]
-		if match := navigation().FindSubmatchIndex(code); match != nil {
-			return &Link{Href: string(navigation().Expand(nil, []byte("$1"), code, match)), Offset: program.Start + match[0]}
-		}
-	}
-	return nil
 }

@@ -104,8 +104,7 @@ func (f Finder) StatusAgain(ctx context.Context, p *page.Page, accept string) in
 // allowing says where a request with an Accept header, or with none, may go.
 func (f Finder) allowing(ctx context.Context, accept string) func(url string) bool {
 	return func(url string) bool {
-		refusal, _ := f.gate.Refuses(ctx, Address(url))
-		return refusal == "" && (accept == "" || strings.Contains(url, throwaway) || hasMarkdownName(url))
+		return (accept == "" || strings.Contains(url, throwaway) || hasMarkdownName(url)) && f.gate.Admits(ctx, url)
 	}
 }
 

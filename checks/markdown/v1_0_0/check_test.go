@@ -105,6 +105,7 @@ func TestRules(t *testing.T) {
 
 	add("negotiation", routes{"/": negotiating(varied), "/a": negotiating(md("Vary", "*"))}, pass)
 	add("negotiation by a redirect", routes{"/": negotiating(fetchtest.Redirect("/x.md")), "/x.md": md()}, pass)
+	add("robots.txt closes queries", routes{"/": negotiating(varied), "/robots.txt": fetchtest.Text("User-agent: *\nDisallow: /*?")}, warn, "absent")
 	add("no Vary", routes{"/": negotiating(md("Vary", "Accept-Encoding")), "/a": negotiating(md())}, warn, "no-vary")
 	add("no Vary, and no caching", routes{"/": negotiating(md("Cache-Control", "max-age=0, private"))}, pass)
 	add("HTML labelled as Markdown", routes{"/": negotiating(served("text/markdown", web("").Body))}, fail, "twin-broken")

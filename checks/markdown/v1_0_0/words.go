@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 	"unicode"
@@ -22,9 +23,9 @@ type parity struct {
 }
 
 func compare(p *page.Page, markdown string) parity {
-	text := p.Main
-	if text == "" {
-		text = p.Content
+	text := cmp.Or(p.Main, p.Content)
+	if !utf8.ValidString(text) || !utf8.ValidString(markdown) { // in an encoding that no header declares
+		return parity{}
 	}
 	wanted := map[string]bool{}
 	for word := range words(text[:min(len(text), maxCompared)]) {

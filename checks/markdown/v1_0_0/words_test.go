@@ -26,6 +26,7 @@ func TestParity(t *testing.T) {
 		{"Chinese with marks", "<main>" + chinese, strings.ReplaceAll(chinese, "面粉", "**面粉**"), false},
 		{"a Chinese stub", "<main>" + chinese, "# 请访问网站", true},
 		{"a menu that is not marked as one", "<div>" + story + "</div><p>Open all week, save Sunday.", "Open all week, save Sunday.", false},
+		{"another encoding", "<main>" + strings.ReplaceAll(story, "a", "\xe4"), "ä", false},
 		{"too few words to tell", "<main>Open all week.", "# Hours", false},
 	} {
 		if got := parityOf(t, tt.html, tt.markdown); got.isGross() != tt.gross {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/net/html"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
@@ -119,6 +120,18 @@ func TestTheStartOfAPageIsNoShell(t *testing.T) {
 	routes := fetchtest.Routes{"/": article("Home", "<script>"+long+"</script>")}
 	got := checktest.Run(t, New(Options{}), fetchtest.New(routes), checktest.WithLimits(check.Limits{DocumentBytes: 1 << 10}))
 	got.Want(t, "unreadable")
+}
+
+func TestEncodingsGiveOneResult(t *testing.T) {
+	clean := article("Café", jsonLD("{\n\"é\": x}")).Body
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for _, body := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", " \r\n"), utf16} {
+		got := checktest.Run(t, New(Options{}), fetchtest.New(fetchtest.Routes{"/": fetchtest.HTML(body)}))
+		got.Want(t, "json-ld-malformed :3:6")
+		if reading, _ := evidence.As[Reading](got.Step(stepText).Evidence); reading.Pages[0].Title != "Café" {
+			t.Errorf("%q: %+v", body[:20], reading)
+		}
+	}
 }
 
 func TestEvidence(t *testing.T) {

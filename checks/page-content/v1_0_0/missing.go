@@ -22,8 +22,8 @@ var errorWords = sync.OnceValue(func() *regexp.Regexp {
 // signIn matches the path of a page that every visitor is sent to, which proves nothing.
 var signIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)log[-_]?in|sign[-_]?in|/o?auth|/sso`) })
 
-// errorNotice is how many characters at the start of a page may name an error.
-const errorNotice = 200
+// opening is as much of a page as tells it from another, or names an error.
+func opening(p *page.Page) string { return prose.Clip(cmp.Or(p.Main, p.Content), 300) }
 
 func (r *run) requestMissing(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	if len(r.webPages()) == 0 || len(r.with(ResultShell)) > 0 { // a shell is served for every path
@@ -57,11 +57,11 @@ func (r *run) requestMissing(ctx context.Context, target *check.Target, out *che
 // page, as that of a route such as /{user}. Home may be nil.
 func standIn(p, home *page.Page) string {
 	switch {
-	case home != nil && p.Title == home.Title && prose.Clip(p.Content, errorNotice) == prose.Clip(home.Content, errorNotice):
+	case home != nil && p.Title == home.Title && opening(p) == opening(home):
 		return "the home page"
 	case p.IsShell():
 		return "an empty shell"
-	case errorWords().MatchString(p.Title + " " + prose.Clip(cmp.Or(p.Main, p.Content), errorNotice)):
+	case errorWords().MatchString(p.Title + " " + opening(p)):
 		return "an error page"
 	}
 	return ""
