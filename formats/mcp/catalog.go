@@ -34,13 +34,7 @@ func isCatalog(root tree.Node) bool { return root.Get("entries").Kind() == tree.
 // of the faults of those two.
 func catalogLinks(ctx context.Context, target *check.Target) []wellknown.Link {
 	target.Prefetch(ctx, robots.Resource())
-	var links []wellknown.Link
-	if home, err := target.Get(ctx, page.Resource(target.Home())); err == nil {
-		refs, _ := page.Related(ctx, home, "ai-catalog", "ard") // the next request reports an ended ctx
-		for _, ref := range refs {
-			links = append(links, wellknown.Link{URL: ref.URL, From: ref.At})
-		}
-	}
+	links := page.Linked("ai-catalog", "ard")(ctx, target)
 	if file, err := robots.Get(ctx, target); err == nil {
 		for _, line := range file.Others {
 			if line.Name == "agentmap" {

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	jsonType   = "application/json"
-	streamType = "text/event-stream"
+	jsonType    = "application/json"
+	streamType  = "text/event-stream"
+	oldSSEEvent = "endpoint"
 )
 
 // A Reply is what an endpoint answered.
@@ -46,7 +47,7 @@ func readReply(ctx context.Context, target *check.Target, resp *fetch.Response) 
 		return reply, err
 	}
 	first, _ := firstEvent(resp.Body)
-	reply.OldSSE = first.name == "endpoint"
+	reply.OldSSE = first.name == oldSSEEvent
 	for e := range events(resp.Body) {
 		if reply.Message, err = response(ctx, e.data, opts); err != nil || reply.Message.Exists() {
 			break
@@ -57,6 +58,9 @@ func readReply(ctx context.Context, target *check.Target, resp *fetch.Response) 
 
 // response returns the JSON-RPC response that text is, or a Missing node.
 func response(ctx context.Context, text []byte, opts tree.Options) (tree.Node, error) {
+	if len(text) == 0 {
+		return tree.Node{}, nil
+	}
 	root, err := tree.ParseJSON(ctx, text, opts)
 	if _, malformed := errors.AsType[*tree.SyntaxError](err); malformed {
 		return tree.Node{}, nil
@@ -74,20 +78,20 @@ func response(ctx context.Context, text []byte, opts tree.Options) (tree.Node, e
 }
 
 // answered returns a [fetch.Request.Enough] that ends a stream at its first
-// response, for a server need not close it there. It reads each event once.
+// response, for a server need not close it there. Its work is linear in the stream.
 func answered(ctx context.Context) func(http.Header, []byte) bool {
-	read := 0
+	parsed, seen := 0, 0
 	return func(header http.Header, start []byte) bool {
-		if mediaType(header) != streamType {
+		if len(start) < seen { // the request was made again
+			parsed, seen = 0, 0
+		}
+		fresh := start[max(0, seen-1):]
+		if seen = len(start); mediaType(header) != streamType || !hasBlankLine(fresh) {
 			return false
 		}
-		from := min(read, len(start))
-		if len(start) < read { // the request was made again
-			from = 0
-		}
+		from := parsed
 		for e := range events(start[from:]) {
-			read = from + e.end
-			if message, err := response(ctx, e.data, tree.Options{}); err != nil || message.Exists() {
+			if parsed = from + e.end; e.settles(ctx) {
 				return true
 			}
 		}
@@ -95,14 +99,24 @@ func answered(ctx context.Context) func(http.Header, []byte) bool {
 	}
 }
 
+func hasBlankLine(text []byte) bool {
+	return bytes.Contains(text, []byte("\n\n")) || bytes.Contains(text, []byte("\n\r")) || bytes.Contains(text, []byte("\r\r"))
+}
+
 var byteOrderMark = []byte("\uFEFF")
 
-// An event is one server-sent event that has data.
+// An event is one server-sent event. It may have no data.
 type event struct {
 	name string
 	data []byte
 	// end is the offset that follows its blank line.
 	end int
+}
+
+// settles reports whether nothing that follows e is worth waiting for.
+func (e event) settles(ctx context.Context) bool {
+	message, err := response(ctx, e.data, tree.Options{})
+	return err != nil || message.Exists() || e.name == oldSSEEvent
 }
 
 // events yields the whole events of a stream, as the HTML standard parses them.
@@ -127,7 +141,7 @@ func events(stream []byte) iter.Seq[event] {
 			case string(field) == "data":
 				e.data = append(append(e.data, value...), '\n')
 			case len(line) == 0:
-				if e.end = len(stream) - len(rest); len(bytes.TrimSpace(e.data)) > 0 && !yield(e) {
+				if e.end = len(stream) - len(rest); !yield(e) {
 					return
 				}
 				e = event{}
@@ -138,7 +152,9 @@ func events(stream []byte) iter.Seq[event] {
 
 func firstEvent(stream []byte) (_ event, found bool) {
 	for e := range events(stream) {
-		return e, true
+		if len(e.data) > 0 {
+			return e, true
+		}
 	}
 	return event{}, false
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
 )
 
@@ -131,6 +132,10 @@ func (s *Session) post(ctx context.Context, header http.Header, m message) (Repl
 	resp, err := s.send(ctx, fetch.Request{Method: http.MethodPost, Header: header, Body: body, Enough: answered(ctx)})
 	if err != nil {
 		return Reply{}, err
+	}
+	if resp.Partial && mediaType(resp.Header) == jsonType {
+		passed := &fetch.LimitError{Limit: "DocumentBytes", Max: prose.Bytes(s.target.Limits().DocumentBytes)}
+		return Reply{}, &fetch.Error{URL: resp.URL, Cause: fetch.CauseLimit, Err: passed}
 	}
 	reply, err := readReply(ctx, s.target, resp)
 	reply.ID = m.ID

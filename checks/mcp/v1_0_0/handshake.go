@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/agentready/agentready/check"
@@ -19,16 +20,18 @@ import (
 // initializeShape is what both TypeScript clients demand of the result.
 var initializeShape = sync.OnceValue(func() shape.Shape {
 	text, anything := shape.String(), shape.Map(shape.Any())
+	// An encoder that has one type for both writes an empty object as a list.
+	loose := shape.Either(anything, shape.List(shape.Any())).Called("an object")
 	feature := shape.Object(shape.Optional("listChanged", shape.Bool()), shape.Optional("subscribe", shape.Bool()))
 	return shape.Object(
 		shape.Required("protocolVersion", shape.Enum(mcp.HandshakeRevision, "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07")),
 		shape.Required("capabilities", shape.Object(
 			shape.Optional("tools", feature), shape.Optional("resources", feature), shape.Optional("prompts", feature),
-			shape.Optional("logging", shape.Either(anything, shape.List(shape.Any()))), shape.Optional("experimental", anything),
+			shape.Optional("logging", loose), shape.Optional("completions", loose), shape.Optional("experimental", anything),
 		)),
 		shape.Required("serverInfo", shape.Object(
 			shape.Required("name", text), shape.Required("version", text),
-			shape.Optional("title", text), shape.Optional("description", text), shape.Optional("websiteUrl", text),
+			shape.Optional("title", text), shape.Optional("description", text), shape.Optional("websiteUrl", text), shape.Optional("icons", iconsShape()),
 		)),
 		shape.Optional("instructions", text),
 	).Raising(ruleHandshake)
@@ -47,8 +50,13 @@ func (v *visit) probe(ctx context.Context, target *check.Target) {
 		return
 	}
 	faults := handshakeFaults(ctx, session, opening)
+	if len(faults) > 0 && faults[0].rule.ID == ruleNoReply.ID && !v.oldSSE {
+		v.set(StateLive, "a POST opens an event stream")
+		v.faults = faults
+		return
+	}
 	stateless := v.named.Session(target)
-	discovery, _ := stateless.Discover(ctx) // a server of the earlier era may do anything with it
+	discovery, err := stateless.Discover(ctx) // a server of the earlier era may do anything with it
 	for _, revision := range discovery.Message.Get("result").Get("supportedVersions").Items() {
 		v.speaks(revision.Text())
 	}
@@ -57,14 +65,19 @@ func (v *visit) probe(ctx context.Context, target *check.Target) {
 		result := opening.Message.Get("result")
 		v.speaks(result.Get("protocolVersion").Text())
 		v.connect(ctx, session, result, result.Get("serverInfo"), true)
+		for _, name := range []string{"logging", "completions"} {
+			if result.Get("capabilities").Get(name).Kind() == tree.Array {
+				v.faults = append(v.faults, fault{ruleHandshakeSomeClients.WithFix("Write %q: {}.", name), "the capability " + name + " is a list, so version 2 of the TypeScript client gives up"})
+			}
+		}
 	case slices.Contains(v.Revisions, mcp.StatelessRevision):
 		result := discovery.Message.Get("result")
 		v.connect(ctx, stateless, result, result.Get("_meta").Get("io.modelcontextprotocol/serverInfo"), false)
 		v.faults = []fault{{ruleOneEra, "only revision " + mcp.StatelessRevision + " works, and most clients still open with initialize: " + faults[0].message}}
 	case v.oldSSE: // it takes POSTs elsewhere
-	case faults[0].rule.ID == ruleNoReply.ID:
-		v.set(StateLive, "a POST opens an event stream")
-		v.faults = faults
+	case asksForKey(opening):
+		v.set(StateSignIn, "initialize gets %s", describe(opening))
+	case opening.Message.Get("error").IsSet() && v.settles(discovery, err): // it may speak only the later era
 	case opening.Message.Exists():
 		v.set(StateBroken, "%s", faults[0].message)
 		v.faults = faults
@@ -132,7 +145,7 @@ func envelopeFault(rule check.Rule, method string, reply mcp.Reply) (_ fault, ba
 	message := reply.Message
 	switch {
 	case !message.Exists() && reply.MediaType == streamType && reply.Status == http.StatusOK:
-		return fault{ruleNoReply, method + " opens a stream on which no response comes"}, true
+		return fault{ruleNoReply, method + " opens a stream on which no whole response comes in time"}, true
 	case !message.Get("result").IsSet() || reply.Status/100 != 2:
 		return fault{rule, method + " gets " + describe(reply)}, true
 	case reply.MediaType != jsonType && reply.MediaType != streamType:
@@ -148,6 +161,16 @@ func envelopeFault(rule check.Rule, method string, reply mcp.Reply) (_ fault, ba
 		}
 	}
 	return fault{}, false
+}
+
+// asksForKey reports whether a reply refuses for want of credentials, as some
+// servers do with 400 or a JSON-RPC error, and not with 401.
+func asksForKey(reply mcp.Reply) bool {
+	if !reply.Message.Get("error").IsSet() && (reply.Status != http.StatusBadRequest || isWebPage(reply)) {
+		return false
+	}
+	text := prose.Fold(string(reply.Body))
+	return slices.ContainsFunc([]string{"authoriz", "authenticat", "apikey", "api key", "credential"}, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // describe says what came in place of a result.

@@ -37,7 +37,7 @@ func (mcpCheck) Meta() check.Meta {
 		Category: "Actions", Subcategory: "Tools",
 		Group: "Protocols", GroupID: "protocols", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1, Requests: 10,
-		Paths: mcp.Paths(), Files: []string{"server-card.json", "ai-catalog.json", "ard.json"},
+		Paths: mcp.Paths(), Files: []string{"server-card.json", "mcp.json", "ai-catalog.json", "ard.json"},
 		Rules: rules(),
 	}
 }
@@ -52,8 +52,8 @@ func (mcpCheck) Steps() []check.Step {
 	}
 }
 
-// Recognize implements [check.Recognizer]. Files called mcp.json and server.json
-// are known only in this way, as most of them are something else.
+// Recognize implements [check.Recognizer]. A file called server.json is known
+// only in this way, as most are something else.
 func (mcpCheck) Recognize(text []byte) bool { return mcp.Recognize(text) }
 
 // A run is the state that the steps share.

@@ -106,6 +106,11 @@ var (
 		Summary: "The server's handshake makes clients give up.",
 		Fix:     "Answer initialize as the specification says; an official SDK does.",
 	}
+	ruleHandshakeSomeClients = check.Rule{
+		ID: "handshake-some-clients", Step: stepEndpoints, Severity: warn, Clause: lifecycleSpec + "a capability is an object.",
+		Summary: "The server's handshake makes some clients give up.",
+		Fix:     ruleHandshake.Fix,
+	}
 	ruleNoReply = check.Rule{
 		ID: "no-reply", Severity: warn, Clause: transportSpec + "the stream that answers a request carries its response.",
 		Summary: "The server opens a stream and does not answer on it.",
@@ -157,7 +162,7 @@ func rules() []check.Rule {
 	return append(search.All(),
 		ruleEndpointListed, ruleCatalogLoop,
 		ruleNoEndpoint, ruleEndpointUnnamed, ruleLocalOnly, ruleBadAddress, rulePrivateEndpoint, ruleInsecure, ruleOldShape, ruleUnlisted, ruleCardForm,
-		ruleDead, ruleDeadSpare, ruleSuspect, ruleRedirect, ruleHandshake, ruleNoReply, ruleOneEra, ruleNotVerified,
+		ruleDead, ruleDeadSpare, ruleSuspect, ruleRedirect, ruleHandshake, ruleHandshakeSomeClients, ruleNoReply, ruleOneEra, ruleNotVerified,
 		ruleToolList, ruleEndlessList, ruleToolRejected, ruleToolSomeClients, ruleToolName, ruleNoTools,
 	)
 }

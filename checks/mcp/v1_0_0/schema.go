@@ -1,12 +1,14 @@
 package mcp
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 )
 
@@ -20,9 +22,8 @@ func (j *toolJudge) judgeSchemas(called sentence, tool tree.Node) {
 		}
 	}
 	if j.eras.handshake {
-		for _, ref := range danglingReferences(output) {
-			j.report(ruleToolSomeClients.WithFix("Put the definition in the outputSchema's own $defs, and refer to it there."), ref,
-				"%s makes version 1 of the TypeScript client reject the whole list: $ref %q in its outputSchema leads nowhere", called, ref.Text())
+		if at, problem, fix := compileProblem(output); problem != "" {
+			j.report(ruleToolSomeClients.WithFix("%s", fix), at, "%s makes version 1 of the TypeScript client reject the whole list: its outputSchema has %s", called, problem)
 		}
 	}
 	if !j.eras.stateless {
@@ -59,25 +60,49 @@ func headerProblem(schema tree.Node, property bool, taken map[string]bool) strin
 // maxReferences is the most that are looked up in one schema, as each costs a search.
 const maxReferences = 200
 
-// danglingReferences returns each $ref in root that names nothing in it.
-func danglingReferences(root tree.Node) (dangling []tree.Node) {
+// compileProblem returns the first fault that keeps a validator from being built
+// of root, with its place and its fix.
+func compileProblem(root tree.Node) (at tree.Node, problem, fix string) {
 	var refs []tree.Node
 	rebased := false
 	walkSchema(root, true, func(schema tree.Node, _ bool) {
 		rebased = rebased || schema.Get("$id").Exists()
-		if ref := schema.Get("$ref"); ref.Text() != "" && len(refs) < maxReferences {
+		if ref := schema.Get("$ref"); ref.Exists() && len(refs) < maxReferences {
 			refs = append(refs, ref)
 		}
+		if kind := schema.Get("type"); !at.Exists() && kind.Exists() && !isType(kind) {
+			at = kind
+		}
 	})
+	if at.Exists() {
+		return at, fmt.Sprintf("the unknown type %q", prose.Name(at.Scalar())), "Use string, number, integer, boolean, object, array or null."
+	}
 	for _, ref := range refs {
-		u, err := url.Parse(ref.Text())
-		switch {
-		case rebased, err != nil, u.Host == "json-schema.org":
-		case !strings.HasPrefix(ref.Text(), "#"), len(u.Fragment) > 1 && u.Fragment[0] == '/' && !root.Find(u.Fragment).Exists():
-			dangling = append(dangling, ref)
+		if !rebased && dangles(root, ref) {
+			return ref, fmt.Sprintf("the $ref %q, which leads nowhere", prose.Name(ref.Scalar())), "Put the definition in the outputSchema's own $defs, and refer to it there."
 		}
 	}
-	return dangling
+	return at, "", ""
+}
+
+func isType(n tree.Node) bool {
+	for _, item := range n.Items() {
+		if !isType(item) {
+			return false
+		}
+	}
+	return n.Kind() == tree.Array || slices.Contains([]string{"string", "number", "integer", "boolean", "object", "array", "null"}, n.Text())
+}
+
+func dangles(root, ref tree.Node) bool {
+	u, err := url.Parse(ref.Text())
+	switch {
+	case ref.Kind() != tree.String || err != nil:
+		return true
+	case !strings.HasPrefix(ref.Text(), "#"):
+		return ref.Text() != "" && u.Host != "json-schema.org"
+	}
+	return len(u.Fragment) > 1 && u.Fragment[0] == '/' && !root.Find(u.Fragment).IsSet()
 }
 
 // walkSchema visits schema and those inside it. Direct says that only the keyword

@@ -36,11 +36,16 @@ func toolShape(handshake bool) shape.Shape {
 			shape.Optional("title", text), shape.Optional("readOnlyHint", flag), shape.Optional("destructiveHint", flag),
 			shape.Optional("idempotentHint", flag), shape.Optional("openWorldHint", flag),
 		)),
-		shape.Optional("icons", shape.List(shape.Object(
-			shape.Required("src", text), shape.Optional("mimeType", text), shape.Optional("sizes", shape.List(text)), shape.Optional("theme", shape.Enum("light", "dark")),
-		))),
+		shape.Optional("icons", iconsShape()),
 		shape.Optional("execution", execution), shape.Optional("_meta", shape.Map(shape.Any())),
 	).Raising(ruleToolRejected)
+}
+
+func iconsShape() shape.Shape {
+	text := shape.String()
+	return shape.List(shape.Object(
+		shape.Required("src", text), shape.Optional("mimeType", text), shape.Optional("sizes", shape.List(text)), shape.Optional("theme", shape.Enum("light", "dark")),
+	))
 }
 
 func adviseSchema(d shape.Defect) string {

@@ -67,7 +67,7 @@ func (l *toolList) read(reply mcp.Reply, err error) (_ tree.Node, ok bool) {
 	if l.err = err; err == nil {
 		l.err = refusal(reply)
 	}
-	if l.err == nil && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusPaymentRequired) {
+	if l.err == nil && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusPaymentRequired || asksForKey(reply)) {
 		l.err = errSignIn
 	}
 	if l.err != nil {
@@ -84,8 +84,11 @@ var pageShape = sync.OnceValue(func() shape.Shape {
 	return shape.Object(shape.Required("tools", shape.List(shape.Any())), shape.Optional("nextCursor", shape.String())).Raising(ruleToolList)
 })
 
+// statelessPageShape is what only the TypeScript client demands in that era.
 var statelessPageShape = sync.OnceValue(func() shape.Shape {
-	return shape.Object(shape.Required("ttlMs", shape.Whole(0)), shape.Required("cacheScope", shape.Enum("public", "private"))).Raising(ruleToolSomeClients)
+	return shape.Object(
+		shape.Required("resultType", shape.Enum("complete")), shape.Required("ttlMs", shape.Whole(0)), shape.Required("cacheScope", shape.Enum("public", "private")),
+	).Raising(ruleToolSomeClients)
 })
 
 func (r *run) validateTools(ctx context.Context, _ *check.Target, out *check.Outcome) error {

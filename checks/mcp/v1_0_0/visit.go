@@ -62,7 +62,11 @@ func knock(ctx context.Context, target *check.Target, e mcp.Endpoint) *visit {
 	default:
 		reply, err := e.Knock(ctx, target)
 		if err == nil && reply.Static {
-			err = &fetch.Error{URL: e.URL, Cause: fetch.CauseDynamic, Err: errors.New("a folder cannot show what a server answers")}
+			why := "a folder cannot show what a server answers"
+			if reply.Status == http.StatusOK && isWebPage(reply) {
+				why = "the folder has a web page there, so it is an MCP server only if code answers in front of that"
+			}
+			err = &fetch.Error{URL: e.URL, Cause: fetch.CauseDynamic, Err: errors.New(why)}
 		}
 		if !v.settles(reply, err) {
 			v.judgeGET(ctx, target, reply)

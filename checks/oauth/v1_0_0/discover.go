@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
@@ -77,6 +78,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	}
 	switch {
 	case len(r.resources)+len(r.servers) > 0:
+		r.judgeMediaTypes(out)
 		out.Incomplete(unread)
 		return ctx.Err()
 	case promised:
@@ -96,7 +98,6 @@ func (t tracer) addResource(a wellknown.Attempt, identifier string) *resource {
 	if i := slices.IndexFunc(t.resources, func(r *resource) bool { return r.doc.URL == a.Doc.URL }); i >= 0 {
 		return t.resources[i]
 	}
-	t.judgeMediaType(a.Doc)
 	r := &resource{doc: a.Doc, root: a.Root, identifier: identifier}
 	t.resources = append(t.resources, r)
 	return r
@@ -106,18 +107,31 @@ func (t tracer) addServer(a wellknown.Attempt) *server {
 	if i := slices.IndexFunc(t.servers, func(s *server) bool { return s.doc.URL == a.Doc.URL }); i >= 0 {
 		return t.servers[i]
 	}
-	t.judgeMediaType(a.Doc)
 	s := &server{doc: a.Doc, root: a.Root, openID: strings.Contains(a.URL, "openid-configuration")}
 	t.servers = append(t.servers, s)
 	return s
 }
 
-func (t tracer) judgeMediaType(doc *check.Document) {
-	switch label := doc.MediaType(); {
-	case label == "application/json" || !weburl.IsAbsolute(doc.URL):
-	case doc.Static:
-		t.out.Report(ruleForm.WithFix("%s", ruleMediaType.Fix), doc, "unless the host is told otherwise it will not serve this as application/json, and the MCP Go SDK will refuse it")
-	default:
-		t.out.Report(ruleMediaType, doc, "it is served as %q, which the MCP Go SDK refuses", label)
+// judgeMediaTypes gives one finding for all the documents, as one rule of the host mends them.
+func (r *run) judgeMediaTypes(out *check.Outcome) {
+	var docs []*check.Document
+	for _, s := range r.servers {
+		docs = append(docs, s.doc)
+	}
+	for _, res := range r.resources {
+		docs = append(docs, res.doc)
+	}
+	docs = slices.DeleteFunc(docs, func(d *check.Document) bool { return d.MediaType() == "application/json" || !weburl.IsAbsolute(d.URL) })
+	if len(docs) == 0 {
+		return
+	}
+	which := "this"
+	if len(docs) > 1 {
+		which += " and " + prose.Count(len(docs)-1, "other document")
+	}
+	if docs[0].Static {
+		out.Report(ruleForm.WithFix("%s", ruleMediaType.Fix), docs[0], "the MCP Go SDK will refuse %s unless the host sends the type application/json", which)
+	} else {
+		out.Report(ruleMediaType, docs[0], "the MCP Go SDK refuses %s: the type is %q, not application/json", which, docs[0].MediaType())
 	}
 }

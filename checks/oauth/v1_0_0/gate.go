@@ -45,7 +45,7 @@ func (t tracer) traceGate(ctx context.Context, g *gate) bool {
 	e, urls := g.endpoint, resourceURLs(g.reply.URL)
 	named := challengeParameter(g.reply.Header, "resource_metadata")
 	if _, err := weburl.Parse(named); err == nil {
-		urls = []string{named}
+		urls, g.pointed = []string{named}, true
 	} else if named != "" {
 		t.out.Report(ruleBadChallenge.WithFix("Send resource_metadata=%q.", urls[0]), e.At, "the 401 of %s gives %q as its resource_metadata, which is no absolute URL", e.URL, named)
 	}
@@ -53,7 +53,7 @@ func (t tracer) traceGate(ctx context.Context, g *gate) bool {
 	switch {
 	case a.Found():
 		g.resource = t.addResource(a, e.URL)
-	case urls[0] == named || !isMissing(a.Err):
+	case g.pointed || !isMissing(a.Err):
 		t.reportMiss(a, e.At, found.BrokenLink.WithFix("Serve the metadata at %s, to clients without a token, or correct the WWW-Authenticate header.", a.URL),
 			"the resource that the 401 of "+e.URL+" points to")
 	default:

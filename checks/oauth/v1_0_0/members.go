@@ -18,8 +18,7 @@ var (
 		urls: []string{"registration_endpoint", "revocation_endpoint", "introspection_endpoint", "userinfo_endpoint", "jwks_uri", "service_documentation"},
 		lists: []string{
 			"response_types_supported", "grant_types_supported", "code_challenge_methods_supported", "scopes_supported", "response_modes_supported",
-			"token_endpoint_auth_methods_supported", "token_endpoint_auth_signing_alg_values_supported", "subject_types_supported",
-			"id_token_signing_alg_values_supported", "claims_supported",
+			"token_endpoint_auth_methods_supported", "token_endpoint_auth_signing_alg_values_supported",
 		},
 		flags: []string{"client_id_metadata_document_supported", "authorization_response_iss_parameter_supported"},
 	}
@@ -38,7 +37,11 @@ func (t table) judge(ctx context.Context, out *check.Outcome, root tree.Node, fo
 		}
 	}
 	add(t.urls, shape.Matching("an absolute URL", weburl.IsAbsolute))
-	add(t.lists, shape.List(shape.String()))
+	list := shape.List(shape.String())
+	if forMCP {
+		list = list.Raising(ruleRejected, shape.WrongType)
+	}
+	add(t.lists, list)
 	add(t.flags, shape.Bool())
 	s := shape.Object(members...).Raising(ruleBadMember).Raising(ruleForm, shape.Misspelt)
 	if !forMCP {

@@ -47,8 +47,8 @@ func (oauthCheck) Meta() check.Meta {
 		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
 		Category: "Actions", Subcategory: "Sign-in",
 		Group: "Protocols", GroupID: "protocols", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 6,
-		Paths: append(search().Paths, mcp.Paths()...),
+		Scope: check.ScopeSite, Weight: 1, Requests: 12,
+		Paths: search().Paths,
 		Files: []string{
 			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",
 			"oauth-protected-resource", "oauth-protected-resource.json",
@@ -115,6 +115,8 @@ type mention struct {
 type gate struct {
 	endpoint mcp.Endpoint
 	reply    mcp.Reply
+	// pointed is set when the 401 names the metadata.
+	pointed  bool
 	resource *resource
 	server   *server
 }

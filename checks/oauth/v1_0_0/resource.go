@@ -54,9 +54,15 @@ func judgeGuarded(out *check.Outcome, g *gate) {
 	want, _, _ := strings.Cut(g.endpoint.URL, "?")
 	origin, path := split(at.Text())
 	wantOrigin, wantPath := split(want)
+	atRoot := g.resource.doc.URL == wantOrigin+resourcePath
+	// With nothing that it accepts, the Go SDK guesses that the origin is the issuer.
+	guessable := g.server == nil || strings.TrimSuffix(g.server.root.Get("issuer").Text(), "/") == wantOrigin
 	switch given := at.Text(); {
+	case given == want && wantPath != "" && atRoot && !g.pointed && !guessable:
+		out.Report(ruleInexactResource.WithFix("Serve it at %s too, or name it in the 401's resource_metadata.", resourceURLs(want)[0]), at,
+			"the metadata of %s is only at the root, where the MCP Go SDK expects that of %s", want, wantOrigin)
 	case given == want, given == g.endpoint.URL, given == g.reply.URL, given+"/" == want && path == "":
-	case given == wantOrigin && g.resource.doc.URL == wantOrigin+resourcePath:
+	case given == wantOrigin && atRoot:
 	case origin == wantOrigin && strings.HasPrefix(wantPath+"/", path+"/") && (path == "" || given != want+"/"):
 		out.Report(ruleInexactResource.WithFix("Write %q.", want), at, "resource is %q, not the endpoint %s, so the MCP Go SDK ignores the metadata", given, want)
 	default:

@@ -57,6 +57,11 @@ var (
 		Summary: "A member has the wrong type or form, so strict clients reject the document.",
 		Fix:     "Correct the member, or leave it out.",
 	}
+	ruleRejected = check.Rule{
+		ID: "mcp-rejected", Severity: fail, Clause: ruleBadMember.Clause,
+		Summary: "Behind an MCP endpoint, a list has the wrong type, so the official clients reject the document.",
+		Fix:     "Write a list of strings.",
+	}
 	ruleForm = check.Rule{
 		ID: "form", Severity: info, Clause: "RFC 8414, section 2; OpenID Connect Discovery, section 3; RFC 9728, section 2.",
 		Summary: "Something is missing that no client here needs.",
@@ -86,7 +91,7 @@ var (
 	ruleNoFlow = check.Rule{
 		ID: "no-flow", Step: stepServers, Severity: fail, Clause: "RFC 8414, section 2: the endpoints that a grant uses are required.",
 		Summary: "No grant has the endpoints and response type that it needs, so no token can be had.",
-		Fix:     "Describe a grant that the server supports. If the site has no OAuth, remove the file.",
+		Fix:     "List a grant that the server supports, such as authorization_code or client_credentials, with its endpoints. If the site has no OAuth, remove the file.",
 	}
 	ruleInsecure = check.Rule{
 		ID: "insecure-endpoint", Step: stepServers, Severity: fail, Clause: "RFC 6749, sections 3.1 and 3.2: the endpoints need TLS.",
@@ -113,7 +118,7 @@ var (
 
 func rules() []check.Rule {
 	return append(found.All(),
-		ruleSpareServer, ruleBadChallenge, ruleUndiscoverable, ruleKeyOnly, ruleMediaType, ruleNoIdentifier, ruleBadMember, ruleForm,
+		ruleSpareServer, ruleBadChallenge, ruleUndiscoverable, ruleKeyOnly, ruleMediaType, ruleNoIdentifier, ruleBadMember, ruleRejected, ruleForm,
 		ruleWrongResource, ruleInexactResource, ruleWrongIssuer, ruleInexactIssuer, ruleNoFlow, ruleInsecure,
 		ruleNoSignIn, ruleSomeClients, ruleNoRegistration,
 	)

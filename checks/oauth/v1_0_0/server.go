@@ -8,11 +8,15 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
-const codeGrant = "authorization_code"
+const (
+	codeGrant   = "authorization_code"
+	noSuchGrant = "another grant"
+)
 
 func (r *run) validateServers(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	if len(r.servers) == 0 {
@@ -36,7 +40,7 @@ func (r *run) validateServers(ctx context.Context, target *check.Target, out *ch
 		r.judgeIssuer(out, s)
 		r.judgeFlow(out, s)
 		judgeEndpoints(target, out, s)
-		if err := serverMembers.judge(ctx, out, s.root, r.servesMCP(s)); err != nil {
+		if err := serverMembers.judge(ctx, out, s.root, r.servesMCP(s), s.openIDMembers()...); err != nil {
 			return err
 		}
 	}
@@ -44,6 +48,14 @@ func (r *run) validateServers(ctx context.Context, target *check.Target, out *ch
 		out.Conclude("declares %s", prose.List(slices.Compact(offered)))
 	}
 	return nil
+}
+
+func (s *server) openIDMembers() []shape.Member {
+	if !s.openID {
+		return nil
+	}
+	list := shape.List(shape.String())
+	return []shape.Member{shape.Optional("subject_types_supported", list), shape.Optional("id_token_signing_alg_values_supported", list), shape.Optional("claims_supported", list)}
 }
 
 func (r *run) servesMCP(s *server) bool {
@@ -100,7 +112,7 @@ func (s *server) lacks(grant string) string {
 	case grant == "client_credentials", grant == "password", strings.Contains(grant, ":"):
 		endpoint("token_endpoint")
 	default:
-		return "a grant that gives a first token"
+		return noSuchGrant
 	}
 	return strings.Join(needs, " and ")
 }
@@ -155,8 +167,10 @@ func (r *run) judgeFlow(out *check.Outcome, s *server) {
 		out.Report(ruleForm, root, "the OpenID file offers no way to sign in, so it serves only to check tokens")
 	case at.Len() == 0 && at.Text() == "":
 		out.Report(ruleNoFlow.WithFix("Add %s. If the site has no OAuth, remove the file.", s.lacks(grant)), root, "no token can be had: the default grant, %s, lacks %s", grant, s.lacks(grant))
+	case s.lacks(grant) == noSuchGrant:
+		out.Report(ruleNoFlow, at, "no token can be had: %s names no grant that gives a first one", prose.List(listed))
 	default:
-		out.Report(ruleNoFlow, at, "no token can be had by %s: the metadata lacks %s", prose.List(listed), s.lacks(grant))
+		out.Report(ruleNoFlow.WithFix("Add %s. If the site has no OAuth, remove the file.", s.lacks(grant)), at, "no token can be had: the grant %q lacks %s", grant, s.lacks(grant))
 	}
 }
 
