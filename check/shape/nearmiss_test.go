@@ -17,13 +17,11 @@ import (
 func editOf(t *testing.T, rule check.Rule) string {
 	t.Helper()
 	rule.ID, rule.Severity = "rule", evidence.SeverityInfo
-	raise := func(_ context.Context, _ *check.Target, out *check.Outcome) error {
+	step := check.Step{ID: "raise", Weight: 1, Run: func(_ context.Context, _ *check.Target, out *check.Outcome) error {
 		out.Report(rule, nil, "found")
 		return nil
-	}
-	c := check.New(check.Meta{ID: "edits", Version: "1.0.0", Rules: []check.Rule{rule}}, func() []check.Step {
-		return []check.Step{{ID: "raise", Weight: 1, Run: raise}}
-	})
+	}}
+	c := check.New(check.Meta{ID: "edits", Version: "1.0.0", Rules: []check.Rule{rule}}, func() []check.Step { return []check.Step{step} })
 	var said string
 	for _, e := range checktest.Run(t, c, fetchtest.New(nil)).Findings()[0].Edits.All() {
 		said += fmt.Sprintf("%d-%d %s", e.At.Column, e.At.EndColumn, e.Text)
@@ -81,7 +79,7 @@ func TestSuggest(t *testing.T) {
 
 func FuzzDefects(f *testing.F) {
 	f.Add(`{"Name": 1, "items": [{"kind": "a", "sise": -1}, "", null], "labels": {"A": []}}`)
-	f.Add("nmae: &a [yes]\nitems: *a\n")
+	f.Add("Name: &a [yes]\nitems: *a\n")
 	item := Object(Required("kind", Enum("a", "b")), Optional("size", Whole(0))).ExactlyOne("kind", "size")
 	s := named(Object(
 		Required("name", Matching("lower case", isLower).NonEmpty()),

@@ -129,6 +129,7 @@ func TestWalkStops(t *testing.T) {
 		break // a further yield would panic
 	}
 	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
 	seen := 0
 	for range s.Defects(ctx, root) {
 		seen++

@@ -191,7 +191,7 @@ func TestLaterVersionMayAddOperatorsAndChoices(t *testing.T) {
 
 func TestNearMissesHaveEdits(t *testing.T) {
 	for want, main := range map[string]string{
-		"description":   edit(leaf, "description:", "descripton:"),
+		"description":   edit(leaf, "description:", "Description:"),
 		"agf.react":     edit(leaf, "agf.react", "agf.raect"),
 		"allowed_tools": actions("{mcp_servers: [{alias: x, allow_tools: [a]}]}"),
 		"a":             policy("agf.sequential", "{steps: [{agent: A, input_mapping: {text: parent.input.text}}]}"),
