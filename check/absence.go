@@ -57,11 +57,19 @@ func LookupOf(err error) evidence.Lookup {
 // judgeStatus returns nil if resp carries a document. A 403 is compared with
 // that of a made-up path beside r.
 func (t *Target) judgeStatus(ctx context.Context, r Resource, resp *fetch.Response) error {
-	err := statusError(resp)
+	err := t.scan.document(resp).statusError()
 	if resp.Status == http.StatusForbidden && fetch.CauseOf(err) == fetch.CauseStatus && t.refusesWhatIsMissing(ctx, r, resp) {
 		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
 	}
 	return err
+}
+
+// statusError returns nil if d is an answer that carries a document.
+func (d *Document) statusError() error {
+	d.judge.Do(func() {
+		d.status = statusError(&fetch.Response{URL: d.URL, Status: d.Status, Header: d.Header, Body: d.Body})
+	})
+	return d.status
 }
 
 func statusError(resp *fetch.Response) error {

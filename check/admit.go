@@ -54,7 +54,10 @@ func (t *Target) holdsSecret(u string) bool {
 }
 
 func (t *Target) resolve(ref string) (string, error) {
-	if weburl.IsPlainPath(ref) && t.scan.origin != "" {
+	if path, whole := strings.CutPrefix(ref, t.scan.origin); t.scan.origin != "" && weburl.IsPlainPath(path) {
+		if whole {
+			return ref, nil
+		}
 		return t.scan.origin + ref, nil
 	}
 	u, err := weburl.Resolve(t.scan.origin, ref)

@@ -29,6 +29,8 @@ type Document struct {
 	outline  uint64 // of a body that was not kept
 	places   places
 	scan     *scan
+	judge    sync.Once
+	status   error
 	decode   sync.Once
 	text     []byte
 	encoding string

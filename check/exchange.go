@@ -87,6 +87,13 @@ func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange,
 	return x, true
 }
 
+// begun reports whether some check has asked for req.
+func (s *scan) begun(req fetch.Request) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.exchanges[keyOf(req, keepBody)] != nil
+}
+
 func (x *exchange) finished() bool {
 	select {
 	case <-x.done:
@@ -97,6 +104,9 @@ func (x *exchange) finished() bool {
 }
 
 func (x *exchange) wait(ctx context.Context) bool {
+	if x.finished() {
+		return true
+	}
 	select {
 	case <-x.done:
 	case <-ctx.Done():

@@ -63,15 +63,32 @@ func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
 // that a series of calls to [Target.Get] costs one round trip.
 func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 	for _, r := range resources {
-		if req, fresh, err := t.admit(ctx, t.request(r), keepBody); err == nil && fresh {
-			t.prefetches.Go(func() {
-				// Get reports the error, or the panic, to whoever asks.
-				_ = protect(func() error {
-					_, err := t.follow(t.scan.ctx, req, keepBody)
-					return err
-				})
-			})
+		switch req, fresh, err := t.admit(ctx, t.request(r), keepBody); {
+		case err != nil || !fresh:
+		case t.scan.begun(req):
+			t.mu.Lock()
+			t.joined = append(t.joined, req)
+			t.mu.Unlock()
+		default:
+			t.prefetches.Go(func() { t.seeThrough(req) })
 		}
+	}
+}
+
+// seeThrough follows a prefetch. Get reports the error, or the panic, to whoever asks.
+func (t *Target) seeThrough(req fetch.Request) {
+	_ = protect(func() error {
+		_, err := t.follow(t.scan.ctx, req, keepBody)
+		return err
+	})
+}
+
+// settle ends the check's prefetches. Those that another check began are followed
+// too, so that which redirects are requested does not depend on who came first.
+func (t *Target) settle() {
+	t.prefetches.Wait()
+	for _, req := range t.joined {
+		t.seeThrough(req)
 	}
 }
 

@@ -33,10 +33,11 @@ func (t *Target) MadeUp(ctx context.Context, r Resource) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := statusError(resp); err != nil && (fetch.Transient(err) || fetch.CauseOf(err) == fetch.CauseChallenge) {
+	doc := t.scan.document(resp)
+	if err, failed := errors.AsType[*fetch.Error](doc.statusError()); failed && (fetch.Transient(err) || err.Cause == fetch.CauseChallenge) {
 		return nil, err
 	}
-	return t.scan.document(resp), nil
+	return doc, nil
 }
 
 // judgeLikeness returns an [*AbsentError] if a made-up sibling of r gets the same
@@ -111,7 +112,7 @@ func (t *Target) refusesWhatIsMissing(ctx context.Context, r Resource, resp *fet
 		return false
 	}
 	home, err := t.Fetch(ctx, t.request(Resource{URL: t.Home(), Partial: true}))
-	if err != nil || statusError(home) != nil {
+	if err != nil || t.scan.document(home).statusError() != nil {
 		return false
 	}
 	other, err := t.MadeUp(ctx, r)

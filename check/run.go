@@ -101,7 +101,7 @@ func (t *Target) run() []evidence.Step {
 	s, start := t.scan, time.Now()
 	s.hooks.checkStarted(s.ctx, s.metas[t.check])
 	steps := runSteps(s.ctx, s.job.Checks[t.check].Steps(), t)
-	t.prefetches.Wait()
+	t.settle()
 	if s.quota.finish(t.check); t.Optional() {
 		excuse(steps)
 	}

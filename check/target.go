@@ -18,6 +18,7 @@ type Target struct {
 	mu      sync.Mutex
 	asked   map[exchangeKey]bool
 	answers []*fetch.Response // that findings may quote
+	joined  []fetch.Request   // prefetches that another check began
 	files   int
 }
 

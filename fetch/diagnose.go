@@ -44,6 +44,9 @@ func (d *described) Unwrap() error { return d.err }
 
 // diagnose returns the cause of err, and words for it if its own will not do.
 func diagnose(err error) (Cause, string) {
+	if err == nil {
+		return CauseOther, ""
+	}
 	if limit, ok := errors.AsType[*LimitError](err); ok {
 		if limit.Timeout() {
 			return CauseTimeout, "timed out: " + limit.Error()
@@ -55,7 +58,7 @@ func diagnose(err error) (Cause, string) {
 		return CauseLocal, "the scanning machine reached its limit of " + openFiles
 	case errors.Is(err, syscall.ENOBUFS), errors.Is(err, syscall.ENOMEM):
 		return CauseLocal, "the scanning machine has no memory for another connection"
-	case err != nil && strings.Contains(err.Error(), "server response headers exceeded"):
+	case strings.Contains(err.Error(), "server response headers exceeded"):
 		return CauseLimit, "its header is larger than the limit of " + plain.Bytes(maxHeaderBytes)
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
@@ -72,8 +75,6 @@ func diagnose(err error) (Cause, string) {
 	_, badRecord := errors.AsType[tls.RecordHeaderError](err)
 	op, _ := errors.AsType[*net.OpError](err)
 	switch {
-	case err == nil:
-		return CauseOther, ""
 	case isNet && netErr.Timeout():
 		return CauseTimeout, "timed out"
 	case badRecord, errors.Is(err, http.ErrSchemeMismatch):

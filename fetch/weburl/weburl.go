@@ -3,11 +3,11 @@
 package weburl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
-	"path"
 	"strconv"
 	"strings"
 
@@ -28,15 +28,12 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
-// IsPlainPath reports whether ref is a path from the root that resolving would
-// not change, so that it can simply follow an origin.
-func IsPlainPath(ref string) bool {
-	return strings.HasPrefix(ref, "/") && path.Clean(ref) == ref && !strings.ContainsFunc(ref, func(r rune) bool { return r != '/' && unusualInHost(r) })
-}
-
 // Parse reads an absolute http or https URL. The result has a lower-case ASCII
 // host, a path, no default port and no fragment. Errors do not repeat the URL.
 func Parse(s string) (*url.URL, error) {
+	if scheme, host, path, ok := splitPlain(s); ok {
+		return &url.URL{Scheme: scheme, Host: host, Path: cmp.Or(path, "/")}, nil
+	}
 	u, err := ParseReference(s)
 	if err != nil {
 		return nil, err
@@ -65,6 +62,13 @@ func ParseReference(s string) (*url.URL, error) {
 
 // Resolve returns ref, resolved against base, as Parse would.
 func Resolve(base, ref string) (*url.URL, error) {
+	if scheme, host, _, ok := splitPlain(base); ok {
+		if IsPlainPath(ref) {
+			return &url.URL{Scheme: scheme, Host: host, Path: ref}, nil
+		} else if _, _, _, ok := splitPlain(ref); ok {
+			return Parse(ref)
+		}
+	}
 	b, err := ParseReference(base)
 	if err != nil {
 		return nil, err
@@ -106,7 +110,7 @@ func canonical(u *url.URL) (*url.URL, error) {
 
 // Host returns a host name or IP address in lower-case ASCII.
 func Host(host string) (string, error) {
-	if host != "" && host[0] != '.' && !strings.Contains(host, "..") && !strings.ContainsFunc(host, unusualInHost) {
+	if isPlainHost(host) {
 		return host, nil
 	}
 	if addr, err := netip.ParseAddr(host); err == nil && addr.Zone() == "" {
@@ -141,6 +145,9 @@ func Port(u *url.URL) string {
 
 // Origin returns "scheme://host[:port]" of an absolute URL, or "".
 func Origin(s string) string {
+	if _, _, path, ok := splitPlain(s); ok {
+		return s[:len(s)-len(path)]
+	}
 	u, err := Parse(s)
 	if err != nil {
 		return ""
