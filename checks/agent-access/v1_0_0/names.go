@@ -36,9 +36,12 @@ func (r *run) askByName(ctx context.Context, target *check.Target, out *check.Ou
 	}
 	refused := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.refusal() == "" })
 	if len(refused) > 0 {
-		if plain := ask(ctx, target, home.URL, agents.Agent{}, 1); plain.err != nil || plain.refusal() != "" {
+		switch plain := ask(ctx, target, home.URL, agents.Agent{}, 1); {
+		case plain.refusal() != "":
 			out.NotApplicable() // the site has begun to refuse this scan, whatever its name
 			return nil
+		case plain.err != nil:
+			return plain.err
 		}
 	}
 	var found Names

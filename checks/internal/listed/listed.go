@@ -49,12 +49,12 @@ func (r Rules) All() []check.Rule { return []check.Rule{r.AllDead, r.Dead, r.Dis
 // calls the list, and own tells the origins of the scanned site.
 func (r Rules) Judge(ctx context.Context, target *check.Target, name string, list iter.Seq[links.Link], own func(origin string) bool, out *check.Outcome) error {
 	survey, previewOf := open(ctx, target, list, own)
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
 	opened := summarize(survey, previewOf)
 	out.Record(opened)
 	r.judgeDisallowed(ctx, target, survey, own, out)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 
 	dead, unverified := withVerdict(survey, links.Dead), withVerdict(survey, links.Unverified)
 	if len(unverified) > 0 {
@@ -75,7 +75,7 @@ func (r Rules) Judge(ctx context.Context, target *check.Target, name string, lis
 		}
 		out.Conclude("%s has %s of %d opened", name, prose.Count(len(dead), "dead link"), opened.OpenedCount)
 	default:
-		out.Conclude("%s leads to live pages (%d of %d opened)", name, opened.OpenedCount-len(unverified), survey.Listed)
+		out.Conclude("%s leads to live pages (%d of %d opened)", name, opened.OpenedCount, survey.Listed)
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (r Rules) judgeDisallowed(ctx context.Context, target *check.Target, survey
 	refused := map[*robots.Rule][]links.Result{}
 	for _, link := range withVerdict(survey, links.NotOpened) {
 		u, err := weburl.Parse(link.URL)
-		if err != nil || link.Refusal != links.RefusedByRobots || !own(weburl.Origin(link.URL)) {
+		if ctx.Err() != nil || err != nil || link.Refusal != links.RefusedByRobots || !own(weburl.Origin(link.URL)) {
 			continue
 		}
 		if allowed, by := policy.Decide(u.RequestURI()); !allowed {

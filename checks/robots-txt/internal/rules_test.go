@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentready/agentready/check/checktest"
 	v1 "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
+	v2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
@@ -108,7 +109,7 @@ func FuzzCheck(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := checktest.Run(t, v1.New(v1.Options{}), fetchtest.New(site(text))); got.Status == evidence.StatusNotApplicable {
+		if got := checktest.Run(t, v2.New(v2.Options{}), fetchtest.New(site(text))); got.Status == evidence.StatusNotApplicable {
 			t.Error("the check applies to every site")
 		}
 	})
