@@ -84,7 +84,7 @@ var pageShape = sync.OnceValue(func() shape.Shape {
 	return shape.Object(shape.Required("tools", shape.List(shape.Any())), shape.Optional("nextCursor", shape.String())).Raising(ruleToolList)
 })
 
-// statelessPageShape is what only the TypeScript client demands in that era.
+// statelessPageShape is what that era adds, and the TypeScript client demands.
 var statelessPageShape = sync.OnceValue(func() shape.Shape {
 	return shape.Object(
 		shape.Required("resultType", shape.Enum("complete")), shape.Required("ttlMs", shape.Whole(0)), shape.Required("cacheScope", shape.Enum("public", "private")),

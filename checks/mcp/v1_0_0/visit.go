@@ -104,7 +104,7 @@ func refusal(reply mcp.Reply) error {
 	if vendor := check.Challenger(reply.Response); vendor != "" {
 		return &fetch.Error{URL: reply.URL, Cause: fetch.CauseChallenge, Status: reply.Status, Err: errors.New(vendor + " answers with a bot challenge")}
 	}
-	if s := reply.Status; s == http.StatusForbidden || s == http.StatusTooManyRequests || s >= 500 && s != http.StatusNotImplemented {
+	if s := reply.Status; s == http.StatusForbidden || s == http.StatusRequestTimeout || s == http.StatusTooManyRequests || s >= 500 && s != http.StatusNotImplemented {
 		return &fetch.Error{URL: reply.URL, Cause: fetch.CauseStatus, Status: s, Err: errors.New("it answers " + status(reply))}
 	}
 	return nil

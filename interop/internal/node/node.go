@@ -2,6 +2,8 @@
 package node
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,4 +54,23 @@ func missing(t testing.TB, reason string) {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
+}
+
+// Ask runs a script with the JSON of question as its input, and decodes its output into answer.
+func Ask(t testing.TB, script string, question, answer any) {
+	t.Helper()
+	input, err := json.Marshal(question)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stderr bytes.Buffer
+	cmd := Command(t, script)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
+	output, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal(output, answer)
+	}
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, &stderr)
+	}
 }
