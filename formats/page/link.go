@@ -24,12 +24,7 @@ type Link struct {
 
 // Has reports whether relation is among those of l.
 func (l Link) Has(relation string) bool {
-	for r := range strings.FieldsSeq(l.Rel) {
-		if strings.EqualFold(r, relation) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Fields(l.Rel), func(r string) bool { return strings.EqualFold(r, relation) })
 }
 
 // A Reference is a link that has been resolved and placed.

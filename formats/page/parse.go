@@ -15,8 +15,9 @@ import (
 const maxElements = 50_000
 
 // Parse reads a page in UTF-8. It fails only when ctx ends.
-func Parse(ctx context.Context, source []byte) (*Page, error) {
-	r := reader{scanner: scanner{source: source}, text: text{content: make([]byte, 0, len(source))}}
+func Parse(ctx context.Context, text []byte) (*Page, error) {
+	r := reader{scanner: scanner{source: text}}
+	r.text.content = make([]byte, 0, len(text))
 	for count := 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
