@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"github.com/agentready/agentready/fetch"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -17,7 +20,7 @@ import (
 	"github.com/agentready/agentready/formats/links"
 )
 
-func within(t *testing.T, site *fetchtest.Site, test func(context.Context, *check.Target), opts ...checktest.Option) {
+func within(t *testing.T, site fetch.Fetcher, test func(context.Context, *check.Target), opts ...checktest.Option) {
 	t.Helper()
 	c := check.New(check.Meta{ID: "test", Version: "1.0.0", Lists: 1}, func() []check.Step {
 		return []check.Step{{ID: "test", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
@@ -161,4 +164,13 @@ func TestPagesAreAmongThoseThatTheirListOpens(t *testing.T) {
 	if got := asked(site, "/item/"); got != 8 {
 		t.Errorf("%d listed pages were requested, want 8", got)
 	}
+}
+
+func TestARouteOfAnAppsFolderIsNotDead(t *testing.T) {
+	folder := fetch.FS(fstest.MapFS{"index.html": {Data: []byte(`<!doctype html><script src="/app.js"></script><div id="root"></div>`)}})
+	within(t, folder, func(ctx context.Context, target *check.Target) {
+		if survey := links.NewGate(ctx, target).Open(ctx, slices.Values(list("/a", "/a.pdf"))); survey.Count(links.Unverified) != 1 || survey.Count(links.Dead) != 1 {
+			t.Errorf("got %+v", survey)
+		}
+	})
 }

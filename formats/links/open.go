@@ -162,6 +162,8 @@ func (g *Gate) visit(ctx context.Context, r *Result) {
 		r.Verdict, r.Err = NotOpened, nil
 	case absent != nil && absent.Reason == evidence.LookupCatchAll:
 		g.judgeLikeness(ctx, r, absent.URL)
+	case absent != nil && isRoute(r.URL) && g.isAppFolder(ctx):
+		r.Verdict, r.Err = Unverified, errors.New(r.URL+" has no file, but a host may answer it with the app's shell")
 	case absent != nil, errors.Is(r.Err, fetch.ErrRedirectLoop), passed != nil && passed.Limit == "Redirects":
 		r.Verdict = Dead
 	default:
@@ -184,6 +186,12 @@ func (g *Gate) judgeLikeness(ctx context.Context, r *Result, final string) {
 	default:
 		r.Verdict = Dead
 	}
+}
+
+// isAppFolder reports whether the site is the build folder of a single-page app.
+func (g *Gate) isAppFolder(ctx context.Context) bool {
+	home, err := g.target.Get(ctx, homePage(g.target))
+	return err == nil && home.Static && isShell(ctx, home)
 }
 
 func isShell(ctx context.Context, doc *check.Document) bool {
