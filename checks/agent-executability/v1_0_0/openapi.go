@@ -16,6 +16,7 @@ import (
 	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/apicatalog"
 	"github.com/agentready/agentready/formats/route"
 )
 
@@ -43,8 +44,12 @@ func (g *gatherer) planAPI(ctx context.Context) {
 	if !g.needsAPI() || len(g.Descriptions) > 0 {
 		return
 	}
-	for _, path := range append(apisearch.UsualPaths(), apisearch.CatalogPath) {
-		if r := apisearch.Resource(path); g.allows(path) {
+	first := []check.Resource{apicatalog.Resource(apicatalog.Path)}
+	for _, path := range apisearch.UsualPaths() {
+		first = append(first, apisearch.Resource(path))
+	}
+	for _, r := range first {
+		if g.allows(r.URL) {
 			r.AllowRedirect = g.allows
 			g.target.Prefetch(ctx, r)
 		}

@@ -100,13 +100,16 @@ func (r *run) judgeProblem(out *check.Outcome, p schema.Problem, malformed check
 		return
 	case schema.Unreadable:
 		summary.Unchecked++
+		out.Incomplete(p.Err)
 		if rule = ruleSourceUnreadable; r.unreadable[p.Message] {
 			return
 		}
 		if r.unreadable == nil {
 			r.unreadable = map[string]bool{}
 		}
-		r.unreadable[p.Message] = true
+		if r.unreadable[p.Message] = true; p.Err != nil {
+			rule = r.ruleOfUnread(p.Err)
+		}
 	case schema.Unchecked:
 		summary.Unchecked++
 		rule = ruleReferenceUnchecked

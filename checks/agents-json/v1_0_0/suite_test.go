@@ -63,6 +63,7 @@ func TestPassingFaultsMakeTheCheckIncomplete(t *testing.T) {
 	for status, want := range map[int]bool{http.StatusUnauthorized: false, http.StatusBadGateway: true} {
 		for name, c := range map[string]ruleCase{
 			"source":    {routes: fetchtest.Routes{"/openapi.json": {Status: status}}},
+			"reference": {edits: list(`api/paths/~1piers = {"$ref": "piers.yaml"}`), routes: fetchtest.Routes{"/piers.yaml": {Status: status}}},
 			"preferred": {routes: fetchtest.Routes{preferred: {Status: status}, "/agents.json": fetchtest.JSON(cleanContract)}},
 		} {
 			if got := slices.ContainsFunc(c.site().scan(t).Steps, func(s evidence.Step) bool { return s.Incomplete }); got != want {
