@@ -77,8 +77,11 @@ func otherChecks(r *report.Report, suite score.Suite) string {
 		}
 	}
 	for _, e := range suite.Entries {
-		if r.Check(e.ID) == nil {
+		switch c := r.Check(e.ID); {
+		case c == nil:
 			return "lacks the check " + e.ID
+		case c.Role != e.Role:
+			return "differs in whether it requires " + e.ID
 		}
 	}
 	return ""

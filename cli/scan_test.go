@@ -88,6 +88,14 @@ func TestResumeLeavesWhatItCannotContinue(t *testing.T) {
 			t.Errorf("%s: %+v, want %q", c.flags, got, c.want)
 		}
 	}
+	write(t, "out", execute(t, scan).out)
+	write(t, "required.yaml", "require: [mcp]")
+	if got := execute(t, scan+"--output out --resume --config required.yaml"); got.status != exitUsage || !strings.Contains(got.err, "requires mcp") {
+		t.Errorf("with a check required: %+v", got)
+	}
+	if got := execute(t, scan+"--output out --resume"); got.status != exitUnassessed {
+		t.Errorf("with the same suite: %+v", got)
+	}
 	write(t, "out", whole+"\x00\x00\x00")
 	execute(t, scan+"b.example --output out --resume --checks sitemap,llms-txt")
 	if after := read(t, "out"); !strings.HasPrefix(after, whole+"\n") || len(sitesOf(t, after)) != 2 {
