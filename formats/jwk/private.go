@@ -14,16 +14,27 @@ import (
 // privateNames are the members that hold a private or symmetric key (RFC 7518, section 6).
 var privateNames = []string{"d", "p", "q", "dp", "dq", "qi", "k"}
 
-// Private yields the name, never the value, of the first private member of each
-// key at or below root.
+// Private yields the name, never the value, of the first member that holds a
+// private key, in each object at or below root. A key in PEM counts too.
 func Private(root tree.Node) iter.Seq[tree.Node] {
 	return func(yield func(tree.Node) bool) {
 		for n := range root.Walk() {
-			if n.Kind() != tree.Object || !n.Get("kty").Exists() && !n.Get("crv").Exists() {
-				continue
+			for value := range privateMembers(n) {
+				if !yield(value.Key()) {
+					return
+				}
+				break
 			}
-			i := slices.IndexFunc(privateNames, func(name string) bool { return n.Get(name).Text() != "" })
-			if i >= 0 && !yield(n.Get(privateNames[i]).Key()) {
+		}
+	}
+}
+
+func privateMembers(n tree.Node) iter.Seq[tree.Node] {
+	return func(yield func(tree.Node) bool) {
+		isKey := n.Get("kty").Exists() || n.Get("crv").Exists()
+		for name, value := range n.Members() {
+			text := value.Text()
+			if (isKey && text != "" && slices.Contains(privateNames, name) || strings.Contains(text, "PRIVATE KEY-----")) && !yield(value) {
 				return
 			}
 		}
@@ -45,10 +56,9 @@ func Redact(target *check.Target, doc *check.Document, root tree.Node) {
 	for _, match := range privateValue().FindAllSubmatch(doc.Text(), -1) {
 		target.Redact(string(match[1]))
 	}
-	for name := range Private(root) { // whose name or value may be spelt with escapes
-		key := slices.Collect(name.Ancestors())
-		for _, member := range privateNames {
-			target.Redact(key[len(key)-1].Get(member).Text())
+	for n := range root.Walk() { // where a name or a value may be spelt with escapes
+		for value := range privateMembers(n) {
+			target.Redact(value.Text())
 		}
 	}
 }
