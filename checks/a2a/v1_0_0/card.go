@@ -20,6 +20,8 @@ type card struct {
 	meantFor sdks
 	// usable is set when some SDK finds an interface.
 	usable bool
+	// reported holds the places of the flaws that have a finding.
+	reported map[tree.Node]bool
 	// refusals holds each SDK's first reason to build no client.
 	refusals [len(sdkNames)]string
 }
@@ -73,7 +75,7 @@ func parts() []part {
 }
 
 func (c *card) judge(ctx context.Context, out *check.Outcome) error {
-	c.interfaces = interfaces(c.root)
+	c.interfaces, c.reported = interfaces(c.root), map[tree.Node]bool{}
 	c.judgeInterfaces(out)
 	raise := func(rule check.Rule, at check.Locator, who sdks, said string) {
 		c.refuse(who, said)
@@ -81,7 +83,7 @@ func (c *card) judge(ctx context.Context, out *check.Outcome) error {
 	}
 	for _, p := range parts() {
 		for d := range p.shape.Raising(ruleMissing, shape.Missing).Raising(ruleWrongType, shape.WrongType).Defects(ctx, c.root) {
-			if p.readers&c.meantFor != 0 {
+			if (p.readers&c.meantFor != 0 || c.meantFor == 0) && (d.Fault == shape.Missing || !c.reported[d.At]) {
 				raise(d.Rule, d.At, p.readers&refusers(d), d.Message)
 			} else {
 				c.refuse(p.readers&refusers(d), d.Message)
@@ -113,6 +115,9 @@ func (c *card) judge(ctx context.Context, out *check.Outcome) error {
 func refusers(d shape.Defect) sdks {
 	if d.Fault == shape.Missing || d.At.Kind() == tree.Null {
 		return python03
+	}
+	if root := d.At.Root(); d.At == root.Get("url") || d.At == root.Get("additionalInterfaces") {
+		return typedSDKs | js03
 	}
 	if text := d.At.Text(); text == "true" || text == "false" {
 		return typedSDKs &^ python03 // it converts them
@@ -155,6 +160,9 @@ func schemeRefusers(scheme tree.Node, meantFor sdks) (who sdks, fix string) {
 				fix += " Keep them where they are too, for 0.3."
 			}
 		}
+	}
+	if oauth := scheme.Get("oauth2SecurityScheme"); oauth.IsSet() && oauth.Get("flows").Len() != 1 {
+		who, fix = who|go2, `For 1.0, give "flows" exactly one flow, and each further flow a scheme of its own.`
 	}
 	return who, fix
 }

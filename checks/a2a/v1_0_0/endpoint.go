@@ -18,7 +18,8 @@ const maxAsked = 4
 func (c *card) reach(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	usable := slices.DeleteFunc(slices.Clone(c.interfaces), func(i iface) bool { return i.takers() == 0 })
 	usable = usable[:min(len(usable), maxListed)]
-	record := Endpoints{Probed: target.Probing() && !target.Local()}
+	// A card that another site serves could aim the probe at anyone.
+	record := Endpoints{Probed: target.Probing() && !target.Local() && weburl.Site(c.doc.URL) == weburl.Site(target.URL())}
 	sightings := make([]sighting, len(usable))
 	asked, alive := map[string]bool{}, false
 	for n, i := range usable {

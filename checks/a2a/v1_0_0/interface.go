@@ -66,6 +66,8 @@ func (i iface) flaw() (flaw, bool) {
 	switch other := i.node.Get(mistake); {
 	case i.address.Text() == "":
 		return flaw{at: i.address, said: "the interface has no url", fix: `Add "url": the address at which the agent takes requests.`}, true
+	case spelt == "" && i.bindingAt.Exists():
+		return flaw{at: i.bindingAt, said: i.bindingAt.Key().Text() + " names no binding", fix: "Write " + choices + "."}, true
 	case spelt == "" && i.node == i.node.Root():
 		return flaw{at: i.address, said: "the card has no preferredTransport beside its url", fix: `Add "preferredTransport": "JSONRPC".`}, true
 	case spelt == "" && meantBinding(other.Text()) != "":
@@ -114,13 +116,15 @@ func (c *card) judgeInterfaces(out *check.Outcome) {
 	for _, i := range c.interfaces {
 		f, flawed := i.flaw()
 		refusing := i.readers() &^ takers
-		if i.bindingAt.Kind() != tree.String && i.node != c.root {
+		if i.bindingAt.Kind() != tree.String && (i.bindingAt.IsSet() || i.node != c.root) {
 			refusing |= i.readers() &^ (go03 | go2) // the rest stumble on it, whatever else there is
 		}
 		switch {
 		case flawed && takers == 0:
+			c.reported[f.at] = true
 			f.report(out, ruleNoInterface, 0)
 		case flawed && refusing != 0:
+			c.reported[f.at] = true
 			c.refuse(refusing, f.said)
 			f.report(out, ruleInterface, refusing)
 		case flawed:
@@ -136,6 +140,7 @@ func (c *card) judgeInterfaces(out *check.Outcome) {
 		}
 	}
 	if len(c.interfaces) == 0 {
+		c.reported[c.root.Get("supportedInterfaces")] = true
 		out.Report(ruleNoInterface, c.root.Get("supportedInterfaces"), "the card gives no address, in supportedInterfaces or in url")
 	}
 	c.usable = takers != 0

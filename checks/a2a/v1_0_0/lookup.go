@@ -49,7 +49,7 @@ func ask(ctx context.Context, target *check.Target, req fetch.Request) (*fetch.R
 		return nil, saw(StateUnproved, "cannot be seen from here")
 	case cause == fetch.CauseBlocked:
 		return nil, saw(StatePrivate, "is not a public address")
-	case cause == fetch.CauseDNS, cause == fetch.CauseRefused, cause == fetch.CauseTLS:
+	case !fetch.Transient(err) && (cause == fetch.CauseDNS || cause == fetch.CauseRefused || cause == fetch.CauseTLS):
 		return nil, saw(StateDead, "cannot be reached (%v)", err)
 	default:
 		return nil, sighting{StateUnproved, fmt.Sprintf("could not be asked (%v)", err), err}
