@@ -72,8 +72,8 @@ func isIndex(root tree.Node) bool {
 
 // A run is the state that the steps share.
 type run struct {
-	// published holds the indexes in the order in which the client tries them.
-	published []wellknown.Attempt
+	// attempts are in the order in which the client makes them.
+	attempts []wellknown.Attempt
 }
 
 // isSkill reports whether the target is a lone SKILL.md.
@@ -92,8 +92,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		_, err := searchRules.Judge(out, attempts)
 		return err
 	}
-	out.Incomplete(attempts[0].Err)
-	r.published = slices.DeleteFunc(attempts, func(a wellknown.Attempt) bool { return a.Lookup() != evidence.LookupFound })
+	r.attempts = attempts
 	return nil
 }
 
@@ -102,7 +101,11 @@ func (r *run) validate(ctx context.Context, target *check.Target, out *check.Out
 		return validateLoneSkill(ctx, target, out)
 	}
 	var first, used *index
-	for _, a := range r.published {
+	for _, a := range r.attempts {
+		if a.Lookup() != evidence.LookupFound {
+			out.Incomplete(a.Err)
+			continue
+		}
 		x := readIndex(ctx, a)
 		if err := x.open(ctx, target); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentready/agentready/check/prose"
 )
@@ -154,7 +155,7 @@ func (u *unpacking) admit(ctx context.Context, name string, size uint64) error {
 		return errTooMany
 	case size > maxUnpacked-u.bytes:
 		return errTooLarge
-	case name == "", name[0] == '/', strings.Index(name, ":") == 1, slices.Contains(strings.Split(name, "/"), ".."):
+	case name == "", name[0] == '/', strings.Index(name, ":") == 1 && unicode.IsLetter(rune(name[0])), slices.Contains(strings.Split(name, "/"), ".."):
 		return fmt.Errorf("the name %q leads outside its folder", prose.Name(name))
 	}
 	u.files++

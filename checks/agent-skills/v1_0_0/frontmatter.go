@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"unicode"
 
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
@@ -29,7 +30,7 @@ func frontMatter(ctx context.Context, file []byte, opts tree.Options) (tree.Node
 		return refuse(top, `no line of "---" closes the front matter`)
 	}
 	// The opening line is YAML too, and keeps the line numbers those of the file.
-	root, err := tree.ParseYAML(ctx, bytes.ToValidUTF8(file[:end+1], []byte("\ufffd")), opts)
+	root, err := tree.ParseYAML(ctx, bytes.Map(printable, file[:end+1]), opts)
 	if err != nil {
 		return tree.Node{}, err
 	}
@@ -44,4 +45,13 @@ func frontMatter(ctx context.Context, file []byte, opts tree.Options) (tree.Node
 		}
 	}
 	return root, nil
+}
+
+// printable replaces what YAML forbids and the client's parser lets pass: control
+// characters and, by way of [bytes.Map], bytes that are not UTF-8.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
 }

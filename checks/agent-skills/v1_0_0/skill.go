@@ -117,9 +117,15 @@ func (x *index) locate(target *check.Target, s *skill) (check.Resource, bool) {
 		if isOnBranch(url) {
 			x.fault(ruleMoving, at, "%q is read from a branch, so its digest goes stale with the next change there", s.name)
 		}
-		return check.Resource{URL: url, Large: kind == typeArchive}, true
+		return check.Resource{URL: url, Large: kind == typeArchive, Plausible: looksLikeSkill}, true
 	}
 	return check.Resource{}, false
+}
+
+// looksLikeSkill spares a sound skill the comparison with a made-up path, which
+// keeps the digest of a site's answer for missing files out of an edit.
+func looksLikeSkill(file *check.Document) bool {
+	return isZip(file.Body) || isGzip(file.Body) || bytes.HasPrefix(file.Text(), []byte("---"))
 }
 
 func isOnBranch(url string) bool {
@@ -131,12 +137,15 @@ func isOnBranch(url string) bool {
 // get returns a skill's file, or nil once it has said why there is none.
 func (x *index) get(ctx context.Context, target *check.Target, s *skill, r check.Resource) *check.Document {
 	file, err := target.Get(ctx, r)
+	limit, _ := errors.AsType[*fetch.LimitError](err)
 	switch cause := fetch.CauseOf(err); {
 	case err == nil:
 		return file
+	case limit != nil && limit.Limit == "LargeDocumentBytes" && target.Limits().LargeDocumentBytes > maxUnpacked:
+		x.drop(s, ruleArchive, x.source(s), "the client refuses the archive of %q: %v", s.name, errTooLarge)
 	case errors.Is(err, check.ErrAbsent):
 		x.drop(s, ruleMissing, x.source(s), "%q is not there: %v", s.name, err)
-	case slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS, fetch.CauseRedirect, fetch.CauseBlocked}, cause):
+	case !fetch.Transient(err) && slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS, fetch.CauseRedirect, fetch.CauseBlocked}, cause):
 		x.drop(s, ruleMissing.WithFix("Serve the skill at a public https URL."), x.source(s), "%q is out of reach: %v", s.name, err)
 	default:
 		x.unverified(s, err)
@@ -160,7 +169,7 @@ func (x *index) judgeFile(ctx context.Context, target *check.Target, s *skill, f
 	switch archive := !x.legacy && kind.Text() == typeArchive; {
 	case !x.legacy && kind.Text() == typeFile && packed:
 		retype(typeArchive, "an archive, not a SKILL.md")
-	case archive && !packed && bytes.HasPrefix(file.Text(), []byte("---")):
+	case archive && !packed && looksLikeSkill(file):
 		retype(typeFile, "a SKILL.md, not an archive")
 	case !archive:
 		return x.judgeSkillFile(ctx, target, s, file.URL, file.Body, nil)
