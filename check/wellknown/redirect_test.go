@@ -27,7 +27,7 @@ func TestRedirected(t *testing.T) {
 			if got := (wellknown.Search{Paths: []string{"/doc"}}).Find(ctx, target)[0].Redirected(ctx, target); got != c.want {
 				t.Errorf("%s: got %v", c.name, got)
 			}
-			return nil
+			return ctx.Err()
 		}
 		probe := check.New(check.Meta{ID: "probe", Version: "1.0.0"}, func() []check.Step { return []check.Step{{ID: "find", Weight: 1, Run: step}} })
 		checktest.Run(t, probe, fetchtest.New(c.routes))

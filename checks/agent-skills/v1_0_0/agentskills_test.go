@@ -151,6 +151,11 @@ func TestFiles(t *testing.T) {
 		"alone/index.json": {Data: []byte(indexOf(entryOf(sound)))}, "bare/SKILL.md": {Data: []byte("# Bare\n")},
 	}
 	checktest.RunFile(t, c, files, indexPath[1:]).Want(t)
+	fromRoot := &fstest.MapFile{Data: []byte(strings.Replace(indexOf(entryOf(sound)), "ferry/SKILL.md", skillPath, 1))}
+	files[oldPath[1:]], files["public"+oldPath], files["public"+skillPath], files["loose.json"] = fromRoot, fromRoot, files[skillPath[1:]], fromRoot
+	checktest.RunFile(t, c, files, oldPath[1:]).Want(t)
+	checktest.RunFile(t, c, files, "public"+oldPath).Want(t)
+	checktest.RunFile(t, c, files, "loose.json").Want(t, "unverified")
 	checktest.RunFile(t, c, files, skillPath[1:]).Want(t)
 	checktest.RunFile(t, c, files, "alone/index.json").Want(t, "skill-missing")
 	checktest.RunFile(t, c, files, "bare/SKILL.md").Want(t, "front-matter :1")

@@ -13,21 +13,21 @@ import (
 // frontMatter reads the YAML at the top of a SKILL.md as strictly as the client
 // does. What the client refuses is a *tree.SyntaxError, placed in the whole file.
 func frontMatter(ctx context.Context, file []byte, opts tree.Options) (tree.Node, error) {
-	refuse := func(at evidence.Location, format string, args ...any) (tree.Node, error) {
-		return tree.Node{}, &tree.SyntaxError{Reason: fmt.Sprintf(format, args...), Location: at}
+	refuse := func(at evidence.Location, format string, args ...any) error {
+		return &tree.SyntaxError{Reason: fmt.Sprintf(format, args...), Location: at}
 	}
 	top := evidence.Location{Resource: opts.Resource, Line: 1}
 	file = bytes.TrimPrefix(file, []byte("\ufeff"))
 	end := bytes.Index(file, []byte("\n---"))
 	switch opened := bytes.HasPrefix(file, []byte("---\n")) || bytes.HasPrefix(file, []byte("---\r\n")); {
 	case bytes.HasPrefix(file, []byte("\xff\xfe")), bytes.HasPrefix(file, []byte("\xfe\xff")):
-		return refuse(top, "the file is UTF-16, and is read as UTF-8")
+		return tree.Node{}, refuse(top, "the file is UTF-16, and is read as UTF-8")
 	case !opened && bytes.HasPrefix(bytes.TrimSpace(file), []byte("---")):
-		return refuse(top, `the first line must be "---" alone, with no blank line or space around it`)
+		return tree.Node{}, refuse(top, `the first line must be "---" alone, with no blank line or space around it`)
 	case !opened:
-		return refuse(top, "the file has no front matter")
+		return tree.Node{}, refuse(top, "the file has no front matter")
 	case end < 0:
-		return refuse(top, `no line of "---" closes the front matter`)
+		return tree.Node{}, refuse(top, `no line of "---" closes the front matter`)
 	}
 	// The opening line is YAML too, and keeps the line numbers those of the file.
 	root, err := tree.ParseYAML(ctx, bytes.Map(printable, file[:end+1]), opts)
@@ -35,13 +35,13 @@ func frontMatter(ctx context.Context, file []byte, opts tree.Options) (tree.Node
 		return tree.Node{}, err
 	}
 	for repeat := range root.Repeats() {
-		return refuse(repeat.Locate(), "the front matter has %q twice", repeat.Text())
+		return tree.Node{}, refuse(repeat.Locate(), "the front matter has %q twice", repeat.Text())
 	}
 	for _, name := range []string{"name", "description"} {
 		if member := root.Get(name); !member.IsSet() {
-			return refuse(top, "the front matter has no %q", name)
+			return tree.Node{}, refuse(top, "the front matter has no %q", name)
 		} else if member.Kind() != tree.String {
-			return refuse(member.Locate(), "YAML reads the %s as a value of type %s, not as text", name, member.Kind())
+			return tree.Node{}, refuse(member.Locate(), "YAML reads the %s as a value of type %s, not as text", name, member.Kind())
 		}
 	}
 	return root, nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -83,10 +84,19 @@ func (x *index) source(s *skill) tree.Node {
 	return s.entry.Get("url")
 }
 
+var errNoRoot = errors.New("its url starts at the site's root, and the index is not in a .well-known folder that would show where that is")
+
 // resolve starts from the URL that was asked for, as the client does, wherever
 // that redirected.
 func (x *index) resolve(target *check.Target, ref string) (string, error) {
 	if target.Local() {
+		if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") {
+			top := strings.LastIndex("/"+x.Doc.URL, "/.well-known/")
+			if top < 0 {
+				return "", errNoRoot
+			}
+			ref = strings.Repeat("../", strings.Count(x.Doc.URL[top:], "/")) + path.Clean(ref)[1:]
+		}
 		return x.Doc.Resolve(ref)
 	}
 	u, err := weburl.Resolve(x.URL, ref)
@@ -109,6 +119,8 @@ func (x *index) locate(target *check.Target, s *skill) (check.Resource, bool) {
 	}
 	url, err := x.resolve(target, ref)
 	switch {
+	case errors.Is(err, errNoRoot):
+		x.unverified(s, err)
 	case err != nil:
 		x.drop(s, ruleMissing, at, "the url of %q cannot be requested: %v", s.name, err)
 	case weburl.IsLocal(url) && !weburl.IsLocal(target.URL()):

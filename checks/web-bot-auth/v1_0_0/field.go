@@ -109,7 +109,8 @@ func (s *scanner) take(prefix string) (ok bool) {
 }
 
 func (s *scanner) skipSpace() {
-	for s.take(" ") || s.take("\t") {
+	if !s.failed {
+		s.rest = strings.TrimLeft(s.rest, " \t")
 	}
 }
 
