@@ -9,8 +9,11 @@ import (
 )
 
 const (
-	nodeBytes = 128      // the text that counts as one node
+	nodeBytes = 96       // the text that counts as one node
 	freeBytes = 16 << 20 // the text that is not counted
+	// flowCost is that of a bracket or comma. The parser may hold every token of a
+	// flow collection until its end, in case it is a key.
+	flowCost = 4
 )
 
 // estimateCost bounds from above the nodes that parsing text would make, by
@@ -27,9 +30,11 @@ func estimateCost(text []byte) int {
 		afterWord := i > 0 && isWordByte(text[i-1])
 		inWord := !spaced && afterWord && (isWordByte(text[i+1]) || text[i+1] == '/')
 		switch {
-		case c == ',', c == '{', (c == '?' || c == ':') && !inWord, c == '#' && (i == 0 || text[i-1] <= ' '):
+		case c == ',', c == '{', c == '[':
+			count += flowCost
+		case (c == '?' || c == ':') && !inWord, c == '#' && (i == 0 || text[i-1] <= ' '):
 			count += 2
-		case c == '[', c == '-' && spaced, c == '&' && !afterWord && !spaced:
+		case c == '-' && spaced, c == '&' && !afterWord && !spaced:
 			count++
 		case c == '!' && !afterWord:
 			tags++

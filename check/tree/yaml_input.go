@@ -51,7 +51,7 @@ func newYAMLInput(ctx context.Context, text []byte, most int) *yamlInput {
 				masked++
 			}
 		}
-		in.cost -= 2*masked - masked/16 // a stand-in takes more bytes than a comma
+		in.cost -= flowCost*masked - masked/16 // a stand-in takes more bytes than a comma
 	}
 	return in
 }

@@ -25,9 +25,6 @@ const (
 	maxCatalogs     = 3
 )
 
-// CatalogPath is where RFC 9727 puts the catalog.
-const CatalogPath = apicatalog.Path
-
 // UsualNames returns what is tried when nothing links to a description, as for
 // [check.Meta.Paths]. OpenAPI sets no path; it recommends the first two names.
 func UsualNames() []string {
@@ -70,11 +67,8 @@ func (o Options) guesses(target *check.Target) []string {
 	return slices.Concat(o.Paths, usual)
 }
 
-// Resource is how every check asks for the description, or the catalog, at url.
+// Resource is how every check asks for the description at url.
 func Resource(url string) check.Resource {
-	if url == CatalogPath {
-		return apicatalog.Resource(url)
-	}
 	return check.Resource{URL: url, Large: true, Plausible: func(doc *check.Document) bool { return Resembles(doc.Text()) }}
 }
 
@@ -110,7 +104,7 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 		}
 		guesses = append(guesses, Lead{URL: path, Via: ViaPath})
 	}
-	catalog := Lead{URL: target.URL() + CatalogPath, Via: ViaPath}
+	catalog := Lead{URL: target.URL() + apicatalog.Path, Via: ViaPath}
 	s.prefetch(ctx, page.Resource, Lead{URL: target.Home()})
 	s.prefetch(ctx, apicatalog.Resource, catalog)
 	s.prefetch(ctx, Resource, guesses...)

@@ -9,6 +9,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/formats/apicatalog"
 )
 
 // searcher is a check that only searches.
@@ -39,13 +40,13 @@ func TestFind(t *testing.T) {
 		"header of a redirect":   {fetchtest.Routes{"/": {Status: 302, Header: http.Header{"Location": {"/en/"}, "Link": {"<v2/openapi.json>; rel=service-desc"}}}}, ViaHeader},
 		"header of a 404":        {fetchtest.Routes{"/": {Status: 404, Header: http.Header{"Link": {"</v2/openapi.json>; rel=service-desc"}}}}, ViaHeader},
 		"anchor with a relation": {fetchtest.Routes{"/": fetchtest.HTML(`<a rel=service-desc href=/v2/openapi.json>API</a>`)}, ViaHTML},
-		"catalog by negotiation": {fetchtest.Routes{CatalogPath: fetchtest.HTML("<!doctype html>").When("Accept", "linkset",
+		"catalog by negotiation": {fetchtest.Routes{apicatalog.Path: fetchtest.HTML("<!doctype html>").When("Accept", "linkset",
 			fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`))}, ViaCatalog},
 		"link element":    {fetchtest.Routes{"/": fetchtest.HTML(`<base href=/v2/><link rel=service-desc href=openapi.json>`)}, ViaHTML},
 		"typed alternate": {fetchtest.Routes{"/": fetchtest.HTML(`<link rel=alternate type=application/openapi+json href=/v2/openapi.json>`)}, ViaHTML},
 		"anchor":          {fetchtest.Routes{"/": fetchtest.HTML(`<a href=https://other.example/openapi.json></a><a href=/v2/openapi.json>API</a>`)}, ViaAnchor},
-		"catalog":         {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
-		"catalog item":    {fetchtest.Routes{CatalogPath: fetchtest.JSON(`{"linkset": [{"item": [{"href": "/call"}, {"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
+		"catalog":         {fetchtest.Routes{apicatalog.Path: fetchtest.JSON(`{"linkset": [{"service-desc": [{"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
+		"catalog item":    {fetchtest.Routes{apicatalog.Path: fetchtest.JSON(`{"linkset": [{"item": [{"href": "/call"}, {"href": "/v2/openapi.json"}]}]}`)}, ViaCatalog},
 		"catalogs in a loop": {fetchtest.Routes{
 			"/":  header("</a>; rel=api-catalog"),
 			"/a": fetchtest.JSON(`{"linkset": [{"api-catalog": [{"href": "/b"}]}]}`),

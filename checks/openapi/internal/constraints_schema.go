@@ -12,8 +12,9 @@ func (v *validator) isOwnSchema(n tree.Node) bool {
 		return v.version == v30 || !n.Get("in").Exists() && !v.visited[visit{"header", n}]
 	}
 	namesOldDraft := func(n tree.Node) bool { return schema.IsOldDraft(n.Get("$schema")) }
+	depth := 0
 	for outer := range n.Ancestors() {
-		if namesOldDraft(outer) {
+		if depth++; namesOldDraft(outer) || depth > 24 && !v.spend(1) {
 			return false
 		}
 	}

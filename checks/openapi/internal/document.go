@@ -105,8 +105,9 @@ func withDefaults(server tree.Node, undefined check.Rule, out *check.Outcome) st
 }
 
 func judgeRepeats(d *description, out *check.Outcome) {
+	room := 5000 // far more than a report keeps
 	for again := range d.Root.Repeats() {
-		if !d.reader.Spend(1) {
+		if room--; room < 0 || !d.reader.Spend(0) {
 			return
 		}
 		out.Report(d.invalid.WithFix("Merge the two, or remove one."), again, "%q is given twice, and most parsers keep only the last", again.Text())

@@ -127,7 +127,14 @@ func (v *validator) lint(n tree.Node, form schema.Form) {
 	v.problems.report(v.out, ruleBadSchema, ruleInvalid, v.reader.Lint(n, form).Problems)
 }
 
+// Members beyond the usual number are unknown ones, each of which is compared with
+// every known name.
+const usualMembers, spellingCost = 32, 8
+
 func (v *validator) object(o *object, n tree.Node) {
+	if o.each == "" && !v.spend(spellingCost*max(n.Len()-usualMembers, 0)) {
+		return
+	}
 	sound := true
 	for d := range o.shape.Defects(v.ctx, n) {
 		if v.allows(o, d) {
