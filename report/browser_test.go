@@ -125,7 +125,7 @@ func colourMeansStatus(r *reader) {
 		r.t.Error("the score has another colour than the failure beside it")
 	}
 	r.open(partial())
-	r.sees(".ring, .verdict .pill", "(100)", "could not look", "incomplete")
+	r.sees(".ring, .verdict .pill", "(100)", "incomplete")
 	if r.Count(".ring circle:not(.track)") > 0 {
 		r.t.Error("the ring of an incomplete score is filled")
 	}
@@ -182,7 +182,7 @@ func theListSorts(r *reader) {
 	r.fits("list")
 	r.lists("cbedfa")
 	contains(r.t, r.Texts(".summary")[0], "Mean score 50, median 50", "3 incomplete")
-	r.sees(`#row-5 td:nth-child(-n+3)`, "(100)", "could not look incomplete")
+	r.sees(`#row-5 td:nth-child(-n+3)`, "(100)", "incomplete")
 	r.sees("#row-0 time", "12 Mar 2026")
 	for _, c := range []struct{ header, want string }{
 		{"nth-child(3)", "adfecb"}, {"nth-child(1)", "abcdef"}, {"last-child", "fedcba"},
@@ -236,7 +236,9 @@ func printLosesNothing(r *reader) {
 	r.Print("sample")
 	contains(r.t, r.Texts("article")[0], "flow 4 has no title")
 
-	r.open(assorted()...)
+	unseen := surveyed(checkOf("entry", blind("s", "dns")), checkOf("text", blind("s", "dns")), checkOf("map", blind("s", "dns")))
+	unseen.StartedAt = sample().StartedAt
+	r.open(surveyed(), unseen)
 	if r.Print("list"); len(r.Clipped()) > 0 || r.Lines(`#row-0 [data-label="Score"] b`) != 1 {
 		r.t.Errorf("the list is cut off, or a score broken: %q", r.Clipped())
 	}

@@ -22,7 +22,8 @@ type reportView struct {
 	Priorities []priority
 	Obstacles  []obstacle
 	Access     []table
-	// Sections are the checks that apply, the most urgent first, and Folded the others.
+	// Sections are the checks, the most urgent first, but for the Folded, which have
+	// nothing to show.
 	Sections, Folded []checkView
 }
 
@@ -55,16 +56,19 @@ func viewOf(r *Report, prefix string) reportView {
 		Report: r, Prefix: prefix, Headline: headline(r), Provenance: provenance(r),
 		Answers: shownAnswers(r), Priorities: prioritiesOf(r), Obstacles: obstaclesOf(r),
 	}
-	for _, c := range r.Checks {
+	// One obstacle says all there is to say of a site that could not be seen.
+	unseen := !r.judged()
+	for _, c := range slices.SortedStableFunc(slices.Values(r.Checks), byUrgency) {
 		section := checkViewOf(c, r.Target, prefix)
-		section.Open = section.Open || len(r.Checks) == 1
-		if v.Access = append(v.Access, c.accessTables()...); c.Status == evidence.StatusNotApplicable && len(r.Checks) > 1 {
+		switch v.Access = append(v.Access, c.accessTables()...); {
+		case len(r.Checks) == 1:
+			section.Open = true
+		case c.Status == evidence.StatusNotApplicable, unseen && !section.Open:
 			v.Folded = append(v.Folded, section)
-		} else {
-			v.Sections = append(v.Sections, section)
+			continue
 		}
+		v.Sections = append(v.Sections, section)
 	}
-	slices.SortStableFunc(v.Sections, func(a, b checkView) int { return byUrgency(a.Check, b.Check) })
 	return v
 }
 

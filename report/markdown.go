@@ -181,6 +181,9 @@ func (m markdown) table(t table) {
 	if !m.Verbose {
 		t = t.abridged(markdownRows)
 	}
+	if len(t.Headings) == 0 {
+		return
+	}
 	m.printf("**%s**\n\n", cmp.Or(prose(t.Title), "Evidence"))
 	var texts []string
 	for _, heading := range t.Headings {

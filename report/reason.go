@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func flawOf(c Check) flaw {
 			rank, accepted = rank-1, " (accepted)"
 		}
 		if rank > worst.rank {
-			worst.rank, worst.text = rank, c.subject()+plain.Clip(mainClause(g.Findings[0].Message), maxLength)+accepted
+			worst.rank, worst.text = rank, c.attributed(plain.Clip(mainClause(g.Findings[0].Message), maxLength))+accepted
 		}
 	}
 	return worst
@@ -87,12 +88,12 @@ func mainClause(message string) string {
 	return message
 }
 
-// subject goes before a message of c that may not say what it is about.
-func (c Check) subject() string {
-	if c.Role != score.RoleOptional || c.absent() {
-		return ""
+// attributed names c before a message that could be taken for another check's.
+func (c Check) attributed(message string) string {
+	if c.Role == score.RoleEssential || c.absent() || strings.Contains(strings.ToLower(message), strings.ToLower(cmp.Or(c.Title, c.ID))) {
+		return message
 	}
-	return "in " + plain.Name(c.ID) + ", "
+	return "in " + plain.Name(c.ID) + ", " + message
 }
 
 // achievements returns what the checks that pass have concluded, or else their ids.

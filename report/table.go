@@ -124,7 +124,7 @@ func filled(layout evidence.Table, items []json.RawMessage, origin string) table
 			if strings.HasPrefix(mark.Text, origin+"/") {
 				mark.Text = strings.ReplaceAll(mark.Text[len(origin):], " "+origin+"/", " /")
 			}
-			row.Cells, row.notable = append(row.Cells, mark), row.notable || mark.Status.Worse(evidence.StatusPass)
+			row.Cells, row.notable = append(row.Cells, mark), row.notable || mark.Text != "" && mark.Status.Worse(evidence.StatusPass)
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -195,10 +195,11 @@ func (t table) abridged(n int) table {
 			others--
 		}
 		if len(kept) < n && (row.notable || others >= 0) {
-			kept = append(kept, row)
+			kept = append(kept, tableRow{slices.Clone(row.Cells), row.notable})
 		}
 	}
-	t.Rows, t.More = kept, t.Count()-len(kept)
+	t.Headings, t.Rows, t.More = slices.Clone(t.Headings), kept, t.Count()-len(kept)
+	t.dropEmptyColumns()
 	return t
 }
 

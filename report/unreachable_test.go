@@ -62,7 +62,9 @@ func TestPagesOfSitesOutOfReachInABrowser(t *testing.T) {
 		r.sees(`.priorities, .pill[data-status="fail"], .pill[data-status="warn"]`)
 		contains(t, r.Texts("header")[0], "no score")
 		contains(t, strings.Join(r.Texts(".obstacle"), " "), "Could not look", c.says, "Fix")
-		contains(t, strings.Join(r.Texts(".check > summary"), " "), "could not look ("+string(c.cause)+")")
+		if cause := scan.Check("page-content").Steps[0].Cause; cause != c.cause {
+			t.Errorf("%s: the cause is %q", c.name, cause)
+		}
 		r.fits(c.name)
 	}
 	r.open(all...)
