@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -84,14 +83,16 @@ func hasEnd(at evidence.Location) bool {
 // fixes returns f's edits as one fix, unless one of them has no place in a text.
 func (r *Repository) fixes(f evidence.Finding) []sarifFix {
 	var changes []sarifChange
+	index := map[sarifArtifact]int{}
 	for _, edit := range f.Edits.All() {
 		if !hasEnd(edit.At) {
 			return nil
 		}
 		artifact, _ := r.artifact(cmp.Or(edit.At.Resource, f.Location.Resource))
-		at := slices.IndexFunc(changes, func(c sarifChange) bool { return c.ArtifactLocation == artifact })
-		if at < 0 {
-			at, changes = len(changes), append(changes, sarifChange{ArtifactLocation: artifact})
+		at, known := index[artifact]
+		if !known {
+			at, index[artifact] = len(changes), len(changes)
+			changes = append(changes, sarifChange{ArtifactLocation: artifact})
 		}
 		changes[at].Replacements = append(changes[at].Replacements, sarifReplacement{regionOf(edit.At), sarifText{edit.Text}})
 	}

@@ -151,7 +151,7 @@ func FuzzTextStaysText(f *testing.F) {
 	for _, seed := range []string{
 		"", " ", markup, "\x1b[2J\x9b\u009b\u202e\u2028\x7f\x00\r\n\xff", "=1+1", "\t-2;@x", "javascript:alert(1)",
 		"[a](https://a.example) ![b](/b) https://a.example www.a.example a@a.example @team #12",
-		"`<b>", "``` <b>\n```\n<b>", "a|`|<b>\\|", "\\`<b>`", "1. # <b>", "~~~", "` `` `",
+		"`<b>", "``` <b>\n```\n<b>", "a|`|<b>\\|", "\\`<b>`", "1. # <b>", "~~~", "\"שלום\u200f<b>\" ש\u202e\u200d\u0301", "` `` `",
 	} {
 		f.Add(seed)
 	}

@@ -63,13 +63,13 @@ func splitAtMark(at evidence.Location) markedExcerpt {
 // pageText returns s as HTML in which any script reads as it was written: joiners
 // join, and a passage that runs from right to left moves nothing around it.
 func pageText(s string) template.HTML {
+	// Inside an isolate, a mark of direction can do no harm.
+	marks := strings.NewReplacer(`\u200e`, "&lrm;", `\u200f`, "&rlm;", `\u061c`, "&#x61c;")
 	var b strings.Builder
 	for s = rejoined(plain.Line(s)); s != ""; {
 		start, end := rightToLeftPassage(s)
 		b.WriteString(template.HTMLEscapeString(s[:start]))
 		if start < end {
-			// Inside an isolate, a mark of direction can do no harm.
-			marks := strings.NewReplacer(`\u200e`, "&lrm;", `\u200f`, "&rlm;", `\u061c`, "&#x61c;")
 			b.WriteString(`<bdi dir="rtl">` + marks.Replace(template.HTMLEscapeString(s[start:end])) + "</bdi>")
 		}
 		s = s[end:]
@@ -102,8 +102,10 @@ func rightToLeftPassage(s string) (start, end int) {
 	if start = strings.IndexFunc(s, isRightToLeft); start < 0 {
 		return len(s), len(s)
 	}
-	if length := strings.IndexByte(s[start:], '"'); length > 0 && strings.HasSuffix(s[:start], `"`) {
-		return start, start + length
+	if strings.HasSuffix(s[:start], `"`) {
+		if length := strings.IndexByte(s[start:], '"'); length > 0 {
+			return start, start + length
+		}
 	}
 	for i, r := range s[start:] {
 		switch {
