@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
@@ -81,22 +83,31 @@ func (v *visit) settles(reply mcp.Reply, err error) bool {
 	if err == nil {
 		err = refusal(reply)
 	}
-	switch cause := fetch.CauseOf(err); {
+	switch {
 	case err == nil && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusPaymentRequired):
 		v.set(StateSignIn, "it answers %s", status(reply))
 	case err == nil && reply.Status == http.StatusGone:
 		v.set(StateDead, "it answers %s", status(reply))
 	case err == nil:
 		return false
-	case cause == fetch.CauseBlocked:
+	case fetch.CauseOf(err) == fetch.CauseBlocked:
 		v.set(StatePrivate, "it leads to an address that is not public")
-	case !fetch.Transient(err) && (cause == fetch.CauseDNS || cause == fetch.CauseRefused || cause == fetch.CauseTLS):
+	case isDead(err):
 		v.set(StateDead, "%s", reason(err))
 	default:
 		v.set(StateUnverified, "%s", reason(err))
 		v.err = err
 	}
 	return true
+}
+
+// isDead reports whether err shows that no client can reach the host. A lookup
+// that fails without an answer may be this machine's fault.
+func isDead(err error) bool {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return lookup.IsNotFound
+	}
+	return slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS}, fetch.CauseOf(err))
 }
 
 // refusal returns an error for an answer that proves nothing.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -71,6 +72,9 @@ func (t tracer) first(ctx context.Context, urls ...string) wellknown.Attempt {
 
 // isMissing reports whether err shows that no client can have the document.
 func isMissing(err error) bool {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return lookup.IsNotFound // any other failure may be this machine's
+	}
 	failed, ok := errors.AsType[*fetch.Error](err)
 	switch {
 	case !ok:
@@ -88,6 +92,10 @@ func isMissing(err error) bool {
 func (t tracer) reportMiss(a wellknown.Attempt, at check.Locator, broken check.Rule, what string) {
 	if isMissing(a.Err) {
 		t.out.Report(broken, at, "%s has no metadata: %v", what, a.Err)
+		return
+	}
+	if fetch.CauseOf(a.Err) == fetch.CauseDNS {
+		t.out.Report(found.Unverified, at, "%s was not judged: %v", what, a.Err)
 		return
 	}
 	a.From = at.Locate()

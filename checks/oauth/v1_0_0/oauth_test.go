@@ -2,6 +2,7 @@ package oauth
 
 import (
 	"maps"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -137,6 +138,8 @@ func chainCases() []checktest.Case {
 		seen("malformed metadata", chain(routes{resourceAt: fetchtest.JSON("{")}), fails, "malformed"),
 		seen("a busy server", chain(routes{issuerAt: {Status: 503}}), passes, "unverified"),
 		seen("a server that is offline", chain(routes{issuerAt: {Err: &fetch.Error{Cause: fetch.CauseOffline}}}), passes, "unverified"),
+		seen("the resolver is down", chain(routes{issuerAt: {Err: &net.DNSError{IsTemporary: true}}}), passes, "unverified"),
+		seen("no such host", chain(routes{issuerAt: {Err: &net.DNSError{IsNotFound: true}}}), fails, "broken-link"),
 		seen("copies at the root", chain(routes{home + resourcePath: resourceOf(home+"/mcp", issuer), home + serverPath: serverOf(issuer, nil)}), passes),
 		seen("the origin, at the root", chain(routes{"/mcp": bare, resourceAt: none, resourcePath: resourceOf(home, issuer)}), passes),
 		seen("the endpoint, at the root", chain(routes{"/mcp": bare, resourceAt: none, resourcePath: resourceOf(home+"/mcp", issuer)}), warns, "inexact-resource"),

@@ -168,7 +168,8 @@ func (r *run) judgeFlow(out *check.Outcome, s *server) {
 	case at.Len() == 0 && at.Text() == "":
 		out.Report(ruleNoFlow.WithFix("Add %s. If the site has no OAuth, remove the file.", s.lacks(grant)), root, "no token can be had: the default grant, %s, lacks %s", grant, s.lacks(grant))
 	case s.lacks(grant) == noSuchGrant:
-		out.Report(ruleNoFlow, at, "no token can be had: %s names no grant that gives a first one", prose.List(listed))
+		fix := new(prose.Speller).Hint(grant, slices.Values([]string{codeGrant, "client_credentials"}), ruleNoFlow.Fix)
+		out.Report(ruleNoFlow.WithFix("%s", fix), at, "no token can be had: %s names no grant that gives a first one", prose.List(listed))
 	default:
 		out.Report(ruleNoFlow.WithFix("Add %s. If the site has no OAuth, remove the file.", s.lacks(grant)), at, "no token can be had: the grant %q lacks %s", grant, s.lacks(grant))
 	}
