@@ -110,7 +110,7 @@ func (c *card) validate(ctx context.Context, _ *check.Target, out *check.Outcome
 	}
 	accepted := 0
 	for i, reason := range c.refusals {
-		if record.SDKs = append(record.SDKs, SDK{sdkNames[i], reason == "", reason}); reason == "" {
+		if record.SDKs = append(record.SDKs, SDK{sdkNames[i], c.meantFor&(1<<i) != 0, reason == "", reason}); reason == "" {
 			accepted++
 		}
 	}

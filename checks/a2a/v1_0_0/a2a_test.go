@@ -122,8 +122,12 @@ func TestRefusalsNameTheSDKs(t *testing.T) {
 			accepting = append(accepting, sdk.Name)
 		}
 	}
-	if !slices.Equal(accepting, []string{"JavaScript 0.3", "JavaScript 1"}) || card.SkillCount != 1 {
+	if !slices.Equal(accepting, []string{"JavaScript 0.3", "JavaScript 1"}) || card.SkillCount != 1 || len(card.Tables()) != 2 {
 		t.Errorf("evidence %+v", card)
+	}
+	card, _ = evidence.As[Card](checktest.Run(t, New(Options{}), fetchtest.New(site(card10))).Step(stepCard).Evidence)
+	if len(card.Tables()) != 1 {
+		t.Errorf("a sound card of one version shows refusals: %+v", card.Tables())
 	}
 }
 

@@ -1,6 +1,8 @@
 package a2a
 
 import (
+	"slices"
+
 	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
 )
@@ -37,6 +39,8 @@ type Skill struct {
 type SDK struct {
 	// Name is the language and the library's version, such as "Go 2".
 	Name string `json:"name"`
+	// Offered is set when the card offers the version of A2A that it speaks.
+	Offered bool `json:"offered"`
 	// Accepts is set when it builds a client from the card. Otherwise Reason says why not.
 	Accepts bool   `json:"accepts"`
 	Reason  string `json:"reason,omitempty"`
@@ -45,15 +49,18 @@ type SDK struct {
 // Kind returns "a2a/card".
 func (Card) Kind() string { return ID + "/card" }
 
-// Tables shows the SDKs and the skills.
+// Tables shows the skills, and the SDKs if one refuses a card that is meant for it.
 func (c Card) Tables() []evidence.Table {
-	tables := []evidence.Table{{Title: "Official SDKs", Rows: "sdks", Columns: []evidence.Column{
-		{Heading: "SDK", Member: "name"},
-		{Heading: "Card", Member: "accepts", Marks: map[string]evidence.Mark{
-			"true": {Text: "accepted", Status: evidence.StatusPass}, "false": {Text: "refused", Status: evidence.StatusWarn},
-		}},
-		{Heading: "Reason", Member: "reason"},
-	}}}
+	var tables []evidence.Table
+	if slices.ContainsFunc(c.SDKs, func(s SDK) bool { return s.Offered && !s.Accepts }) {
+		tables = append(tables, evidence.Table{Title: "Official SDKs", Rows: "sdks", Columns: []evidence.Column{
+			{Heading: "SDK", Member: "name"},
+			{Heading: "Card", Member: "accepts", Marks: map[string]evidence.Mark{
+				"true": {Text: "accepted", Status: evidence.StatusPass}, "false": {Text: "refused", Status: evidence.StatusWarn},
+			}},
+			{Heading: "Reason", Member: "reason"},
+		}})
+	}
 	if len(c.Skills) > 0 {
 		tables = append(tables, evidence.Table{Title: "The agent's skills", Rows: "skills", Columns: []evidence.Column{
 			{Heading: "Skill", Member: "name"}, {Heading: "Description", Member: "description"},
