@@ -192,3 +192,18 @@ func TestWaitingForMemoryIsNotTheSites(t *testing.T) {
 		})
 	}
 }
+
+func TestPausesThatNeverHelpAreGivenUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		rep := mustScan(t, "example.com", over(t, inMemory(func(w http.ResponseWriter, r *http.Request) {
+			if !slices.Contains([]string{"/robots.txt", "/llms.txt", "/sitemap.xml", "/openapi.json", "/agents.json"}, r.URL.Path) {
+				w.WriteHeader(http.StatusTooManyRequests)
+			}
+			fmt.Fprint(w, `{"message": "Welcome"}`)
+		})))
+		if took := time.Since(start); took > 6*time.Second || rep.Status != evidence.StatusError {
+			t.Errorf("%s after %v", rep.Status, took)
+		}
+	})
+}

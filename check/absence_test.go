@@ -100,3 +100,11 @@ func TestAnOptionalCheckIsExcusedOnlyForAbsence(t *testing.T) {
 		}
 	}
 }
+
+func TestALocalReferenceFromTheRoot(t *testing.T) {
+	for file, want := range map[string]string{"site/a.json": "site/b", "site/.well-known/a.json": "site/b", ".well-known/skills/a.json": "b", "/site/.well-known/x/a.json": "/site/b"} {
+		if got, err := (&check.Document{URL: file}).Resolve("/b"); got != want || err != nil {
+			t.Errorf("in %s: %s, %v; want %s", file, got, err, want)
+		}
+	}
+}

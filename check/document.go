@@ -85,7 +85,7 @@ func (d *Document) Span(start, end int) evidence.Location {
 // nothing that a site serves can name a local file.
 //
 // In a local file, a reference that starts with a slash is read from the folder
-// above .well-known if the file is in one, and else from the file's own folder.
+// above .well-known if the file is under one, and else from the file's own folder.
 func (d *Document) Resolve(ref string) (string, error) {
 	r, err := weburl.ParseReference(ref)
 	if err != nil {
@@ -99,8 +99,8 @@ func (d *Document) Resolve(ref string) (string, error) {
 		return base, nil
 	case local:
 		dir := path.Dir(base)
-		if path.IsAbs(r.Path) && path.Base(dir) == ".well-known" {
-			dir = path.Dir(dir)
+		if at := strings.LastIndex("/"+dir+"/", "/.well-known/"); at >= 0 && path.IsAbs(r.Path) {
+			dir = path.Clean(dir[:at])
 		}
 		return path.Join(dir, r.Path), nil
 	}

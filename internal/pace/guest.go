@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// patience is how long a scan goes on waiting for a host that only refuses.
+	// patience is how long a scan goes on pausing when no pause has helped.
 	patience = 5 * time.Second
 	// guessedPause follows a 429 that names no time.
 	guessedPause = time.Second
@@ -52,10 +52,11 @@ func (g *Guest) Close() {
 type Stay struct {
 	guest   *Guest
 	host    *host
-	answers int       // that were no refusals
-	heard   bool      // anything at all
-	stalled time.Time // the first refusal since the last answer
-	silence error
+	answers int  // that were no refusals
+	heard   bool // anything at all
+	// Since a retry last got through: the pause under way, and those before it.
+	pausing, wasted time.Duration
+	silence         error
 }
 
 // At returns the stay at a host.
@@ -135,7 +136,7 @@ func (s *Stay) pause() (time.Duration, error) {
 
 func (s *Stay) willWait() bool {
 	pause := time.Until(s.host.notBefore)
-	return pause <= min(s.guest.maxPause, time.Until(s.guest.end)*3/4) && (s.stalled.IsZero() || time.Since(s.stalled) < patience)
+	return pause <= min(s.guest.maxPause, time.Until(s.guest.end)*3/4) && s.wasted < patience
 }
 
 // Leave ends the turn of a request.
@@ -153,16 +154,19 @@ func (s *Stay) Answered(status int, header http.Header, mark *int) (again bool) 
 	pause, told := RetryAfter(status, header, now)
 	defer s.lock()()
 	if s.heard = true; !told && status != http.StatusTooManyRequests {
-		s.answers, s.stalled = s.answers+1, time.Time{}
+		if s.answers++; *mark != 0 {
+			s.pausing, s.wasted = 0, 0
+		}
 		s.host.quicken(s.guest.shared.perHost)
 		return false
 	}
 	if !told {
 		pause = guessedPause
 	}
-	if s.host.slow(now, pause, told); s.stalled.IsZero() {
-		s.stalled = now
+	if !now.Before(s.host.notBefore) {
+		s.pausing, s.wasted = pause, s.wasted+s.pausing
 	}
+	s.host.slow(now, pause, told)
 	again = *mark == 0 || told && s.answers >= *mark
 	*mark = s.answers + 1
 	return again && s.willWait()
