@@ -72,8 +72,8 @@ func (t *Target) resolve(ref string) (string, error) {
 
 // count takes a request from the quota, the first time that this check makes it.
 func (t *Target) count(ctx context.Context, key exchangeKey, file bool) (fresh bool, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	t.counting <- struct{}{}
+	defer func() { <-t.counting }()
 	switch {
 	case t.asked[key]:
 		return false, nil

@@ -15,11 +15,15 @@ type Target struct {
 	check      int
 	prefetches sync.WaitGroup
 
+	// counting is a lock that may be held for a whole round of the quota. Waiting
+	// for a mutex that long would stall the clock of a test under synctest.
+	counting chan struct{}
+	asked    map[exchangeKey]bool
+	files    int
+
 	mu      sync.Mutex
-	asked   map[exchangeKey]bool
 	answers []*fetch.Response // that findings may quote
 	joined  []fetch.Request   // prefetches that another check began
-	files   int
 }
 
 // URL returns the origin, such as "https://example.com", or the path of the

@@ -44,7 +44,7 @@ type Gate struct {
 	home    string   // where the home page is, after its redirects
 	sites   []string // the registrable domains that are the target's own
 	mu      sync.Mutex
-	origins map[string]func() rules
+	origins map[string]rules
 }
 
 // rules is what one origin's robots.txt says to the scan.
@@ -57,7 +57,7 @@ type rules struct {
 // share those requests.
 func NewGate(ctx context.Context, target *check.Target) *Gate {
 	target.Prefetch(ctx, homePage(target), robots.Resource())
-	g := &Gate{target: target, home: target.Home(), sites: []string{weburl.Site(target.URL())}, origins: map[string]func() rules{}}
+	g := &Gate{target: target, home: target.Home(), sites: []string{weburl.Site(target.URL())}, origins: map[string]rules{}}
 	g.routes = actions.Find(ctx, target)
 	if home, err := target.Get(ctx, homePage(target)); err == nil {
 		g.home, g.sites = home.URL, append(g.sites, weburl.Site(home.URL))
@@ -121,16 +121,20 @@ func split(url string) (origin, path string) {
 
 func (g *Gate) rulesOf(ctx context.Context, origin string) rules {
 	g.mu.Lock()
-	read, known := g.origins[origin]
-	if !known && (len(g.origins) < maxOrigins || origin == g.target.URL()) {
-		read = sync.OnceValue(func() rules { return readRules(ctx, g.target, origin) })
-		g.origins[origin] = read
-	}
+	r, known := g.origins[origin]
+	crowded := len(g.origins) >= maxOrigins && origin != g.target.URL()
 	g.mu.Unlock()
-	if read == nil {
+	switch {
+	case known:
+		return r
+	case crowded:
 		return rules{unread: true}
 	}
-	return read()
+	r = readRules(ctx, g.target, origin)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.origins[origin] = r
+	return r
 }
 
 // readRules follows RFC 9309, section 2.3.1: a robots.txt that is not there
