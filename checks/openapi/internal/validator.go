@@ -154,11 +154,17 @@ func (v *validator) object(o *object, n tree.Node) {
 	if sound && o.judge != nil {
 		o.judge(v, n)
 	}
+	for i := range o.members {
+		if m := &o.members[i]; m.holds != "" && n.Get(m.name).IsSet() {
+			v.enter(m, n.Get(m.name))
+		}
+	}
+	if o.each == "" {
+		return
+	}
 	for name, inner := range n.Members() {
-		if o.each != "" && !isExtension(name) && v.spend(0) {
+		if !isExtension(name) {
 			v.queue(o.each, inner)
-		} else if i := slices.IndexFunc(o.members, func(m member) bool { return m.name == name }); i >= 0 && o.members[i].holds != "" && inner.IsSet() {
-			v.enter(&o.members[i], inner)
 		}
 	}
 }
