@@ -111,15 +111,14 @@ func TestSameResponsesGiveTheSameBytes(t *testing.T) {
 }
 
 // Time here is the bubble's, so this counts round trips and measures no speed.
-func TestSuiteTakesItsLongestChainOfRequests(t *testing.T) {
+func TestSuiteKeepsItsConnectionsBusy(t *testing.T) {
 	const trip = 50 * time.Millisecond
 	for name, site := range map[string]fetch.Fetcher{"demo": demo(), "empty": fetchtest.New(nil)} {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now()
-			mustScan(t, demoOrigin, agentready.WithFetcher(delayed(site, func(string) time.Duration { return trip })))
-			// On both, the longest chain is two: a file and its source or fallback.
-			if trips := time.Since(start) / trip; trips > 2+1 {
-				t.Errorf("%s: %d round trips", name, trips)
+			rep := mustScan(t, demoOrigin, agentready.WithFetcher(delayed(site, func(string) time.Duration { return trip })))
+			if trips, least := int(time.Since(start)/trip), (len(rep.Requests)+7)/8; trips > least+3 {
+				t.Errorf("%s: %d round trips for %d requests", name, trips, len(rep.Requests))
 			}
 		})
 	}
@@ -165,14 +164,14 @@ func TestChoosingChecks(t *testing.T) {
 	}
 	pinned := agentready.WithSuite(score.Suite{Name: "own", Entries: []score.Entry{{ID: "probe", Version: "1", Weight: 4}, {ID: "sitemap"}}})
 	for want, opts := range map[string][]agentready.Option{
-		"probe@1.0.0×4 sitemap@1.0.0×1 ":            {pinned},
+		"probe@1.0.0×4 sitemap@2.0.0×1 ":            {pinned},
 		"probe@1.0.0×4 modified":                    {pinned, agentready.WithOnly("probe", "probe")},
 		"probe@2.0.0×4 modified":                    {pinned, agentready.WithOnly("probe@2")},
-		"probe@3.0.0×4 sitemap@1.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
+		"probe@3.0.0×4 sitemap@2.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
 		"probe@2.0.0×1 robots-txt@2.0.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
-		"probe@1.5.0×4 sitemap@1.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
+		"probe@1.5.0×4 sitemap@2.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
 		"sitemap@1.0.0×0 modified":                  {agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
-		"sitemap@1.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{{ID: "sitemap"}}})},
+		"sitemap@2.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{{ID: "sitemap"}}})},
 		"probe@3.0.0×1 modified":                    {agentready.WithCheck(probe{"3.0.0"}), agentready.WithOnly("probe")},
 	} {
 		rep := mustScan(t, "example.com", append(opts, agentready.WithRegistry(registry), agentready.WithFetcher(fetchtest.New(nil)))...)
@@ -192,7 +191,7 @@ func TestChoosingChecks(t *testing.T) {
 func TestCallersMistakes(t *testing.T) {
 	for want, opt := range map[string]agentready.Option{
 		`did you mean "sitemap"`: agentready.WithOnly("sitemaps"),
-		`no version "2"`:         agentready.WithOnly("sitemap@2"),
+		`no version "9"`:         agentready.WithOnly("sitemap@9"),
 		"two versions":           agentready.WithOnly("sitemap@1", "sitemap@1.0"),
 		"applies to a site":      agentready.WithOnly("agent-format"),
 		`called "ghost"`:         agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "ghost"})),

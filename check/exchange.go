@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
@@ -38,7 +39,7 @@ func keyOf(req fetch.Request, keep keeping) exchangeKey {
 type exchange struct {
 	req  fetch.Request
 	keep keeping
-	rank int // of the check that began it; the first checks are served first
+	rank atomic.Int32 // of the first check that wants it, as those are served first
 	done chan struct{}
 
 	resp    *fetch.Response
@@ -77,22 +78,30 @@ func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange,
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if x = s.exchanges[key]; x != nil && !x.outgrown(req) {
+		x.hurry(rank)
 		return x, false
 	}
 	if x != nil { // so that the second answer serves both
 		req.Partial, req.MaxBytes, req.Enough = req.Partial || x.req.Partial, max(req.MaxBytes, x.req.MaxBytes), nil
 	}
-	x = &exchange{req: req, keep: keep, rank: rank, done: make(chan struct{})}
+	x = &exchange{req: req, keep: keep, done: make(chan struct{})}
+	x.rank.Store(int32(rank))
 	s.exchanges[key] = x
 	return x, true
 }
 
-// begun reports whether some check has asked for req.
-func (s *scan) begun(req fetch.Request) bool {
+// join reports whether some check has asked for req, which one of this rank wants too.
+func (s *scan) join(req fetch.Request, rank int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.exchanges[keyOf(req, keepBody)] != nil
+	x := s.exchanges[keyOf(req, keepBody)]
+	if x != nil {
+		x.hurry(rank)
+	}
+	return x != nil
 }
+
+func (x *exchange) hurry(rank int) { x.rank.Store(min(x.rank.Load(), int32(rank))) }
 
 func (x *exchange) finished() bool {
 	select {

@@ -65,7 +65,7 @@ func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 	for _, r := range resources {
 		switch req, fresh, err := t.admit(ctx, t.request(r), keepBody); {
 		case err != nil || !fresh:
-		case t.scan.begun(req):
+		case t.scan.join(req, t.check):
 			t.mu.Lock()
 			t.joined = append(t.joined, req)
 			t.mu.Unlock()

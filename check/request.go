@@ -42,11 +42,10 @@ func hostOf(url string) string {
 
 // take makes one try in its turn at the host, and reports whether another is due.
 func (s *scan) take(stay *pace.Stay, x *exchange, mark *int) (again bool) {
-	rank := x.rank
 	if x.retries > 0 {
-		rank = -1
+		x.hurry(-1)
 	}
-	if err := stay.Enter(s.asking, rank); err != nil {
+	if err := stay.Enter(s.asking, &x.rank); err != nil {
 		if x.retries == 0 { // else the last answer stands
 			x.err = s.failure(s.asking, x.req.URL, err)
 		}

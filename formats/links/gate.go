@@ -58,11 +58,23 @@ type rules struct {
 func NewGate(ctx context.Context, target *check.Target) *Gate {
 	target.Prefetch(ctx, homePage(target), robots.Resource())
 	g := &Gate{target: target, home: target.Home(), sites: []string{weburl.Site(target.URL())}, origins: map[string]rules{}}
+	var early sync.WaitGroup
+	defer early.Wait()
+	early.Go(func() { // every visit needs it, and it can come with the manifests
+		if r := g.rulesOf(ctx, target.URL()); !r.unread && allowed(r.policy, target.Base()) {
+			_, _ = target.MadeUp(ctx, check.Resource{URL: target.Base(), Partial: true}) // Visit deals with an error
+		}
+	})
 	g.routes = actions.Find(ctx, target)
 	if home, err := target.Get(ctx, homePage(target)); err == nil {
 		g.home, g.sites = home.URL, append(g.sites, weburl.Site(home.URL))
 	}
 	return g
+}
+
+func allowed(policy robots.Policy, path string) bool {
+	ok, _ := policy.Decide(path)
+	return ok
 }
 
 func homePage(target *check.Target) check.Resource {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 )
 
@@ -80,9 +81,9 @@ func (s *Stay) lock() (unlock func()) {
 	return s.guest.shared.mu.Unlock
 }
 
-// Enter waits for the turn of a request, lower ranks first. Unless it fails, the
-// caller must Leave.
-func (s *Stay) Enter(ctx context.Context, rank int) error {
+// Enter waits for the turn of a request, lower ranks first; a rank may fall
+// while it waits. Unless it fails, the caller must Leave.
+func (s *Stay) Enter(ctx context.Context, rank *atomic.Int32) error {
 	if err := s.queue(ctx, rank); err != nil {
 		return err
 	}
@@ -101,14 +102,15 @@ func (s *Stay) Enter(ctx context.Context, rank int) error {
 	}
 }
 
-func (s *Stay) queue(ctx context.Context, rank int) error {
+func (s *Stay) queue(ctx context.Context, rank *atomic.Int32) error {
 	unlock := s.lock()
 	if s.host.open < s.host.window && len(s.host.queue) == 0 {
 		s.host.open++
 		unlock()
 		return nil
 	}
-	w := s.host.enqueue(rank)
+	w := &waiter{rank, make(chan struct{})}
+	s.host.queue = append(s.host.queue, w)
 	unlock()
 	select {
 	case <-w.admitted:

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -45,19 +46,8 @@ type host struct {
 }
 
 type waiter struct {
-	rank     int
+	rank     *atomic.Int32
 	admitted chan struct{}
-}
-
-// enqueue puts a waiter behind those of its own rank or a lower one.
-func (h *host) enqueue(rank int) *waiter {
-	w := &waiter{rank, make(chan struct{})}
-	at := len(h.queue)
-	for at > 0 && h.queue[at-1].rank > rank {
-		at--
-	}
-	h.queue = slices.Insert(h.queue, at, w)
-	return w
 }
 
 // withdraw gives up w's place in the queue, or the one that it was just given.
@@ -71,8 +61,14 @@ func (h *host) withdraw(w *waiter) {
 
 func (h *host) release() {
 	for h.open--; h.open < h.window && len(h.queue) > 0; h.open++ {
-		close(h.queue[0].admitted)
-		h.queue = h.queue[1:]
+		next := 0
+		for i, w := range h.queue {
+			if w.rank.Load() < h.queue[next].rank.Load() {
+				next = i
+			}
+		}
+		close(h.queue[next].admitted)
+		h.queue = slices.Delete(h.queue, next, next+1)
 	}
 }
 

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/formats/actions"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -101,6 +104,12 @@ func termsOf(resp *fetch.Response) string {
 
 // judgeWellKnown tells a rule against dot files from a host that refuses whatever is missing.
 func judgeWellKnown(ctx context.Context, target *check.Target, out *check.Outcome) {
+	// The scan asks for this file in any case, so most sites are spared a request.
+	manifests := actions.Paths()
+	usual := manifests[slices.IndexFunc(manifests, func(path string) bool { return strings.HasPrefix(path, "/.well-known/") })]
+	if resp, err := target.Fetch(ctx, fetch.Request{URL: usual, NoRedirect: true}); err != nil || resp.Status != http.StatusForbidden && resp.Status/100 != 3 {
+		return
+	}
 	refuses := func(folder string) (refused, known bool) {
 		doc, err := target.MadeUp(ctx, check.Resource{URL: folder + "any.json", Partial: true})
 		return err == nil && doc.Status == http.StatusForbidden, err == nil

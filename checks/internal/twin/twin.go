@@ -83,11 +83,16 @@ func (f Finder) Ask(ctx context.Context, p *page.Page, accept string) (*check.Do
 	return f.get(ctx, check.Resource{URL: probeOf(p), Accept: accept})
 }
 
-// Prefetch starts to Ask for the Markdown of pages.
+// Prefetch starts to Ask for the Markdown of pages, and to look Beside those that
+// link to none.
 func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
 	for _, p := range pages {
 		if allow := f.allowing(ctx, Preferring); !p.Doc.Static && allow(probeOf(p)) {
 			f.target.Prefetch(ctx, check.Resource{URL: probeOf(p), Accept: Preferring, Partial: true, AllowRedirect: allow})
+		}
+		likeliest, allow := besides(Address(p.Doc.URL))[0], f.allowing(ctx, "")
+		if _, linked := Link(ctx, p); !linked && allow(likeliest) {
+			f.target.Prefetch(ctx, check.Resource{URL: likeliest, Partial: true, AllowRedirect: allow})
 		}
 	}
 }
