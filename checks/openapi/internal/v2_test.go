@@ -43,7 +43,7 @@ func faults() []testCase {
 	const whole = "{name: w, in: querystring, description: W., content: {text/plain: {}}}"
 	invalid := func(place string) []string { return []string{"invalid " + strings.TrimSpace(place)} }
 	return []testCase{
-		{"+a misspelt member", edited("summary: Read", "paramters: []\n      summary: Read"), warn, invalid(get + "/paramters")},
+		{"+a misspelt member", edited("summary: Read", "parametrs: []\n      summary: Read"), warn, invalid(get + "/parametrs")},
 		{"+an unknown container", edited("paths:", "overlays: {}\npaths:"), warn, invalid("/overlays")},
 		{"+a member of a later version", edited("paths:", "webhooks: {}\npaths:"), warn, invalid("/webhooks")},
 		{"+a version as a number", edited("'1'", "1"), warn, invalid("/info/version")},

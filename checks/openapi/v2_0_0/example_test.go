@@ -17,7 +17,7 @@ func Example() {
 info: {title: Tides, version: "1"}
 paths:
   /ping:
-    get: {operationId: ping, summary: Tell whether the service is up., paramters: []}
+    get: {operationId: ping, summary: Tell whether the service is up., parametrs: []}
 `),
 	})
 	rep, err := agentready.Scan(context.Background(), "example.com",
