@@ -92,6 +92,8 @@ func (r *run) conclude(out *check.Outcome) {
 		out.Conclude("no server was reached")
 	case len(r.visits) > 1:
 		out.Conclude("%d of %d endpoints answer", len(answering), len(r.visits))
+	case answering[0].State == StateLive && len(answering[0].faults) > 0:
+		out.Conclude("the server does not finish the handshake")
 	case answering[0].State == StateSignIn:
 		out.Conclude("the server answers, and asks for sign-in")
 	default:
