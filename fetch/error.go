@@ -3,6 +3,7 @@ package fetch
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"slices"
 )
@@ -112,11 +113,14 @@ func CauseOf(err error) Cause {
 }
 
 // Transient reports whether err may be gone at the next scan: a 429, a 5xx, a
-// timeout, a lost connection or a limit of this machine. A gap in a recording
-// counts too, as it says nothing of the site.
+// timeout, a lost connection, a DNS lookup that got no answer, or a limit of this
+// machine. A gap in a recording counts too, as it says nothing of the site.
 func Transient(err error) bool {
 	if e, ok := errors.AsType[*Error](err); ok && e.Cause == CauseStatus {
 		return e.Status == http.StatusTooManyRequests || e.Status == http.StatusRequestTimeout || e.Status >= 500
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return !lookup.IsNotFound
 	}
 	return slices.Contains([]Cause{CauseTimeout, CauseDropped, CauseTruncated, CauseLocal, CauseUnrecorded}, CauseOf(err))
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -104,10 +103,7 @@ func (v *visit) settles(reply mcp.Reply, err error) bool {
 // isDead reports whether err shows that no client can reach the host. A lookup
 // that fails without an answer may be this machine's fault.
 func isDead(err error) bool {
-	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return lookup.IsNotFound
-	}
-	return slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS}, fetch.CauseOf(err))
+	return !fetch.Transient(err) && slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS}, fetch.CauseOf(err))
 }
 
 // refusal returns an error for an answer that proves nothing.

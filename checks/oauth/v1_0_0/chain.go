@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -72,8 +71,8 @@ func (t tracer) first(ctx context.Context, urls ...string) wellknown.Attempt {
 
 // isMissing reports whether err shows that no client can have the document.
 func isMissing(err error) bool {
-	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return lookup.IsNotFound // any other failure may be this machine's
+	if fetch.Transient(err) {
+		return false
 	}
 	failed, ok := errors.AsType[*fetch.Error](err)
 	switch {
