@@ -93,6 +93,7 @@ type subcommand struct {
 var subcommands = []subcommand{
 	{"scan", "[flags] SITE...", "scan sites; example.com means https://example.com", scan},
 	{"validate", "[flags] PATH...", "validate files, folders, or - for standard input", validate},
+	{"fix", "[flags] --dir DIR SITE | PATH...", "print the certain fixes as a patch, or --write them", fixFiles},
 	{"checks", "[flags]", "list the checks", listChecks},
 	{"explain", "CHECK[/RULE]", "describe a check or one of its rules", explain},
 	{"diff", "[flags] OLD NEW", "compare two files of stored reports", diff},

@@ -63,8 +63,9 @@ func (s flagSet) help(w io.Writer) {
 	fmt.Fprintf(w, "Usage: %s\n\n", s.synopsis)
 	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
 	s.VisitAll(func(f *flag.Flag) {
-		value, text := flag.UnquoteUsage(f)
-		fmt.Fprintf(table, "  --%s %s\t%s\n", f.Name, value, text)
+		if value, text := flag.UnquoteUsage(f); text != "" { // one without is taken, and has no effect
+			fmt.Fprintf(table, "  --%s %s\t%s\n", f.Name, value, text)
+		}
 	})
 	_ = table.Flush() // help that cannot be written cannot be reported either
 }

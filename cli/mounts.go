@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,6 +17,16 @@ type mounts struct {
 	mux   fetch.Mux
 	roots []*os.Root
 	paths map[string]string // absolute, by URL with no slash at the end
+	// drafts stand in for the files of roots, while fix tries its changes.
+	drafts map[*os.Root]fs.FS
+}
+
+// files returns what is served from root.
+func (m *mounts) files(root *os.Root) fs.FS {
+	if draft, ok := m.drafts[root]; ok {
+		return draft
+	}
+	return root.FS()
 }
 
 // add serves the URLs under prefix from a file or folder.
@@ -38,7 +49,7 @@ func (m *mounts) add(prefix, path string) error {
 		}
 		m.paths[strings.TrimSuffix(u.String(), "/")] = path
 	}
-	return m.mux.Mount(prefix, root.FS(), name)
+	return m.mux.Mount(prefix, m.files(root), name)
 }
 
 // fileOf returns the file that is served at a URL, or that would be, as the

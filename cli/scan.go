@@ -40,18 +40,24 @@ func scan(ctx context.Context, c console, flags flagSet, args []string) (int, er
 	return s.finish(err)
 }
 
-func (s *scanCommand) parse(flags flagSet, args []string) error {
+func (s *scanCommand) register(flags flagSet) {
 	s.flags.Register(flags.FlagSet)
 	flags.StringVar(&s.dir, "dir", "", "read the site from the build folder `DIR`")
 	flags.StringVar(&s.sites.list, "input", "", "read sites from the list or CSV `FILE`, or - for standard input")
 	flags.BoolVar(&s.sites.options.KeepPaths, "keep-paths", false, "keep the paths of the URLs in --input")
 	flags.BoolVar(&s.resume, "resume", false, "skip the sites that the --output file already has; needs --format json")
+}
+
+var errOneSite = errors.New("--dir needs exactly one site: the one that the folder will be served as")
+
+func (s *scanCommand) parse(flags flagSet, args []string) error {
+	s.register(flags)
 	targets, err := flags.parse(s.console, args)
 	switch {
 	case err != nil:
 		return err
 	case s.dir != "" && (len(targets) != 1 || s.sites.list != ""):
-		return errors.New("--dir needs exactly one site: the one that the folder will be served as")
+		return errOneSite
 	case len(targets) == 0 && s.sites.list == "":
 		return flags.misused("no site to scan")
 	case s.resume && (s.output.path == "" || s.output.path == "-" || s.output.format != string(report.JSON)):

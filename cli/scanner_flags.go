@@ -34,6 +34,7 @@ type ScannerFlags struct {
 	only, skip      []string
 	suite           string
 	sample, perHost int
+	findings        int // of one rule; no flag sets it
 	probe           bool
 	offline         bool
 	allowPrivate    bool
@@ -143,7 +144,7 @@ func (f *ScannerFlags) scanner(s settings.Settings, fetcher fetch.Fetcher, more 
 	if len(only) == 0 && f.only != nil {
 		return nil, errors.New("--skip leaves none of --checks")
 	}
-	limits := check.Limits{ScanTimeout: f.Timeout}
+	limits := check.Limits{ScanTimeout: f.Timeout, Findings: f.findings}
 	if f.Timeout > time.Minute { // a patient scan is patient with each request too
 		limits.RequestTimeout = f.Timeout / 4
 	}

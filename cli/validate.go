@@ -17,7 +17,7 @@ type validateCommand struct {
 func validate(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
 	v := &validateCommand{setup: newSetup(c, flags)}
 	v.flags.registerForOne(flags.FlagSet)
-	flags.StringVar(&v.root, "root", "", "let references reach all of `DIR` (default: the working folder, or a file's own if it lies elsewhere)")
+	registerRoot(flags, &v.root)
 	paths, err := flags.parse(c, args)
 	if err != nil {
 		return 0, err
@@ -34,6 +34,10 @@ func validate(ctx context.Context, c console, flags flagSet, args []string) (int
 		status = exitUsage
 	}
 	return status, err
+}
+
+func registerRoot(flags flagSet, root *string) {
+	flags.StringVar(root, "root", "", "let references reach all of `DIR` (default: the working folder, or a file's own if it lies elsewhere)")
 }
 
 func (v *validateCommand) run(ctx context.Context, paths []string) error {

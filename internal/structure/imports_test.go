@@ -72,6 +72,7 @@ var layers = []layer{
 	{"checks/internal", forChecks + " checks/internal"},
 	{"checks", forChecks + " checks score"},
 	{"report", "internal evidence fetch score"},
+	{"fix", "internal evidence fetch formats report"},
 }
 
 // Programs, and the packages that they are made of, use only the public API.

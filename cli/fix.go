@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fix"
+	"github.com/agentready/agentready/report"
+)
+
+// editsPerRound is the number of findings that fix keeps of one rule.
+const editsPerRound = 10_000
+
+type fixCommand struct {
+	scanCommand
+	root    string
+	write   bool
+	folders []plannedFolder
+}
+
+type plannedFolder struct {
+	*fix.Plan
+	root *os.Root
+}
+
+func fixFiles(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
+	f := &fixCommand{scanCommand: scanCommand{setup: newSetup(c, flags)}}
+	defer f.mounts.close()
+	if err := f.parse(flags, args); err != nil {
+		return 0, err
+	}
+	c.limitHeap(heapOfOne)
+	if err := f.load(ctx, flags); err != nil {
+		return 0, err
+	}
+	f.gate.baseline.close()
+	plan := f.planFiles
+	if f.dir != "" {
+		plan = f.planBuild
+	}
+	if err := plan(ctx); err != nil {
+		return 0, err
+	}
+	return exitHeld, f.output.close(f.deliver())
+}
+
+// parse takes the whole command line of a scan or a validate.
+func (f *fixCommand) parse(flags flagSet, args []string) error {
+	f.register(flags)
+	registerRoot(flags, &f.root)
+	flags.BoolVar(&f.write, "write", false, "change the files, and print no patch")
+	flags.Lookup("output").Usage = "write the patch to `FILE`, not to standard output"
+	for _, name := range []string{"baseline", "fail-on", "format", "input", "keep-paths", "min-score", "resume", "summary", "verbose"} {
+		flags.Lookup(name).Usage = ""
+	}
+	targets, err := flags.parse(f.console, args)
+	f.sites.typed, f.flags.findings = targets, editsPerRound
+	switch {
+	case err != nil:
+		return err
+	case f.sites.list != "":
+		return errors.New("fix takes no --input: it mends one build folder, or files")
+	case f.write && f.output.path != "":
+		return errors.New("--write prints no patch, so it takes no --output")
+	case f.dir != "" && len(targets) != 1:
+		return errOneSite
+	case len(targets) == 0:
+		return flags.misused("nothing to fix")
+	}
+	return nil
+}
+
+// planBuild serves and scans each draft as scan does the folder itself.
+func (f *fixCommand) planBuild(ctx context.Context) error {
+	folder, err := resolve(f.dir)
+	if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() {
+		return fmt.Errorf("--dir: %s is not a folder", f.dir)
+	}
+	root, err := f.mounts.openRoot(folder)
+	if err != nil {
+		return fmt.Errorf("--dir: %w", err)
+	}
+	warnings := f.err
+	plan, err := fix.Build(ctx, root.FS(), func(ctx context.Context, draft fs.FS) (*report.Report, fetch.Fetcher, error) {
+		f.mounts.mux, f.mounts.drafts = fetch.Mux{}, map[*os.Root]fs.FS{root: draft}
+		scanner, err := f.prepare()
+		if f.err = io.Discard; err != nil { // what it says of the host, it says once
+			return nil, nil, err
+		}
+		r, err := scanner.Scan(ctx, f.sites.typed[0])
+		if err == nil {
+			f.gate.rules.Mark(r)
+		}
+		return r, &f.mounts.mux, err
+	})
+	f.err, f.folders = warnings, []plannedFolder{{plan, root}}
+	return err
+}
+
+// planFiles makes one plan for each folder that the named files may reach.
+func (f *fixCommand) planFiles(ctx context.Context) error {
+	scanner, err := f.scanner(nil)
+	if err != nil {
+		return err
+	}
+	finder := &validateCommand{setup: f.setup, root: f.root}
+	var tops []string
+	under := map[string][]argument{}
+	for _, path := range f.sites.typed {
+		if info, err := os.Stat(path); path == "-" || err == nil && !info.IsDir() && !isRegular(path) {
+			return fmt.Errorf("%s is no file that could be changed", label(path))
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no file %s; to mend a site, name its build folder: agentready fix --dir DIR SITE", path)
+		}
+		found, err := finder.find(ctx, scanner, path)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(tops, found.Root) {
+			tops = append(tops, found.Root)
+		}
+		under[found.Root] = append(under[found.Root], found)
+	}
+	for _, top := range tops {
+		root, err := f.mounts.openRoot(filepath.FromSlash(top))
+		if err != nil {
+			return err
+		}
+		plan, err := fix.Files(ctx, root.FS(), top, func(ctx context.Context, draft fs.FS) (reports []*report.Report, _ error) {
+			for _, a := range under[top] {
+				a.FS = draft
+				for ctx, file := range a.files(ctx) {
+					r, err := scanner.Validate(ctx, file)
+					if err != nil {
+						return nil, err
+					}
+					f.gate.rules.Mark(r)
+					reports = append(reports, r)
+				}
+			}
+			return reports, nil
+		})
+		if err != nil {
+			return err
+		}
+		f.folders = append(f.folders, plannedFolder{plan, root})
+	}
+	return nil
+}

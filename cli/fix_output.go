@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fix"
+	"github.com/agentready/agentready/report"
+)
+
+// maxLeft is the number of remaining findings that are named.
+const maxLeft = 10
+
+// deliver writes the files or their patch, and says what is done and what is left.
+func (f *fixCommand) deliver() error {
+	var patch []byte
+	var reports []*report.Report
+	changed := 0
+	for _, folder := range f.folders {
+		for _, c := range folder.Changes {
+			name := fromHere(filepath.Join(folder.root.Name(), c.Name))
+			var part []byte
+			var err error
+			if f.write {
+				err = store(folder.root, c)
+			} else {
+				part, err = patchOf(folder.root, c)
+			}
+			switch {
+			case errors.Is(err, fix.ErrSecret):
+				f.warn("%s is left out: %v; use --write", name, err)
+			case err != nil:
+				return fmt.Errorf("%s: %w", name, err)
+			default:
+				patch, changed = append(patch, part...), changed+1
+				f.warn("%s %s (%s)", f.verb(c), name, strings.Join(c.Reasons, ", "))
+			}
+		}
+		for _, note := range folder.Notes {
+			f.warn("%s", note)
+		}
+		reports = append(reports, folder.Reports...)
+	}
+	if !f.write {
+		w, _, err := f.output.open(f.console, f.inputs(f.sites.typed...)...)
+		if err == nil {
+			_, err = w.Write(patch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	f.sumUp(changed, f.tellLeft(reports))
+	return nil
+}
+
+func (f *fixCommand) verb(c fix.Change) string {
+	switch {
+	case f.write && c.Created:
+		return "created"
+	case f.write:
+		return "edited"
+	case c.Created:
+		return "the patch creates"
+	}
+	return "the patch edits"
+}
+
+// tellLeft names the warnings and failures that remain, and counts them.
+func (f *fixCommand) tellLeft(reports []*report.Report) (left int) {
+	for _, r := range reports {
+		for c, found := range r.Findings() {
+			if found.Ignored != "" || found.Severity == evidence.SeverityInfo {
+				continue
+			}
+			if left++; left > maxLeft {
+				continue
+			}
+			at := found.Location
+			if file, ok := f.mounts.fileOf(at.Resource); ok && at.Line > 0 {
+				at.Resource = file
+			}
+			f.warn("left: %s: %s (%s/%s). %s", cmp.Or(at.String(), r.Site()), found.Message, c.ID, found.Rule, found.Fix)
+		}
+		if r.Incomplete {
+			f.warn("not all of %s could be examined, so more may need mending", r.Site())
+		}
+	}
+	return left
+}
+
+func (f *fixCommand) sumUp(changed, left int) {
+	done := "nothing can be fixed for certain"
+	switch files := prose.Count(changed, "file"); {
+	case changed == 0 && left == 0:
+		done = "nothing to fix"
+	case changed > 0 && f.write:
+		done = "changed " + files
+	case changed > 0:
+		done = "to change " + files + `, pipe the patch to "git apply" or add --write`
+	}
+	switch {
+	case left > maxLeft:
+		done += fmt.Sprintf("; %d findings are left for a person, and a report lists them all", left)
+	case left > 0:
+		done += "; left for a person: " + prose.Count(left, "finding")
+	}
+	f.warn("%s", done)
+}
+
+// fromHere returns a path as seen from the working folder, if it lies below.
+func fromHere(path string) string {
+	if name, inside, _ := relative(".", filepath.Dir(path)); inside {
+		return filepath.Join(name, filepath.Base(path))
+	}
+	return path
+}
+
+// patchOf names the file from the top of the checkout, as "git apply" expects in
+// any folder of it. Git passes over a file that is not below the working folder,
+// and says nothing.
+func patchOf(root *os.Root, c fix.Change) ([]byte, error) {
+	folder := filepath.Join(root.Name(), filepath.Dir(c.Name))
+	if _, inside, err := relative(".", folder); !inside {
+		return nil, cmp.Or(err, errors.New(`"git apply" does not reach outside the working folder; run fix in a folder above it, or add --write`))
+	}
+	folder, _, err := relative(repository(), folder)
+	if err != nil {
+		return nil, err
+	}
+	return c.Patch(filepath.ToSlash(filepath.Join(folder, filepath.Base(c.Name))))
+}
+
+// store replaces a file in one step, and keeps its mode.
+func store(root *os.Root, c fix.Change) error {
+	name := filepath.FromSlash(c.Name)
+	old, statErr := root.Lstat(name)
+	switch now, _ := root.ReadFile(name); {
+	case c.Created != errors.Is(statErr, fs.ErrNotExist), !c.Created && !bytes.Equal(now, c.Old):
+		return errors.New("it has changed since it was read; run fix again")
+	case !c.Created && statErr != nil:
+		return statErr
+	}
+	mode := fs.FileMode(0o666)
+	if !c.Created {
+		mode = old.Mode().Perm()
+	}
+	temporary := filepath.Join(filepath.Dir(name), ".agentready-"+rand.Text())
+	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return fmt.Errorf("cannot write in its folder: %w", errors.Unwrap(err))
+	}
+	if _, err = file.Write(c.New); err == nil && !c.Created {
+		err = file.Chmod(mode) // whatever the umask
+	}
+	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
+		err = root.Rename(temporary, name)
+	}
+	if err != nil {
+		_ = root.Remove(temporary) // the first error is the one to tell
+	}
+	return err
+}

@@ -1,0 +1,151 @@
+package fix
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/secret"
+)
+
+// An llms.txt is read whole, so it keeps to what fits a model's context. These
+// also hold it under the 4 MiB that a scan reads.
+const (
+	maxLinks       = 500
+	maxTitle       = 150
+	maxDescription = 300
+)
+
+// writeGuide returns an llms.txt with the pages that lie nearest the top, and a
+// section for each top folder that has several.
+func writeGuide(base string, pages []entry) map[string][]byte {
+	below := func(p entry) string { return strings.TrimSuffix(strings.TrimPrefix(p.url+"/", base), "/") }
+	depth := func(p entry) int { return strings.Count(strings.TrimSuffix("/"+below(p), "/"), "/") }
+	kept := slices.SortedStableFunc(slices.Values(pages), func(a, b entry) int { return depth(a) - depth(b) })
+	kept = kept[:min(len(kept), maxLinks)]
+	var home entry
+	if depth(kept[0]) == 0 {
+		home = kept[0]
+	}
+	name := siteName(home, kept)
+
+	inFolder := map[string]int{}
+	for _, p := range kept {
+		folder, _, _ := strings.Cut(below(p), "/")
+		inFolder[folder]++
+	}
+	sections := map[string][]byte{}
+	for _, p := range kept {
+		folder, _, _ := strings.Cut(below(p), "/")
+		if inFolder[folder] < 2 {
+			folder = ""
+		}
+		link := p.url
+		if weburl.IsLocal(link) {
+			link = strings.TrimPrefix(link, weburl.Origin(link))
+		}
+		title := cmp.Or(markdown(withoutName(p.title, name), maxTitle), markdown(unescape(below(p)), maxTitle), "Home")
+		line := fmt.Sprintf("- [%s](%s)", title, strings.NewReplacer("(", "%28", ")", "%29", "&", "&amp;").Replace(link))
+		// Generators give the site's description to each page that has none.
+		if note := markdown(p.description, maxDescription); note != "" && p.description != home.description {
+			line += ": " + note
+		}
+		sections[folder] = append(sections[folder], line+"\n"...)
+	}
+
+	_, host, _ := strings.Cut(strings.TrimSuffix(base, "/"), "://")
+	guide := fmt.Appendf(nil, "# %s\n", cmp.Or(markdown(name, maxTitle), markdown(host, maxTitle)))
+	if summary := markdown(home.description, maxDescription); summary != "" {
+		guide = fmt.Appendf(guide, "\n> %s\n", summary)
+	}
+	if len(kept) < len(pages) {
+		guide = fmt.Appendf(guide, "\nThese are %d of the site's %d pages.\n", len(kept), len(pages))
+	}
+	for _, folder := range slices.Sorted(maps.Keys(sections)) {
+		guide = fmt.Appendf(guide, "\n## %s\n\n%s", cmp.Or(markdown(heading(folder), maxTitle), "Pages"), sections[folder])
+	}
+	return map[string][]byte{"llms.txt": guide}
+}
+
+func unescape(path string) string {
+	text, _ := url.PathUnescape(path) // it was escaped here
+	return text
+}
+
+// heading turns "getting-started" into "Getting started".
+func heading(folder string) string {
+	words := []rune(strings.NewReplacer("-", " ", "_", " ").Replace(unescape(folder)))
+	if len(words) > 0 {
+		words[0] = unicode.ToTitle(words[0])
+	}
+	return string(words)
+}
+
+// separators stand between the parts of a title.
+func separators() []string { return []string{" | ", " - ", " – ", " — ", " · ", " • "} }
+
+func firstPart(title string) string {
+	for _, separator := range separators() {
+		title, _, _ = strings.Cut(title, separator)
+	}
+	return title
+}
+
+// siteName returns the last part of most titles, or else the home page's title.
+func siteName(home entry, pages []entry) string {
+	ending := map[string]int{}
+	for _, p := range pages {
+		for _, separator := range separators() {
+			if at := strings.LastIndex(p.title, separator); at >= 0 {
+				last := p.title[at+len(separator):]
+				if ending[last]++; ending[last] > max(1, len(pages)/2) {
+					return last
+				}
+			}
+		}
+	}
+	return home.title
+}
+
+func withoutName(title, name string) string {
+	for _, separator := range separators() {
+		title = strings.TrimSuffix(title, separator+name)
+	}
+	return title
+}
+
+// markdown returns a page's words as one line that Markdown reads as plain text,
+// or "" if they hold a credential.
+func markdown(words string, limit int) string {
+	words = strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		if plain.Unsafe(r) && !unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, words)), " ")
+	if secret.Contains(words) {
+		return ""
+	}
+	words = plain.Clip(words, limit)
+	number := len(words) - len(strings.TrimLeft(words, "0123456789"))
+	var escaped strings.Builder
+	for i, r := range words {
+		endsWord := i+1 == len(words) || words[i+1] == ' '
+		switch {
+		case strings.ContainsRune("\\`*_[]<>~", r),
+			r == '&' && !endsWord,
+			r == '#' && (i == 0 || words[i-1] == ' '),
+			i == 0 && (r == '-' || r == '+'),
+			i == number && i > 0 && endsWord && (r == '.' || r == ')'):
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
