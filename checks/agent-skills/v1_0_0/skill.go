@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -90,12 +89,8 @@ var errNoRoot = errors.New("its url starts at the site's root, and the index is 
 // that redirected.
 func (x *index) resolve(target *check.Target, ref string) (string, error) {
 	if target.Local() {
-		if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") {
-			top := strings.LastIndex("/"+x.Doc.URL, "/.well-known/")
-			if top < 0 {
-				return "", errNoRoot
-			}
-			ref = strings.Repeat("../", strings.Count(x.Doc.URL[top:], "/")) + path.Clean(ref)[1:]
+		if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains("/"+x.Doc.URL, "/.well-known/") {
+			return "", errNoRoot
 		}
 		return x.Doc.Resolve(ref)
 	}

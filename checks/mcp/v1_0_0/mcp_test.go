@@ -102,7 +102,7 @@ func endpointCases() []checktest.Case {
 		seen("a page", at(page), warn, "suspect-endpoint"),
 		seen("gone", at(status(410)), fail, "dead-endpoint"),
 		seen("no such host", at(failing(fetch.CauseDNS)), fail, "dead-endpoint"),
-		seen("the resolver is down", at(fetchtest.Reply{Err: &net.DNSError{IsTemporary: true}}), pass, "not-verified"),
+		seen("the resolver is down", at(fetchtest.Reply{Err: &net.DNSError{IsTemporary: true}}), evidence.StatusError, "unreadable"),
 		seen("a host that is private", at(failing(fetch.CauseBlocked)), warn, "private-endpoint"),
 		seen("offline", at(failing(fetch.CauseOffline)), pass, "not-verified"),
 		seen("a dead spare", site(cardPath, card("/old", "/mcp"), "/old", status(410)), warn, "dead-spare-endpoint /remotes/0/url"),
