@@ -82,6 +82,9 @@ const smallText = 64 << 10
 // bytes of memory one byte of text needs while it is parsed, and afterwards.
 type cost struct{ value, parsing, kept int }
 
+// mostParsing is about what a parse can take before the limit on values stops it.
+const mostParsing = 260 << 20
+
 var (
 	jsonCost = cost{value: 1, parsing: 2, kept: 2}
 	yamlCost = cost{value: limit.YAMLCost, parsing: 32, kept: 6}
@@ -98,10 +101,11 @@ func (d *Document) index(ctx context.Context, parse func(context.Context, []byte
 		return tree.Node{}, &fetch.Error{URL: d.URL, Cause: fetch.CauseLimit, Err: passed}
 	}
 	size := int64(len(d.Text()))
-	if err := s.memory(ctx, size*int64(c.parsing)); err != nil {
+	taken := min(size*int64(c.parsing), mostParsing)
+	if err := s.memory(ctx, taken); err != nil {
 		return tree.Node{}, interruption{err}
 	}
-	defer func() { _ = s.memory(ctx, size*int64(c.kept-c.parsing)) }() // giving back never fails
+	defer func() { _ = s.memory(ctx, min(size*int64(c.kept)-taken, 0)) }() // giving back never fails
 	d.places.parsed.Store(true)
 	root, err := parse(ctx, d.Text(), tree.Options{Resource: d.URL, Depth: s.limits.Depth, Values: s.limits.Values, Growth: s.limits.Growth})
 	s.values.Add(int64(root.Size() * c.value))
