@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -110,5 +111,32 @@ func TestHooksSeeEverythingOnce(t *testing.T) {
 	got := fmt.Sprint(started.Load(), ended.Load(), requests.Load(), answers.Load())
 	if want := fmt.Sprint(len(rep.Checks), len(rep.Checks), len(rep.Requests), len(rep.Requests)); got != want || seen != rep {
 		t.Errorf("counts %s, want %s", got, want)
+	}
+}
+
+func TestASiteThatDeniesByDefaultKeepsItsVerdict(t *testing.T) {
+	for _, status := range []int{400, 401, 403, 405} {
+		site := fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+			resp, err := demo().Fetch(ctx, req)
+			if err == nil && resp.Status == http.StatusNotFound {
+				resp.Status = status
+			}
+			return resp, err
+		})
+		if rep := mustScan(t, demoOrigin, agentready.WithFetcher(site)); rep.Incomplete {
+			t.Errorf("%d: incomplete, for %s", status, causes(rep))
+		}
+	}
+}
+
+func TestOneBusyPageLeavesAReportComplete(t *testing.T) {
+	site := fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+		if req.URL == demoOrigin+"/timetable" {
+			return &fetch.Response{Status: http.StatusServiceUnavailable}, nil
+		}
+		return demo().Fetch(ctx, req)
+	})
+	if rep := mustScan(t, demoOrigin, agentready.WithFetcher(site)); rep.Incomplete {
+		t.Errorf("incomplete, for %s", causes(rep))
 	}
 }

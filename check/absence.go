@@ -31,10 +31,10 @@ func (e *AbsentError) Error() string {
 		return e.URL + " is a web page"
 	case e.Reason == evidence.LookupCatchAll:
 		return e.URL + " gets the same answer as a made-up path"
-	case e.Status == http.StatusForbidden:
-		return e.URL + " answers 403, as a made-up path does"
 	case !weburl.IsAbsolute(e.URL):
 		return e.URL + " does not exist"
+	case e.Status/100 == 4 && e.Status != http.StatusNotFound && e.Status != http.StatusGone:
+		return fmt.Sprintf("%s answers %d, as a made-up path does", e.URL, e.Status)
 	}
 	return fmt.Sprintf("%s answers %d", e.URL, e.Status)
 }
@@ -54,14 +54,25 @@ func LookupOf(err error) evidence.Lookup {
 	return evidence.LookupFound
 }
 
-// judgeStatus returns nil if resp carries a document. A 403 is compared with
+// judgeStatus returns nil if resp carries a document. A refusal is compared with
 // that of a made-up path beside r.
 func (t *Target) judgeStatus(ctx context.Context, r Resource, resp *fetch.Response) error {
 	err := t.scan.document(resp).statusError()
-	if resp.Status == http.StatusForbidden && fetch.CauseOf(err) == fetch.CauseStatus && t.refusesWhatIsMissing(ctx, r, resp) {
+	if t.mayMeanMissing(resp.Status) && fetch.CauseOf(err) == fetch.CauseStatus && t.refusesWhatIsMissing(ctx, r, resp) {
 		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
 	}
 	return err
+}
+
+// mayMeanMissing reports whether some sites give a status to every path that they
+// do not know. Those that deny by default have no verdict on what is demanded of
+// them, but they do not lose theirs over what is optional.
+func (t *Target) mayMeanMissing(status int) bool {
+	switch status {
+	case http.StatusBadRequest, http.StatusUnauthorized, http.StatusMethodNotAllowed, http.StatusNotAcceptable:
+		return t.Optional()
+	}
+	return status == http.StatusForbidden
 }
 
 // statusError returns nil if d is an answer that carries a document.

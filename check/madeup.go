@@ -105,8 +105,8 @@ func outline(body []byte) uint64 {
 	return sum | 1
 }
 
-// refusesWhatIsMissing reports whether a 403 is this site's way to say 404, as
-// it is for a storage bucket that may not be listed.
+// refusesWhatIsMissing reports whether a refusal is this site's way to say 404, as
+// a 403 is for a storage bucket that may not be listed.
 func (t *Target) refusesWhatIsMissing(ctx context.Context, r Resource, resp *fetch.Response) bool {
 	if t.Local() || weburl.Site(resp.URL) != weburl.Site(t.URL()) {
 		return false

@@ -33,6 +33,10 @@ func (r *run) readPages(ctx context.Context, target *check.Target, out *check.Ou
 	for i, s := range r.samples {
 		judgeSample(out, s, i == 0)
 	}
+	// One busy page is a note, as one busy link is. Most of them leave a doubt.
+	if unread := r.with(ResultUnread); 2*len(unread) > len(r.samples) {
+		out.Incomplete(unread[0].Err)
+	}
 	r.judgeShells(ctx, out)
 	r.conclude(out)
 	return nil
@@ -58,7 +62,6 @@ func judgeSample(out *check.Outcome, s sample, isHome bool) {
 	case s.result == ResultMissing && isHome:
 		out.Report(ruleNoHome, at, "an agent that is given the site's address finds nothing: %v", s.Err)
 	case s.result == ResultUnread && !errors.Is(s.Err, fetch.ErrRedirectLoop):
-		out.Incomplete(s.Err)
 		out.Report(ruleUnread, at, "a page was not judged: %v", whyUnread(s))
 	case s.result == ResultEmpty:
 		out.Report(ruleNoText, s.Doc, "%s has no text and no links", twin.Path(s.Doc.URL))
