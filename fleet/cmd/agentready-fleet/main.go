@@ -1,0 +1,131 @@
+// Command agentready-fleet scans a list of sites on many machines, through one
+// PostgreSQL database.
+//
+// Run "agentready-fleet help" for its commands and flags.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// The exit statuses are those of agentready.
+const (
+	exitOK         = 0
+	exitUsage      = 2
+	exitUnfinished = 3
+)
+
+const usage = `agentready-fleet scans a list of sites on many machines.
+
+Usage:
+  agentready-fleet enqueue --run NAME --input FILE   add the sites of a list to a run
+  agentready-fleet work --run NAME [--until-done]    scan them; takes the flags of "agentready scan"
+  agentready-fleet status --run NAME                 say how far the run is
+  agentready-fleet export --run NAME                 write its reports, one a line
+
+The database is $DATABASE_URL or --database.
+Run "agentready-fleet COMMAND --help" for a command's flags.
+
+Exit status: 0 done; 2 wrong usage, unreadable input or no database;
+3 interrupted, a line names no site, or a site could not be scanned.
+`
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		stop()                      // a second signal ends the program at once
+		time.Sleep(8 * time.Second) // only a blocked write or a silent database takes so long
+		os.Exit(exitUnfinished)
+	})
+	c := &command{in: os.Stdin, out: os.Stdout, err: redactor{os.Stderr}}
+	os.Exit(c.execute(ctx, os.Args[1:]))
+}
+
+// A command is one command line at work.
+type command struct {
+	in       io.Reader
+	out, err io.Writer
+
+	flags         *flag.FlagSet
+	run, database string
+}
+
+func (c *command) warn(format string, args ...any) {
+	fmt.Fprintf(c.err, "agentready-fleet: "+format+"\n", args...)
+}
+
+func (c *command) execute(ctx context.Context, args []string) int {
+	if len(args) == 0 {
+		fmt.Fprint(c.err, usage)
+		return exitUsage
+	}
+	status, err := c.dispatch(ctx, args[0], args[1:])
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return exitOK
+	case err != nil && ctx.Err() != nil:
+		c.warn("interrupted")
+		return exitUnfinished
+	case err != nil:
+		c.warn("%v", err)
+		return exitUsage
+	}
+	return status
+}
+
+func (c *command) dispatch(ctx context.Context, name string, args []string) (int, error) {
+	c.flags = flag.NewFlagSet(name, flag.ContinueOnError)
+	c.flags.SetOutput(io.Discard)
+	c.flags.StringVar(&c.run, "run", "", "the run's `NAME`")
+	c.flags.StringVar(&c.database, "database", "", "the PostgreSQL database at `URL` (default: $DATABASE_URL)")
+	switch name {
+	case "enqueue":
+		return c.enqueue(ctx, args)
+	case "work":
+		return c.work(ctx, args)
+	case "status":
+		return c.status(ctx, args)
+	case "export":
+		return c.export(ctx, args)
+	case "help", "--help", "-help", "-h":
+		if len(args) > 0 && args[0] != "--help" {
+			return c.dispatch(ctx, args[0], []string{"--help"})
+		}
+		_, err := fmt.Fprint(c.out, usage)
+		return exitOK, err
+	}
+	return 0, fmt.Errorf("unknown command %q: use enqueue, work, status or export", name)
+}
+
+// parse reads the flags, once the subcommand has added its own.
+func (c *command) parse(args []string) error {
+	err := c.flags.Parse(args)
+	c.database = cmp.Or(c.database, os.Getenv("DATABASE_URL"))
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprintf(c.out, "Usage: agentready-fleet %s [flags]\n\n", c.flags.Name())
+		c.flags.VisitAll(func(f *flag.Flag) {
+			value, purpose := flag.UnquoteUsage(f)
+			fmt.Fprintf(c.out, "  --%-18s %s\n", f.Name+" "+value, purpose)
+		})
+		return err
+	case err != nil:
+		return fmt.Errorf("%w; see agentready-fleet %s --help", err, c.flags.Name())
+	case c.flags.NArg() > 0:
+		return fmt.Errorf("%s takes only flags, not %q", c.flags.Name(), c.flags.Arg(0))
+	case c.run == "":
+		return errors.New("name the run with --run")
+	case c.database == "":
+		return errors.New("name the database with DATABASE_URL or --database")
+	}
+	return nil
+}

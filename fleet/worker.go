@@ -1,0 +1,128 @@
+package fleet
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/report"
+)
+
+const (
+	// grace is how long a lease outlasts the scan's timeout, and a job its lease.
+	grace = 5 * time.Second
+	// maxAttempts is how often a site is tried before it has failed.
+	maxAttempts = 5
+	// retryPause is the wait after a fault of the worker or the database.
+	retryPause = time.Second
+)
+
+// A worker works the jobs of one run.
+type worker struct {
+	river.WorkerDefaults[scanArgs]
+	fleet   *Fleet
+	jobs    *river.Client[pgx.Tx]
+	run     runID
+	scanner Scanner
+	term    time.Duration // of a lease
+	log     *slog.Logger
+}
+
+// clientID carries a worker's time for a job, as any other worker, of any run,
+// may be the one that decides when the job is stuck.
+func clientID(name string, timeout time.Duration) string { return name + "/" + timeout.String() }
+
+// Timeout is the time that the worker who took the job allows.
+func (w *worker) Timeout(job *river.Job[scanArgs]) time.Duration {
+	if n := len(job.AttemptedBy); n > 0 {
+		_, text, _ := strings.Cut(job.AttemptedBy[n-1], "/")
+		if timeout, err := time.ParseDuration(text); err == nil {
+			return timeout
+		}
+	}
+	return w.term + grace
+}
+
+// NextRetry gives a dead worker's job its old place, at the front of the queue.
+// No other job is retried, as Work only ever snoozes.
+func (*worker) NextRetry(job *river.Job[scanArgs]) time.Time { return job.ScheduledAt }
+
+// Work tries a site once. A job may run twice at a time, so the lease alone
+// says who may scan and store.
+func (w *worker) Work(ctx context.Context, job *river.Job[scanArgs]) error {
+	expiry := time.Now().Add(w.term) // no later than the database's
+	var l lease
+	err := shielded(ctx, func(ctx context.Context) (err error) {
+		l, err = w.fleet.acquire(ctx, w.run, job.Args.Site, w.term)
+		return err
+	})
+	switch {
+	case errors.Is(err, errFinished):
+		return nil
+	case errors.Is(err, errBusy):
+		return river.JobSnooze(busyPause)
+	case err != nil:
+		w.log.Warn("could not take a site", "error", err)
+		return river.JobSnooze(retryPause)
+	case l.attempt > maxAttempts:
+		return w.finish(ctx, job, l, nil, errors.New("its worker died or lost the database"))
+	}
+	line, err := w.scan(ctx, l.url, expiry)
+	switch {
+	case err == nil:
+		return w.finish(ctx, job, l, line, nil)
+	case ctx.Err() != nil && time.Now().Before(expiry): // the worker is stopping
+		w.handBack(ctx, l, l.attempt-1)
+		return river.JobSnooze(0)
+	}
+	w.log.Warn("could not scan a site", "site", l.url, "attempt", l.attempt, "error", err)
+	if l.attempt == maxAttempts {
+		return w.finish(ctx, job, l, nil, err)
+	}
+	w.handBack(ctx, l, l.attempt)
+	sleep(ctx, retryPause) // a sick machine must not race through the queue
+	return river.JobSnooze(time.Duration(l.attempt-1) * retryPause)
+}
+
+// scan returns the site's report as a line of JSON, unless it says more of this
+// worker than of the site.
+func (w *worker) scan(ctx context.Context, site string, expiry time.Time) (line []byte, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the scanner panicked: %v", p)
+		}
+	}()
+	ctx, cancel := context.WithDeadlineCause(ctx, expiry, errors.New("the scan overran its timeout"))
+	defer cancel()
+	r, err := w.scanner.Scan(ctx, site)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err != nil:
+		return nil, err
+	case r == nil:
+		return nil, errors.New("the scanner returned no report")
+	}
+	for _, c := range r.Checks {
+		for _, step := range c.Steps {
+			if step.Cause == fetch.CauseLocal {
+				return nil, fmt.Errorf("the check %s met a limit of the scanning machine, such as its open files or memory", c.ID)
+			}
+		}
+	}
+	var b bytes.Buffer
+	out, err := report.NewWriter(&b, report.JSON, report.WriterOptions{})
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(out.Write(r), out.Close())
+	return b.Bytes(), err
+}
