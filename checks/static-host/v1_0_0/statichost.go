@@ -1,0 +1,75 @@
+// Package statichost is version 1.0.0 of the static-host check. It reports what a
+// static host would refuse or leave out of a build folder.
+//
+// It makes no request, and no built-in suite has it. The command adds it, without
+// weight, when it knows which host serves the folder.
+package statichost
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/statichost"
+)
+
+// ID is the check's id.
+const ID = "static-host"
+
+const stepRead = "read-rules"
+
+// Options configures the check.
+type Options struct {
+	// Site is the folder that is scanned. Without one, the check does not apply.
+	Site *statichost.Site
+}
+
+// The id of a rule is the kind of problem that it reports.
+var rules = []check.Rule{{
+	ID: string(statichost.KindBadRule), Step: stepRead, Severity: evidence.SeverityWarn,
+	Summary: "The host refuses a redirect or header rule, or a whole file of them.",
+	Fix:     "Correct the rule or remove it. If another host serves the site, name that one with --host.",
+	Clause:  "The host's documentation of _redirects, _headers, netlify.toml or vercel.json.",
+}, {
+	ID: string(statichost.KindJekyll), Step: stepRead, Severity: evidence.SeverityWarn,
+	Summary: "GitHub Pages leaves out .well-known, or a folder that starts with an underscore.",
+	Fix: "Add an empty file called .nojekyll at the top of the build folder; in a site that Jekyll builds, add .well-known to include in _config.yml instead. " +
+		"With actions/upload-pages-artifact, use v5 and set include-hidden-files.",
+	Clause: "Jekyll, Directory Structure.",
+}, {
+	ID: string(statichost.KindUnused), Step: stepRead, Severity: evidence.SeverityInfo,
+	Summary: "The folder has a rule file that its host does not read.",
+	Fix:     "Move the rules to where this host reads them, or name the right host with --host.",
+	Clause:  "The check's own.",
+}, {
+	ID: string(statichost.KindUnfollowed), Step: stepRead, Severity: evidence.SeverityInfo,
+	Summary: "The scan cannot follow a rule, so it cannot tell what some paths get.",
+	Fix:     "Scan the deployed site, or a preview of it.",
+	Clause:  "The check's own.",
+}}
+
+// New returns the check.
+func New(opts Options) check.Check {
+	return check.New(check.Meta{
+		ID: ID, Version: "1.0.0", Title: "Static host",
+		Summary:  "The host of a build folder accepts its rules and publishes its files.",
+		Spec:     "The documentation of Cloudflare Pages, Netlify, Vercel and GitHub Pages",
+		Category: "Access", Requests: 1, Rules: rules,
+	}, func() []check.Step {
+		return []check.Step{{ID: stepRead, Title: "Read the host's rules", Weight: 1, Run: opts.read}}
+	})
+}
+
+func (o Options) read(_ context.Context, _ *check.Target, out *check.Outcome) error {
+	if o.Site == nil {
+		out.NotApplicable()
+		return nil
+	}
+	for _, p := range o.Site.Problems() {
+		if i := slices.IndexFunc(rules, func(r check.Rule) bool { return r.ID == string(p.Kind) }); i >= 0 {
+			out.Report(rules[i], evidence.Location{Resource: p.File, Line: p.Line}, "%s", p.Reason)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package statichost
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A codePath is where code may answer, if no file does.
+type codePath struct {
+	prefix string
+	whole  bool // only the prefix itself, with or without a slash
+	except []codePath
+	what   string
+}
+
+// codeAt takes a route to stand for every path that starts as it does, up to its
+// first wildcard in any of the hosts' notations.
+func codeAt(route, what string) codePath {
+	if i := strings.IndexAny(route, "*:([{"); i >= 0 {
+		return codePath{prefix: route[:i], what: what}
+	}
+	return codePath{prefix: strings.TrimSuffix(route, "/"), whole: true, what: what}
+}
+
+func (c codePath) covers(p string) bool {
+	covered := strings.TrimSuffix(p, "/") == c.prefix || !c.whole && strings.HasPrefix(p+"/", c.prefix)
+	return covered && !slices.ContainsFunc(c.except, func(e codePath) bool { return e.covers(p) })
+}
+
+func (s *Site) askCode(p string) answer {
+	for _, c := range s.code {
+		if c.covers(p) {
+			return answer{doubt: c.what}
+		}
+	}
+	return answer{}
+}
+
+const (
+	maxScripts     = 500
+	maxScriptDepth = 8
+)
+
+// scripts lists the JavaScript and TypeScript files under dir. All is false if
+// there were too many.
+func (f folder) scripts(dir string) (names []string, all bool) {
+	pending := []string{dir}
+	for visited := 0; len(pending) > 0; visited++ {
+		if dir, pending = pending[0], pending[1:]; max(visited, len(names)) > maxScripts {
+			return names, false
+		}
+		for _, entry := range f.list(dir) {
+			name := path.Join(dir, entry.Name())
+			if entry.IsDir() && entry.Name() != "node_modules" && strings.Count(name, "/") < maxScriptDepth {
+				pending = append(pending, name)
+			} else if slices.Contains([]string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}, path.Ext(name)) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, true
+}
+
+// routeByName adds the routes of Cloudflare's functions, which their files' names give.
+func (s *Site) routeByName(dir string) {
+	names, all := s.project.scripts(dir)
+	for _, name := range names {
+		route := strings.TrimSuffix(name[len(dir):], path.Ext(name))
+		if parent, base := path.Split(route); base == "index" {
+			route = parent
+		} else if base == "_middleware" {
+			route = parent + "*"
+		}
+		s.code = append(s.code, codeAt(route, "the function "+name))
+	}
+	if !all {
+		s.code = append(s.code, codeAt("/*", "a function"))
+	}
+}
+
+var (
+	declaredPaths = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:path|pattern)["']?\s*:\s*(\[[^\]]*|[^,}\n]*)`) })
+	quotedPath    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\"'`]\\^?(/[^\"'`$]*)") })
+)
+
+// routeByConfig adds the routes of Netlify's functions, which their source declares.
+func (s *Site) routeByConfig(dir string) {
+	names, all := s.project.scripts(dir)
+	for _, name := range names {
+		text, err := s.project.text(name)
+		if all = all && err == nil; !strings.Contains(text, "config") {
+			continue
+		}
+		for _, declared := range declaredPaths().FindAllStringSubmatch(text, maxScripts) {
+			for _, quoted := range quotedPath().FindAllStringSubmatch(declared[1], maxScripts) {
+				s.code = append(s.code, codeAt(strings.Replace(quoted[1], ".*", "*", 1), "the function "+name))
+			}
+		}
+	}
+	if !all {
+		s.code = append(s.code, codeAt("/*", "a function"))
+	}
+}

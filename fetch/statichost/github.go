@@ -1,0 +1,92 @@
+package statichost
+
+import (
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+const (
+	jekyllConfig    = "_config.yml"
+	maxJekyllConfig = 256 << 10
+)
+
+func (s *Site) loadGitHub() {
+	s.reportUnused("GitHub Pages")
+	s.find = func(p string) answer { return s.findPretty(p, http.StatusMovedPermanently) }
+	s.hides = func(name string) bool { return strings.HasPrefix(name, ".git/") || strings.HasPrefix(name, ".github/") }
+	if s.build.has(".nojekyll") {
+		return
+	}
+	var config struct{ Include []string }
+	if f := s.read(jekyllConfig, s.build); len(f.text) > maxJekyllConfig || yaml.Unmarshal([]byte(f.text), &config) != nil {
+		s.report(KindUnfollowed, f.place, `the file is not YAML with a list as its "include"`)
+	}
+	s.hides = func(name string) bool { return jekyllDrops(name, config.Include) }
+	s.missing = s.missingUnderJekyll
+	s.reportDropped()
+}
+
+func jekyllDrops(name string, include []string) bool {
+	end := 0
+	for segment := range strings.SplitSeq(name, "/") {
+		end += len(segment) + 1
+		special := strings.ContainsAny(segment[:1], "._#") || strings.HasSuffix(segment, "~")
+		if special && !slices.ContainsFunc(include, func(pattern string) bool {
+			pattern = strings.Trim(pattern, "/")
+			matched, _ := path.Match(pattern, segment) // a bad pattern includes nothing
+			return matched || pattern == name || pattern == name[:end-1]
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// missingUnderJekyll allows for the pages that Jekyll makes: of Markdown, and
+// of anything at all in a site that is configured for it.
+func (s *Site) missingUnderJekyll(p string) answer {
+	page := strings.TrimSuffix(p, ".html")
+	if s.first(page+".md", page+"/index.md", page+"/README.md").given() || !s.hides(path.Clean("/" + p + "/x")[1:]) && s.build.has("_posts", "_layouts") {
+		return answer{doubt: "a page that Jekyll makes"}
+	}
+	return s.errorPage(p)
+}
+
+// reportDropped names the folders that were built to be published. In the source
+// of a Jekyll site, those that start with an underscore are Jekyll's own.
+func (s *Site) reportDropped() {
+	isSource := s.build.has(jekyllConfig, "_posts", "_layouts")
+	var lost []string
+	var at place
+	for _, entry := range s.build.list(".") {
+		if dir := entry.Name(); entry.IsDir() && (dir == ".well-known" || dir[0] == '_' && !isSource) {
+			if name := s.firstHidden(dir); name != "" {
+				if lost = append(lost, dir+"/"); len(lost) == 1 {
+					at = s.build.place(name)
+				}
+			}
+		}
+	}
+	if len(lost) > 0 {
+		s.report(KindJekyll, at, "without a .nojekyll file, GitHub Pages runs Jekyll on a branch, and Jekyll leaves out %s", strings.Join(lost, " and "))
+	}
+}
+
+// firstHidden returns a file under dir that is lost because dir is.
+func (s *Site) firstHidden(dir string) (found string) {
+	_ = fs.WalkDir(s.build.fsys, dir, func(name string, entry fs.DirEntry, err error) error { // what cannot be listed is not named
+		if err != nil || entry.IsDir() || entry.Name()[0] == '.' {
+			return err
+		}
+		if s.hides(name) {
+			found = name
+		}
+		return fs.SkipAll
+	})
+	return found
+}

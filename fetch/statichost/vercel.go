@@ -1,0 +1,216 @@
+package statichost
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+)
+
+const vercelFile = "vercel.json"
+
+type vercelConfig struct {
+	CleanURLs     bool
+	TrailingSlash *bool
+	Framework     string
+	// Routes and Builds are the older form of configuration.
+	Routes, Builds               []json.RawMessage
+	Redirects, Rewrites, Headers []json.RawMessage
+}
+
+type vercelRule struct {
+	Source       string
+	Destination  json.RawMessage // a string, or an object that names a service
+	Permanent    *bool
+	StatusCode   int
+	Has, Missing []vercelCondition
+	Headers      []struct{ Key, Value string }
+}
+
+func (s *Site) loadVercel() {
+	s.reportUnused("Vercel")
+	f := s.read(vercelFile, s.project, s.build)
+	var config vercelConfig
+	if err := json.Unmarshal([]byte(cmp.Or(f.text, "{}")), &config); err != nil {
+		s.report(KindBadRule, placeOfJSONError(f, err), "the file cannot be read, so none of its rules holds: %s", explainJSON(err))
+		config = vercelConfig{}
+	}
+	s.hides = func(name string) bool { return name == vercelFile || strings.HasPrefix(name, ".git/") }
+	// These frameworks add clean URLs of their own.
+	clean := config.CleanURLs || slices.Contains([]string{"nextjs", "nuxtjs", "sveltekit-1"}, config.Framework) ||
+		s.project.has("next.config.js", "next.config.mjs", "next.config.ts", "nuxt.config.ts", "svelte.config.js")
+	if !clean {
+		s.find = func(p string) answer {
+			return s.first(strings.TrimSuffix(p, "/"), p+"/index.html")
+		}
+	}
+	s.addVercelSpelling(config)
+	s.eachVercelRule(f, "redirects", config.Redirects, s.addVercelRedirect)
+	s.eachVercelRule(f, "rewrites", config.Rewrites, s.addVercelRewrite)
+	s.eachVercelRule(f, "headers", config.Headers, s.addVercelHeaders)
+	if len(config.Routes)+len(config.Builds) > 0 {
+		s.report(KindUnfollowed, f.place, `"routes" and "builds" are not followed`)
+		s.code = append(s.code, codeAt("/*", `one of the "routes" in vercel.json`))
+	}
+	if s.project.has("api") {
+		s.code = append(s.code, codeAt("/api/*", "a function in api/"))
+	}
+	if s.project.has("middleware.js", "middleware.ts", "src/middleware.js", "src/middleware.ts", ".vercel/output/functions") {
+		s.code = append(s.code, codeAt("/*", "middleware or a function"))
+	}
+}
+
+// addVercelSpelling adds the redirects that cleanUrls and trailingSlash stand for.
+func (s *Site) addVercelSpelling(config vercelConfig) {
+	respell := func(to func(p string) string) {
+		s.rules = append(s.rules, rule{
+			to: escape(s.base) + "/:path", status: http.StatusPermanentRedirect, force: true,
+			selector: selector{pattern: pattern{match: func(p string) (map[string]string, verdict) {
+				if spelt := to(p); spelt != p {
+					return map[string]string{"path": strings.TrimLeft(spelt, "/")}, yes
+				}
+				return nil, no
+			}}},
+		})
+	}
+	slashed := config.TrailingSlash != nil && *config.TrailingSlash
+	if config.CleanURLs {
+		respell(func(p string) string { return cleanURL(p, slashed) })
+	}
+	if config.TrailingSlash != nil {
+		respell(func(p string) string { return withSlash(p, slashed) })
+	}
+}
+
+func cleanURL(p string, slashed bool) string {
+	bare := strings.TrimSuffix(p, "/")
+	clean := strings.TrimSuffix(strings.TrimSuffix(bare, ".html"), "/index")
+	switch {
+	case clean == bare:
+		return p
+	case slashed:
+		return clean + "/"
+	}
+	return clean
+}
+
+func withSlash(p string, wanted bool) string {
+	bare := cmp.Or(strings.TrimSuffix(p, "/"), "/")
+	switch extension := strings.TrimPrefix(path.Ext(bare), "."); {
+	case !wanted:
+		return bare
+	case p == "/" || strings.HasPrefix(p+"/", "/.well-known/"):
+		return p
+	case !strings.Contains(path.Base(bare), "."):
+		return bare + "/"
+	case extension != "" && word(extension) == extension && path.Base(bare) != "."+extension:
+		return bare
+	}
+	return p
+}
+
+// eachVercelRule compiles the items of one list, and hands them to add.
+func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, add func(rule, vercelRule) error) {
+	at, rest := place{f.file, 1}, f.text
+	advance := func(text string) {
+		if i := strings.Index(rest, text); i >= 0 {
+			at.line, rest = at.line+strings.Count(rest[:i], "\n"), rest[i+1:]
+		}
+	}
+	advance(`"` + list + `"`)
+	for _, item := range items {
+		advance(string(item))
+		var v vercelRule
+		r := rule{at: at}
+		err := json.Unmarshal(item, &v)
+		if err != nil {
+			err = errors.New(explainJSON(err))
+		} else if err = s.compileVercel(v, &r); err == nil {
+			err = add(r, v)
+		}
+		if err != nil {
+			s.report(KindBadRule, at, "%v", err)
+		}
+	}
+}
+
+func (s *Site) compileVercel(v vercelRule, r *rule) error {
+	if v.Source == "" {
+		return errors.New(`the rule has no "source"`)
+	}
+	if json.Unmarshal(v.Destination, &r.to) != nil && len(v.Destination) > 0 {
+		r.conditions, r.to = []condition{func(request, map[string]string) verdict { return maybe }}, "/"
+	}
+	from, to := s.rebase(v.Source, r.to)
+	src, err := parseSource(from)
+	if err != nil {
+		return fmt.Errorf("the source is not a pattern that Vercel reads: %w", err)
+	}
+	if r.pattern, err = src.pattern(); err != nil {
+		s.report(KindUnfollowed, r.at, "the source has a regular expression that is not followed: %v", err)
+	}
+	r.to = src.destination(to)
+	for i, c := range slices.Concat(v.Has, v.Missing) {
+		r.conditions = append(r.conditions, c.compile(i >= len(v.Has)))
+	}
+	return nil
+}
+
+func (s *Site) addVercelRedirect(r rule, v vercelRule) error {
+	r.force, r.status = true, cmp.Or(v.StatusCode, http.StatusPermanentRedirect)
+	if v.Permanent != nil && !*v.Permanent {
+		r.status = http.StatusTemporaryRedirect
+	}
+	if v.Permanent != nil && v.StatusCode != 0 {
+		return errors.New(`a redirect may have "permanent" or "statusCode", but not both`)
+	}
+	return s.addVercelRule(r)
+}
+
+func (s *Site) addVercelRewrite(r rule, v vercelRule) error {
+	r.yields, r.status = true, cmp.Or(v.StatusCode, http.StatusOK)
+	return s.addVercelRule(r)
+}
+
+func (s *Site) addVercelRule(r rule) error {
+	switch {
+	case r.to == "":
+		return errors.New(`the rule has no "destination"`)
+	case r.status < 100 || r.status > 999:
+		return fmt.Errorf("%d is not a status", r.status)
+	}
+	s.rules = append(s.rules, r)
+	return nil
+}
+
+func (s *Site) addVercelHeaders(r rule, v vercelRule) (err error) {
+	block := headerBlock{selector: r.selector}
+	for _, field := range v.Headers {
+		block.set.Del(field.Key)
+		err = cmp.Or(err, block.add(field.Key, field.Value))
+	}
+	s.headers = append(s.headers, block)
+	return err
+}
+
+func placeOfJSONError(f ruleFile, err error) place {
+	var offset int64
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = bad.Offset
+	} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset = bad.Offset
+	}
+	return place{f.file, 1 + strings.Count(f.text[:min(max(int(offset)-1, 0), len(f.text))], "\n")}
+}
+
+// explainJSON words an error without the names of Go's types.
+func explainJSON(err error) string {
+	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(bad.Field), "it"), bad.Value)
+	}
+	return err.Error()
+}
