@@ -25,6 +25,7 @@ import (
 	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
 	sitemap2 "github.com/agentready/agentready/checks/sitemap/v2_0_0"
+	statichost "github.com/agentready/agentready/checks/static-host/v1_0_0"
 	ucp "github.com/agentready/agentready/checks/ucp/v1_0_0"
 	webbotauth "github.com/agentready/agentready/checks/web-bot-auth/v1_0_0"
 )
@@ -53,6 +54,7 @@ func Registry() *check.Registry {
 		robotstxt2.New(robotstxt2.Options{}),
 		sitemap.New(sitemap.Options{}),
 		sitemap2.New(sitemap2.Options{}),
+		statichost.New(statichost.Options{}),
 		ucp.New(ucp.Options{}),
 		webbotauth.New(webbotauth.Options{}),
 	)

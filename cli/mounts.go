@@ -15,6 +15,7 @@ import (
 // mounts are the local files and folders that the user named.
 type mounts struct {
 	mux   fetch.Mux
+	build *hostedBuild // or nil
 	roots []*os.Root
 	paths map[string]string // absolute, by URL with no slash at the end
 	// drafts stand in for the files of roots, while fix tries its changes.
@@ -43,36 +44,55 @@ func (m *mounts) add(prefix, path string) error {
 	if err != nil {
 		return err
 	}
-	if u, err := weburl.Parse(prefix); err == nil {
-		if m.paths == nil {
-			m.paths = map[string]string{}
-		}
-		m.paths[strings.TrimSuffix(u.String(), "/")] = path
+	if m.paths == nil {
+		m.paths = map[string]string{}
 	}
+	m.paths[mountKey(prefix)] = path
 	return m.mux.Mount(prefix, m.files(root), name)
+}
+
+func mountKey(address string) string {
+	if u, err := weburl.Parse(address); err == nil {
+		address = u.String()
+	}
+	return strings.TrimSuffix(address, "/")
+}
+
+// prefixOf returns the key of the mount that serves a URL, or "", and the rest of its path.
+func (m *mounts) prefixOf(address string) (best, below string) {
+	bare, _, _ := strings.Cut(address, "?")
+	for prefix := range m.paths {
+		if (prefix == address || strings.HasPrefix(bare+"/", prefix+"/")) && len(prefix) > len(best) {
+			best = prefix
+		}
+	}
+	return best, bare[min(len(best), len(bare)):]
 }
 
 // fileOf returns the file that is served at a URL, or that would be, as the
 // repository names it.
 func (m *mounts) fileOf(address string) (file string, ok bool) {
-	address, _, _ = strings.Cut(address, "?")
-	var best string
-	for prefix := range m.paths {
-		if strings.HasPrefix(address+"/", prefix+"/") && len(prefix) > len(best) {
-			best = prefix
-		}
-	}
-	below, err := url.PathUnescape(address[len(best):])
-	if best == "" || err != nil {
+	prefix, below := m.prefixOf(address)
+	below, err := url.PathUnescape(below)
+	if prefix == "" || err != nil {
 		return "", false
 	}
-	file = filepath.Join(m.paths[best], filepath.Clean("/"+below))
+	if m.build != nil && m.build.prefix == prefix {
+		if name, ok := m.build.File(address); ok {
+			below = name
+		}
+	}
+	file = filepath.Join(m.paths[prefix], filepath.Clean("/"+below))
 	served := []string{file, file + ".html", filepath.Join(file, "index.html")}
-	file = served[max(slices.IndexFunc(served, isRegular), 0)]
+	return inRepository(served[max(slices.IndexFunc(served, isRegular), 0)]), true
+}
+
+// inRepository returns an absolute path as the repository names it, if it can.
+func inRepository(file string) string {
 	if name, err := filepath.Rel(repository(), file); err == nil && filepath.IsLocal(name) {
 		file = name
 	}
-	return filepath.ToSlash(file), true
+	return filepath.ToSlash(file)
 }
 
 // repository returns the top of the Git checkout that holds the working folder,

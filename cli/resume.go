@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 
+	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
@@ -72,7 +73,7 @@ func otherChecks(r *report.Report, suite score.Suite) string {
 		return fmt.Sprintf("is of the suite %s@%s, not %s@%s", r.Suite.Name, r.Suite.Version, suite.Name, suite.Version)
 	}
 	for _, c := range r.Checks {
-		if !slices.ContainsFunc(suite.Entries, func(e score.Entry) bool { return e.ID == c.ID && e.Version == c.Version }) {
+		if c.ID != hostcheck.ID && !slices.ContainsFunc(suite.Entries, func(e score.Entry) bool { return e.ID == c.ID && e.Version == c.Version }) {
 			return fmt.Sprintf("has the check %s@%s, which this run lacks", c.ID, c.Version)
 		}
 	}

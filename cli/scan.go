@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/agentready/agentready"
@@ -17,6 +16,7 @@ type scanCommand struct {
 	*setup
 	sites  sites
 	dir    string
+	host   string
 	resume bool
 
 	summary  report.Summary
@@ -43,6 +43,7 @@ func scan(ctx context.Context, c console, flags flagSet, args []string) (int, er
 func (s *scanCommand) register(flags flagSet) {
 	s.flags.Register(flags.FlagSet)
 	flags.StringVar(&s.dir, "dir", "", "read the site from the build folder `DIR`")
+	s.registerHost(flags)
 	flags.StringVar(&s.sites.list, "input", "", "read sites from the list or CSV `FILE`, or - for standard input")
 	flags.BoolVar(&s.sites.options.KeepPaths, "keep-paths", false, "keep the paths of the URLs in --input")
 	flags.BoolVar(&s.resume, "resume", false, "skip the sites that the --output file already has; needs --format json")
@@ -58,6 +59,8 @@ func (s *scanCommand) parse(flags flagSet, args []string) error {
 		return err
 	case s.dir != "" && (len(targets) != 1 || s.sites.list != ""):
 		return errOneSite
+	case s.dir == "" && s.host != "":
+		return errHostWithoutDir
 	case len(targets) == 0 && s.sites.list == "":
 		return flags.misused("no site to scan")
 	case s.resume && (s.output.path == "" || s.output.path == "-" || s.output.format != string(report.JSON)):
@@ -88,18 +91,10 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 	if !strings.HasSuffix(s.sites.typed[0], "/") { // a page does not say where the folder lies
 		s.sites.typed = origins
 	}
-	if err := s.mountBuild(s.sites.typed[0]); err != nil {
+	if err := s.mountBuild(s.sites.typed[0], scanner.Suite()); err != nil {
 		return nil, fmt.Errorf("--dir: %w", err)
 	}
 	return scanner, nil
-}
-
-// mountBuild serves a site from the build folder.
-func (s *scanCommand) mountBuild(site string) error {
-	if info, err := os.Stat(s.dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a folder", s.dir)
-	}
-	return s.mounts.add(site, s.dir)
 }
 
 func (s *scanCommand) run(ctx context.Context) error {
@@ -141,6 +136,9 @@ func (s *scanCommand) scanAll(ctx context.Context, scanner *agentready.Scanner, 
 	for r, err := range reports {
 		if ctx.Err() != nil && err != nil {
 			break
+		}
+		if err == nil {
+			err = s.completeBuild(ctx, r)
 		}
 		if err == nil {
 			err = s.count(r)

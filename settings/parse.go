@@ -122,7 +122,7 @@ func fileKeys(registry *check.Registry) keys {
 		"require":   shape.List(text),
 		"skip":      shape.List(text),
 		"sample":    shape.Either(shape.Whole(1), shape.Enum("all")),
-		"host":      shape.Enum("cloudflare-pages", "netlify", "vercel", "github-pages"),
+		"host":      shape.Enum("cloudflare-pages", "netlify", "vercel", "github-pages", "none"),
 		"options":   optionKeys(registry).shape(),
 		"ignore": shape.List(shape.Object(
 			shape.Required("rule", text),

@@ -100,7 +100,7 @@ func (f ruleFile) lines() iter.Seq2[place, string] {
 		at := f.place
 		for line := range strings.Lines(f.text) {
 			at.line++
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !yield(at, line) {
+			if at.text = strings.TrimSpace(line); at.text != "" && at.text[0] != '#' && !yield(at, at.text) {
 				return
 			}
 		}

@@ -25,6 +25,8 @@ type Problem struct {
 	File string
 	// Line starts at 1. It is 0 for a file as a whole.
 	Line int
+	// Text is that line, if the rule is written on one.
+	Text string
 	// Reason says what is wrong, in lower case and without a full stop.
 	Reason string
 }
@@ -46,13 +48,14 @@ func (s *Site) Problems() []Problem { return slices.Clone(s.problems) }
 type place struct {
 	file string
 	line int
+	text string
 }
 
 func (at place) String() string { return fmt.Sprintf("%s:%d", path.Base(at.file), max(at.line, 1)) }
 
 func (s *Site) report(kind Kind, at place, format string, args ...any) {
 	if len(s.problems) < maxProblems {
-		s.problems = append(s.problems, Problem{kind, at.file, at.line, strings.ToValidUTF8(fmt.Sprintf(format, args...), "\uFFFD")})
+		s.problems = append(s.problems, Problem{kind, at.file, at.line, strings.ToValidUTF8(at.text, "\uFFFD"), strings.ToValidUTF8(fmt.Sprintf(format, args...), "\uFFFD")})
 	}
 }
 

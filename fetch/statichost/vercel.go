@@ -115,7 +115,7 @@ func withSlash(p string, wanted bool) string {
 
 // eachVercelRule compiles the items of one list, and hands them to add.
 func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, add func(rule, vercelRule) error) {
-	at, rest := place{f.file, 1}, f.text
+	at, rest := place{file: f.file, line: 1}, f.text
 	advance := func(text string) {
 		if i := strings.Index(rest, text); i >= 0 {
 			at.line, rest = at.line+strings.Count(rest[:i], "\n"), rest[i+1:]
@@ -204,7 +204,7 @@ func placeOfJSONError(f ruleFile, err error) place {
 	} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		offset = bad.Offset
 	}
-	return place{f.file, 1 + strings.Count(f.text[:min(max(int(offset)-1, 0), len(f.text))], "\n")}
+	return place{file: f.file, line: 1 + strings.Count(f.text[:min(max(int(offset)-1, 0), len(f.text))], "\n")}
 }
 
 // explainJSON words an error without the names of Go's types.

@@ -68,7 +68,7 @@ func (o Options) read(_ context.Context, _ *check.Target, out *check.Outcome) er
 	}
 	for _, p := range o.Site.Problems() {
 		if i := slices.IndexFunc(rules, func(r check.Rule) bool { return r.ID == string(p.Kind) }); i >= 0 {
-			out.Report(rules[i], evidence.Location{Resource: p.File, Line: p.Line}, "%s", p.Reason)
+			out.Report(rules[i], evidence.Location{Resource: p.File, Line: p.Line, Excerpt: p.Text}, "%s", p.Reason)
 		}
 	}
 	return nil

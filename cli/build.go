@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/checks"
+	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/statichost"
+	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
+)
+
+// noHost asks for a folder to be served as bare files, whatever rules it has.
+const noHost = "none"
+
+// A hostedBuild is a build folder whose host is known.
+type hostedBuild struct {
+	*statichost.Site
+	host   statichost.Host
+	prefix string // its key in mounts.paths
+}
+
+func (s *scanCommand) registerHost(flags flagSet) {
+	flags.Func("host", "serve --dir as `HOST` would: cloudflare-pages, netlify, vercel, github-pages or none (default: by its rule files)", func(name string) error {
+		if s.host = name; name == noHost {
+			return nil
+		}
+		return statichost.Host(cmp.Or(name, " ")).Validate()
+	})
+}
+
+var errHostWithoutDir = errors.New("--host needs --dir: it says how a build folder is served")
+
+// mountBuild serves a site from the build folder. It is the last mount.
+func (s *scanCommand) mountBuild(site string, suite score.Suite) error {
+	if info, err := os.Stat(s.dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", s.dir)
+	}
+	named := cmp.Or(s.host, s.settings.Host)
+	if err := s.mounts.add(site, s.dir); err != nil || named == noHost || named == "" && suite.Version == checks.SuiteV1().Version {
+		return err
+	}
+	prefix, _ := s.mounts.prefixOf(mountKey(site))
+	folder := s.mounts.paths[prefix]
+	root, err := s.mounts.openRoot(folder)
+	if err != nil {
+		return err
+	}
+	files := s.mounts.files(root)
+	project, projectFiles := s.mounts.projectOf(folder)
+	host := statichost.Host(named)
+	if host == "" {
+		if host = statichost.Detect(files, projectFiles); host == "" {
+			return nil
+		}
+	}
+	served, err := statichost.New(files, site, statichost.Options{
+		Host: host, Project: projectFiles, BuildPath: inRepository(folder), ProjectPath: inRepository(project),
+	})
+	if err == nil {
+		s.mounts.host(&hostedBuild{served, host, prefix})
+	}
+	return err
+}
+
+// projectOf returns the nearest folder above a build that has a host's settings,
+// as far up as the working folder, or else that one.
+func (m *mounts) projectOf(build string) (string, fs.FS) {
+	working, _ := resolve(".") // without it, there is no project
+	folder := working
+	if below, err := filepath.Rel(working, filepath.Dir(build)); err == nil && filepath.IsLocal(below) {
+		folder = filepath.Dir(build)
+	}
+	for ; ; folder = filepath.Dir(folder) {
+		root, err := m.openRoot(folder)
+		if err != nil {
+			return "", nil
+		}
+		if folder == working || statichost.Detect(nil, root.FS()) != "" {
+			return folder, root.FS()
+		}
+	}
+}
+
+// host lets b answer in place of its plain mount.
+func (m *mounts) host(b *hostedBuild) {
+	others := m.mux
+	m.build, m.mux = b, fetch.Mux{Fallback: fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+		if prefix, _ := m.prefixOf(req.URL); prefix == b.prefix {
+			return b.Fetch(ctx, req)
+		}
+		return others.Fetch(ctx, req)
+	})}
+}
+
+// completeBuild names the host in r, and adds what that host would refuse. The
+// check runs apart, so that the report stays one of the unchanged suite.
+func (s *scanCommand) completeBuild(ctx context.Context, r *report.Report) error {
+	b := s.mounts.build
+	if b == nil {
+		return nil
+	}
+	r.Host = string(b.host)
+	named := slices.ContainsFunc(s.flags.only, func(ref string) bool { return strings.HasPrefix(ref+"@", hostcheck.ID+"@") })
+	if s.flags.skips(hostcheck.ID) || slices.Contains(s.settings.Skip, hostcheck.ID) || s.flags.only != nil && !named {
+		return nil
+	}
+	own, err := agentready.Scan(context.WithoutCancel(ctx), r.Target,
+		agentready.WithFetcher(new(fetch.Mux)), agentready.WithCheck(hostcheck.New(hostcheck.Options{Site: b.Site})),
+		agentready.WithSuite(score.Suite{Name: hostcheck.ID, Version: "1.0.0", Entries: []score.Entry{{ID: hostcheck.ID, Unscored: !named}}}))
+	if err != nil {
+		return err
+	}
+	r.Checks = append(slices.DeleteFunc(r.Checks, func(c report.Check) bool { return c.ID == hostcheck.ID }), own.Checks...)
+	return r.Rescore(r.Policy)
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"maps"
+	"strings"
+	"testing"
+)
+
+func TestBuildIsServedAsItsHostWould(t *testing.T) {
+	const scan = "scan --offline --dir web/public --fail-on warn "
+	const only = "--checks llms-txt,static-host "
+	moved := map[string]string{"web/public/_redirects": "/pies /cakes\n"}
+	bad := map[string]string{"web/public/_redirects": "/pies /cakes\n/tarts\n"}
+	with := func(files map[string]string, name, content string) map[string]string {
+		all := maps.Clone(files)
+		all[name] = content
+		return all
+	}
+	for name, c := range map[string]struct {
+		files       map[string]string
+		flags       string
+		status      int
+		want, avoid string
+	}{
+		"no host":            {nil, only + "--format json", 1, "links-dead", `"host"`},
+		"detected":           {moved, only + "--format json", 0, `"host":"netlify"`, "links-dead"},
+		"none":               {moved, only + "--host none", 1, "links-dead", "netlify"},
+		"by the settings":    {with(moved, "agentready.yaml", "host: vercel\n"), only + "--verbose", 1, "unused-file", "netlify"},
+		"suite 1":            {moved, "--suite default@1 --format json", 1, "llms-txt", `"host"`},
+		"suite 1 and a host": {moved, "--suite default@1 --host netlify --format json", 1, `"host":"netlify"`, `"modified"`},
+		"the suite stays":    {bad, "--format json", 1, `"bad-rule"`, `"modified"`},
+		"bad rule in SARIF":  {bad, only + "--format sarif", 1, "web/public/_redirects", "links-dead"},
+		"skipped":            {bad, only + "--skip static-host", 0, "netlify", "bad-rule"},
+		"not chosen":         {bad, "--checks llms-txt", 0, "netlify", "bad-rule"},
+		"ignored":            {with(bad, "agentready.yaml", "ignore: [{rule: static-host/bad-rule, reason: Known.}]\n"), only + "--format json", 0, "Known.", "links-dead"},
+		"Jekyll":             {map[string]string{"web/public/.well-known/security.txt": ""}, only + "--host github-pages", 1, ".nojekyll", "bad-rule"},
+		"a longer --map":     {with(bad, "other/index.html", "<p>Pies"), "--checks llms-txt --host vercel --map https://bakery.example/pies=other", 0, "vercel", "links-dead"},
+		"a project between":  {map[string]string{"web/vercel.json": `{"redirects": [{"source": "/pies", "destination": "/cakes"}]}`}, only, 0, "vercel", "links-dead"},
+		"SARIF follows a rewrite": {
+			map[string]string{"web/public/_redirects": "/llms.txt /guide.txt 200!\n", "web/public/guide.txt": "# B\n\n> B.\n\n## P\n\n- [Gone](/gone)\n"},
+			only + "--format sarif", 1, "web/public/guide.txt", "web/public/llms.txt",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, c.files)
+			write(t, "web/public/index.html", `<!doctype html><title>Bakery</title><link rel="describedby" href="/llms.txt"><p>Bread`)
+			write(t, "web/public/cakes/index.html", "<!doctype html><title>Cakes</title><p>Cakes")
+			write(t, "web/public/llms.txt", "# Bakery\n\n> Bread.\n\n## Pages\n\n- [Pies](https://bakery.example/pies): Pies\n")
+			got := execute(t, scan+c.flags+" bakery.example")
+			if got.status != c.status || !strings.Contains(got.out, c.want) || strings.Contains(got.out, c.avoid) {
+				t.Errorf("exit %d, want %d with %q and without %q:\n%.3000s%s", got.status, c.status, c.want, c.avoid, got.out, got.err)
+			}
+		})
+	}
+}
+
+func TestHostFlagMistakes(t *testing.T) {
+	inFolder(t, nil)
+	for line, want := range map[string]string{
+		"scan --offline --host netlify a.example":           "needs --dir",
+		"scan --offline --dir demo --host netlfy a.example": "netlify",
+	} {
+		if got := execute(t, line); got.status != exitUsage || !strings.Contains(got.err, want) {
+			t.Errorf("%s: exit %d: %s", line, got.status, got.err)
+		}
+	}
+}
