@@ -96,6 +96,9 @@ func (f *fixCommand) planBuild(ctx context.Context) error {
 		}
 		r, err := scanner.Scan(ctx, f.sites.typed[0])
 		if err == nil {
+			err = f.completeBuild(ctx, r)
+		}
+		if err == nil {
 			f.gate.rules.Mark(r)
 		}
 		return r, &f.mounts.mux, err
