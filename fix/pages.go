@@ -58,6 +58,9 @@ func (s *site) pages(ctx context.Context) ([]entry, error) {
 // read, as above the folder in an offline scan, refuses nothing.
 func (s *site) crawlPolicy(ctx context.Context) robots.Policy {
 	resp, err := s.fetcher.Fetch(ctx, fetch.Request{URL: s.report.Target + "/robots.txt", Partial: true})
+	if err != nil {
+		s.notes = append(s.notes, "robots.txt could not be read, so a page that it refuses may be listed")
+	}
 	if err != nil || resp.Status != http.StatusOK {
 		return robots.Policy{}
 	}

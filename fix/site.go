@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/limit"
@@ -54,18 +55,30 @@ func (s *site) fileOf(ctx context.Context, url string) string {
 	return name
 }
 
-// misses reports whether a check says that its subject is not there.
+// misses reports whether a check says that its subject is not there. Under a base
+// path, it may have found none in the folder and been unable to look above it.
 func (s *site) misses(id string) bool {
+	c := s.report.Check(id)
+	if c == nil || len(c.Steps) == 0 {
+		return false
+	}
+	first := c.Steps[0]
+	unseen := first.Status == evidence.StatusError && fetch.Unseen(&fetch.Error{Cause: first.Cause})
+	return unseen && s.report.Base != "" && id != "robots-txt" || s.finds(id, "absent", "missing-file")
+}
+
+// finds reports whether a check raises one of the rules, and is not ignored.
+func (s *site) finds(id string, rules ...string) bool {
 	for c, f := range s.report.Findings() {
-		if c.ID == id && f.Ignored == "" && (f.Rule == "absent" || f.Rule == "missing-file") {
+		if c.ID == id && f.Ignored == "" && slices.Contains(rules, f.Rule) {
 			return true
 		}
 	}
 	return false
 }
 
-// withdraw takes back the new files that did not help, as when robots.txt names a
-// sitemap elsewhere or a rule of the host hides them.
+// withdraw takes back the new files that did not help, as when the home page points
+// to another llms.txt or a rule of the host hides them.
 func (s *site) withdraw() (changed bool) {
 	for _, f := range firstFiles() {
 		if names := s.tried[f.check]; names != nil && s.misses(f.check) {

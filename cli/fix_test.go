@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const (
+	misspeltRobots = "User-agent: *\r\nDisalow: /staff\r\nSitmap: https://a.example/sitemap.xml"
+	mendedRobots   = "User-agent: *\r\nDisalow: /staff\r\nSitemap: https://a.example/sitemap.xml"
+	homePage       = "<!doctype html><title>Bakery</title><h1>Bread</h1>"
+)
+
+func git(t *testing.T, stdin string, args ...string) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("it needs git")
+	}
+	cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "core.autocrlf=false"}, args...)...)
+	cmd.Stdin = strings.NewReader(stdin)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("git %s: %v: %s", args, err, out)
+	}
+}
+
+func TestFixPrintsAPatchThatAppliesWhereItRan(t *testing.T) {
+	for _, tt := range []struct{ checkout, working, arguments string }{
+		{"", ".", "--dir web/public a.example --fail-on warn --format json"},
+		{".", "web", "--dir ./public/ a.example"},
+		{".", "web/public", "robots.txt"},
+		{"", "web", "--root .. public/robots.txt public/robots.txt"},
+	} {
+		t.Run(tt.arguments, func(t *testing.T) {
+			inFolder(t, map[string]string{"web/public/robots.txt": misspeltRobots, "web/public/index.html": homePage})
+			robots, _ := filepath.Abs("web/public/robots.txt")
+			if tt.checkout != "" {
+				git(t, "", "init", tt.checkout)
+			}
+			t.Chdir(tt.working)
+			got := execute(t, "fix --offline "+tt.arguments)
+			if got.status != 0 || read(t, robots) != misspeltRobots || !strings.Contains(got.err, `robots.txt:2:1: "Disalow: /staff"`) {
+				t.Fatalf("got %+v", got)
+			}
+			if git(t, got.out, "apply"); read(t, robots) != mendedRobots {
+				t.Errorf("robots.txt is %q", read(t, robots))
+			}
+			if again := execute(t, "fix --offline "+tt.arguments); again.status != 0 || again.out != "" {
+				t.Errorf("a second run gives %+v", again)
+			}
+		})
+	}
+}
+
+func TestFixWritesOnlyInsideTheFolder(t *testing.T) {
+	inFolder(t, map[string]string{"public/robots.txt": misspeltRobots, "public/index.html": homePage})
+	if err := os.Symlink("../outside.txt", "public/llms.txt"); err != nil {
+		t.Skip(err)
+	}
+	if err := os.Chmod("public/robots.txt", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	got := execute(t, "fix --write --offline --dir public a.example")
+	if got.status != 0 || got.out != "" || !strings.Contains(got.err, "created public/sitemap.xml") || read(t, "public/robots.txt") != mendedRobots {
+		t.Errorf("got %+v", got)
+	}
+	if info, err := os.Stat("public/robots.txt"); err != nil || info.Mode() != 0o777 {
+		t.Errorf("robots.txt is now %v, %v", info, err)
+	}
+	if entries, _ := os.ReadDir("public"); len(entries) != 4 || isRegular("outside.txt") || isRegular("public/llms.txt") {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestFixLeavesWhatIsIgnored(t *testing.T) {
+	inFolder(t, map[string]string{
+		"public/robots.txt": misspeltRobots, "public/index.html": homePage, "old.patch": "stale",
+		"agentready.yaml": "skip: [sitemap]\nignore:\n  - {rule: robots-txt/misspelt-field, reason: Kept.}\n  - {rule: llms-txt/absent, reason: Later.}\n",
+	})
+	if got := execute(t, "fix --offline --output old.patch --dir public a.example"); got.status != 0 || got.out != "" || read(t, "old.patch") != "" {
+		t.Errorf("got %+v and the patch %q", got, read(t, "old.patch"))
+	}
+}
+
+func TestFixRefuses(t *testing.T) {
+	inFolder(t, map[string]string{"robots.txt": misspeltRobots, "sub/notes.json": "{}"})
+	t.Chdir("sub")
+	for arguments, want := range map[string]string{
+		"":                              "nothing to fix; usage",
+		"a.example":                     "--dir DIR SITE",
+		"--dir .":                       "exactly one site",
+		"--dir none a.example":          "not a folder",
+		"--input list":                  "no --input",
+		"-":                             "standard input",
+		"notes.json":                    "what kind of file",
+		"--write --output p notes.json": "no --output",
+		"../robots.txt":                 "outside the working folder",
+	} {
+		if got := execute(t, "fix --offline "+arguments); got.status != exitUsage || got.out != "" || !strings.Contains(got.err, want) {
+			t.Errorf("fix %s: got %+v, want %q", arguments, got, want)
+		}
+	}
+}
