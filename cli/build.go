@@ -6,10 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/robots"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/checks"
@@ -123,4 +128,27 @@ func (s *scanCommand) completeBuild(ctx context.Context, r *report.Report) error
 	}
 	r.Checks = append(slices.DeleteFunc(r.Checks, func(c report.Check) bool { return c.ID == hostcheck.ID }), own.Checks...)
 	return r.Rescore(r.Policy)
+}
+
+// aboveTheFolder answers, offline, for the rest of the origin that a folder lies
+// under. A file that checks guess at is judged by the folder
+// alone. Anything else there, such as robots.txt, is out of sight, not missing.
+func aboveTheFolder(site string, sought []string, others fetch.Fetcher) fetch.Fetcher {
+	return fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+		switch {
+		case !weburl.SameOrigin(req.URL, site):
+			return others.Fetch(ctx, req)
+		case slices.ContainsFunc(sought, func(name string) bool { return strings.HasSuffix(req.URL, strings.TrimPrefix(name, "/")) }):
+			return &fetch.Response{Status: http.StatusNotFound, Static: true}, nil
+		}
+		return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseDynamic, Err: errors.New("it lies above the folder")}
+	})
+}
+
+// soughtPaths returns the paths that the checks guess at, but for robots.txt.
+func soughtPaths(registry *check.Registry) (paths []string) {
+	for _, c := range registry.All() {
+		paths = append(paths, c.Meta().Paths...)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(robots.Paths(), path) })
 }

@@ -250,3 +250,11 @@ func TestFlags(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderUnderABaseCanPassOffline(t *testing.T) {
+	inFolder(t, map[string]string{"dist/index.html": "<!doctype html><title>Guide</title><h1>Guide</h1><p>" + strings.Repeat("How it works. ", 30)})
+	got := execute(t, "scan --offline --dir dist --verbose docs.example/guide/")
+	if got.status != 0 || !strings.Contains(got.out, "has no llms.txt") || strings.Contains(got.out, "has no robots.txt") {
+		t.Errorf("got %+v", got)
+	}
+}

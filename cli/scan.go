@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentready/agentready/fetch/weburl"
+
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/report"
@@ -90,6 +92,9 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 	}
 	if !strings.HasSuffix(s.sites.typed[0], "/") { // a page does not say where the folder lies
 		s.sites.typed = origins
+	}
+	if site := s.sites.typed[0]; s.flags.offline && site != weburl.Origin(site) {
+		s.mounts.mux.Fallback = aboveTheFolder(site, soughtPaths(s.registry), s.mounts.mux.Fallback)
 	}
 	if err := s.mountBuild(s.sites.typed[0], scanner.Suite()); err != nil {
 		return nil, fmt.Errorf("--dir: %w", err)

@@ -82,6 +82,9 @@ func command(t testing.TB) *exec.Cmd {
 		}
 		return cmd
 	}
+	if os.Getenv("CI") != "" {
+		t.Fatal("CI needs Chromium on PATH")
+	}
 	t.Skip("needs Chromium on PATH")
 	return nil
 }

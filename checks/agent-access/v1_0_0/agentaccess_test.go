@@ -112,6 +112,7 @@ func crawlCases() []checktest.Case {
 		row("an empty Disallow is overruled", ruled("User-agent: GPTBot\nDisallow: /\nUser-agent: GPTBot\nDisallow:"), warn, "contradictory-rules :4"),
 		row("groups add up", ruled("User-agent: *\nDisallow:\nAllow: /\nUser-agent: *\nDisallow: /admin\nUser-agent: Unknown\nAllow: /\nDisallow: /"), pass),
 
+		row("code may answer robots.txt", site(routes{"/robots.txt": {Err: &fetch.Error{Cause: fetch.CauseDynamic}}}), evidence.StatusPass, "robots-txt-unseen"),
 		row("robots.txt is down", site(routes{"/robots.txt": answer(503)}), unread, "robots-txt-down", "unreadable"),
 		row("all is down", routes{"*": answer(503)}, unread, "unreadable"),
 	}

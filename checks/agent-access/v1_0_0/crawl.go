@@ -17,7 +17,12 @@ import (
 func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	target.Prefetch(ctx, page.Resource(target.Home()))
 	file, err := robots.Get(ctx, target)
-	if robots.Unavailable(err) {
+	unseen := err != nil && fetch.CauseOf(err) == fetch.CauseDynamic
+	if unseen {
+		out.Report(ruleRulesUnseen, evidence.Location{Resource: target.URL() + "/robots.txt"}, "only the pages were judged: %v", err)
+		r.conclude(out, "as far as the folder shows, without robots.txt")
+	}
+	if unseen || robots.Unavailable(err) {
 		file = robots.Parse(nil)
 	} else if err != nil {
 		explainUnread(ctx, target, err, out)
@@ -35,7 +40,9 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 		v := decide(a, file, target.Base(), listed)
 		r.verdicts, access.Agents = append(r.verdicts, v), append(access.Agents, v.access(file, len(listed)))
 	}
-	out.Record(access)
+	if !unseen {
+		out.Record(access)
+	}
 	r.file = file
 	r.judgeRefusals(file, out)
 	return nil

@@ -41,6 +41,13 @@ var (
 		Clause:  "RFC 9309, 2.3.1.4.",
 	}
 
+	ruleRulesUnseen = check.Rule{
+		ID: "robots-txt-unseen", Step: stepRules, Severity: evidence.SeverityInfo,
+		Summary: "A build folder does not show the site's robots.txt: it lies above the folder, or code may answer it.",
+		Fix:     "Scan the deployed site to see whom it lets in.",
+		Clause:  "This check's own.",
+	}
+
 	ruleChallenged = check.Rule{
 		ID: "challenged", Severity: evidence.SeverityWarn,
 		Summary: "A plain request meets a bot challenge, twice. Verified crawlers may be spared it; agents on a person's own machine are not.",
@@ -93,7 +100,7 @@ var (
 
 func rules() []check.Rule {
 	return []check.Rule{
-		ruleShutOut, ruleRefused, ruleOthersRefused, ruleContradiction, ruleRulesDown,
+		ruleShutOut, ruleRefused, ruleOthersRefused, ruleContradiction, ruleRulesDown, ruleRulesUnseen,
 		ruleChallenged, rulePriced, ruleUnpriced, ruleWellKnown,
 		ruleNoIndex, ruleLimited,
 		ruleNameRefused, ruleNameUnverified,
