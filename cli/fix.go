@@ -71,6 +71,8 @@ func (f *fixCommand) parse(flags flagSet, args []string) error {
 		return errors.New("--write prints no patch, so it takes no --output")
 	case f.dir != "" && len(targets) != 1:
 		return errOneSite
+	case f.dir == "" && f.host != "":
+		return errHostWithoutDir
 	case len(targets) == 0:
 		return flags.misused("nothing to fix")
 	}

@@ -84,6 +84,41 @@ func TestFixLeavesWhatIsIgnored(t *testing.T) {
 	}
 }
 
+func TestFixFollowsTheHost(t *testing.T) {
+	const nojekyll = "b/public/.nojekyll\nnew file"
+	wellKnown := "public/.well-known/security.txt"
+	for name, tt := range map[string]struct {
+		host        string
+		files       map[string]string
+		want, avoid string
+	}{
+		"clean URLs":      {"cloudflare-pages", nil, "(https://a.example/hours)", "hours.html"},
+		"no clean URLs":   {"vercel", nil, "(https://a.example/hours.html)", nojekyll},
+		"a header rule":   {"netlify", map[string]string{"public/_headers": "/hours*\n  X-Robots-Tag: noindex\n"}, "<loc>", "hours"},
+		"a redirect":      {"netlify", map[string]string{"public/_redirects": "/hours.html / 301!\n"}, "<loc>", "hours"},
+		"a rewrite":       {"netlify", map[string]string{"public/_redirects": "/robots.txt /live.txt 200\n", "public/live.txt": misspeltRobots}, "--- a/public/live.txt", "public/robots.txt"},
+		"Jekyll":          {"github-pages", map[string]string{wellKnown: "", "public/_a/index.html": homePage}, nojekyll, "_config"},
+		"nothing dropped": {"github-pages", nil, "<loc>", nojekyll},
+		"a Jekyll source": {"github-pages", map[string]string{wellKnown: "", "public/_config.yml": ""}, "<loc>", nojekyll},
+		"a proxy":         {"netlify", map[string]string{"public/_redirects": "/llms.txt https://api.a.example/llms.txt 200\n"}, "<loc>", "llms.txt"},
+		"a private file":  {"github-pages", map[string]string{wellKnown: "", "public/.env": ""}, "<loc>", nojekyll},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, tt.files)
+			write(t, "public/index.html", homePage)
+			write(t, "public/hours.html", homePage)
+			line := "fix --offline --dir public a.example --host " + tt.host
+			got := execute(t, line)
+			if !strings.Contains(got.out, tt.want) || strings.Contains(got.out, tt.avoid) {
+				t.Fatalf("want %q and not %q, got %+v", tt.want, tt.avoid, got)
+			}
+			if git(t, got.out, "apply"); execute(t, line).out != "" {
+				t.Error("a second run proposes more")
+			}
+		})
+	}
+}
+
 func TestFixRefuses(t *testing.T) {
 	inFolder(t, map[string]string{"robots.txt": misspeltRobots, "sub/notes.json": "{}"})
 	t.Chdir("sub")

@@ -52,7 +52,7 @@ func Build(ctx context.Context, fsys fs.FS, scan func(context.Context, fs.FS) (*
 			return nil, false, err
 		}
 		reports := []*report.Report{s.report}
-		changed = s.withdraw() || s.keepDotFolders() || s.draft.edit(reports, func(url string) string { return s.fileOf(ctx, url) })
+		changed = s.withdraw() || s.turnJekyllOff() || s.draft.edit(reports, func(url string) string { return s.fileOf(ctx, url) })
 		if !changed {
 			changed, err = s.writeMissing(ctx)
 		}

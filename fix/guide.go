@@ -22,36 +22,51 @@ const (
 	maxDescription = 300
 )
 
-// writeGuide returns an llms.txt with the pages that lie nearest the top, and a
-// section for each top folder that has several.
-func writeGuide(base string, pages []entry) map[string][]byte {
-	below := func(p entry) string { return strings.TrimSuffix(strings.TrimPrefix(p.url+"/", base), "/") }
-	depth := func(p entry) int { return strings.Count(strings.TrimSuffix("/"+below(p), "/"), "/") }
-	kept := slices.SortedStableFunc(slices.Values(pages), func(a, b entry) int { return depth(a) - depth(b) })
-	kept = kept[:min(len(kept), maxLinks)]
-	var home entry
-	if depth(kept[0]) == 0 {
-		home = kept[0]
-	}
-	name := siteName(home, kept)
+// A link is a page with its place in the site.
+type link struct {
+	entry
+	below, folder string // its path under the base, and the first part of that
+	depth, turn   int    // turn counts the pages before it in its folder
+}
 
-	inFolder := map[string]int{}
-	for _, p := range kept {
-		folder, _, _ := strings.Cut(below(p), "/")
-		inFolder[folder]++
+// choose returns the pages that lie nearest the top, taking from each folder in
+// turn, and how many pages each folder has.
+func choose(base string, pages []entry) (links []link, inFolder map[string]int) {
+	inFolder = map[string]int{}
+	for _, p := range pages {
+		l := link{entry: p, below: strings.TrimRight(strings.TrimPrefix(p.url+"/", base), "/")}
+		if l.folder, _, _ = strings.Cut(l.below, "/"); l.below != "" {
+			l.depth = 1 + strings.Count(l.below, "/")
+		}
+		l.turn = inFolder[l.folder]
+		inFolder[l.folder]++
+		links = append(links, l)
 	}
+	slices.SortStableFunc(links, func(a, b link) int { return cmp.Or(a.depth-b.depth, a.turn-b.turn) })
+	return links[:min(len(links), maxLinks)], inFolder
+}
+
+// writeGuide returns an llms.txt with a section for each top folder that has
+// several pages.
+func writeGuide(base string, pages []entry) map[string][]byte {
+	kept, inFolder := choose(base, pages)
+	var home entry
+	if kept[0].depth == 0 {
+		home = kept[0].entry
+	}
+	name := siteName(home, pages)
 	sections := map[string][]byte{}
 	for _, p := range kept {
-		folder, _, _ := strings.Cut(below(p), "/")
+		folder := p.folder
 		if inFolder[folder] < 2 {
 			folder = ""
 		}
-		link := p.url
-		if weburl.IsLocal(link) {
-			link = strings.TrimPrefix(link, weburl.Origin(link))
+		address := p.url
+		if weburl.IsLocal(address) {
+			address = strings.TrimPrefix(address, weburl.Origin(address))
 		}
-		title := cmp.Or(markdown(withoutName(p.title, name), maxTitle), markdown(unescape(below(p)), maxTitle), "Home")
-		line := fmt.Sprintf("- [%s](%s)", title, strings.NewReplacer("(", "%28", ")", "%29", "&", "&amp;").Replace(link))
+		title := cmp.Or(markdown(withoutName(p.title, name), maxTitle), markdown(unescape(p.below), maxTitle), "Home")
+		line := fmt.Sprintf("- [%s](%s)", title, strings.NewReplacer("(", "%28", ")", "%29", "&", "&amp;").Replace(address))
 		// Generators give the site's description to each page that has none.
 		if note := markdown(p.description, maxDescription); note != "" && p.description != home.description {
 			line += ": " + note

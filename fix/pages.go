@@ -145,9 +145,9 @@ func isError(name string, p *page.Page) bool {
 	return slices.Contains([]string{"404", "not found", "page not found", "404 page not found", "404 this page could not be found"}, strings.Join(words, " "))
 }
 
-// isFragment reports whether a file is only part of a page, or a search engine's
-// proof of ownership.
+// isFragment reports whether a file is only part of a page, a template with front
+// matter, or a search engine's proof of ownership.
 func isFragment(p *page.Page, text []byte) bool {
 	start := strings.ToLower(string(text[:min(len(text), 1024)]))
-	return p.Title == "" && !strings.Contains(start, "<html") && !strings.Contains(start, "<!doctype")
+	return strings.HasPrefix(start, "---") || p.Title == "" && !strings.Contains(start, "<html") && !strings.Contains(start, "<!doctype")
 }

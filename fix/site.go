@@ -128,6 +128,8 @@ func (s *site) writeMissing(ctx context.Context) (changed bool, err error) {
 			s.holdBack(f.name, "the folder has no page that may be listed")
 		case f.write == nil && s.report.Base != "":
 			s.holdBack(f.name, "it belongs at the top of "+s.report.Target+", above this folder")
+		case s.isAnsweredByCode(ctx, f.name):
+			s.holdBack(f.name, "code or a proxy may answer for it")
 		case f.write == nil:
 			files = map[string][]byte{f.name: []byte(openToAll)}
 		case f.check == "sitemap" && weburl.IsLocal(s.base()):
@@ -138,6 +140,11 @@ func (s *site) writeMissing(ctx context.Context) (changed bool, err error) {
 		changed = s.add(f, files) || changed
 	}
 	return changed, nil
+}
+
+func (s *site) isAnsweredByCode(ctx context.Context, name string) bool {
+	_, err := s.fetcher.Fetch(ctx, fetch.Request{URL: s.base() + name, Method: http.MethodHead, NoRedirect: true})
+	return err != nil && fetch.CauseOf(err) == fetch.CauseDynamic
 }
 
 // add creates all of files or none.
@@ -154,16 +161,25 @@ func (s *site) add(f firstFile, files map[string][]byte) bool {
 	return len(names) > 0
 }
 
-// keepDotFolders turns Jekyll off where it would drop .well-known, unless the
-// folder is there for Jekyll to build.
-func (s *site) keepDotFolders() (changed bool) {
-	const marker, reason = ".nojekyll", "Jekyll drops .well-known"
-	if s.report.Host != "github-pages" || !s.draft.lacks(marker) || s.draft.lacks(".well-known") {
+// turnJekyllOff stops GitHub Pages from dropping folders, unless Jekyll has work
+// to do there or hides what must not be published.
+func (s *site) turnJekyllOff() (changed bool) {
+	const marker, check, rule = ".nojekyll", "static-host", "jekyll-drops"
+	if _, tried := s.tried[check]; tried || !s.finds(check, rule) || !s.draft.lacks(marker) {
 		return false
 	}
-	if s.draft.lacks("index.html") || slices.ContainsFunc([]string{"_config.yml", "_layouts", "_includes", "_posts"}, func(name string) bool { return !s.draft.lacks(name) }) {
-		return false
+	s.tried[check] = nil
+	has := func(name string) bool { return !s.draft.lacks(name) }
+	home, err := fs.ReadFile(s.draft, "index.html")
+	private, _ := fs.Glob(s.draft, ".env*") // the pattern is good
+	switch {
+	case err != nil || bytes.HasPrefix(home, []byte("---")) || slices.ContainsFunc([]string{"_config.yml", "_layouts", "_includes", "_posts"}, has):
+		s.holdBack(marker, "the folder seems to be there for Jekyll to build")
+	case private != nil:
+		s.holdBack(marker, "it would publish "+private[0])
+	default:
+		s.draft.create(marker, nil, check+"/"+rule)
+		return true
 	}
-	s.draft.create(marker, nil, reason)
-	return true
+	return false
 }

@@ -182,7 +182,7 @@ func TestLongLists(t *testing.T) {
 	for i := range pages {
 		pages[i] = entry{url: fmt.Sprintf("%s/a/%d", origin, i), title: strings.Repeat("<", 400)}
 	}
-	pages[len(pages)-1].url = origin + "/top"
+	pages[len(pages)-1].url = origin + "/z/last"
 	written := writeSitemap(origin+"/", pages)
 	for name, count := range map[string]int{"sitemap.xml": 2, "sitemap-1.xml": sitemap.MaxEntries, "sitemap-2.xml": 1} {
 		if f, err := sitemap.Parse(t.Context(), written[name]); err != nil || f.Defect != nil || f.Count != count {
@@ -190,7 +190,7 @@ func TestLongLists(t *testing.T) {
 		}
 	}
 	guide := string(writeGuide(origin+"/", pages)["llms.txt"])
-	if strings.Count(guide, "\n- ") != maxLinks || !strings.Contains(guide, "/top)") || !strings.Contains(guide, "500 of the site's 50001") {
+	if strings.Count(guide, "\n- ") != maxLinks || !strings.Contains(guide, "/z/last)") || !strings.Contains(guide, "500 of the site's 50001") {
 		t.Errorf("llms.txt starts %.300q", guide)
 	}
 }
