@@ -1,0 +1,117 @@
+package warc
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/agentready/agentready/fetch"
+)
+
+// requestBlock returns req as an HTTP message. A replay finds a request by these
+// very bytes, so they must not change within a version of the format.
+func requestBlock(req fetch.Request) []byte {
+	_, rest, _ := strings.Cut(req.URL, "://")
+	host, path, _ := strings.Cut(rest, "/")
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "%s /%s HTTP/1.1\r\n", cmp.Or(req.Method, http.MethodGet), strings.ReplaceAll(path, " ", "%20"))
+	writeField(&b, "Host", host)
+	if req.Accept != "" {
+		writeField(&b, "Accept", req.Accept)
+	}
+	if req.UserAgent != "" {
+		writeField(&b, "User-Agent", req.UserAgent)
+	}
+	writeFields(&b, req.Header)
+	if len(req.Body) > 0 {
+		writeField(&b, "Content-Length", strconv.Itoa(len(req.Body)))
+	}
+	b.WriteString("\r\n")
+	b.Write(req.Body)
+	return b.Bytes()
+}
+
+// A requestKey is the same for requests that differ only in their appetite.
+type requestKey [sha256.Size]byte
+
+func keyOf(url, repeat string, block io.Reader) (requestKey, error) {
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%q %q ", url, repeat)
+	_, err := io.CopyBuffer(digest, block, make([]byte, 1<<10))
+	return requestKey(digest.Sum(nil)), err
+}
+
+// An appetite is how much of a body a request asks for.
+type appetite struct {
+	maxBytes int64
+	wanted   string
+}
+
+const (
+	wantedWhole  = "whole"  // or an error, if it passes maxBytes
+	wantedStart  = "start"  // up to maxBytes
+	wantedEnough = "enough" // up to maxBytes, or until the check had seen enough
+)
+
+func appetiteOf(req fetch.Request) appetite {
+	a := appetite{cmp.Or(max(req.MaxBytes, 0), 4<<20), wantedWhole}
+	if req.Partial {
+		if a.wanted = wantedStart; req.Enough != nil {
+			a.wanted = wantedEnough
+		}
+	}
+	return a
+}
+
+// original goes before the name of a field that described the body on the wire,
+// which is not the body that is kept.
+const original = "X-Agentready-Original-"
+
+// responseHead returns the start of resp as an HTTP message.
+func responseHead(resp *fetch.Response) []byte {
+	header := http.Header{"Content-Length": {strconv.Itoa(len(resp.Body))}}
+	for name, values := range resp.Header {
+		switch name = http.CanonicalHeaderKey(name); {
+		case name == "Set-Cookie", name == "Set-Cookie2":
+			continue
+		case name == "Content-Length", name == "Content-Encoding", name == "Transfer-Encoding", strings.HasPrefix(name, original):
+			name = original + name
+		}
+		header[name] = append(header[name], values...)
+	}
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "HTTP/1.1 %03d %s\r\n", resp.Status, http.StatusText(resp.Status))
+	writeFields(&b, header)
+	b.WriteString("\r\n")
+	return b.Bytes()
+}
+
+// readResponseHead undoes responseHead for the record at c, and returns the body
+// still to be read, with its size.
+func readResponseHead(c *cursor) (_ *fetch.Response, body io.Reader, size int64, err error) {
+	block, size := bufio.NewReaderSize(c, 512), c.left
+	rest, stored, headSize, err := readHead(block, "HTTP/1.1 ")
+	if err != nil {
+		return nil, nil, 0, err
+	}
+	resp := &fetch.Response{
+		URL: cmp.Or(c.header.Get(fieldFinalURL), c.header.Get("WARC-Target-URI")), Header: http.Header{},
+		Partial: c.header.Get("WARC-Truncated") != "", Static: c.header.Get(fieldStatic) == "true",
+	}
+	status, _, _ := strings.Cut(rest, " ")
+	if resp.Status, err = strconv.Atoi(status); err != nil {
+		return nil, nil, 0, errors.New("a response has no status")
+	}
+	delete(stored, "Content-Length")
+	for name, values := range stored {
+		resp.Header[strings.TrimPrefix(name, original)] = values
+	}
+	return resp, block, size - headSize, nil
+}
