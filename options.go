@@ -24,6 +24,8 @@ type config struct {
 	policy   score.Policy
 	limits   check.Limits
 	batch    Batch
+
+	recording recording
 }
 
 // WithFetcher makes f the only way to the outside. The default is

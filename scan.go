@@ -41,6 +41,8 @@ type Scanner struct {
 	hooks   []Hooks
 	memory  *meter.Pool
 	hosts   *pace.Hosts
+
+	recording recording
 }
 
 // New returns a Scanner, or the first mistake in its options.
@@ -63,7 +65,7 @@ func New(opts ...Option) (*Scanner, error) {
 	}
 	s := &Scanner{
 		lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults(),
-		probe: c.probe, sample: c.sample, hooks: c.hooks,
+		probe: c.probe, sample: c.sample, hooks: c.hooks, recording: c.recording,
 	}
 	s.memory, s.hosts = meter.NewPool(s.batch.MemoryBytes, s.batch.Concurrency), pace.NewHosts(s.batch.PerHost)
 	if s.fetcher == nil {
@@ -124,7 +126,7 @@ func (s *Scanner) run(ctx context.Context, job check.Job, chosen []planned, suit
 		defer account.Close()
 		job.Hooks = hooks
 		start := time.Now()
-		result, err := check.Run(pace.With(meter.With(ctx, account.Charge), s.hosts), job)
+		result, err := s.recording.run(pace.With(meter.With(ctx, account.Charge), s.hosts), job)
 		if err != nil {
 			return nil, err
 		}

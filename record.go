@@ -1,0 +1,69 @@
+package agentready
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch/warc"
+	"github.com/agentready/agentready/fetch/weburl"
+)
+
+// WithRecording writes to w all that each scan of a site is answered, failures
+// too. A scan returns its report only once its recording is written, and an
+// error if that fails. Unlike a report, a recording is not redacted.
+func WithRecording(w *warc.Writer) Option { return func(c *config) { c.recording.writer = w } }
+
+// WithReplay answers each scan of a site from its recording in r, with no request
+// and no pause. Scanning a site that r lacks is an error that wraps
+// [warc.ErrNoScan].
+//
+// A site is probed and sampled as it was when it was recorded, unless
+// [WithProbe], [WithoutProbe] or [WithSample] says otherwise.
+func WithReplay(r *warc.Reader) Option { return func(c *config) { c.recording.reader = r } }
+
+// WithoutProbe judges as a scan without [WithProbe] does, even if that is given,
+// or a replayed site was recorded with it.
+func WithoutProbe() Option { return func(c *config) { c.recording.unprobed = true } }
+
+// recording says where scans are recorded to, and replayed from.
+type recording struct {
+	writer   *warc.Writer
+	reader   *warc.Reader
+	unprobed bool
+}
+
+// run is [check.Run], with the scan of a site replayed and recorded.
+func (r recording) run(ctx context.Context, job check.Job) (check.Result, error) {
+	scan, isSite := warc.Scan{Site: job.Target + job.Path, Started: time.Now()}, weburl.IsAbsolute(job.Target)
+	if isSite && r.reader != nil {
+		replay, err := r.reader.Replay(ctx, scan.Site)
+		if err != nil {
+			return check.Result{}, err
+		}
+		job.Fetcher, job.Probe, job.Sample = replay, job.Probe || replay.Probe, cmp.Or(job.Sample, replay.Sample)
+		scan.Started = replay.Started
+	}
+	if job.Probe = job.Probe && !r.unprobed; !isSite || r.writer == nil {
+		return check.Run(ctx, job)
+	}
+
+	scan.Probe, scan.Sample = job.Probe, job.Sample
+	recorder, err := r.writer.Begin(scan)
+	if err != nil {
+		return check.Result{}, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	job.Hooks = append(job.Hooks, check.Hooks{RequestEnded: func(_ context.Context, x check.Exchange) {
+		if err := recorder.Add(x.Request, x.Response, x.Err); err != nil {
+			stop(err)
+		}
+	}})
+	result, err := check.Run(ctx, job)
+	if err != nil {
+		return check.Result{}, err
+	}
+	return result, recorder.End()
+}
