@@ -24,7 +24,7 @@ type progress struct {
 }
 
 func newProgress(ctx context.Context, c console, s *sites) *progress {
-	p := &progress{console: c, live: isTerminal(c.err) && (s.list != "" || len(s.typed) > 1)}
+	p := &progress{console: c, live: isTerminal(c.err) && (s.streamed() || len(s.typed) > 1)}
 	if p.live {
 		p.before, p.total = countSites(ctx, c, s)
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/warc"
 	"github.com/agentready/agentready/report"
 )
 
@@ -20,6 +22,10 @@ type scanCommand struct {
 	dir    string
 	host   string
 	resume bool
+
+	recording recording
+	replay    replay
+	options   []agentready.Option // that those two call for
 
 	summary  report.Summary
 	progress *progress
@@ -37,9 +43,12 @@ func scan(ctx context.Context, c console, flags flagSet, args []string) (int, er
 	}
 	err := s.load(ctx, flags)
 	if err == nil {
+		err = s.openRecordings(ctx, flags)
+	}
+	if err == nil {
 		err = s.run(ctx)
 	}
-	return s.finish(err)
+	return s.finish(s.closeRecordings(err))
 }
 
 func (s *scanCommand) register(flags flagSet) {
@@ -55,6 +64,7 @@ var errOneSite = errors.New("--dir needs exactly one site: the one that the fold
 
 func (s *scanCommand) parse(flags flagSet, args []string) error {
 	s.register(flags)
+	s.registerRecordings(flags)
 	targets, err := flags.parse(s.console, args)
 	switch {
 	case err != nil:
@@ -63,7 +73,7 @@ func (s *scanCommand) parse(flags flagSet, args []string) error {
 		return errOneSite
 	case s.dir == "" && s.host != "":
 		return errHostWithoutDir
-	case len(targets) == 0 && s.sites.list == "":
+	case len(targets) == 0 && s.sites.list == "" && s.replay.path == "":
 		return flags.misused("no site to scan")
 	case s.resume && (s.output.path == "" || s.output.path == "-" || s.output.format != string(report.JSON)):
 		return errors.New("--resume needs --output FILE and --format json")
@@ -83,7 +93,7 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	scanner, err := s.scanner(origins)
+	scanner, err := s.scanner(origins, s.options...)
 	if err == nil {
 		err = s.sites.settle(scanner)
 	}
@@ -104,6 +114,9 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 
 func (s *scanCommand) run(ctx context.Context) error {
 	scanner, err := s.prepare()
+	if err == nil {
+		err = s.replay.covers(s.sites.typed)
+	}
 	if err != nil {
 		return err
 	}
@@ -115,12 +128,9 @@ func (s *scanCommand) run(ctx context.Context) error {
 		defer in.Close()
 		s.sites.in = in
 	}
-	w, err := s.output.writer(s.console, s.inputs(s.sites.list)...)
+	w, err := s.output.writer(s.console, s.inputs(s.sites.list, s.recording.path, s.replay.path)...)
 	if err == nil && s.resume {
-		err = s.output.resume(ctx, scanner.Suite(), func(r *report.Report) error {
-			s.sites.finish(r)
-			return s.count(r)
-		})
+		err = s.resumeOutput(ctx, scanner)
 	}
 	if err != nil {
 		return err
@@ -132,21 +142,44 @@ func (s *scanCommand) run(ctx context.Context) error {
 	return s.end(ctx, w)
 }
 
+// resumeOutput counts the reports of earlier runs. A site that is missing from the
+// recording is scanned again.
+func (s *scanCommand) resumeOutput(ctx context.Context, scanner *agentready.Scanner) error {
+	again := 0
+	err := s.output.resume(ctx, scanner.Suite(), func(r *report.Report) error {
+		if s.recording.lacks(asked(r)) {
+			again++
+			return nil
+		}
+		s.sites.finish(r)
+		return s.count(r)
+	})
+	if err == nil && again > 0 {
+		s.warn("%s lacks the scans behind %s in %s, so those sites are scanned again", s.recording.path, prose.Count(again, "report"), s.output.path)
+	}
+	return err
+}
+
 func (s *scanCommand) scanAll(ctx context.Context, scanner *agentready.Scanner, w *report.Writer) error {
 	defer s.progress.clear()
 	reports := scanner.ScanAll(ctx, s.sites.pending(s.progress.warn))
-	if s.sites.list == "" && s.output.file == nil { // otherwise a crash could lose those held back
+	if !s.sites.streamed() && s.output.file == nil { // otherwise a crash could lose those held back
 		reports = inOrder(s.sites.typed, reports)
 	}
 	for r, err := range reports {
 		if ctx.Err() != nil && err != nil {
 			break
 		}
+		if errors.Is(err, warc.ErrNoScan) { // only a list can name such a site
+			s.gate.unassessed = true
+			s.progress.warn("%v", err)
+			continue
+		}
 		if err == nil {
 			err = s.completeBuild(ctx, r)
 		}
 		if err == nil {
-			err = s.count(r)
+			err = cmp.Or(s.recording.sync(), s.count(r))
 		}
 		if err == nil {
 			err = s.progress.around(func() error { return w.Write(r) })
@@ -173,13 +206,16 @@ func (s *scanCommand) end(ctx context.Context, w *report.Writer) error {
 		}
 		return w.Close()
 	}
+	if s.summary.Reports == 0 && s.replay.path != "" {
+		return cmp.Or(s.sites.err, fmt.Errorf("--replay: %s has none of the sites", s.replay.path))
+	}
 	if s.summary.Reports == 0 {
 		return cmp.Or(s.sites.err, fmt.Errorf("%s lists no site", label(s.sites.list)))
 	}
 	s.gate.unassessed = s.gate.unassessed || s.sites.badLines > 0
 	err := w.Close()
 	shown := s.output.file == nil && (s.output.options.Summary || s.output.format == string(report.Text))
-	if s.sites.list != "" && !shown {
+	if s.sites.streamed() && !shown {
 		err = cmp.Or(err, s.summary.WriteText(s.err))
 	}
 	return cmp.Or(err, s.sites.err)

@@ -19,12 +19,17 @@ type sites struct {
 	list    string // its name
 	in      io.Reader
 	options sitelist.Options
+	// recorded are those of a replay that names no site.
+	recorded iter.Seq[string]
 
 	spell    func(target string) (string, error)
 	taken    map[string]bool // finished by an earlier run, or begun by this one
 	badLines int
 	err      error // why the list ended early
 }
+
+// streamed reports whether there may be any number of sites.
+func (s *sites) streamed() bool { return s.list != "" || s.recorded != nil }
 
 // origins returns those of the typed sites, or the first mistake in one.
 func (s *sites) origins() ([]string, error) {
@@ -65,6 +70,13 @@ func (s *sites) all(list io.Reader) iter.Seq2[string, error] {
 				return
 			}
 		}
+		if s.recorded != nil {
+			for site := range s.recorded {
+				if !yield(s.spell(site)) {
+					return
+				}
+			}
+		}
 		if list == nil {
 			return
 		}
@@ -89,7 +101,7 @@ func (s *sites) pending(warn func(format string, args ...any)) iter.Seq[string] 
 				s.badLines++
 				warn("%s, %v", label(s.list), err)
 			case err != nil:
-				s.err = fmt.Errorf("reading %s: %w", label(s.list), err)
+				s.err = fmt.Errorf("reading %s: %w", cmp.Or(label(s.list), "the recording"), err)
 			case !s.taken[site]:
 				if s.taken[site] = true; !yield(site) {
 					return
