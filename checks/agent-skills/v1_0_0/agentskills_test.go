@@ -118,6 +118,14 @@ func TestEditsGiveTheSoundIndex(t *testing.T) {
 	}
 }
 
+func TestNoEditPinsWhatAnotherHostServes(t *testing.T) {
+	const elsewhere = "https://cdn.example/SKILL.md"
+	routes := with(site(sound, "ferry/SKILL.md", elsewhere), fetchtest.Routes{elsewhere: fetchtest.Text(sound + "More.")})
+	if f := checktest.Run(t, New(Options{}), fetchtest.New(routes)).Findings()[0]; f.Rule != "digest-mismatch" || !f.Edits.IsZero() {
+		t.Errorf("got %+v", f)
+	}
+}
+
 func TestLineEndingsExplainADigest(t *testing.T) {
 	routes := with(site(strings.ReplaceAll(sound, "\n", "\r\n")), fetchtest.Routes{skillPath: fetchtest.Text(sound)})
 	if message := checktest.Run(t, New(Options{}), fetchtest.New(routes)).Findings()[0].Message; !strings.Contains(message, "line endings") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // digestOf returns an entry's digest, or the member that stands in its place.
@@ -42,11 +43,14 @@ func (x *index) judgeDigest(s *skill, file *check.Document) {
 	if right != "" && written == right && !misnamed {
 		return
 	}
+	// A digest pins a file. What another host serves may be older, or the very
+	// change that the pin is there to catch.
+	certain := right == respell(written) || file != nil && (file.Static || weburl.SameOrigin(file.URL, at.Locate().Resource))
 	mend := func(rule check.Rule) check.Rule {
 		if right == "" {
 			return rule
 		}
-		if rule = rule.WithFix(`Write "digest": %q, and compute it whenever the site is built.`, right); at.Kind() != tree.String {
+		if rule = rule.WithFix(`Write "digest": %q, and compute it whenever the site is built.`, right); at.Kind() != tree.String || !certain {
 			return rule
 		}
 		if misnamed {
