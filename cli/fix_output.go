@@ -24,7 +24,7 @@ const maxLeft = 10
 func (f *fixCommand) deliver() error {
 	var patch []byte
 	var reports []*report.Report
-	changed := 0
+	changed, withheld := 0, 0
 	for _, folder := range f.folders {
 		for _, c := range folder.Changes {
 			name := fromHere(filepath.Join(folder.root.Name(), c.Name))
@@ -38,6 +38,7 @@ func (f *fixCommand) deliver() error {
 			switch {
 			case errors.Is(err, fix.ErrSecret):
 				f.warn("%s is left out: %v; use --write", name, err)
+				withheld++
 			case err != nil:
 				return fmt.Errorf("%s: %w", name, err)
 			default:
@@ -59,7 +60,9 @@ func (f *fixCommand) deliver() error {
 			return err
 		}
 	}
-	f.sumUp(changed, f.tellLeft(reports))
+	if left := f.tellLeft(reports); changed > 0 || withheld == 0 {
+		f.sumUp(changed, left)
+	}
 	return nil
 }
 

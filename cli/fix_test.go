@@ -119,6 +119,14 @@ func TestFixFollowsTheHost(t *testing.T) {
 	}
 }
 
+func TestFixUnderABasePath(t *testing.T) {
+	inFolder(t, map[string]string{"public/index.html": homePage})
+	got := execute(t, "fix --write --offline --dir public a.example/docs/")
+	if !isRegular("public/llms.txt") || isRegular("public/robots.txt") || !strings.Contains(read(t, "public/sitemap.xml"), ">https://a.example/docs/<") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFixRefuses(t *testing.T) {
 	inFolder(t, map[string]string{"robots.txt": misspeltRobots, "sub/notes.json": "{}"})
 	t.Chdir("sub")

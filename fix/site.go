@@ -63,7 +63,8 @@ func (s *site) misses(id string) bool {
 		return false
 	}
 	first := c.Steps[0]
-	unseen := first.Status == evidence.StatusError && fetch.Unseen(&fetch.Error{Cause: first.Cause})
+	unseen := first.Status == evidence.StatusError && fetch.Unseen(&fetch.Error{Cause: first.Cause}) ||
+		first.Status == evidence.StatusNotApplicable && s.finds(id, "unreadable")
 	return unseen && s.report.Base != "" && id != "robots-txt" || s.finds(id, "absent", "missing-file")
 }
 
