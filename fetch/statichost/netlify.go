@@ -97,6 +97,8 @@ func (s *Site) compileNetlify(n netlifyRule, r *rule) (err error) {
 		return errors.New(`the rule has no "from"`)
 	case n.to == "":
 		return errors.New("the rule has no destination")
+	case len(from) > maxPath:
+		return errors.New("the path is too long")
 	case strings.HasPrefix(from, "/.netlify"):
 		return errors.New("paths under /.netlify are reserved")
 	}
@@ -106,29 +108,37 @@ func (s *Site) compileNetlify(n netlifyRule, r *rule) (err error) {
 	return err
 }
 
-// netlifyPattern ignores a slash at the end. Only a whole segment is a
-// placeholder, and only a last * is a splat.
+// netlifyPattern ignores a slash at the end. A placeholder is a whole segment,
+// and so is a * that is not last.
 func netlifyPattern(from string) (pattern, error) {
 	from, splat := strings.CutSuffix(from, "*")
 	from, slashed := strings.CutSuffix(from, "/")
-	if !splat && !strings.Contains(from, "/:") {
+	prefix, _, _ := strings.Cut(strings.ReplaceAll(from, "/*/", "/:"), "/:")
+	if !splat && prefix == from {
 		return literal(unescape(from), true), nil
 	}
+	const anySegments = "(?:/(.*))?"
 	var names []string
-	segments := strings.Split(from, "/")
-	for i, segment := range segments {
-		if segments[i] = regexp.QuoteMeta(unescape(segment)); strings.HasPrefix(segment, ":") {
-			names, segments[i] = append(names, segment[1:]), "([^/]+)"
+	text := "^"
+	for _, segment := range strings.Split(from, "/")[1:] {
+		switch {
+		case strings.HasPrefix(segment, ":"):
+			names, text = append(names, segment[1:]), text+"/([^/]+)"
+		case segment == "*":
+			names, text = append(names, "splat"), text+anySegments
+		default:
+			text += "/" + regexp.QuoteMeta(unescape(segment))
 		}
 	}
-	tail := "/?"
-	if splat {
-		if names, tail = append(names, "splat"), "(.*)"; slashed {
-			tail = "(?:/(.*))?"
-		}
+	switch {
+	case splat && slashed:
+		names, text = append(names, "splat"), text+anySegments
+	case splat:
+		names, text = append(names, "splat"), text+"/?(.*)"
+	default:
+		text += "/?"
 	}
-	expr, err := compile("^" + strings.Join(segments, "/") + tail + "$")
-	prefix, _, _ := strings.Cut(from, "/:")
+	expr, err := compile(text + "$")
 	return capturing(unescape(prefix), expr, names), err
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 )
@@ -21,6 +20,8 @@ type vercelConfig struct {
 	Routes, Builds               []json.RawMessage
 	Redirects, Rewrites, Headers []json.RawMessage
 }
+
+func (c vercelConfig) addsSlash() bool { return c.TrailingSlash != nil && *c.TrailingSlash }
 
 type vercelRule struct {
 	Source       string
@@ -49,7 +50,12 @@ func (s *Site) loadVercel() {
 		}
 	}
 	s.addVercelSpelling(config)
-	s.eachVercelRule(f, "redirects", config.Redirects, s.addVercelRedirect)
+	s.eachVercelRule(f, "redirects", config.Redirects, func(r rule, v vercelRule) error {
+		if config.addsSlash() { // the route that spares /.well-known ends the redirects
+			r.conditions = append(r.conditions, func(q request, _ map[string]string) verdict { return verdictOf(!isWellKnown(q.path)) })
+		}
+		return s.addVercelRedirect(r, v)
+	})
 	s.eachVercelRule(f, "rewrites", config.Rewrites, s.addVercelRewrite)
 	s.eachVercelRule(f, "headers", config.Headers, s.addVercelHeaders)
 	if len(config.Routes)+len(config.Builds) > 0 {
@@ -62,55 +68,6 @@ func (s *Site) loadVercel() {
 	if s.project.has("middleware.js", "middleware.ts", "src/middleware.js", "src/middleware.ts", ".vercel/output/functions") {
 		s.code = append(s.code, codeAt("/*", "middleware or a function"))
 	}
-}
-
-// addVercelSpelling adds the redirects that cleanUrls and trailingSlash stand for.
-func (s *Site) addVercelSpelling(config vercelConfig) {
-	respell := func(to func(p string) string) {
-		s.rules = append(s.rules, rule{
-			to: escape(s.base) + "/:path", status: http.StatusPermanentRedirect, force: true,
-			selector: selector{pattern: pattern{match: func(p string) (map[string]string, verdict) {
-				if spelt := to(p); spelt != p {
-					return map[string]string{"path": strings.TrimLeft(spelt, "/")}, yes
-				}
-				return nil, no
-			}}},
-		})
-	}
-	slashed := config.TrailingSlash != nil && *config.TrailingSlash
-	if config.CleanURLs {
-		respell(func(p string) string { return cleanURL(p, slashed) })
-	}
-	if config.TrailingSlash != nil {
-		respell(func(p string) string { return withSlash(p, slashed) })
-	}
-}
-
-func cleanURL(p string, slashed bool) string {
-	bare := strings.TrimSuffix(p, "/")
-	clean := strings.TrimSuffix(strings.TrimSuffix(bare, ".html"), "/index")
-	switch {
-	case clean == bare:
-		return p
-	case slashed:
-		return clean + "/"
-	}
-	return clean
-}
-
-func withSlash(p string, wanted bool) string {
-	bare := cmp.Or(strings.TrimSuffix(p, "/"), "/")
-	switch extension := strings.TrimPrefix(path.Ext(bare), "."); {
-	case !wanted:
-		return bare
-	case p == "/" || strings.HasPrefix(p+"/", "/.well-known/"):
-		return p
-	case !strings.Contains(path.Base(bare), "."):
-		return bare + "/"
-	case extension != "" && word(extension) == extension && path.Base(bare) != "."+extension:
-		return bare
-	}
-	return p
 }
 
 // eachVercelRule compiles the items of one list, and hands them to add.
