@@ -1,0 +1,3 @@
+// Package action holds the scripts of the GitHub Action that action.yml defines,
+// and their tests. It has no API.
+package action
