@@ -207,3 +207,90 @@ func TestPausesThatNeverHelpAreGivenUp(t *testing.T) {
 		}
 	})
 }
+
+// serving answers as the demo site does, unless special has.
+func serving(special func(w http.ResponseWriter, r *http.Request) bool) inMemory {
+	files := http.FileServerFS(os.DirFS("testdata/demo"))
+	return func(w http.ResponseWriter, r *http.Request) {
+		if !special(w, r) {
+			files.ServeHTTP(w, r)
+		}
+	}
+}
+
+func TestOneResourceThatIsDownStopsNoOther(t *testing.T) {
+	for _, retryAfter := range []string{"1", "10", "120"} {
+		synctest.Test(t, func(t *testing.T) {
+			rep := mustScan(t, demoOrigin, over(t, serving(func(w http.ResponseWriter, r *http.Request) bool {
+				if r.URL.Path == "/.well-known/ucp" {
+					w.Header().Set("Retry-After", retryAfter)
+					w.WriteHeader(http.StatusServiceUnavailable)
+				}
+				return r.URL.Path == "/.well-known/ucp"
+			})))
+			for _, c := range rep.Checks {
+				if c.Incomplete() != (c.ID == "ucp") {
+					t.Errorf("Retry-After %s: %s is %s", retryAfter, c.ID, c.Status)
+				}
+			}
+		})
+	}
+}
+
+func TestALimitWithNoHintIsKeptTo(t *testing.T) {
+	for range 5 {
+		synctest.Test(t, func(t *testing.T) {
+			var mu sync.Mutex
+			start, counts := time.Now(), map[time.Duration]int{}
+			rep := mustScan(t, demoOrigin, over(t, serving(func(w http.ResponseWriter, _ *http.Request) bool {
+				time.Sleep(20 * time.Millisecond)
+				mu.Lock()
+				defer mu.Unlock()
+				second := time.Since(start) / time.Second
+				if counts[second]++; counts[second] > 5 {
+					w.WriteHeader(http.StatusTooManyRequests)
+				}
+				return counts[second] > 5
+			})))
+			if rep.Incomplete {
+				t.Errorf("incomplete after %v, for %s", time.Since(start), causes(rep))
+			}
+		})
+	}
+}
+
+func TestALargeSampleStarvesNoCheck(t *testing.T) {
+	var guide strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&guide, "- [Page](/page/%d)\n", i)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		rep := mustScan(t, demoOrigin, agentready.WithSample(check.SampleAll), over(t, serving(func(w http.ResponseWriter, r *http.Request) bool {
+			if time.Sleep(time.Second); r.URL.Path == "/llms.txt" {
+				fmt.Fprint(w, "# Pages\n\n", guide.String())
+			}
+			return r.URL.Path == "/llms.txt"
+		})))
+		if got := rep.Check("agents-json").Status; got != evidence.StatusFail {
+			t.Errorf("agents-json is %s", got)
+		}
+	})
+}
+
+func TestScansOfOneHostShareMemoryWithoutDeadlock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, page := time.Now(), "<html><p>"+strings.Repeat("word ", 100_000)
+		s := newScanner(t, agentready.WithBatch(agentready.Batch{MemoryBytes: 4 << 20}), over(t, inMemory(func(w http.ResponseWriter, r *http.Request) {
+			if time.Sleep(time.Millisecond); r.Host != "shared.example" {
+				http.Redirect(w, r, "https://shared.example"+r.URL.Path, http.StatusFound)
+				return
+			}
+			fmt.Fprint(w, page)
+		})))
+		for rep := range s.ScanAll(t.Context(), slices.Values([]string{"a.example", "b.example"})) {
+			if time.Since(start) > time.Second {
+				t.Errorf("%s took %v, with causes %q", rep.Target, time.Since(start), causes(rep))
+			}
+		}
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"sync/atomic"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/agentready/agentready"
@@ -56,7 +57,8 @@ func TestOptionalUnlessDemanded(t *testing.T) {
 
 func TestTheBase(t *testing.T) {
 	site := agentready.WithFetcher(fetchtest.New(fetchtest.Routes{
-		"/moved": fetchtest.Redirect("/docs/"), "/docs/": fetchtest.HTML("<html>"), "/away/": fetchtest.Redirect("https://example.org/docs/"),
+		"/moved": fetchtest.Redirect("/docs/"), "/docs/": fetchtest.HTML("<html>"), "/away/": fetchtest.Redirect("https://docs.example.com/docs/"),
+		"/bare/": fetchtest.Redirect("/bare"), "/bare": fetchtest.HTML("<html>"),
 	}))
 	for target, want := range map[string][2]string{
 		"example.com":                        {},
@@ -65,6 +67,7 @@ func TestTheBase(t *testing.T) {
 		"https://example.com/moved":          {"/docs/", "/moved"},
 		"https://example.com/docs/page.html": {"/docs/", "/docs/page.html"},
 		"https://example.com/page":           {"", "/page"},
+		"https://example.com/bare/":          {"/bare/", ""},
 		"https://example.com/away/":          {"/away/", ""},
 		"https://example.com/a/../ü/":        {"/%C3%BC/", ""},
 	} {
@@ -138,5 +141,15 @@ func TestOneBusyPageLeavesAReportComplete(t *testing.T) {
 	})
 	if rep := mustScan(t, demoOrigin, agentready.WithFetcher(site)); rep.Incomplete {
 		t.Errorf("incomplete, for %s", causes(rep))
+	}
+}
+
+func TestTheFolderOfASinglePageAppIsCapped(t *testing.T) {
+	rep := mustScan(t, "example.com", agentready.WithFetcher(fetch.FS(fstest.MapFS{
+		"index.html": {Data: []byte(`<!doctype html><script src="/app.js"></script><div id="root"></div>`)},
+		"llms.txt":   {Data: []byte("# App\n\n> An app.\n\n## Pages\n\n- [About](/about)\n")},
+	})))
+	if rep.CappedBy != "page-content" || rep.Check("llms-txt").Status != evidence.StatusPass {
+		t.Errorf("capped by %q, and llms-txt is %s", rep.CappedBy, rep.Check("llms-txt").Status)
 	}
 }

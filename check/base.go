@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -57,6 +58,31 @@ func (t *Target) declared() (paths []string) {
 
 func folderOf(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
 
+// movedPath returns the path that a typed one stands for, when it led to final.
+// The paths of another host say nothing of this one's, and a server that drops
+// the last slash does not thereby make a folder a page.
+func movedPath(origin, typed, final string) string {
+	u, err := weburl.Parse(final)
+	if err != nil {
+		return typed
+	}
+	name := func(host string) string { return strings.TrimPrefix(host, "www.") }
+	if moved := u.EscapedPath(); moved+"/" != typed && (name(u.Host) == name(hostOf(origin)) || strings.HasPrefix(moved, typed)) {
+		return moved
+	}
+	return typed
+}
+
+// isOwn reports whether a URL is on the target's site, or on the one that its home
+// page has moved to.
+func (t *Target) isOwn(ctx context.Context, url string) bool {
+	if hostOf(url) == hostOf(t.scan.origin) || weburl.Site(url) == weburl.Site(t.scan.origin) {
+		return true
+	}
+	home, err := t.Fetch(ctx, t.request(Resource{URL: t.Home(), Partial: true}))
+	return err == nil && weburl.Site(url) == weburl.Site(home.URL)
+}
+
 // begin finds the base, and sets aside a request for each path that is declared.
 // It runs before any check does.
 func (t *Target) begin() {
@@ -67,10 +93,8 @@ func (t *Target) begin() {
 	}
 	if path := cmp.Or(s.job.Path, "/"); path != "/" {
 		resp, err := t.Fetch(s.ctx, t.request(Resource{URL: t.Home(), Partial: true}))
-		if err == nil && resp.Status/100 == 2 && weburl.Site(resp.URL) == weburl.Site(s.origin) {
-			if u, err := weburl.Parse(resp.URL); err == nil {
-				path = u.EscapedPath()
-			}
+		if err == nil && resp.Status/100 == 2 {
+			path = movedPath(s.origin, path, resp.URL)
 		}
 		s.base = cmp.Or(folderOf(path), "/")
 	}

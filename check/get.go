@@ -115,13 +115,17 @@ func (t *Target) fetch(ctx context.Context, req fetch.Request, keep keeping) (*f
 
 // follow makes an admitted request, and counts each further hop as a request too.
 func (t *Target) follow(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
+	rank := t.check
+	if keep != keepBody { // a large sample must not starve the checks after it
+		rank += len(t.scan.metas)
+	}
 	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
 		if hop.URL != req.URL {
 			if _, err := t.count(ctx, keyOf(hop, keep), false); err != nil {
 				return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseOf(err), Err: err}
 			}
 		}
-		return t.scan.answer(ctx, hop, keep, t.check)
+		return t.scan.answer(ctx, hop, keep, rank)
 	}), req)
 }
 

@@ -22,10 +22,11 @@ func (s *scan) complete(x *exchange) {
 	defer close(x.done)
 	start := time.Now()
 	s.hooks.requestStarted(s.ctx, x.req)
-	stay, mark := s.guest.At(hostOf(x.req.URL)), 0
-	for s.take(stay, x, &mark) && x.retries < maxRetries && s.quota.retry() {
+	turn := s.guest.At(hostOf(x.req.URL)).Turn(&x.rank)
+	for s.take(turn, x) && x.retries < maxRetries && s.quota.retry() {
 		x.retries++
 	}
+	turn.End()
 	s.hooks.requestEnded(s.ctx, Exchange{x.req, x.resp, x.err, time.Since(start)})
 	if x.err == nil {
 		x.size = len(x.resp.Body)
@@ -41,27 +42,23 @@ func hostOf(url string) string {
 }
 
 // take makes one try in its turn at the host, and reports whether another is due.
-func (s *scan) take(stay *pace.Stay, x *exchange, mark *int) (again bool) {
-	if x.retries > 0 {
-		x.hurry(-1)
-	}
-	if err := stay.Enter(s.asking, &x.rank); err != nil {
+func (s *scan) take(turn *pace.Turn, x *exchange) (again bool) {
+	if err := turn.Await(s.asking); err != nil {
 		if x.retries == 0 { // else the last answer stands
 			x.err = s.failure(s.asking, x.req.URL, err)
 		}
 		return false
 	}
-	defer stay.Leave()
-	clock := pace.Start(s.ctx, s.limits.RequestTimeout, s.lastAnswer, s.late, s.over)
+	clock := pace.Start(s.ctx, turn, s.limits.RequestTimeout, s.lastAnswer, s.late, s.over)
 	defer clock.Stop()
 	x.resp, x.err = s.send(clock, x.req)
 	switch cause := fetch.CauseOf(x.err); {
 	case !clock.Entrusted():
 		return false
 	case x.err == nil:
-		return stay.Answered(x.resp.Status, x.resp.Header, mark)
+		return turn.Answered(x.resp.Status, x.resp.Header)
 	case errors.Is(x.err, s.late):
-		stay.TimedOut(errors.Unwrap(x.err))
+		turn.TimedOut(errors.Unwrap(x.err))
 	case cause == fetch.CauseDropped, cause == fetch.CauseTruncated:
 		return x.retries == 0
 	}

@@ -31,6 +31,9 @@ type Rule struct {
 	edits evidence.Edits
 }
 
+// Equal reports whether r and other are the same, edits included.
+func (r Rule) Equal(other Rule) bool { return r == other }
+
 func (r Rule) in(version string) bool {
 	return (r.Since == "" || compareVersions(version, r.Since) >= 0) && (r.Until == "" || compareVersions(version, r.Until) < 0)
 }

@@ -73,7 +73,7 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 	deadline := time.Now().Add(limits.ScanTimeout)
 	s.limits, s.quota, s.lastAnswer = limits, newQuota(limits.Requests, needs), deadline.Add(-limits.ScanTimeout/10)
 	s.guest = pace.NewGuest(ctx, limits.RequestTimeout*3/4, s.lastAnswer)
-	s.clock = pace.Start(ctx, limits.ScanTimeout, deadline, s.over, s.over)
+	s.clock = pace.Start(ctx, nil, limits.ScanTimeout, deadline, s.over, s.over)
 	asking, stopAsking := context.WithDeadlineCause(s.clock, s.lastAnswer, s.over)
 	s.ctx, s.asking = s.clock, asking
 	return s, func() {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // visitBytes is the most that a visit reads, which is enough to compare a page
@@ -27,7 +26,7 @@ func (t *Target) Visit(ctx context.Context, r Resource) (*Document, error) {
 		beside.URL += ".md"
 	}
 	var other *Document
-	if asked, err := t.resolve(r.URL); err == nil && hostOf(asked) == hostOf(t.scan.origin) || weburl.Site(asked) == weburl.Site(t.URL()) {
+	if asked, err := t.resolve(r.URL); err == nil && t.isOwn(ctx, asked) {
 		other, _ = t.MadeUp(ctx, beside) // without it, the status alone decides
 	}
 	r.Partial = true

@@ -42,6 +42,7 @@ func Total(parts []Part) (total Score, cappedBy string) {
 	var flawed []Part // optional, and short of a pass
 	for _, p := range parts {
 		switch {
+		case p.Weight <= 0: // it is only reported
 		case p.Role == RoleEssential && !p.Score.Valid:
 			return Score{}, ""
 		case p.Role == RoleEssential && p.Status == evidence.StatusFail:

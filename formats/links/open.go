@@ -136,8 +136,9 @@ func (g *Gate) visitAll(ctx context.Context, results []Result) {
 }
 
 func (g *Gate) isHome(url string) bool {
-	folder := g.target.URL() + g.target.Base()
-	return slices.Contains([]string{g.home, g.target.Home(), folder, strings.TrimSuffix(folder, "/"), folder + "index.html"}, url)
+	origin, path := split(url)
+	base := g.target.Base()
+	return url == g.home || url == g.target.Home() || (path == base || path+"/" == base || path == base+"index.html") && g.owns(origin)
 }
 
 func (g *Gate) visit(ctx context.Context, r *Result) {
@@ -173,7 +174,11 @@ func (g *Gate) visit(ctx context.Context, r *Result) {
 
 // judgeLikeness judges a link that got, at final, what a made-up path gets.
 func (g *Gate) judgeLikeness(ctx context.Context, r *Result, final string) {
-	other, err := g.target.MadeUp(ctx, check.Resource{URL: g.target.Base(), Partial: true})
+	beside := check.Resource{URL: g.target.Base(), Partial: true}
+	if strings.HasSuffix(r.URL, ".md") {
+		beside.URL += ".md"
+	}
+	other, err := g.target.MadeUp(ctx, beside)
 	_, path := split(strings.ToLower(final))
 	switch {
 	case err == nil && (other.URL == r.URL || isRoute(r.URL) && isShell(ctx, other)):

@@ -14,6 +14,7 @@ type Clock struct {
 	cancel context.CancelCauseFunc
 	outer  *Clock
 	end    time.Time
+	turn   *Turn // of the request that it times, if any
 	live   atomic.Bool
 
 	mu      sync.Mutex
@@ -30,8 +31,9 @@ type clockKey struct{}
 
 // Start returns a clock that ends after the time allowed with the cause late,
 // or at end with the cause over. The caller must Stop it.
-func Start(ctx context.Context, allowed time.Duration, end time.Time, late, over error) *Clock {
-	c := &Clock{outer: clockOf(ctx), end: end, due: time.Now().Add(allowed)}
+// Turn may be nil.
+func Start(ctx context.Context, turn *Turn, allowed time.Duration, end time.Time, late, over error) *Clock {
+	c := &Clock{outer: clockOf(ctx), turn: turn, end: end, due: time.Now().Add(allowed)}
 	c.Context, c.cancel = context.WithCancelCause(ctx)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -105,6 +107,9 @@ func Hold(ctx context.Context, limit string) (resume func()) {
 		for c := clockOf(ctx); c != nil; c = c.outer {
 			c.hold(by, limit)
 		}
+	}
+	if c := clockOf(ctx); c != nil && c.turn != nil && c.Context.Err() == nil {
+		c.turn.yield()
 	}
 	change(+1)
 	return func() { change(-1) }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"sync/atomic"
 	"time"
 )
 
@@ -81,97 +80,9 @@ func (s *Stay) lock() (unlock func()) {
 	return s.guest.shared.mu.Unlock
 }
 
-// Enter waits for the turn of a request, lower ranks first; a rank may fall
-// while it waits. Unless it fails, the caller must Leave.
-func (s *Stay) Enter(ctx context.Context, rank *atomic.Int32) error {
-	if err := s.queue(ctx, rank); err != nil {
-		return err
-	}
-	for {
-		pause, err := s.pause()
-		if err == nil && pause <= 0 {
-			return nil
-		}
-		if err == nil {
-			err = Sleep(ctx, pause)
-		}
-		if err != nil {
-			s.Leave()
-			return err
-		}
-	}
-}
-
-func (s *Stay) queue(ctx context.Context, rank *atomic.Int32) error {
-	unlock := s.lock()
-	if s.host.open < s.host.window && len(s.host.queue) == 0 {
-		s.host.open++
-		unlock()
-		return nil
-	}
-	w := &waiter{rank, make(chan struct{})}
-	s.host.queue = append(s.host.queue, w)
-	unlock()
-	select {
-	case <-w.admitted:
-		return nil
-	case <-ctx.Done():
-		defer s.lock()()
-		s.host.withdraw(w)
-		return context.Cause(ctx)
-	}
-}
-
-// pause returns how long the next request must wait, or why it cannot be made.
-func (s *Stay) pause() (time.Duration, error) {
-	defer s.lock()()
-	switch pause := time.Until(s.host.notBefore); {
-	case s.silence != nil && !s.heard:
-		return 0, s.silence
-	case pause <= 0, s.willWait():
-		return pause, nil
-	case s.host.told:
-		return 0, ErrPaused
-	}
-	return 0, nil
-}
-
 func (s *Stay) willWait() bool {
 	pause := time.Until(s.host.notBefore)
 	return pause <= min(s.guest.maxPause, time.Until(s.guest.end)*3/4) && s.wasted < patience
-}
-
-// Leave ends the turn of a request.
-func (s *Stay) Leave() {
-	defer s.lock()()
-	s.host.release()
-}
-
-// Answered takes note of a response. If it is a refusal the host slows down,
-// and again says whether to repeat the request: once, and after a Retry-After
-// for as long as other requests get through. Mark is the request's own, and
-// starts as zero.
-func (s *Stay) Answered(status int, header http.Header, mark *int) (again bool) {
-	now := time.Now()
-	pause, told := RetryAfter(status, header, now)
-	defer s.lock()()
-	if s.heard = true; !told && status != http.StatusTooManyRequests {
-		if s.answers++; *mark != 0 {
-			s.pausing, s.wasted = 0, 0
-		}
-		s.host.quicken(s.guest.shared.perHost)
-		return false
-	}
-	if !told {
-		pause = guessedPause
-	}
-	if !now.Before(s.host.notBefore) {
-		s.pausing, s.wasted = pause, s.wasted+s.pausing
-	}
-	s.host.slow(now, pause, told)
-	again = *mark == 0 || told && s.answers >= *mark
-	*mark = s.answers + 1
-	return again && s.willWait()
 }
 
 // TimedOut takes note of a request that got no answer in time. While the host

@@ -42,12 +42,20 @@ type host struct {
 	answers      int // since the window last changed
 	queue        []*waiter
 	notBefore    time.Time
+	spacing      int // retries that call for a gap between requests
+	nextStart    time.Time
 	told         bool // notBefore is the host's own word
 }
 
 type waiter struct {
 	rank     *atomic.Int32
 	admitted chan struct{}
+}
+
+func (h *host) enqueue(rank *atomic.Int32) *waiter {
+	w := &waiter{rank, make(chan struct{})}
+	h.queue = append(h.queue, w)
+	return w
 }
 
 // withdraw gives up w's place in the queue, or the one that it was just given.

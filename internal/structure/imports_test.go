@@ -119,7 +119,7 @@ func TestLibraryKeepsToItself(t *testing.T) {
 			continue
 		}
 		for _, banned := range []string{"os", "os/exec", "log", "log/slog", "net", "unsafe"} {
-			if slices.Contains(p.Imports, banned) && (name != "fetch" || banned != "net") {
+			if slices.Contains(p.Imports, banned) && (!under(name, "fetch") || banned != "net") {
 				t.Errorf("%s imports %s", name, banned)
 			}
 		}

@@ -74,6 +74,8 @@ func (r Rules) Judge(ctx context.Context, target *check.Target, name string, lis
 			out.Report(r.Dead, link.At, "this link is dead: %s", describe(link))
 		}
 		out.Conclude("%s has %s of %d opened", name, prose.Count(len(dead), "dead link"), opened.OpenedCount)
+	case len(unverified) > 0:
+		out.Conclude("%s has no dead link, but %d of %d are unverified", name, len(unverified), opened.OpenedCount)
 	default:
 		out.Conclude("%s leads to live pages (%d of %d opened)", name, opened.OpenedCount, survey.Listed)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/twin"
+	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/page"
 )
 
@@ -51,6 +52,7 @@ func steps() []check.Step {
 
 // A run is the state that the steps share.
 type run struct {
+	gate  *links.Gate
 	twins twin.Finder
 	// samples has the home page first.
 	samples []sample

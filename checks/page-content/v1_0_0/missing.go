@@ -30,6 +30,10 @@ func (r *run) requestMissing(ctx context.Context, target *check.Target, out *che
 		out.NotApplicable()
 		return nil
 	}
+	if !r.gate.Admits(ctx, target.URL()+target.Base()+"agentready") {
+		out.NotApplicable()
+		return nil
+	}
 	doc, err := target.MadeUp(ctx, check.Resource{URL: target.Base(), Partial: true})
 	if err != nil { // one odd answer must not cost an essential check its score
 		out.NotApplicable()

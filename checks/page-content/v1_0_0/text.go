@@ -16,10 +16,10 @@ import (
 )
 
 func (r *run) readPages(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	gate := links.NewGate(ctx, target)
-	r.twins = twin.NewFinder(target, gate)
+	r.gate = links.NewGate(ctx, target)
+	r.twins = twin.NewFinder(target, r.gate)
 	var reading Reading
-	for _, opened := range gate.Pages(ctx) {
+	for _, opened := range r.gate.Pages(ctx) {
 		s, err := examine(ctx, opened)
 		if err != nil {
 			return err
@@ -95,7 +95,7 @@ func (r *run) judgeShells(ctx context.Context, out *check.Outcome) {
 	}
 	first, names := shells[0], strings.Join(slices.Compact(paths), ", ")
 	switch {
-	case len(r.with(ResultText, ResultUnread)) > 0:
+	case len(r.with(ResultText)) > 0, slices.ContainsFunc(r.with(ResultUnread), mayHaveText):
 		out.Report(ruleSomeShells, first.Doc, "an agent that does not run JavaScript finds no content at %s", names)
 	case r.twins.Any(ctx, first.page) != nil:
 		out.Report(ruleSomeShells, first.Doc, "an agent that does not run JavaScript, or look for Markdown, finds no content at %s", names)
@@ -103,6 +103,13 @@ func (r *run) judgeShells(ctx context.Context, out *check.Outcome) {
 		out.Report(ruleEmptyShell, first.Doc, "the site is an empty shell to an agent that does not run JavaScript: there is no content at %s", names)
 		out.Stop()
 	}
+}
+
+// mayHaveText reports whether a page that was not read could be more than the
+// shell: one that was busy, or that code renders. A route with no file is not.
+func mayHaveText(s sample) bool {
+	_, unread := errors.AsType[*fetch.Error](s.Err)
+	return unread || s.Err == nil
 }
 
 func (r *run) conclude(out *check.Outcome) {
