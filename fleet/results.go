@@ -10,7 +10,7 @@ import (
 
 // Status counts the sites of a run, at one moment.
 type Status struct {
-	// Suite is such as "default@2", or empty until a worker has started.
+	// Suite is such as "default@2.0.0", or empty until a worker has started.
 	Suite string
 	// Sites is the sum of the four counts that follow.
 	Sites int
