@@ -6,7 +6,6 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 // An expression returns a text and then its groups. It is in doubt about a text
@@ -15,6 +14,7 @@ type expression func(text string) ([]string, verdict)
 
 const (
 	maxExpression = 8 << 10
+	maxGrowth     = 1000 // by counted repeats
 	maxSteps      = 200_000
 	lookGroup     = "agentready_look"
 )
@@ -29,7 +29,7 @@ type look struct {
 // as in JavaScript.
 func compile(text string) (expression, error) {
 	if len(text) > maxExpression {
-		return nil, errors.New("it is too long")
+		return nil, errTooLarge
 	}
 	text, looks, err := cutLooks(text)
 	if err != nil {
@@ -38,11 +38,40 @@ func compile(text string) (expression, error) {
 	if len(looks) > 0 {
 		return compileLooking(text, looks)
 	}
-	re, err := regexp.Compile(text)
+	re, err := compileSmall(text)
 	return func(text string) ([]string, verdict) {
 		groups := re.FindStringSubmatch(text)
 		return groups, verdictOf(groups != nil)
 	}, err
+}
+
+var errTooLarge = errors.New("the pattern is too large")
+
+// parseSmall refuses an expression whose program would be much larger than its text.
+func parseSmall(text string) (*syntax.Regexp, error) {
+	parsed, err := syntax.Parse(text, syntax.Perl)
+	if err == nil && sizeOf(parsed) > len(text)+maxGrowth {
+		err = errTooLarge
+	}
+	return parsed, err
+}
+
+func compileSmall(text string) (*regexp.Regexp, error) {
+	if _, err := parseSmall(text); err != nil {
+		return nil, err
+	}
+	return regexp.Compile(text)
+}
+
+func sizeOf(re *syntax.Regexp) int {
+	size := 1
+	if re.Op == syntax.OpLiteral {
+		size = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		size += sizeOf(sub)
+	}
+	return size * max(re.Min, re.Max, 1)
 }
 
 // cutLooks puts an empty named group in place of each look, which package regexp lacks.
@@ -67,7 +96,7 @@ func cutLooks(text string) (string, map[string]look, error) {
 		if behind {
 			anchored = "(?:" + inner + ")$"
 		}
-		re, err := regexp.Compile(anchored)
+		re, err := compileSmall(anchored)
 		if err != nil {
 			return "", nil, err
 		}
@@ -109,93 +138,4 @@ func groupSize(text string) int {
 		}
 	}
 	return -1
-}
-
-func compileLooking(text string, looks map[string]look) (expression, error) {
-	parsed, err := syntax.Parse(text, syntax.Perl)
-	if err != nil {
-		return nil, err
-	}
-	names := parsed.CapNames()
-	prog, err := syntax.Compile(parsed.Simplify())
-	if err == nil && len(prog.Inst) > maxExpression {
-		err = errors.New("it is too long")
-	}
-	return func(text string) ([]string, verdict) {
-		m := matcher{
-			prog: prog, names: names, looks: looks, text: text,
-			tried: make([]uint64, len(prog.Inst)*(len(text)+1)/64+1), marks: make([]int, 2*len(names)),
-		}
-		matched := m.run(uint32(prog.Start), 0) //nolint:gosec // it is an index of prog.Inst
-		if m.steps > maxSteps {
-			return nil, maybe
-		}
-		groups := []string{text}
-		for i := 1; matched && i < len(names); i++ {
-			if _, isLook := looks[names[i]]; !isLook {
-				groups = append(groups, text[m.marks[2*i]:m.marks[2*i+1]])
-			}
-		}
-		return groups, verdictOf(matched)
-	}, err
-}
-
-// A matcher backtracks, but tries no instruction twice at one position.
-type matcher struct {
-	prog  *syntax.Prog
-	names []string
-	looks map[string]look
-	text  string
-	tried []uint64
-	marks []int
-	steps int
-}
-
-func (m *matcher) run(pc uint32, pos int) bool {
-	state := int(pc)*(len(m.text)+1) + pos
-	if m.steps++; m.steps > maxSteps || m.tried[state/64]&(1<<(state%64)) != 0 {
-		return false
-	}
-	m.tried[state/64] |= 1 << (state % 64)
-	switch inst := &m.prog.Inst[pc]; inst.Op {
-	case syntax.InstMatch:
-		return true
-	case syntax.InstFail:
-		return false
-	case syntax.InstNop:
-		return m.run(inst.Out, pos)
-	case syntax.InstAlt, syntax.InstAltMatch:
-		return m.run(inst.Out, pos) || m.run(inst.Arg, pos)
-	case syntax.InstEmptyWidth:
-		return inst.MatchEmptyWidth(orEnd(utf8.DecodeLastRuneInString(m.text[:pos])), orEnd(utf8.DecodeRuneInString(m.text[pos:]))) && m.run(inst.Out, pos)
-	case syntax.InstCapture:
-		if l, isLook := m.looks[m.names[inst.Arg/2]]; isLook {
-			return (inst.Arg%2 == 1 || m.holds(l, pos)) && m.run(inst.Out, pos)
-		}
-		old := m.marks[inst.Arg]
-		if m.marks[inst.Arg] = pos; m.run(inst.Out, pos) {
-			return true
-		}
-		m.marks[inst.Arg] = old
-		return false
-	default:
-		r, size := utf8.DecodeRuneInString(m.text[pos:])
-		return size > 0 && inst.MatchRune(r) && m.run(inst.Out, pos+size)
-	}
-}
-
-func (m *matcher) holds(l look, pos int) bool {
-	seen := m.text[pos:]
-	if l.behind {
-		seen = m.text[:pos]
-	}
-	m.steps += len(seen)
-	return l.re.MatchString(seen) != l.negated
-}
-
-func orEnd(r rune, size int) rune {
-	if size == 0 {
-		return -1
-	}
-	return r
 }

@@ -15,6 +15,7 @@ import (
 const (
 	redirectsFile = "_redirects"
 	headersFile   = "_headers"
+	maxRules      = 50_000 // in each list
 	maxRuleFile   = 8 << 20
 )
 

@@ -62,6 +62,9 @@ func (s *Site) readHeaders(selecting func(line string) (selector, error)) {
 		var err error
 		switch {
 		case line[0] == '/' || weburl.IsAbsolute(line):
+			if s.passes(len(s.headers), maxRules, at) {
+				return
+			}
 			block = new(headerBlock) // the fields of a bad block are lost with it
 			if block.selector, err = selecting(line); err == nil {
 				s.headers = append(s.headers, *block)

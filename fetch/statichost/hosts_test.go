@@ -114,6 +114,14 @@ func TestVercel(t *testing.T) {
 		},
 		"not JSON": {files: config("{\n\"cleanUrls\": true,\n}"), answers: answers{"/a": "404"}, problems: []string{"bad-rule vercel.json:3"}},
 		"code":     {files: files{"../api/x.js": "", "../next.config.js": ""}, answers: answers{"/api/x": "dynamic", "/x": "404", "/a": "200 a.html"}},
+		"a huge pattern": {
+			files:   config(`{"redirects": [{"source": "/b/(a{999}b{999})", "destination": "/"}, {"source": "/c", "destination": "/", "statusCode": 301.0}]}`),
+			answers: answers{"/b/x": "dynamic", "/c": "301 /"}, problems: []string{"unfollowed vercel.json:1"},
+		},
+		"too many": {
+			files:   config(`{"redirects": [` + numbered(`{"source": "/%d", "destination": "/"},`, 2048) + "\n{}]}"),
+			answers: answers{"/2047": "308 /", "/x": "dynamic"}, problems: []string{"unfollowed vercel.json:2"},
+		},
 		"a costly pattern": {
 			files:   config(`{"rewrites": [{"source": "/((?:(?!.*z).*)*)b", "destination": "/"}]}`),
 			answers: answers{"/aab": "200 index.html", "/" + strings.Repeat("a/", 2000): "dynamic", "/" + strings.Repeat("a", 5000): "414"},

@@ -20,6 +20,9 @@ func (s *Site) loadNetlify() {
 			strings.Contains(strings.ReplaceAll("/"+name, "/.well-known/", "/"), "/.")
 	}
 	for at, line := range s.read(redirectsFile, s.build).lines() {
+		if s.passes(len(s.rules), maxRules, at) {
+			break
+		}
 		r, err := parseNetlifyLine(fields(line))
 		s.addNetlifyRule(at, r, err)
 	}

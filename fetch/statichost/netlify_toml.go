@@ -62,6 +62,9 @@ func (s *Site) eachTable(f ruleFile, root table, name string, do func(place, tab
 		if len(places) == len(items) {
 			at = places[i]
 		}
+		if s.passes(i, maxRules, at) {
+			return
+		}
 		t, _ := item.(map[string]any)
 		do(at, t)
 	}

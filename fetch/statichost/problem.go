@@ -59,6 +59,16 @@ func (s *Site) report(kind Kind, at place, format string, args ...any) {
 	}
 }
 
+// passes reports whether rule number n, from 0, is beyond those that are followed.
+// What the rest would do is then in doubt.
+func (s *Site) passes(n, most int, at place) bool {
+	if n >= most {
+		s.report(KindUnfollowed, at, "the rules from here on are not followed, as there are more than %d", most)
+		s.code = append(s.code, codeAt("/*", "a rule after "+at.String()))
+	}
+	return n >= most
+}
+
 // reportUnused names the rule files of Netlify and Cloudflare on a host that has no use for them.
 func (s *Site) reportUnused(host string) {
 	for _, name := range []string{redirectsFile, headersFile} {

@@ -10,26 +10,33 @@ import (
 	"strings"
 )
 
-const vercelFile = "vercel.json"
+const (
+	vercelFile     = "vercel.json"
+	maxVercelRules = 2048 // in each list
+)
 
 type vercelConfig struct {
-	CleanURLs     bool
-	TrailingSlash *bool
-	Framework     string
+	CleanURLs     bool              `json:"cleanUrls"`
+	TrailingSlash *bool             `json:"trailingSlash"`
+	Framework     string            `json:"framework"`
+	Redirects     []json.RawMessage `json:"redirects"`
+	Rewrites      []json.RawMessage `json:"rewrites"`
+	Headers       []json.RawMessage `json:"headers"`
 	// Routes and Builds are the older form of configuration.
-	Routes, Builds               []json.RawMessage
-	Redirects, Rewrites, Headers []json.RawMessage
+	Routes []json.RawMessage `json:"routes"`
+	Builds []json.RawMessage `json:"builds"`
 }
 
 func (c vercelConfig) addsSlash() bool { return c.TrailingSlash != nil && *c.TrailingSlash }
 
 type vercelRule struct {
-	Source       string
-	Destination  json.RawMessage // a string, or an object that names a service
-	Permanent    *bool
-	StatusCode   int
-	Has, Missing []vercelCondition
-	Headers      []struct{ Key, Value string }
+	Source      string                        `json:"source"`
+	Destination json.RawMessage               `json:"destination"` // a string, or an object that names a service
+	Permanent   *bool                         `json:"permanent"`
+	StatusCode  float64                       `json:"statusCode"`
+	Has         []vercelCondition             `json:"has"`
+	Missing     []vercelCondition             `json:"missing"`
+	Headers     []struct{ Key, Value string } `json:"headers"`
 }
 
 func (s *Site) loadVercel() {
@@ -79,8 +86,10 @@ func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, 
 		}
 	}
 	advance(`"` + list + `"`)
-	for _, item := range items {
-		advance(string(item))
+	for i, item := range items {
+		if advance(string(item)); s.passes(i, maxVercelRules, at) {
+			return
+		}
 		var v vercelRule
 		r := rule{at: at}
 		err := json.Unmarshal(item, &v)
@@ -118,7 +127,7 @@ func (s *Site) compileVercel(v vercelRule, r *rule) error {
 }
 
 func (s *Site) addVercelRedirect(r rule, v vercelRule) error {
-	r.force, r.status = true, cmp.Or(v.StatusCode, http.StatusPermanentRedirect)
+	r.force, r.status = true, cmp.Or(int(v.StatusCode), http.StatusPermanentRedirect)
 	if v.Permanent != nil && !*v.Permanent {
 		r.status = http.StatusTemporaryRedirect
 	}
@@ -129,7 +138,7 @@ func (s *Site) addVercelRedirect(r rule, v vercelRule) error {
 }
 
 func (s *Site) addVercelRewrite(r rule, v vercelRule) error {
-	r.yields, r.status = true, cmp.Or(v.StatusCode, http.StatusOK)
+	r.yields, r.status = true, cmp.Or(int(v.StatusCode), http.StatusOK)
 	return s.addVercelRule(r)
 }
 
@@ -167,7 +176,7 @@ func placeOfJSONError(f ruleFile, err error) place {
 // explainJSON words an error without the names of Go's types.
 func explainJSON(err error) string {
 	if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(bad.Field), "it"), bad.Value)
+		return fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(bad.Field, "it"), bad.Value)
 	}
 	return err.Error()
 }

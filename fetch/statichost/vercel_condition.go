@@ -15,7 +15,7 @@ type vercelCondition struct {
 func (c vercelCondition) compile(negated bool) condition {
 	var re *regexp.Regexp
 	if text := ""; json.Unmarshal(c.Value, &text) == nil {
-		re, _ = regexp.Compile("^(?:" + text + ")$") // one that Go cannot read is in doubt
+		re, _ = compileSmall("^(?:" + text + ")$") // one that Go cannot read is in doubt
 	}
 	return func(q request, values map[string]string) verdict {
 		got, v := c.subject(q)
