@@ -80,6 +80,10 @@ func TestNetlify(t *testing.T) {
 			answers:  answers{"/b": "301 /a", "/x/y": "200 index.html", "/d/x.md X": "1, 2", "/a X": "", "/edge/x": "dynamic"},
 			problems: []string{"bad-rule netlify.toml:1"},
 		},
+		"www": {
+			files:   files{"_redirects": "/b https://www.bakery.example/c\nhttps://bakery.example/* https://www.bakery.example/:splat 301!"},
+			answers: answers{"/": "200 index.html", "/a": "200 a.html", "/b": "301 https://www.bakery.example/c"},
+		},
 		"not TOML":  {files: files{"../netlify.toml": "[build]\npublish = public\n"}, answers: answers{"/a": "200 a.html"}, problems: []string{"bad-rule netlify.toml:2"}},
 		"functions": {files: files{"../netlify/functions/m.mts": `export const config = { path: ["/mcp", "/v1/:id"] }`}, answers: answers{"/mcp": "dynamic", "/v1/2": "dynamic", "/gone": "404"}},
 		"a base": {

@@ -86,8 +86,12 @@ func (s *Site) route(ctx context.Context, q request) answer {
 	for i := range s.rules {
 		r := &s.rules[i]
 		values, v := r.selects(ctx, q)
+		if v == no {
+			continue
+		}
+		to := fill(r.to, values, escape)
 		switch {
-		case v == no:
+		case r.redirects() && s.isAlias(q, to):
 			continue
 		case v == maybe:
 			unsure.doubt = "the rule at " + r.at.String()
@@ -95,12 +99,12 @@ func (s *Site) route(ctx context.Context, q request) answer {
 		case found.given() && !r.force:
 			return found
 		case r.redirects():
-			return answer{status: r.status, location: fill(r.to, values, escape)}
+			return answer{status: r.status, location: to}
 		}
 		if a := s.askCode(q.path); a.given() && !r.force {
 			return a
 		}
-		if a := s.rewrite(r, fill(r.to, values, escape)); a.given() {
+		if a := s.rewrite(r, to); a.given() {
 			return a
 		} else if !r.yields {
 			return s.missing(q.path)
@@ -115,6 +119,14 @@ func (s *Site) route(ctx context.Context, q request) answer {
 		return unsure
 	}
 	return s.missing(q.path)
+}
+
+// isAlias reports whether to is the requested page with or without "www." or TLS.
+// The same folder answers there, so a scan under either name sees the site.
+func (s *Site) isAlias(q request, to string) bool {
+	u, err := weburl.Parse(to)
+	return err == nil && u.Scheme+"://"+u.Host != s.origin && u.Path == q.url.Path &&
+		strings.TrimPrefix(u.Host, "www.") == strings.TrimPrefix(q.url.Host, "www.")
 }
 
 func (s *Site) rewrite(r *rule, to string) answer {
