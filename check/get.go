@@ -70,9 +70,25 @@ func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 			t.joined = append(t.joined, req)
 			t.mu.Unlock()
 		default:
-			t.prefetches.Go(func() { t.seeThrough(req) })
+			t.prefetch(req)
 		}
 	}
+}
+
+func (t *Target) prefetch(req fetch.Request) {
+	t.prefetches.Go(func() {
+		growStack(0)
+		t.seeThrough(req)
+	})
+}
+
+// growStack makes a new goroutine's stack as large as a request needs while there
+// is nothing on it to move. Left alone, it is copied at each of several depths.
+//
+//go:noinline
+func growStack(at int) byte {
+	var frame [12 << 10]byte
+	return frame[at]
 }
 
 // seeThrough follows a prefetch. Get reports the error, or the panic, to whoever asks.
@@ -119,6 +135,15 @@ func (t *Target) follow(ctx context.Context, req fetch.Request, keep keeping) (*
 	if keep != keepBody { // a large sample must not starve the checks after it
 		rank += len(t.scan.metas)
 	}
+	first := req
+	first.NoRedirect = true
+	if resp, err := t.scan.answer(ctx, first, keep, rank); err != nil || req.NoRedirect || resp.Status/100 != 3 {
+		return resp, err
+	}
+	return t.followRedirect(ctx, req, keep, rank)
+}
+
+func (t *Target) followRedirect(ctx context.Context, req fetch.Request, keep keeping, rank int) (*fetch.Response, error) {
 	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
 		if hop.URL != req.URL {
 			if _, err := t.count(ctx, keyOf(hop, keep), false); err != nil {

@@ -98,6 +98,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 }
 
 func (t *Target) run() []evidence.Step {
+	growStack(0)
 	s, start := t.scan, time.Now()
 	s.hooks.checkStarted(s.ctx, s.metas[t.check])
 	steps := runSteps(s.ctx, s.job.Checks[t.check].Steps(), t)
