@@ -37,9 +37,9 @@ func TestATearAnywhereKeepsTheFinishedSites(t *testing.T) {
 	home := answered(fetch.Request{URL: "/"}, text("home"))
 	first, second := record(t, settings, home), record(t, warc.Scan{Site: "https://other.example"}, home)
 	file, unfinished := slices.Concat(first, second), 0
-	for size := range len(file) {
+	for size := range file {
 		for _, padding := range []int{0, 4096} {
-			// Zeros may complete a member, whose last bytes are zeros, and cannot be told from its second byte on.
+			// Zeros complete a member that lacks only its last bytes, and after one byte of a member they are junk.
 			if padding > 0 && (size < len(first) || size >= len(file)-2 || bytes.HasPrefix(file[size-1:], []byte("\x1f\x8b"))) {
 				continue
 			}
@@ -67,7 +67,7 @@ func TestBadFilesGetAClearError(t *testing.T) {
 	after := func(records ...string) []byte { return slices.Concat(good, pack(records...)) }
 	var named []string
 	for i := range 8 {
-		named = append(named, recordOf(fmt.Sprintf("Agentready-Site: %d%s\r\n", i, strings.Repeat("a", 1<<20)), ""))
+		named = append(named, recordOf(fmt.Sprintf("Agentready-Site: %d%s\r\n", i, strings.Repeat("a", 400<<10)), ""))
 	}
 	ends := func(block string) []byte { return after(recordOf("Agentready-Finished: "+site+"\r\n", block)) }
 	for name, c := range map[string]struct {
@@ -86,11 +86,11 @@ func TestBadFilesGetAClearError(t *testing.T) {
 		"junk at the end": {slices.Concat(good, []byte("junk")), fmt.Sprint("damaged at byte ", len(good))},
 		"a huge length":   {after("WARC/1.1\r\nContent-Length: 99999999999999\r\n\r\n"), "Content-Length"},
 		"a false length":  {after("WARC/1.1\r\nContent-Length: 999999\r\n\r\n"), "shorter than it says"},
-		"a huge header":   {after("WARC/1.1\r\nX: " + strings.Repeat("a", 3<<20)), "larger than 2 MiB"},
+		"a huge header":   {after("WARC/1.1\r\nX: " + strings.Repeat("a", 3<<20)), "larger than 512 KiB"},
 		"huge names":      {after(named...), "larger than the file"},
 		"a request ahead": {ends(`{"requests":[-1]}`), "not in its place"},
 		"one before all":  {ends(`{"requests":[9999999]}`), "not in its place"},
-		"no request":      {ends(fmt.Sprintf(`{"requests":[%d]}`, len(good))), "no request"},
+		"no request":      {ends(fmt.Sprintf(`{"requests":[%d]}`, len(good))), "no request of its own"},
 	} {
 		r, err := open(t, c.file)
 		if err == nil {

@@ -27,8 +27,8 @@ const (
 
 // What passes one of these is neither written nor read.
 const (
-	maxHead  = 2 << 20  // the header of a record, or of the HTTP message in it
-	maxJSON  = 16 << 20 // a block that is decoded
+	maxHead  = 512 << 10 // the header of a record, or of the HTTP message in it
+	maxJSON  = 16 << 20  // a block that is decoded
 	maxBlock = 1 << 30
 )
 
@@ -113,7 +113,7 @@ func readHead(r *bufio.Reader, prefix string) (rest string, header http.Header, 
 	for line := []byte(nil); ; {
 		part, err := r.ReadSlice('\n')
 		if size += int64(len(part)); size > maxHead {
-			return "", nil, 0, errors.New("a header is larger than 2 MiB")
+			return "", nil, 0, errors.New("a header is larger than 512 KiB")
 		}
 		if line = append(line, part...); errors.Is(err, bufio.ErrBufferFull) {
 			continue

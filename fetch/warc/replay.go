@@ -54,7 +54,7 @@ func (r *Reader) Replay(ctx context.Context, site string) (*Replay, error) {
 		if back <= 0 || offset-back < passed {
 			return nil, damaged(offset, errors.New("a scan lists a request that is not in its place"))
 		}
-		key, a, err := r.readRequest(offset - back)
+		key, a, err := r.readRequest(site, offset-back)
 		if err != nil {
 			return nil, damaged(offset-back, err)
 		}
@@ -75,16 +75,17 @@ func (r *Reader) readEnding(offset int64) (end ending, err error) {
 	return end, err
 }
 
-func (r *Reader) readRequest(offset int64) (key requestKey, a answer, err error) {
+func (r *Reader) readRequest(site string, offset int64) (key requestKey, a answer, err error) {
 	c := newCursor(r.file, offset, r.whole)
 	defer c.release()
 	if err := c.next(); err != nil {
 		return key, a, err
 	}
 	a.to.maxBytes, err = strconv.ParseInt(c.header.Get(fieldMaxBytes), 10, 64)
-	if a.to.wanted = plain.Name(strings.Clone(c.header.Get(fieldWanted))); err != nil || c.left > maxHead {
-		return key, a, errors.New("a scan lists a record that is no request")
+	if err != nil || c.left > maxHead || c.header.Get(fieldSite) != site {
+		return key, a, errors.New("a scan lists a record that is no request of its own")
 	}
+	a.to.wanted = strings.Clone(plain.Name(c.header.Get(fieldWanted)))
 	key, err = keyOf(c.header.Get("WARC-Target-URI"), c.header.Get(fieldRepeat), c)
 	err = cmp.Or(err, c.finish())
 	a.offset = c.offset()

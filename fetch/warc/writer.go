@@ -67,7 +67,7 @@ type Recorder struct {
 }
 
 // Add records one hop, with its response or else its error. One that a reader
-// would refuse, for a header over 2 MiB or a body over 1 GiB, is left out.
+// would refuse, for a header over 512 KiB or a body over 1 GiB, is left out.
 func (r *Recorder) Add(req fetch.Request, resp *fetch.Response, err error) error {
 	asked, wants := newRecord("request", "application/http;msgtype=request", requestBlock(req)), appetiteOf(req)
 	asked.set("WARC-Target-URI", req.URL)
