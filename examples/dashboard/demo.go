@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 	"embed"
-	"io/fs"
+	"errors"
 	"net/url"
 	"strings"
 	"time"
@@ -16,85 +16,124 @@ import (
 //go:embed demo
 var demoFiles embed.FS
 
+// newcomer is an invented site that is left for the visitor to add.
+const newcomer = "florist.example"
+
+// inventedWeb is the demo's only fetcher: its sites by host, and no way out.
+type inventedWeb map[string]*fetchtest.Site
+
+func (web inventedWeb) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	if u, err := url.Parse(req.URL); err == nil && web[u.Host] != nil {
+		return web[u.Host].Fetch(ctx, req)
+	}
+	why := errors.New("the demo uses no network; try " + newcomer + ", or start with -data FILE to scan real sites")
+	return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseOffline, Err: why}
+}
+
+// demo scans a few invented sites as they change from week to week.
+func demo(ctx context.Context) (*dashboard, error) {
+	web := inventedWeb{newcomer: shop(newcomer, noGuides)}
+	scanner, err := agentready.New(agentready.WithFetcher(web))
+	if err != nil {
+		return nil, err
+	}
+	reports := new(store)
+	reports.notices = []string{"These sites are invented, and the demo uses no network. Start with -data FILE to scan your own."}
+	for _, story := range stories() {
+		for week, edits := range story.weeks {
+			web[story.host] = shop(story.host, edits...)
+			r, err := scanner.Scan(ctx, story.host)
+			if err != nil {
+				return nil, err
+			}
+			r.StartedAt = r.StartedAt.Add(-time.Duration(len(story.weeks)-1-week) * 7 * 24 * time.Hour)
+			reports.reports = append(reports.reports, r)
+		}
+	}
+	return &dashboard{scanner: scanner, store: reports, example: newcomer}, nil
+}
+
+// A story says how a site differed from a sound one in each week.
+type story struct {
+	host  string
+	weeks [][]edit
+}
+
+func stories() []story {
+	return []story{
+		{"books.example", [][]edit{{shell, noGuides}, {shell}, {deadLinks}, {}, {}}},
+		{"tickets.example", [][]edit{{noGuides}, {}, {api}, {api, flows, typo}, {api, flows}}},
+		{"studio.example", [][]edit{{}, {}, {outage}, {shell}, {shell}}},
+		{"gazette.example", [][]edit{{noGuides}, {noGuides}, {noGuides}, {noGuides}, {noGuides, shutOut}}},
+		{"garden.example", [][]edit{{api}, {api}, {api}, {api}, {deadLinks}}},
+		{"bakery.example", [][]edit{{noGuides}, {noGuides}, {noGuides}}},
+		{"ferries.example", [][]edit{{noGuides}, {noGuides}, {}, {}, {outage}}},
+	}
+}
+
+// shop returns a sound site, with edits.
+func shop(host string, edits ...edit) *fetchtest.Site {
+	routes := fetchtest.Routes{
+		"/":            fetchtest.HTML(demoFile("index.html")),
+		"/catalogue":   fetchtest.HTML(demoFile("catalogue.html")),
+		"/help":        fetchtest.HTML(demoFile("help.html")),
+		"/robots.txt":  fetchtest.Text(demoFile("robots.txt")),
+		"/llms.txt":    fetchtest.Text(demoFile("llms.txt")),
+		"/sitemap.xml": {ContentType: "application/xml", Body: demoFile("sitemap.xml")},
+	}
+	for _, apply := range edits {
+		apply(routes)
+	}
+	replace(routes, "shop.example", host)
+	return fetchtest.New(routes)
+}
+
 // An edit is a change to an invented site.
 type edit func(fetchtest.Routes)
 
-// demo scans a few invented sites as they change from week to week. It returns
-// the reports, and a fetcher that goes on serving those sites and leaves all
-// others to web.
-func demo(ctx context.Context, web fetch.Fetcher) (*store, fetch.Fetcher, error) {
-	sites := map[string]*fetchtest.Site{}
-	fetcher := fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-		if u, err := url.Parse(req.URL); err == nil && sites[u.Host] != nil {
-			return sites[u.Host].Fetch(ctx, req)
-		}
-		return web.Fetch(ctx, req)
-	})
-	scanner, err := agentready.New(agentready.WithFetcher(fetcher))
-	if err != nil {
-		return nil, nil, err
-	}
-	reports := new(store)
-	for host, weeks := range stories() {
-		routes := fetchtest.Routes{}
-		for week, edits := range weeks {
-			for _, apply := range edits {
-				apply(routes)
-			}
-			replace("shop.example", host)(routes)
-			sites[host] = fetchtest.New(routes)
-			r, err := scanner.Scan(ctx, host)
-			if err != nil {
-				return nil, nil, err
-			}
-			r.StartedAt = r.StartedAt.Add(-time.Duration(len(weeks)-1-week) * 7 * 24 * time.Hour)
-			reports.scans = append(reports.scans, scan{len(reports.scans), r})
-		}
-	}
-	return reports, fetcher, nil
+func api(r fetchtest.Routes) { r["/openapi.json"] = fetchtest.JSON(demoFile("openapi.json")) }
+
+func flows(r fetchtest.Routes) {
+	r["/.well-known/agents.json"] = fetchtest.JSON(demoFile("agents.json"))
+	r["/.well-known/uaix-agent-access.json"] = fetchtest.JSON(demoFile("access.json"))
 }
 
-// stories says what each site did in each week.
-func stories() map[string][][]edit {
-	var (
-		home     = publish("/", "index.html", fetchtest.HTML)
-		robots   = publish("/robots.txt", "robots.txt", fetchtest.Text)
-		llms     = publish("/llms.txt", "llms.txt", fetchtest.Text)
-		sitemap  = publish("/sitemap.xml", "sitemap.xml", typed("application/xml"))
-		api      = publish("/openapi.json", "openapi.json", typed("application/json"))
-		agents   = publish("/.well-known/agents.json", "agents.json", typed("application/json"))
-		manifest = publish("/.well-known/uaix-agent-access.json", "access.json", typed("application/json"))
-		typo     = replace(`"sourceId": "shop", "operationId": "getProduct"`, `"sourceId": "shop", "operationId": "getProdukt"`)
-		untitled = replace("# The shop", "The shop")
-		outage   = func(routes fetchtest.Routes) { clear(routes); routes["*"] = fetchtest.Reply{Status: 503} }
-	)
-	return map[string][][]edit{
-		"books.example":    {{home, robots}, {sitemap}, {llms}, {api}, {agents, typo}, {agents, manifest}},
-		"garden.example":   {{home, robots, sitemap, llms}, {}, {api, agents}, {}, {}, {typo, untitled}},
-		"hardware.example": {{home, robots, sitemap}, {api}, {}, {}, {agents, typo}, {llms}},
-		"bakery.example":   {{home}, {}, {robots, sitemap}, {}, {llms}, {}},
-		"records.example":  {{home}, {}, {}, {}, {}, {robots}},
-		"tickets.example":  {{home, robots, sitemap}, {}, {llms}, {}, {}, {outage}},
+func typo(r fetchtest.Routes) { replace(r, `"getProduct"}`, `"getProdukt"}`) }
+
+func shutOut(r fetchtest.Routes) { r["/robots.txt"] = fetchtest.Text(demoFile("robots-closed.txt")) }
+
+func deadLinks(r fetchtest.Routes) { delete(r, "/catalogue") }
+
+func shell(r fetchtest.Routes) {
+	for _, path := range []string{"/", "/catalogue", "/help"} {
+		r[path] = fetchtest.HTML(demoFile("shell.html"))
 	}
 }
 
-func publish(path, file string, reply func(string) fetchtest.Reply) edit {
-	body, err := fs.ReadFile(demoFiles, "demo/"+file)
+func noGuides(r fetchtest.Routes) {
+	delete(r, "/llms.txt")
+	delete(r, "/sitemap.xml")
+	replace(r, "Sitemap: https://shop.example/sitemap.xml", "")
+}
+
+func outage(r fetchtest.Routes) {
+	clear(r)
+	r["*"] = fetchtest.Reply{Answer: func(req fetch.Request) fetchtest.Reply {
+		return fetchtest.Reply{Err: &fetch.Error{URL: req.URL, Cause: fetch.CauseRefused, Err: errors.New("connection refused")}}
+	}}
+}
+
+func replace(routes fetchtest.Routes, from, to string) {
+	for path, reply := range routes {
+		reply.Body = strings.ReplaceAll(reply.Body, from, to)
+		routes[path] = reply
+	}
+}
+
+func demoFile(name string) string {
+	body, err := demoFiles.ReadFile("demo/" + name)
 	if err != nil {
 		panic(err) // the files are embedded
 	}
-	return func(routes fetchtest.Routes) { routes[path] = reply(string(body)) }
-}
-
-func typed(contentType string) func(string) fetchtest.Reply {
-	return func(body string) fetchtest.Reply { return fetchtest.Reply{ContentType: contentType, Body: body} }
-}
-
-func replace(from, to string) edit {
-	return func(routes fetchtest.Routes) {
-		for path, reply := range routes {
-			reply.Body = strings.ReplaceAll(reply.Body, from, to)
-			routes[path] = reply
-		}
-	}
+	return string(body)
 }

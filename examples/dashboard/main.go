@@ -1,13 +1,13 @@
 // Dashboard is a small readiness dashboard built on agentready's public API: a
-// table of sites by checks, each site's score over time, and every report with
-// its evidence.
+// table of sites by the questions that a scan answers, what changed on each
+// site, and every report with its evidence.
 //
 //	go run ./examples/dashboard                      # invented sites, no network
 //	go run ./examples/dashboard -data reports.jsonl  # your own
 //
 // The data file is what "agentready scan --format json" writes, and sites that
 // are added on the page are appended to it. There is no login, so the program
-// listens on loopback only.
+// listens on loopback only. See docs/dashboard.md.
 package main
 
 import (
@@ -21,7 +21,6 @@ import (
 	"time"
 
 	"github.com/agentready/agentready"
-	"github.com/agentready/agentready/fetch"
 )
 
 func main() {
@@ -37,10 +36,13 @@ func main() {
 	}
 }
 
-func run(port int, data string) error {
-	d, err := open(context.Background(), data)
+func run(port int, data string, opts ...agentready.Option) error {
+	d, err := open(data, opts...)
 	if err != nil {
 		return err
+	}
+	for _, notice := range d.store.current().notices {
+		fmt.Fprintln(os.Stderr, "dashboard:", notice)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
@@ -51,24 +53,20 @@ func run(port int, data string) error {
 	return server.Serve(listener)
 }
 
-// open returns the dashboard of a data file, or of the demo if there is none.
-func open(ctx context.Context, data string) (*dashboard, error) {
-	// With no options this fetcher refuses private addresses, so nobody can use
-	// the form to look into the network that the dashboard runs in.
-	web, err := fetch.NewHTTP(fetch.HTTPOptions{})
-	if err != nil {
-		return nil, err
-	}
-	var fetcher fetch.Fetcher = web
-	var reports *store
+// open returns the dashboard of a data file, or the demo if there is none.
+func open(data string, opts ...agentready.Option) (*dashboard, error) {
 	if data == "" {
-		reports, fetcher, err = demo(ctx, web)
-	} else {
-		reports, err = openStore(data)
+		return demo(context.Background())
 	}
+	reports, err := openStore(data)
 	if err != nil {
 		return nil, err
 	}
-	scanner, err := agentready.New(agentready.WithFetcher(fetcher))
-	return &dashboard{scanner: scanner, store: reports}, err
+	// The default fetcher refuses private addresses, so nobody can use the form
+	// to look into the network that the dashboard runs in.
+	scanner, err := agentready.New(opts...)
+	if err != nil {
+		return nil, err
+	}
+	return &dashboard{scanner: scanner, store: reports, example: "example.com"}, nil
 }

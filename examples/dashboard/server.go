@@ -1,41 +1,48 @@
 package main
 
 import (
-	"bytes"
-	"embed"
-	"html/template"
+	"crypto/rand"
 	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/report"
 )
 
-//go:embed pages.html style.css
-var assets embed.FS
-
-var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.ParseFS(assets, "pages.html"))
-})
-
 type dashboard struct {
 	scanner *agentready.Scanner
 	store   *store
+	example string // a site to suggest in the form
+	clicks  clicks
 }
 
 func (d *dashboard) handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { d.showSites(w, http.StatusOK, form{}) })
-	mux.HandleFunc("POST /sites", d.addSite)
-	mux.HandleFunc("GET /site", d.showSite)
-	mux.HandleFunc("GET /reports/{id}", d.showReport(report.HTML, "text/html; charset=utf-8"))
-	mux.HandleFunc("GET /reports/{id}/json", d.showReport(report.JSON, "application/json"))
-	mux.Handle("GET /style.css", http.FileServerFS(assets))
-	return localOnly(http.NewCrossOriginProtection().Handler(mux))
+	route := func(method, path string, handler http.HandlerFunc) {
+		mux.Handle(method+" "+path, handler)
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", method)
+			showError(w, http.StatusMethodNotAllowed, "This address takes only "+method+" requests.")
+		})
+	}
+	route("GET", "/{$}", func(w http.ResponseWriter, r *http.Request) { d.showSites(w, r, http.StatusOK, form{}) })
+	route("POST", "/sites", d.addSite)
+	route("GET", "/site", d.showSite)
+	route("GET", "/reports/{id}", d.showReport(report.HTML, "text/html; charset=utf-8"))
+	route("GET", "/reports/{id}/json", d.showReport(report.JSON, "application/json"))
+	route("GET", "/style.css", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, pageFiles, "pages/style.css") })
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		showError(w, http.StatusNotFound, "There is no page at this address.")
+	})
+
+	sameOrigin := http.NewCrossOriginProtection()
+	sameOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		showError(w, http.StatusForbidden, "Only the dashboard's own pages may start a scan.")
+	}))
+	return localOnly(sameOrigin.Handler(mux))
 }
 
 // localOnly refuses other host names, by which a web page could reach loopback
@@ -52,71 +59,61 @@ func localOnly(next http.Handler) http.Handler {
 	})
 }
 
-func (d *dashboard) showSites(w http.ResponseWriter, status int, typed form) {
-	showPage(w, status, "sites", sitesOf(d.store.histories(), typed))
+// A form is what was typed into the form that starts a scan, and what was wrong with it.
+type form struct{ Site, Problem, Example string }
+
+// Token tells one showing of the form from another.
+func (form) Token() string { return rand.Text() }
+
+func (d *dashboard) showSites(w http.ResponseWriter, r *http.Request, status int, typed form) {
+	now := d.store.current()
+	typed.Example = d.example
+	showPage(w, status, "sites", struct {
+		Form    form
+		Notices []string
+		overview
+	}{typed, now.notices, overviewOf(now, choiceOf(r.URL.Query()))})
 }
 
 func (d *dashboard) addSite(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, 4<<10)
-	target := r.PostFormValue("site")
-	// A site that is down gives a report. An error means that target is no site.
-	rep, err := d.scanner.Scan(r.Context(), target)
+	if err := r.ParseForm(); err != nil {
+		d.showSites(w, r, http.StatusBadRequest, form{Problem: "The form could not be read: " + err.Error()})
+		return
+	}
+	typed := r.PostFormValue("site")
+	site, status, err := d.add(r.Context(), typed, r.PostFormValue("token"))
 	if err != nil {
-		d.showSites(w, http.StatusBadRequest, form{target, err.Error()})
+		d.showSites(w, r, status, form{Site: typed, Problem: err.Error()})
 		return
 	}
-	if err := d.store.add(rep); err != nil {
-		d.showSites(w, http.StatusInternalServerError, form{target, "The report was not saved: " + err.Error()})
-		return
-	}
-	http.Redirect(w, r, "/site?target="+url.QueryEscape(rep.Target), http.StatusSeeOther)
+	http.Redirect(w, r, siteURL(site), http.StatusSeeOther)
 }
 
 func (d *dashboard) showSite(w http.ResponseWriter, r *http.Request) {
-	h, ok := d.store.histories()[r.FormValue("target")]
+	h, ok := d.store.current().sites[r.FormValue("target")]
 	if !ok {
-		http.NotFound(w, r)
+		showError(w, http.StatusNotFound, "There is no report of this site.")
 		return
 	}
-	showPage(w, http.StatusOK, "site", h)
+	showPage(w, http.StatusOK, "site", struct {
+		Form form
+		*history
+	}{form{Site: h.Latest().Site()}, h})
 }
 
 func (d *dashboard) showReport(format report.Format, contentType string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		scans := d.store.current().scans
 		id, err := strconv.Atoi(r.PathValue("id"))
-		s, ok := d.store.get(id)
-		if err != nil || !ok {
-			http.NotFound(w, r)
+		if err != nil || id < 0 || id >= len(scans) {
+			showError(w, http.StatusNotFound, "There is no report with this number.")
 			return
 		}
-		respond(w, http.StatusOK, contentType, func(body io.Writer) error { return render(body, format, s.Report) })
+		s, opts := scans[id], report.WriterOptions{BackURL: "/"}
+		if s.isOfSite() {
+			opts.BackURL = s.SiteURL()
+		}
+		respond(w, http.StatusOK, contentType, func(body io.Writer) error { return render(body, format, opts, s.Report) })
 	}
-}
-
-func showPage(w http.ResponseWriter, status int, name string, view any) {
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'")
-	respond(w, status, "text/html; charset=utf-8", func(body io.Writer) error { return pages().ExecuteTemplate(body, name, view) })
-}
-
-// respond sends all that write makes, or its error.
-func respond(w http.ResponseWriter, status int, contentType string, write func(io.Writer) error) {
-	var body bytes.Buffer
-	if err := write(&body); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Type", contentType)
-	w.WriteHeader(status)
-	_, _ = body.WriteTo(w) // it fails only if the browser has gone
-}
-
-func render(w io.Writer, format report.Format, r *report.Report) error {
-	out, err := report.NewWriter(w, format, report.WriterOptions{})
-	if err != nil {
-		return err
-	}
-	if err := out.Write(r); err != nil {
-		return err
-	}
-	return out.Close()
 }
