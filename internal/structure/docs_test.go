@@ -47,7 +47,7 @@ func TestGoInTheDocsCompiles(t *testing.T) {
 		imports[path.Base(name)] = name
 	}
 	for _, p := range list(t) {
-		if name, ours := local(p.ImportPath); ours && !isInternal(name) {
+		if name, ours := local(p.ImportPath); ours && !isInternal(name) && (imports[p.Name] == "" || !under(name, "checks")) {
 			imports[p.Name] = p.ImportPath
 		}
 	}
@@ -70,7 +70,7 @@ func TestGoInTheDocsCompiles(t *testing.T) {
 				header += fmt.Sprintf("import %s %q\n", id, importPath)
 			}
 		}
-		if source != "" {
+		if source != "" && filepath.Base(name) != "fleet.md" { // its module is not this one
 			dir := "page-" + strings.TrimSuffix(filepath.Base(name), ".md")
 			virtual, _ := filepath.Abs(filepath.Join(dir, "page.go"))
 			overlay[virtual] = writeTemp(t, filepath.Join(t.TempDir(), "page.go"), []byte("package page\n"+header+source))
