@@ -45,7 +45,7 @@ func (d *draft) edit(reports []*report.Report, fileOf func(resource string) stri
 	for _, resource := range slices.Sorted(maps.Keys(remedies)) {
 		name := fileOf(resource)
 		if name == "" {
-			d.note(resource, errors.New("it is no file of the folder"))
+			d.note(resource, fmt.Errorf("it is no file of the folder, so %s is left for a person", remedies[resource][0].reason))
 			continue
 		}
 		byFile[name] = append(byFile[name], remedies[resource]...)

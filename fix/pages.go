@@ -137,7 +137,7 @@ func isNoIndex(header http.Header, p *page.Page) bool {
 // isError reports whether a host or a framework shows the page in place of another.
 func isError(name string, p *page.Page) bool {
 	stem := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), strings.ToLower(path.Ext(name))), "/index")
-	isStatus := len(stem) == 3 && strings.Contains("45", stem[:1]) && strings.Trim(stem[1:], "0123456789x") == ""
+	isStatus := len(stem) == 3 && (stem[0] == '4' || stem[0] == '5') && strings.Trim(stem[1:], "0123456789x") == ""
 	if isStatus || path.Base(name) == "404.html" || slices.Contains([]string{"200", "error", "_error", "not-found", "_not-found", "offline"}, stem) {
 		return true
 	}
