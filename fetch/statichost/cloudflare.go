@@ -118,7 +118,7 @@ func (s *Site) cloudflareRule(words []string) (r rule, err error) {
 	case !slices.Contains([]int{200, 301, 302, 303, 307, 308}, r.status):
 		return r, fmt.Errorf("the status %.20q is not 200, 301, 302, 303, 307 or 308", words[2])
 	case weburl.IsAbsolute(words[0]):
-		return r, errors.New("Cloudflare redirects only from a path, not from a URL with a host") //nolint:staticcheck // a name
+		return r, errors.New("a rule may start only from a path, not from a URL with a host")
 	case strings.Count(from, "*") > 1:
 		return r, errors.New("a rule may have only one *")
 	case external && r.status == http.StatusOK:

@@ -115,9 +115,10 @@ func atomSize(text string) int {
 		return min(2, len(text))
 	case '[':
 		for i := 1; i < len(text); i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == ']' {
+			case ']':
 				return i + 1
 			}
 		}
@@ -129,9 +130,10 @@ func atomSize(text string) int {
 func groupSize(text string) int {
 	depth := 0
 	for i := 0; i < len(text); i += atomSize(text[i:]) {
-		if text[i] == '(' {
+		switch text[i] {
+		case '(':
 			depth++
-		} else if text[i] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return i + 1
 			}

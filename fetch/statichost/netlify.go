@@ -89,7 +89,7 @@ func (s *Site) addNetlifyRule(at place, n netlifyRule, err error) {
 
 func (s *Site) compileNetlify(n netlifyRule, r *rule) (err error) {
 	if r.status, err = strconv.Atoi(cmp.Or(n.status, "301")); err != nil || r.status < 200 || r.status > 599 {
-		return fmt.Errorf("%.20q is not a status such as 301 or 200!", n.status) //nolint:staticcheck // the mark is syntax
+		return fmt.Errorf("%.20q is not a status such as 200! or 301", n.status)
 	}
 	origin, from := cutOrigin(n.from)
 	if n.to == "" && r.status == http.StatusOK && strings.HasSuffix(from, "/*") {

@@ -185,7 +185,7 @@ func TestNothingOutsideTheFolderIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // it was only read
 	site, err := statichost.New(root.FS(), origin, statichost.Options{Host: statichost.Netlify})
 	if err != nil {
 		t.Fatal(err)
