@@ -134,7 +134,10 @@ func adding(t *testing.T, server, site string) *http.Request {
 
 func send(t *testing.T, r *http.Request, status int) string {
 	t.Helper()
-	resp := must(http.DefaultClient.Do(r))
+	resp, err := http.DefaultClient.Do(r)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer resp.Body.Close()
 	body := string(must(io.ReadAll(resp.Body)))
 	if resp.StatusCode != status {
