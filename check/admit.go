@@ -54,7 +54,7 @@ func (t *Target) holdsSecret(u string) bool {
 }
 
 func (t *Target) resolve(ref string) (string, error) {
-	if path, whole := strings.CutPrefix(ref, t.scan.origin); t.scan.origin != "" && weburl.IsPlainPath(path) {
+	if path, whole := strings.CutPrefix(ref, t.scan.origin); t.scan.origin != "" && plain.IsPath(path) {
 		if whole {
 			return ref, nil
 		}

@@ -1,6 +1,9 @@
 package settings
 
 import (
+	"path"
+	"strings"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
@@ -35,7 +38,7 @@ func builtInOptions() map[string]keys {
 		agentformat1.ID:   {"strict": shape.Bool()},
 		agentsjson1.ID:    {"if_absent": shape.Enum("warn", "fail", "not_applicable")},
 		executability1.ID: {"form_pages": shape.Whole(1)},
-		openapi1.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, weburl.IsPlainPath))},
+		openapi1.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))},
 		robotstxt1.ID:     agents,
 	}
 }
@@ -86,4 +89,10 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 		return robotstxt2.New(robotstxt2.Options{Agents: texts(options.Get("agents"))}), true
 	}
 	return c, false
+}
+
+// isPath reports whether ref can name nothing but a path of the scanned site.
+func isPath(ref string) bool {
+	u, err := weburl.ParseReference(ref)
+	return err == nil && strings.HasPrefix(ref, "/") && u.Host == "" && u.RawQuery == "" && path.Clean(ref) == ref
 }

@@ -3,23 +3,9 @@ package weburl
 import (
 	"strconv"
 	"strings"
-)
 
-// IsPlainPath reports whether ref is a path from the root that resolving would
-// not change, so that it can simply follow an origin.
-func IsPlainPath(ref string) bool {
-	if ref == "" || ref[0] != '/' || len(ref) > maxLength/2 || strings.Contains(ref, "//") {
-		return false
-	}
-	for i := range len(ref) {
-		c := ref[i]
-		dots := c == '.' && ref[i-1] == '/' && (i+1 == len(ref) || ref[i+1] == '/' || ref[i+1] == '.')
-		if dots || c != '/' && (c < 'A' || c > 'Z') && unusualInHost(rune(c)) {
-			return false
-		}
-	}
-	return true
-}
+	"github.com/agentready/agentready/internal/plain"
+)
 
 // splitPlain takes apart, without parsing, a URL that is in its usual spelling
 // and has a plain path or none. Nearly all that a scan meets are.
@@ -34,7 +20,7 @@ func splitPlain(s string) (scheme, host, path string, ok bool) {
 			return "", "", "", false
 		}
 	}
-	ok = (scheme == "https" || scheme == "http") && len(name) < 256 && isPlainHost(name) && (path == "" || IsPlainPath(path))
+	ok = (scheme == "https" || scheme == "http") && len(name) < 256 && isPlainHost(name) && (path == "" || plain.IsPath(path))
 	return scheme, host, path, ok
 }
 

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentready/agentready/internal/plain"
+
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 )
@@ -63,7 +65,7 @@ func ParseReference(s string) (*url.URL, error) {
 // Resolve returns ref, resolved against base, as Parse would.
 func Resolve(base, ref string) (*url.URL, error) {
 	if scheme, host, _, ok := splitPlain(base); ok {
-		if IsPlainPath(ref) {
+		if plain.IsPath(ref) {
 			return &url.URL{Scheme: scheme, Host: host, Path: ref}, nil
 		} else if _, _, _, ok := splitPlain(ref); ok {
 			return Parse(ref)
