@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -149,7 +150,7 @@ func TestALackOfDescriptorsIsNotTheSites(t *testing.T) {
 				}
 				client, server := net.Pipe()
 				serving.Go(func() {
-					defer server.Close()
+					defer io.Closer(server).Close()
 					if _, err := http.ReadRequest(bufio.NewReader(server)); err == nil {
 						fmt.Fprint(server, "HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
 					}
@@ -162,6 +163,16 @@ func TestALackOfDescriptorsIsNotTheSites(t *testing.T) {
 			serving.Wait()
 		})
 	}
+}
+
+func scanBoth(t *testing.T, s *agentready.Scanner) (reports []*report.Report) {
+	for rep, err := range s.ScanAll(t.Context(), slices.Values([]string{"a.example", "b.example"})) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		reports = append(reports, rep)
+	}
+	return reports
 }
 
 // holding is a check that reads a large file, and keeps it for a while.
@@ -183,7 +194,7 @@ func TestWaitingForMemoryIsNotTheSites(t *testing.T) {
 			s := newScanner(t, agentready.WithCheck(holding(held)), agentready.WithOnly("holding"), agentready.WithBatch(agentready.Batch{MemoryBytes: 1}),
 				over(t, inMemory(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 2<<20)) })))
 			var got []string
-			for rep := range s.ScanAll(t.Context(), slices.Values([]string{"a.example", "b.example"})) {
+			for _, rep := range scanBoth(t, s) {
 				got = append(got, causes(rep))
 			}
 			if slices.Sort(got); !slices.Equal(got, want) {
@@ -287,7 +298,7 @@ func TestScansOfOneHostShareMemoryWithoutDeadlock(t *testing.T) {
 			}
 			fmt.Fprint(w, page)
 		})))
-		for rep := range s.ScanAll(t.Context(), slices.Values([]string{"a.example", "b.example"})) {
+		for _, rep := range scanBoth(t, s) {
 			if time.Since(start) > time.Second {
 				t.Errorf("%s took %v, with causes %q", rep.Target, time.Since(start), causes(rep))
 			}
