@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -25,35 +26,45 @@ func Challenger(resp *fetch.Response) string {
 		!bytes.HasPrefix(bytes.TrimSpace(resp.Body), []byte("<")):
 		return ""
 	}
-	refused := resp.Status/100 != 2
-	if !refused && len(resp.Body) > challengeBytes {
+	head := resp.Body[:min(len(resp.Body), 16<<10)]
+	if resp.Status/100 != 2 {
+		head = bytes.ToLower(head)
+		return cmp.Or(firstSign(head, pageSigns, strings.ToLower), firstSign(head, refusalSigns, strings.ToLower))
+	}
+	// Ordinary pages load these vendors' scripts too, and may write about them.
+	vendor := firstSign(head, pageSigns, func(mark string) string { return mark })
+	if vendor == "" || len(resp.Body) > challengeBytes || bytes.Contains(head, []byte("<article")) || bytes.Contains(head, []byte("<code")) {
 		return ""
 	}
-	head := bytes.ToLower(resp.Body[:min(len(resp.Body), 16<<10)])
-	// Ordinary pages load these vendors' scripts too, so on a success only the
-	// marks of a challenge page itself count.
-	if !refused && (bytes.Contains(head, []byte("<article")) || bytes.Contains(head, []byte("<code"))) {
-		return "" // a page that writes about challenges
-	}
-	for _, sign := range [...]struct {
-		mark, vendor string
-		anyStatus    bool
-	}{
-		{"<title>just a moment...</title>", "Cloudflare", true},
-		{"window._cf_chl_opt", "Cloudflare", true},
-		{"incapsula incident id", "Imperva", true},
-		{"/.well-known/sgcaptcha/", "SiteGround", true},
-		{`id="anubis_challenge"`, "Anubis", true},
-		{"errors&#46;edgesuite&#46;net", "Akamai", false},
-		{"errors.edgesuite.net", "Akamai", false},
-		{"captcha-delivery.com", "DataDome", false},
-		{"px-captcha", "HUMAN", false},
-		{"ddos-guard", "DDoS-Guard", false},
-		{"verify you are human", "the site", false},
-		{"checking your browser", "the site", false},
-	} {
-		if (refused || sign.anyStatus) && bytes.Contains(head, []byte(sign.mark)) {
-			return sign.vendor
+	return vendor
+}
+
+type sign struct{ mark, vendor string }
+
+// pageSigns are the marks of a challenge page itself, as its vendor spells them.
+var pageSigns = []sign{
+	{"<title>Just a moment...</title>", "Cloudflare"},
+	{"window._cf_chl_opt", "Cloudflare"},
+	{"Incapsula incident ID", "Imperva"},
+	{"/.well-known/sgcaptcha/", "SiteGround"},
+	{`id="anubis_challenge"`, "Anubis"},
+}
+
+// refusalSigns count only on an answer that is no success.
+var refusalSigns = []sign{
+	{"errors&#46;edgesuite&#46;net", "Akamai"},
+	{"errors.edgesuite.net", "Akamai"},
+	{"captcha-delivery.com", "DataDome"},
+	{"px-captcha", "HUMAN"},
+	{"ddos-guard", "DDoS-Guard"},
+	{"verify you are human", "the site"},
+	{"checking your browser", "the site"},
+}
+
+func firstSign(head []byte, signs []sign, spell func(string) string) string {
+	for _, s := range signs {
+		if bytes.Contains(head, []byte(spell(s.mark))) {
+			return s.vendor
 		}
 	}
 	return ""
