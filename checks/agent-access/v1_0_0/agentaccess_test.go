@@ -162,6 +162,7 @@ func directiveCases() []checktest.Case {
 		row("limits", site(routes{"/": meta("robots", "max-snippet: 0, noarchive")}), pass, "limited-use :2", "limited-use :2"),
 		row("a twin", routes{"/": article(""), "/llms.txt": fetchtest.Text("# T\n[a](a.md)"), "/a.md": twin}, pass),
 		row("a page for models only", routes{"/": article(""), "/llms.txt": fetchtest.Text("# T\n[a](a)"), "/a": header("noindex")}, pass, "limited-use"),
+		row("a stub that redirects", site(routes{"/": fetchtest.HTML(`<meta name=robots content=noindex><meta http-equiv=refresh content="0; url=/en/">`)}), pass),
 		row("a sign-in page", site(routes{"/docs/a": fetchtest.Redirect("/login"), "/login": header("noindex")}), pass),
 	}
 }

@@ -122,6 +122,9 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 	if err != nil {
 		return nil, err
 	}
+	if p.Redirect != nil { // generators mark such a stub noindex, so that its target is indexed
+		return found, nil
+	}
 	for _, meta := range p.Metas {
 		if agent := strings.TrimPrefix(meta.Name, "robots"); meta.Name != "" && counts(agent) {
 			for _, value := range splitDirectives(meta.Content) {
