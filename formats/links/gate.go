@@ -45,6 +45,9 @@ type Gate struct {
 	sites   []string // the registrable domains that are the target's own
 	mu      sync.Mutex
 	origins map[string]rules
+
+	findEndpoints sync.Once
+	endpoints     []string
 }
 
 // rules is what one origin's robots.txt says to the scan.

@@ -12,6 +12,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 )
@@ -165,6 +166,8 @@ func (g *Gate) visit(ctx context.Context, r *Result) {
 		g.judgeLikeness(ctx, r, absent.URL)
 	case absent != nil && isRoute(r.URL) && g.isAppFolder(ctx):
 		r.Verdict, r.Err = Unverified, errors.New(r.URL+" has no file, but a host may answer it with the app's shell")
+	case absent != nil && g.isEndpoint(ctx, r.URL):
+		r.Verdict, r.Err = Unverified, errors.New(r.URL+" is the site's MCP endpoint, which need not answer a GET")
 	case absent != nil, errors.Is(r.Err, fetch.ErrRedirectLoop), passed != nil && passed.Limit == "Redirects":
 		r.Verdict = Dead
 	default:
@@ -179,18 +182,35 @@ func (g *Gate) judgeLikeness(ctx context.Context, r *Result, final string) {
 		beside.URL += ".md"
 	}
 	other, err := g.target.MadeUp(ctx, beside)
-	_, path := split(strings.ToLower(final))
 	switch {
 	case err == nil && (other.URL == r.URL || isRoute(r.URL) && isShell(ctx, other)):
 		r.Verdict, r.Err, r.doc = Alive, nil, other
 		if r.keep {
 			r.doc, r.Err = g.target.Get(ctx, check.Resource{URL: r.URL, HTML: true, Partial: true})
 		}
-	case final != r.URL && slices.ContainsFunc([]string{"login", "log-in", "signin", "sign-in", "sign_in", "/auth", "/sso"}, func(word string) bool { return strings.Contains(path, word) }):
+	case final != r.URL && isSignIn(final):
 		r.Verdict, r.Err = Unverified, errors.New(r.URL+" redirects to a sign-in page, as any path does")
 	default:
 		r.Verdict = Dead
 	}
+}
+
+func isSignIn(url string) bool {
+	_, path := split(strings.ToLower(url))
+	words := []string{"login", "log-in", "signin", "sign-in", "sign_in", "/auth", "/sso"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(path, word) })
+}
+
+// isEndpoint reports whether url is an endpoint that the mcp check judges.
+func (g *Gate) isEndpoint(ctx context.Context, url string) bool {
+	g.findEndpoints.Do(func() {
+		if g.target.Runs("mcp") {
+			for _, endpoint := range mcp.Find(ctx, g.target).Endpoints {
+				g.endpoints = append(g.endpoints, endpoint.URL)
+			}
+		}
+	})
+	return slices.Contains(g.endpoints, url)
 }
 
 // isAppFolder reports whether the site is the build folder of a single-page app.

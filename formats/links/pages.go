@@ -28,7 +28,8 @@ type Page struct {
 
 // Pages returns the home page, and then up to four pages that the site's sitemaps
 // or else its llms.txt list, whatever the scan's sample. All checks get the same
-// ones, and share the requests.
+// ones, and share the requests. A sign-in page that is a shell is left out, unless
+// a sitemap offers it as content.
 func Pages(ctx context.Context, target *check.Target) []Page {
 	return NewGate(ctx, target).Pages(ctx)
 }
@@ -57,7 +58,8 @@ func (g *Gate) Pages(ctx context.Context) []Page {
 	pages := []Page{home}
 	for i, r := range chosen {
 		repeated := r.doc != nil && slices.ContainsFunc(pages, func(p Page) bool { return p.Doc == r.doc })
-		if r.Verdict != NotOpened && !repeated {
+		signInApp := r.doc != nil && isSignIn(r.doc.URL) && (i >= inSitemap || !isSignIn(r.URL)) && isShell(ctx, r.doc)
+		if r.Verdict != NotOpened && !repeated && !signInApp {
 			pages = append(pages, Page{Link: r.Link, InSitemap: i < inSitemap, Doc: r.doc, Err: r.Err})
 		}
 	}

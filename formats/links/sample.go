@@ -28,7 +28,7 @@ type Link struct {
 func OfLLMSTxt(f *llmstxt.File) iter.Seq[Link] {
 	return func(yield func(Link) bool) {
 		for _, link := range f.Links {
-			if link.URL == "" || link.URL[0] == '#' || strings.Contains(link.URL, "{") {
+			if link.URL == "" || link.URL[0] == '#' || isPattern(link.URL) {
 				continue
 			}
 			if url, err := f.Resolve(link.URL); err == nil && !yield(Link{url, offset{f.Doc, link.Offset}}) {
@@ -36,6 +36,13 @@ func OfLLMSTxt(f *llmstxt.File) iter.Seq[Link] {
 			}
 		}
 	}
+}
+
+// isPattern reports whether url stands for many, as /a/{id}, /a/:id and /a/* do.
+func isPattern(url string) bool {
+	return strings.Contains(url, "{") || slices.ContainsFunc([]string{"/:", "/*", "/<", "/["}, func(mark string) bool {
+		return strings.Contains(strings.Replace(url, "//", "", 1), mark) // a host may start with a bracket
+	})
 }
 
 // OfSitemaps yields the pages that the sitemaps list.

@@ -1,13 +1,13 @@
 package apicatalog
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/apisearch"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/apicatalog"
@@ -75,9 +75,9 @@ func readDescription(ctx context.Context, target *check.Target, gate *links.Gate
 	isOpenAPI := func(doc *check.Document) bool {
 		root, err := doc.Tree(ctx)
 		if _, malformed := errors.AsType[*tree.SyntaxError](err); malformed {
-			return bytes.Contains(doc.Text(), []byte("paths"))
+			return apisearch.Resembles(doc.Text())
 		}
-		return err != nil || root.Get("openapi").IsSet() || root.Get("swagger").IsSet()
+		return err != nil || root.Get("openapi").IsSet() || root.Get("swagger").IsSet() || root.Get("paths").Exists()
 	}
 	doc, err := target.Get(ctx, check.Resource{
 		URL: link.URL, Large: true, Plausible: isOpenAPI, AllowRedirect: func(url string) bool { return gate.Admits(ctx, url) },

@@ -21,6 +21,9 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	search := apisearch.Find(ctx, target, r.search)
 	out.Record(Discovery{search.Linked, candidates(search.Descriptions), candidates(search.Catalogs)})
 	r.found = search.Found()
+	if !target.Has(ruleBadCatalog) && target.Runs("api-catalog") {
+		leaveToCatalog(ctx, search, target)
+	}
 	unusable := judgeDocuments(search, target, out)
 	misled := judgeLinks(search, target, out)
 	if len(r.found) > 0 {
@@ -125,13 +128,11 @@ func judgeDocuments(search *apisearch.Result, target *check.Target, out *check.O
 
 // judgeLinks reports whether a link or a catalog leads an agent astray.
 func judgeLinks(search *apisearch.Result, target *check.Target, out *check.Outcome) (misled bool) {
-	descriptions, catalogs := search.Descriptions, search.Catalogs
-	if !target.Has(ruleBadCatalog) { // the api-catalog check judges a catalog and its other links
-		descriptions, catalogs = slices.DeleteFunc(slices.Clone(descriptions), func(a apisearch.Attempt) bool {
-			return a.Via == apisearch.ViaCatalog && !apicatalog.PromisesOpenAPI(a.URL, a.Type) && target.Runs("api-catalog")
-		}), nil
+	catalogs := search.Catalogs
+	if !target.Has(ruleBadCatalog) { // the api-catalog check judges a catalog
+		catalogs = nil
 	}
-	for _, a := range slices.Concat(descriptions, catalogs) {
+	for _, a := range slices.Concat(search.Descriptions, catalogs) {
 		absent, isAbsent := errors.AsType[*check.AbsentError](a.Err)
 		_, badAddress := errors.AsType[*apisearch.AddressError](a.Err)
 		switch {

@@ -70,6 +70,7 @@ func TestRules(t *testing.T) {
 
 	add("a shell for every path", fetchtest.Routes{"*": shell, "/llms.txt": site(nil)["/llms.txt"]}, fail, "empty-shell")
 	add("one shell", site(fetchtest.Routes{"/a": shell}), warn, "some-shells")
+	add("a link to an app's sign-in", site(fetchtest.Routes{"/a": fetchtest.Redirect("/login?next=a"), "/login": shell}), pass)
 	add("shells beside a readable home page", fetchtest.Routes{"*": shell, "/": article("Home", ""), "/llms.txt": site(nil)["/llms.txt"]}, warn, "some-shells")
 	add("a shell that lists Markdown", site(fetchtest.Routes{"/": shell, "/a": markdown, "/b": markdown}), warn, "some-shells")
 	add("a shell that negotiates", fetchtest.Routes{"/": shell.When("Accept", "text/markdown", markdown)}, warn, "some-shells")
