@@ -258,3 +258,12 @@ func TestAFolderUnderABaseCanPassOffline(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheReportPointsToFixOnlyWhereItHelps(t *testing.T) {
+	inFolder(t, nil)
+	for checks, want := range map[string]bool{"agents-json": true, "sitemap": false} {
+		if got := execute(t, "scan --offline --dir demo ferries.example --checks "+checks); strings.Contains(got.out, "agentready fix") != want {
+			t.Errorf("%s: %s", checks, got.out)
+		}
+	}
+}

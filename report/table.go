@@ -131,7 +131,11 @@ func filled(layout evidence.Table, items []json.RawMessage, origin string) table
 	if t.dropEmptyColumns(); len(t.Headings) > 0 {
 		var names []string
 		for _, row := range t.Rows {
-			names = append(names, row.Cells[0].Text)
+			name := row.Cells[0].Text
+			if at := slices.IndexFunc(row.Cells, func(m evidence.Mark) bool { return m.Text != "" && m.Status != "" }); at > 0 && row.Cells[at].Status != evidence.StatusPass {
+				name += " (" + row.Cells[at].Text + ")" // or it would read as one that passed
+			}
+			names = append(names, name)
 		}
 		t.gist = commas(slices.Compact(names)...)
 	}

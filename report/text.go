@@ -17,6 +17,7 @@ type textRenderer struct {
 	opts    WriterOptions
 	summary Summary
 	// abridged is set once Verbose would have shown more.
+	mendable bool // a finding had edits
 	abridged bool
 }
 
@@ -27,6 +28,9 @@ func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
 	}
 	x.summary.Add(r)
 	t.report(r)
+	for _, f := range r.Findings() {
+		x.mendable = x.mendable || !f.Edits.IsZero() && f.Ignored == "" && isFault(f.Severity)
+	}
 	x.abridged = x.abridged || !x.opts.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
 		return len(x.opts.shownTables(r, c)) > 0 ||
 			slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })
@@ -40,8 +44,13 @@ func (x *textRenderer) finish(b *bytes.Buffer) error {
 		t.blank()
 		t.summary(&x.summary)
 	}
-	if x.abridged {
+	if x.abridged || x.mendable {
 		t.blank()
+	}
+	if x.mendable {
+		t.line(0, span{dim, `"agentready fix", given the same files or --dir folder, writes some of these fixes as a patch.`})
+	}
+	if x.abridged {
 		t.line(0, span{dim, "Notes, further repeats and whole tables are shown with --verbose."})
 	}
 	return nil

@@ -60,8 +60,12 @@ func Total(parts []Part) (total Score, cappedBy string) {
 			mean.Add(p.Score, p.Weight)
 		}
 	}
-	if cappedBy == "" || mean.weight <= 0 {
-		return mean.Score(), ""
+	if total = mean.Score(); cappedBy == "" || !total.Valid {
+		// Among many checks, rounding could hide a light one's warning.
+		if slices.ContainsFunc(parts, func(p Part) bool { return p.Role == RoleEssential }) && mean.sum < 100*mean.weight-1e-6 {
+			total.Points = min(total.Points, 99)
+		}
+		return total, ""
 	}
 	mean.sum *= Cap / 100.0
 	return mean.Score(), cappedBy

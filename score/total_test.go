@@ -55,3 +55,12 @@ func TestSkipRefusesAnUnknownCheck(t *testing.T) {
 		t.Error("an unknown id was skipped")
 	}
 }
+
+func TestAWarningIsNotRoundedAway(t *testing.T) {
+	light := score.Part{Weight: 1, Status: evidence.StatusWarn, Score: score.Of(90)}
+	for role, want := range map[score.Role]int{score.RoleEssential: 99, "": 100} {
+		if got, _ := score.Total([]score.Part{{Role: role, Weight: 50, Status: evidence.StatusPass, Score: score.Of(100)}, light}); got.Points != want {
+			t.Errorf("beside a check of role %q: %v, want %d", role, got, want)
+		}
+	}
+}

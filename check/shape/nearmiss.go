@@ -24,9 +24,9 @@ func Suggest(rule check.Rule, names *prose.Speller, at tree.Node, name string, c
 		return rule
 	}
 	rule = rule.WithFix("Did you mean %q?", meant)
-	// Authors tell names apart by a letter at either end: getUser, setUser, getUsers.
+	// A first letter can be all that tells a read from a write: getUser, setUser.
 	a, b := prose.Fold(name), prose.Fold(meant)
-	if certain && at.Text() == name && (a == b || a[0] == b[0] && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a)) {
+	if certain && at.Text() == name && (a == b || a[0] == b[0]) {
 		return rewriting(rule, at, meant)
 	}
 	return rule

@@ -69,7 +69,7 @@ func TestOnlyCertainNearMissesHaveEdits(t *testing.T) {
 }
 
 func TestSuggest(t *testing.T) {
-	for name, certain := range map[string]bool{"get_user": true, "getUsre": true, "setUser": false, "getUsers": false} {
+	for name, certain := range map[string]bool{"get_user": true, "getUsre": true, "setUser": false, "getUsers": true} {
 		rule := Suggest(check.Rule{}, new(prose.Speller), parse(t, `"`+name+`"`), name, slices.Values([]string{"listPets", "getUser"}))
 		if edit := editOf(t, rule); rule.Fix != `Did you mean "getUser"?` || (edit != "") != certain {
 			t.Errorf("%s: fix %q, edit %q", name, rule.Fix, edit)

@@ -125,7 +125,7 @@ func (r *run) conclude(out *check.Outcome) {
 	case judged == 1:
 		out.Conclude("the one page opened has text without JavaScript")
 	case readable == judged:
-		out.Conclude("all %d pages opened have text without JavaScript", judged)
+		out.Conclude("the %d pages opened have text without JavaScript", judged)
 	default:
 		out.Conclude("text without JavaScript on %d of %d pages opened", readable, judged)
 	}
