@@ -24,9 +24,9 @@ func Parse[T any](d *Document, name string, parse func() (T, error)) (T, error) 
 	for {
 		once, shared := d.parses.Load(key)
 		if !shared {
-			once, shared = d.parses.LoadOrStore(key, new(sync.OnceValues(parse)))
+			once, shared = d.parses.LoadOrStore(key, &parsing[T]{sync.OnceValues(parse), make(chan struct{})})
 		}
-		result, err := (*once.(*func() (T, error)))()
+		result, err := once.(*parsing[T]).await(shared)
 		if !isInterruption(err) {
 			return result, err
 		}
@@ -34,6 +34,22 @@ func Parse[T any](d *Document, name string, parse func() (T, error)) (T, error) 
 			return result, err
 		}
 	}
+}
+
+// A parsing may wait long for memory, so those who share it wait on a channel:
+// a mutex would stall the clock of a test under synctest.
+type parsing[T any] struct {
+	result func() (T, error)
+	done   chan struct{}
+}
+
+func (p *parsing[T]) await(shared bool) (T, error) {
+	if shared {
+		<-p.done
+	} else {
+		defer close(p.done)
+	}
+	return p.result()
 }
 
 // An interruption is the cause of a context's end, which may be any error.

@@ -53,12 +53,13 @@ func diagnose(err error) (Cause, string) {
 		}
 		return CauseLimit, ""
 	}
+	text := err.Error()
 	switch {
 	case outOfFiles(err):
 		return CauseLocal, "the scanning machine reached its limit of " + openFiles
 	case errors.Is(err, syscall.ENOBUFS), errors.Is(err, syscall.ENOMEM):
 		return CauseLocal, "the scanning machine has no memory for another connection"
-	case strings.Contains(err.Error(), "server response headers exceeded"):
+	case strings.Contains(text, "server response headers exceeded"):
 		return CauseLimit, "its header is larger than the limit of " + plain.Bytes(maxHeaderBytes)
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
@@ -79,21 +80,20 @@ func diagnose(err error) (Cause, string) {
 		return CauseTimeout, "timed out"
 	case badRecord, errors.Is(err, http.ErrSchemeMismatch):
 		return CauseTLS, "the server does not speak TLS on this port"
-	case strings.Contains(err.Error(), "tls: "):
-		return CauseTLS, "the TLS handshake failed: " + err.Error()[strings.Index(err.Error(), "tls: ")+len("tls: "):]
+	case strings.Contains(text, "tls: "):
+		return CauseTLS, "the TLS handshake failed: " + text[strings.Index(text, "tls: ")+len("tls: "):]
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return CauseRefused, "the connection was refused"
 	case op != nil && op.Op == "dial":
 		return CauseRefused, "no connection could be made"
-	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), isStreamLost(err):
+	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), isStreamLost(text):
 		return CauseDropped, "the connection was dropped before an answer"
 	}
 	return CauseOther, ""
 }
 
 // isStreamLost recognises errors whose types net/http does not export.
-func isStreamLost(err error) bool {
-	text := err.Error()
+func isStreamLost(text string) bool {
 	return strings.Contains(text, "server closed idle connection") || strings.Contains(text, "GOAWAY") ||
 		strings.Contains(text, "stream error") || strings.Contains(text, "client connection lost")
 }

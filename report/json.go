@@ -25,6 +25,10 @@ func writeJSON(b *bytes.Buffer, before string, v any, after string) error {
 	b.WriteString(before)
 	copied := 0
 	for i := 0; i < len(data); {
+		if c := data[i]; ' ' <= c && c < 0x7f {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRune(data[i:])
 		if plain.Unsafe(r) || r == utf8.RuneError && size == 1 {
 			b.Write(data[copied:i])
