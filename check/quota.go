@@ -34,7 +34,7 @@ type share struct {
 }
 
 func newQuota(limit int, needs []int) *quota {
-	q := &quota{limit: limit, asked: make(map[exchangeKey]int, 64), shares: make([]share, len(needs))}
+	q := &quota{limit: limit, asked: make(map[exchangeKey]int, 3*len(needs)), shares: make([]share, len(needs))}
 	for i, need := range needs {
 		q.shares[i].need = float64(need)
 	}

@@ -61,7 +61,7 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 		fetcher: job.Fetcher, hooks: job.Hooks, memory: meter.From(ctx),
 		late:      &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
 		over:      &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
-		exchanges: make(map[exchangeKey]*exchange, 64), documents: map[*fetch.Response]*Document{},
+		exchanges: make(map[exchangeKey]*exchange, 3*len(job.Checks)), documents: map[*fetch.Response]*Document{},
 	}
 	for i, c := range job.Checks {
 		s.metas[i] = c.Meta()
