@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -117,6 +118,10 @@ func TestProbeEndsItsSession(t *testing.T) {
 		return r.Method == http.MethodDelete && r.Status == http.StatusNoContent
 	}) {
 		t.Errorf("the server ended no session: %+v", got.Requests)
+	}
+	// The SDK forgets a session a moment after it has answered.
+	for tries := 0; tries < 1000 && len(slices.Collect(server.Sessions())) > 0; tries++ {
+		time.Sleep(10 * time.Millisecond)
 	}
 	for session := range server.Sessions() {
 		t.Errorf("the session %q is still open", session.ID())
