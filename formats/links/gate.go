@@ -15,6 +15,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 )
 
@@ -59,7 +60,7 @@ type rules struct {
 // NewGate reads the site's home page and its manifests of actions. All checks
 // share those requests.
 func NewGate(ctx context.Context, target *check.Target) *Gate {
-	target.Prefetch(ctx, homePage(target), robots.Resource())
+	target.Prefetch(ctx, page.Resource(target.Home()), robots.Resource())
 	g := &Gate{target: target, home: target.Home(), sites: []string{weburl.Site(target.URL())}, origins: map[string]rules{}}
 	var early sync.WaitGroup
 	defer early.Wait()
@@ -69,7 +70,7 @@ func NewGate(ctx context.Context, target *check.Target) *Gate {
 		}
 	})
 	g.routes = actions.Find(ctx, target)
-	if home, err := target.Get(ctx, homePage(target)); err == nil {
+	if home, err := target.Get(ctx, page.Resource(target.Home())); err == nil {
 		g.home, g.sites = home.URL, append(g.sites, weburl.Site(home.URL))
 	}
 	return g
@@ -78,10 +79,6 @@ func NewGate(ctx context.Context, target *check.Target) *Gate {
 func allowed(policy robots.Policy, path string) bool {
 	ok, _ := policy.Decide(path)
 	return ok
-}
-
-func homePage(target *check.Target) check.Resource {
-	return check.Resource{URL: target.Home(), HTML: true, Partial: true}
 }
 
 // Refuses returns why an absolute URL may not be opened, or "". If robots.txt is

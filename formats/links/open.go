@@ -186,7 +186,7 @@ func (g *Gate) judgeLikeness(ctx context.Context, r *Result, final string) {
 	case err == nil && (other.URL == r.URL || isRoute(r.URL) && isShell(ctx, other)):
 		r.Verdict, r.Err, r.doc = Alive, nil, other
 		if r.keep {
-			r.doc, r.Err = g.target.Get(ctx, check.Resource{URL: r.URL, HTML: true, Partial: true})
+			r.doc, r.Err = g.target.Get(ctx, page.Resource(r.URL))
 		}
 	case final != r.URL && isSignIn(final):
 		r.Verdict, r.Err = Unverified, errors.New(r.URL+" redirects to a sign-in page, as any path does")
@@ -215,7 +215,7 @@ func (g *Gate) isEndpoint(ctx context.Context, url string) bool {
 
 // isAppFolder reports whether the site is the build folder of a single-page app.
 func (g *Gate) isAppFolder(ctx context.Context) bool {
-	home, err := g.target.Get(ctx, homePage(g.target))
+	home, err := g.target.Get(ctx, page.Resource(g.target.Home()))
 	return err == nil && home.Static && isShell(ctx, home)
 }
 

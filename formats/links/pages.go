@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
@@ -54,7 +55,7 @@ func (g *Gate) Pages(ctx context.Context) []Page {
 	g.visitAll(ctx, chosen)
 
 	home := Page{Link: Link{URL: g.target.Home()}}
-	home.Doc, home.Err = g.target.Get(ctx, homePage(g.target))
+	home.Doc, home.Err = g.target.Get(ctx, page.Resource(g.target.Home()))
 	pages := []Page{home}
 	for i, r := range chosen {
 		repeated := r.doc != nil && slices.ContainsFunc(pages, func(p Page) bool { return p.Doc == r.doc })
