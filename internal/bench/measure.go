@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -27,8 +28,9 @@ var sides = map[string]func(args []string) (string, error){
 }
 
 func runSide(args []string) error {
+	suffix := "." + strings.ReplaceAll(args[0], "/", "-")
 	if name := os.Getenv("CPUPROFILE"); name != "" {
-		f, err := os.Create(name + "." + strings.ReplaceAll(args[0], "/", "-"))
+		f, err := os.Create(name + suffix)
 		if err != nil {
 			return err
 		}
@@ -43,6 +45,12 @@ func runSide(args []string) error {
 		return err
 	}
 	s := sample{Time: time.Since(start), Note: note}
+	if name := os.Getenv("MEMPROFILE"); name != "" {
+		var profile bytes.Buffer
+		if err := cmp.Or(pprof.Lookup("allocs").WriteTo(&profile, 0), os.WriteFile(name+suffix, profile.Bytes(), 0o600)); err != nil {
+			return err
+		}
+	}
 	status, err := os.ReadFile("/proc/self/status")
 	if err != nil {
 		return err
