@@ -77,6 +77,11 @@ func (t *Target) count(ctx context.Context, key exchangeKey, file bool) (fresh b
 	switch {
 	case t.asked[key]:
 		return false, nil
+	case t.payer != nil:
+		if _, err := t.payer.count(ctx, key, file); err != nil {
+			return false, err
+		}
+		t.order = append(t.order, key)
 	case !file:
 		if err := t.scan.quota.take(ctx, t.check, key); err != nil {
 			return false, err

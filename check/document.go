@@ -35,7 +35,7 @@ type Document struct {
 	text     []byte
 	encoding string
 	lines    *source.Lines
-	parses   sync.Map // parseKey → *parsing[T]
+	parses   sync.Map // resultKey → *parsing[T]
 }
 
 // MediaType returns the Content-Type in lower case, without parameters.

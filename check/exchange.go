@@ -90,17 +90,6 @@ func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange,
 	return x, true
 }
 
-// join reports whether some check has asked for req, which one of this rank wants too.
-func (s *scan) join(req fetch.Request, rank int) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	x := s.exchanges[keyOf(req, keepBody)]
-	if x != nil {
-		x.hurry(rank)
-	}
-	return x != nil
-}
-
 func (x *exchange) hurry(rank int) { x.rank.Store(min(x.rank.Load(), int32(rank))) }
 
 func (x *exchange) finished() bool {
@@ -122,6 +111,9 @@ func (x *exchange) wait(ctx context.Context) bool {
 	}
 	return x.finished()
 }
+
+// redirects reports whether a finished exchange may have another hop.
+func (x *exchange) redirects() bool { return x.resp != nil && x.resp.Status/100 == 3 }
 
 func (x *exchange) tooLarge() bool {
 	passed, ok := errors.AsType[*fetch.LimitError](x.err)

@@ -59,55 +59,6 @@ func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
 	return doc, nil
 }
 
-// Prefetch starts fetching resources at once and does not wait for them, so
-// that a series of calls to [Target.Get] costs one round trip.
-func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
-	for _, r := range resources {
-		switch req, fresh, err := t.admit(ctx, t.request(r), keepBody); {
-		case err != nil || !fresh:
-		case t.scan.join(req, t.check):
-			t.mu.Lock()
-			t.joined = append(t.joined, req)
-			t.mu.Unlock()
-		default:
-			t.prefetch(req)
-		}
-	}
-}
-
-func (t *Target) prefetch(req fetch.Request) {
-	t.prefetches.Go(func() {
-		growStack(0)
-		t.seeThrough(req)
-	})
-}
-
-// growStack makes a new goroutine's stack as large as a request needs while there
-// is nothing on it to move. Left alone, it is copied at each of several depths.
-//
-//go:noinline
-func growStack(at int) byte {
-	var frame [12 << 10]byte
-	return frame[at]
-}
-
-// seeThrough follows a prefetch. Get reports the error, or the panic, to whoever asks.
-func (t *Target) seeThrough(req fetch.Request) {
-	_ = protect(func() error {
-		_, err := t.follow(t.scan.ctx, req, keepBody)
-		return err
-	})
-}
-
-// settle ends the check's prefetches. Those that another check began are followed
-// too, so that which redirects are requested does not depend on who came first.
-func (t *Target) settle() {
-	t.prefetches.Wait()
-	for _, req := range t.joined {
-		t.seeThrough(req)
-	}
-}
-
 // Fetch is the level beneath [Target.Get], for a check that needs HEAD, a
 // probe, the redirect itself, or the body of an error. It returns the response whatever
 // its status. The URL is read as [Resource.URL] is.
@@ -122,11 +73,15 @@ func (t *Target) fetch(ctx context.Context, req fetch.Request, keep keeping) (*f
 	}
 	resp, err := t.follow(ctx, req, keep)
 	if err == nil && len(resp.Body) > 0 {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.answers = append(t.answers, resp)
+		t.mayQuote(resp)
 	}
 	return resp, err
+}
+
+func (t *Target) mayQuote(answers ...*fetch.Response) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.answers = append(t.answers, answers...)
 }
 
 // follow makes an admitted request, and counts each further hop as a request too.

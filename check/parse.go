@@ -20,7 +20,7 @@ import (
 //
 // An error that comes of a context's end is not kept: the next to ask parses again.
 func Parse[T any](d *Document, name string, parse func() (T, error)) (T, error) {
-	key := parseKey{name, reflect.TypeFor[T]()}
+	key := resultKey{name, reflect.TypeFor[T]()}
 	for {
 		once, shared := d.parses.Load(key)
 		if !shared {
@@ -62,7 +62,7 @@ func isInterruption(err error) bool {
 	return marked || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-type parseKey struct {
+type resultKey struct {
 	name   string
 	result reflect.Type
 }

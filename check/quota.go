@@ -17,6 +17,8 @@ import (
 // that needs it gets it all.
 type quota struct {
 	limit int
+	// strained is closed when a check first has to wait or is refused.
+	strained chan struct{}
 
 	mu      sync.Mutex
 	round   int
@@ -34,7 +36,7 @@ type share struct {
 }
 
 func newQuota(limit int, needs []int) *quota {
-	q := &quota{limit: limit, asked: make(map[exchangeKey]int, 3*len(needs)), shares: make([]share, len(needs))}
+	q := &quota{limit: limit, strained: make(chan struct{}), asked: make(map[exchangeKey]int, 3*len(needs)), shares: make([]share, len(needs))}
 	for i, need := range needs {
 		q.shares[i].need = float64(need)
 	}
@@ -88,11 +90,13 @@ func (q *quota) take(ctx context.Context, check int, key exchangeKey) error {
 		case asked && (round < q.round || q.spare() <= 0):
 			return nil
 		case q.spare() <= 0:
+			q.strain()
 			return &fetch.LimitError{Limit: "Requests", Max: fmt.Sprintf("%d requests", q.limit)}
 		case q.round == 0, q.common[key]:
 		case own.left > 0:
 			own.left--
 		default:
+			q.strain()
 			if err := q.await(ctx, own); err != nil {
 				return err
 			}
@@ -100,6 +104,21 @@ func (q *quota) take(ctx context.Context, check int, key exchangeKey) error {
 		}
 		q.asked[key] = q.round
 		return nil
+	}
+}
+
+func (q *quota) strain() {
+	if !q.isStrained() {
+		close(q.strained)
+	}
+}
+
+func (q *quota) isStrained() bool {
+	select {
+	case <-q.strained:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -77,7 +77,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	result := Result{Steps: make([][]evidence.Step, len(job.Checks))}
 	targets := make([]*Target, len(job.Checks))
 	for i := range targets {
-		targets[i] = &Target{scan: s, check: i, counting: make(chan struct{}, 1)}
+		targets[i] = newTarget(s, i)
 	}
 	var others sync.WaitGroup
 	if len(targets) > 0 {

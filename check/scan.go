@@ -47,6 +47,8 @@ type scan struct {
 	mu        sync.Mutex
 	exchanges map[exchangeKey]*exchange
 	documents map[*fetch.Response]*Document
+	searches  map[resultKey]*search
+	lanes     map[string]*lane // by host
 }
 
 // hopsPerLink is the requests allowed for each link of a sample, as many
@@ -62,6 +64,7 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 		late:      &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
 		over:      &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
 		exchanges: make(map[exchangeKey]*exchange, 3*len(job.Checks)), documents: map[*fetch.Response]*Document{},
+		searches: map[resultKey]*search{}, lanes: map[string]*lane{},
 	}
 	for i, c := range job.Checks {
 		s.metas[i] = c.Meta()

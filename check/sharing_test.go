@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/agentready/agentready/check"
@@ -121,5 +124,89 @@ func TestOnlyAProbeWritesOrBorrowsAName(t *testing.T) {
 		if err != nil || statuses(result.Steps[0]) != c.status || strings.Join(reached, " ") != c.reaches {
 			t.Errorf("%s: %v, %v, reached %q", name, err, result.Steps, reached)
 		}
+	}
+}
+
+// searching asks for n paths through Share, and counts the searches that run.
+func searching(n int, searches *atomic.Int32, first func(*check.Target)) stepFunc {
+	return func(ctx context.Context, target *check.Target, out *check.Outcome) error {
+		type found struct {
+			last *check.Document
+			err  error
+		}
+		f := check.Share(ctx, target, "paths", func(target *check.Target) (f found) {
+			searches.Add(1)
+			first(target)
+			for i := 0; i < n && f.err == nil; i++ {
+				f.last, f.err = target.Get(ctx, check.Resource{URL: fmt.Sprint("/", i)})
+			}
+			return f
+		})
+		if f.err == nil {
+			out.Report(ruleOdd, f.last.At(0), "here")
+		}
+		return f.err
+	}
+}
+
+var anyPath = fetch.Func(func(_ context.Context, req fetch.Request) (*fetch.Response, error) {
+	return &fetch.Response{Status: http.StatusOK, Body: []byte("at " + req.URL)}, nil
+})
+
+func TestASharedSearchRunsOnceAndIsQuotedByAll(t *testing.T) {
+	var searches atomic.Int32
+	result := run(t, anyPath, check.Limits{}, slices.Repeat([]check.Check{steps{searching(3, &searches, func(*check.Target) {})}}, 5)...)
+	for i, steps := range result.Steps {
+		if got := steps[0].Findings[0].Location.Excerpt; got != "at "+origin+"/2" {
+			t.Errorf("check %d quotes %q", i, got)
+		}
+	}
+	if searches.Load() != 1 {
+		t.Errorf("%d searches", searches.Load())
+	}
+}
+
+func TestASearchThatAsksAboutItsCheckIsNotShared(t *testing.T) {
+	for name, ask := range map[string]func(*check.Target){
+		"Optional": func(target *check.Target) { target.Optional() },
+		"Has":      func(target *check.Target) { target.Has(ruleOdd) },
+	} {
+		var searches atomic.Int32
+		if run(t, anyPath, check.Limits{}, slices.Repeat([]check.Check{steps{searching(1, &searches, ask)}}, 3)...); searches.Load() != 3 {
+			t.Errorf("%s: %d searches for 3 checks", name, searches.Load())
+		}
+	}
+}
+
+func TestSharingChangesNobodysQuota(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		limits, shared := check.Limits{Requests: 1 + random.IntN(40)}, 1+random.IntN(15)
+		var sharing, apart []check.Check
+		for i := range 4 {
+			before, after := random.IntN(8), random.IntN(8)
+			asks := func(prefix string, n int) stepFunc {
+				return func(ctx context.Context, target *check.Target, _ *check.Outcome) (err error) {
+					for j := 0; j < n && err == nil; j++ {
+						_, err = target.Get(ctx, check.Resource{URL: fmt.Sprint(prefix, j)})
+					}
+					return err
+				}
+			}
+			with := func(first func(*check.Target)) check.Check {
+				return steps{asks(fmt.Sprint("/a", i), before), searching(shared, new(atomic.Int32), first), asks(fmt.Sprint("/b", i), after)}
+			}
+			sharing, apart = append(sharing, with(func(*check.Target) {})), append(apart, with(func(target *check.Target) { target.Optional() }))
+		}
+		if got, want := run(t, anyPath, limits, sharing...), run(t, anyPath, limits, apart...); !reflect.DeepEqual(got, want) {
+			t.Fatalf("with %d requests:\n%+v\nwant\n%+v", limits.Requests, got, want)
+		}
+	}
+}
+
+func TestAPanicInASharedSearchStrandsNobody(t *testing.T) {
+	panics := steps{searching(1, new(atomic.Int32), func(*check.Target) { panic("oops") })}
+	if got := statuses(slices.Concat(run(t, anyPath, check.Limits{}, panics, panics).Steps...)); got != "error:internal error:internal" {
+		t.Error(got)
 	}
 }

@@ -15,15 +15,24 @@ type Target struct {
 	check      int
 	prefetches sync.WaitGroup
 
+	// These are set in the Target that [Share] lends.
+	search *search
+	payer  *Target
+
 	// counting is a lock that may be held for a whole round of the quota. Waiting
 	// for a mutex that long would stall the clock of a test under synctest.
 	counting chan struct{}
 	asked    map[exchangeKey]bool
+	order    []exchangeKey // in which a search asked
 	files    int
 
 	mu      sync.Mutex
 	answers []*fetch.Response // that findings may quote
-	joined  []fetch.Request   // prefetches that another check began
+	joined  []prefetch        // that another check began
+}
+
+func newTarget(s *scan, check int) *Target {
+	return &Target{scan: s, check: check, counting: make(chan struct{}, 1)}
 }
 
 // URL returns the origin, such as "https://example.com", or the path of the
@@ -44,11 +53,11 @@ func (t *Target) Redact(value string) { t.scan.secrets.Add(value) }
 // that a step can spare the work, and the requests, for one that it lacks.
 func (t *Target) Has(rule Rule) bool { return rule.in(t.version()) }
 
-func (t *Target) version() string { return t.scan.metas[t.check].Version }
+func (t *Target) version() string { return t.meta().Version }
 
 // Optional reports whether nobody demands the check's subject; see [Outcome.Absent].
 func (t *Target) Optional() bool {
-	meta := &t.scan.metas[t.check]
+	meta := t.meta()
 	return !meta.Required && slices.Contains(t.scan.job.Optional, meta.ID)
 }
 

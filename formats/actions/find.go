@@ -26,6 +26,12 @@ const (
 // three hops. It follows no link or redirect to a route that has been declared
 // by then. What could not be read is in the result, which is never nil.
 func Find(ctx context.Context, target *check.Target) *Routes {
+	own := *check.Share(ctx, target, "actions.Find", func(target *check.Target) *Routes { return find(ctx, target) })
+	own.Skipped, own.Unread = slices.Clip(own.Skipped), slices.Clip(own.Unread)
+	return &own
+}
+
+func find(ctx context.Context, target *check.Target) *Routes {
 	origin := target.URL()
 	f := &finder{Routes: &Routes{origin: origin, Site: route.Site{}.With(origin)}, target: target, asked: map[string]bool{}}
 	var guesses []check.Resource

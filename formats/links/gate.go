@@ -10,11 +10,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/actions"
+	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 )
@@ -22,8 +24,8 @@ import (
 const (
 	// agent is the name by which robots.txt addresses a scan.
 	agent = "agentready"
-	// maxOrigins is the most origins whose robots.txt is read for one check.
-	maxOrigins = 12
+	// maxOrigins is the most other origins whose robots.txt is read for one check.
+	maxOrigins = 11
 )
 
 // A Refusal is why a URL is not opened.
@@ -40,15 +42,20 @@ const (
 
 // A Gate says which URLs a scan may open. It is safe for concurrent use.
 type Gate struct {
+	site
 	target  *check.Target
-	routes  *actions.Routes
-	home    string   // where the home page is, after its redirects
-	sites   []string // the registrable domains that are the target's own
+	servers atomic.Pointer[mcp.Listing] // once they are needed
+
 	mu      sync.Mutex
 	origins map[string]rules
+}
 
-	findEndpoints sync.Once
-	endpoints     []string
+// A site is what every gate of a scan knows.
+type site struct {
+	routes *actions.Routes
+	home   string   // where the home page is, after its redirects
+	sites  []string // the registrable domains that are the target's own
+	rules  rules    // of the target's origin
 }
 
 // rules is what one origin's robots.txt says to the scan.
@@ -60,20 +67,25 @@ type rules struct {
 // NewGate reads the site's home page and its manifests of actions. All checks
 // share those requests.
 func NewGate(ctx context.Context, target *check.Target) *Gate {
+	s := check.Share(ctx, target, "links.NewGate", func(target *check.Target) *site { return readSite(ctx, target) })
+	return &Gate{site: *s, target: target, origins: map[string]rules{}}
+}
+
+func readSite(ctx context.Context, target *check.Target) *site {
 	target.Prefetch(ctx, page.Resource(target.Home()), robots.Resource())
-	g := &Gate{target: target, home: target.Home(), sites: []string{weburl.Site(target.URL())}, origins: map[string]rules{}}
+	s := &site{home: target.Home(), sites: []string{weburl.Site(target.URL())}}
 	var early sync.WaitGroup
 	defer early.Wait()
 	early.Go(func() { // every visit needs it, and it can come with the manifests
-		if r := g.rulesOf(ctx, target.URL()); !r.unread && allowed(r.policy, target.Base()) {
+		if s.rules = readRules(ctx, target, target.URL()); !s.rules.unread && allowed(s.rules.policy, target.Base()) {
 			_, _ = target.MadeUp(ctx, check.Resource{URL: target.Base(), Partial: true}) // Visit deals with an error
 		}
 	})
-	g.routes = actions.Find(ctx, target)
+	s.routes = actions.Find(ctx, target)
 	if home, err := target.Get(ctx, page.Resource(target.Home())); err == nil {
-		g.home, g.sites = home.URL, append(g.sites, weburl.Site(home.URL))
+		s.home, s.sites = home.URL, append(s.sites, weburl.Site(home.URL))
 	}
-	return g
+	return s
 }
 
 func allowed(policy robots.Policy, path string) bool {
@@ -132,9 +144,12 @@ func split(url string) (origin, path string) {
 }
 
 func (g *Gate) rulesOf(ctx context.Context, origin string) rules {
+	if origin == g.target.URL() {
+		return g.rules
+	}
 	g.mu.Lock()
 	r, known := g.origins[origin]
-	crowded := len(g.origins) >= maxOrigins && origin != g.target.URL()
+	crowded := len(g.origins) >= maxOrigins
 	g.mu.Unlock()
 	switch {
 	case known:

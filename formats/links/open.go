@@ -203,14 +203,13 @@ func isSignIn(url string) bool {
 
 // isEndpoint reports whether url is an endpoint that the mcp check judges.
 func (g *Gate) isEndpoint(ctx context.Context, url string) bool {
-	g.findEndpoints.Do(func() {
-		if g.target.Runs("mcp") {
-			for _, endpoint := range mcp.Find(ctx, g.target).Endpoints {
-				g.endpoints = append(g.endpoints, endpoint.URL)
-			}
-		}
-	})
-	return slices.Contains(g.endpoints, url)
+	if !g.target.Runs("mcp") {
+		return false
+	}
+	if g.servers.Load() == nil {
+		g.servers.Store(mcp.Find(ctx, g.target))
+	}
+	return slices.ContainsFunc(g.servers.Load().Endpoints, func(e mcp.Endpoint) bool { return e.URL == url })
 }
 
 // isAppFolder reports whether the site is the build folder of a single-page app.

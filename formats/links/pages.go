@@ -32,11 +32,12 @@ type Page struct {
 // ones, and share the requests. A sign-in page that is a shell is left out, unless
 // a sitemap offers it as content.
 func Pages(ctx context.Context, target *check.Target) []Page {
-	return NewGate(ctx, target).Pages(ctx)
+	return slices.Clone(check.Share(ctx, target, "links.Pages", func(target *check.Target) []Page {
+		return NewGate(ctx, target).pages(ctx)
+	}))
 }
 
-// Pages is like the function [Pages], for a check that has a gate already.
-func (g *Gate) Pages(ctx context.Context) []Page {
+func (g *Gate) pages(ctx context.Context) []Page {
 	var chosen []Result
 	take := func(list iter.Seq[Link]) {
 		for _, r := range g.choose(ctx, list, listedPages, true).Results {

@@ -26,8 +26,15 @@ func Paths() []string { return append(robots.Paths(), usualName) }
 // starts with those in [check.Target.Base], and goes upwards until it has one.
 // If allow is not nil, no URL that it refuses is requested, even by a redirect.
 //
-// For a local target it reads that file alone.
+// For a local target it reads that file alone. The result must not be modified.
 func Find(ctx context.Context, target *check.Target, allow func(url string) bool, leads ...Source) *Site {
+	if allow != nil || len(leads) > 0 {
+		return find(ctx, target, allow, leads)
+	}
+	return check.Share(ctx, target, "sitemap.Find", func(target *check.Target) *Site { return find(ctx, target, nil, nil) })
+}
+
+func find(ctx context.Context, target *check.Target, allow func(string) bool, leads []Source) *Site {
 	f := &finder{Site: &Site{origins: []string{target.URL()}}, target: target, allow: allow, seen: map[string]bool{}}
 	if target.Local() {
 		return f.local(ctx)

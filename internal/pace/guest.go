@@ -37,6 +37,9 @@ func NewGuest(ctx context.Context, maxPause time.Duration, end time.Time) *Guest
 	return &Guest{shared, maxPause, end, map[string]*Stay{}}
 }
 
+// PerHost returns the most requests that a host may have open.
+func (g *Guest) PerHost() int { return g.shared.perHost }
+
 // Close ends the scan's dealings, once it has no request open.
 func (g *Guest) Close() {
 	g.shared.mu.Lock()

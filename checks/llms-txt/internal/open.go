@@ -35,10 +35,14 @@ func (r *Run) OpenLinks(ctx context.Context, target *check.Target, out *check.Ou
 // judgeFullTexts reads the start of each llms-full.txt that is linked, whatever
 // the sample. It is never asked for otherwise.
 func judgeFullTexts(ctx context.Context, target *check.Target, adverts []advert, out *check.Outcome) {
-	gate, asked := links.NewGate(ctx, target), map[string]bool{}
+	var gate *links.Gate
+	asked := map[string]bool{}
 	for _, ad := range adverts {
 		if !isFullText(ad.url) || asked[ad.url] {
 			continue
+		}
+		if gate == nil {
+			gate = links.NewGate(ctx, target)
 		}
 		asked[ad.url] = true
 		if why, _ := gate.Refuses(ctx, ad.url); why != "" {

@@ -23,7 +23,7 @@ const scouts = 2
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	gate := links.NewGate(ctx, target)
 	r.finder = twin.NewFinder(target, gate)
-	opened := gate.Pages(ctx)
+	opened := links.Pages(ctx, target)
 	var pages []*page.Page
 	for _, o := range opened {
 		switch {

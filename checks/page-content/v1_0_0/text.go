@@ -19,7 +19,7 @@ func (r *run) readPages(ctx context.Context, target *check.Target, out *check.Ou
 	r.gate = links.NewGate(ctx, target)
 	r.twins = twin.NewFinder(target, r.gate)
 	var reading Reading
-	for _, opened := range r.gate.Pages(ctx) {
+	for _, opened := range links.Pages(ctx, target) {
 		s, err := examine(ctx, opened)
 		if err != nil {
 			return err

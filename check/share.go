@@ -1,0 +1,84 @@
+package check
+
+import (
+	"context"
+	"reflect"
+	"sync/atomic"
+)
+
+// Share returns the result of find, which the checks of a scan that ask for a T
+// under one name may then have in common. It is for a search that several checks
+// make, as [Parse] is for one document.
+//
+// It changes only how much work is done. Each check is charged for the requests
+// that find makes, and one that might get another result calls find itself. So
+// find must read only through the Target that it is given, and must not keep it.
+// The result must not be modified.
+func Share[T any](ctx context.Context, t *Target, name string, find func(*Target) T) T {
+	s := t.scan
+	if ctx != s.ctx || t.Local() { // a step's own deadline, and a count of files, are not the scan's
+		return find(t)
+	}
+	key := resultKey{name, reflect.TypeFor[T]()}
+	s.mu.Lock()
+	work, begun := s.searches[key]
+	if !begun {
+		work = &search{done: make(chan struct{})}
+		s.searches[key] = work
+	}
+	s.mu.Unlock()
+	if !begun {
+		return lead(t, work, find)
+	}
+	select {
+	case <-work.done:
+		if work.result != nil && t.adopt(ctx, work.target) {
+			return *work.result.(*T)
+		}
+	case <-s.quota.strained: // its leader may be waiting for this check to spend its share
+	}
+	return find(t)
+}
+
+// A search is one check's call of a function that others wait for.
+type search struct {
+	done     chan struct{}
+	target   *Target     // which knows what was asked for, and answered
+	result   any         // a *T, if it holds for every check
+	personal atomic.Bool // it has asked something about the check
+}
+
+func lead[T any](t *Target, work *search, find func(*Target) T) T {
+	defer close(work.done)
+	work.target = newTarget(t.scan, t.check)
+	work.target.payer, work.target.search = t, work
+	defer func() { t.mayQuote(work.target.answers...) }()
+	defer work.target.settle()
+	result := find(work.target)
+	if !work.personal.Load() && !t.scan.quota.isStrained() {
+		work.result = &result
+	}
+	return result
+}
+
+// adopt makes another's requests and answers t's own, if the quota allows.
+func (t *Target) adopt(ctx context.Context, other *Target) bool {
+	if t.scan.quota.isStrained() {
+		return false
+	}
+	for _, key := range other.order {
+		if _, err := t.count(ctx, key, false); err != nil {
+			return false
+		}
+	}
+	t.mayQuote(other.answers...)
+	return true
+}
+
+// meta returns the Meta of t's check. What depends on it is not shared.
+func (t *Target) meta() *Meta {
+	for at := t; at.search != nil; at = at.payer {
+		at.search.personal.Store(true)
+	}
+	return &t.scan.metas[t.check]
+}
