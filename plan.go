@@ -19,6 +19,14 @@ type planned struct {
 	searched bool // for, in a folder
 }
 
+// A described check has its Meta at hand, which many checks build on every call.
+type described struct {
+	check.Check
+	meta *check.Meta
+}
+
+func (d described) Meta() check.Meta { return *d.meta }
+
 func (c *config) plan(chosen check.Check, e score.Entry) planned {
 	meta := chosen.Meta()
 	e.ID, e.Version, e.Category, e.Weight = meta.ID, meta.Version, cmp.Or(e.Category, meta.Category), cmp.Or(e.Weight, meta.Weight, 1)
@@ -30,7 +38,7 @@ func (c *config) plan(chosen check.Check, e score.Entry) planned {
 		e.Role = ""
 	}
 	searched := c.only != nil || pins(checks.SuiteV1(), e.ID, e.Version) || !pins(checks.SuiteV2(), e.ID, e.Version)
-	return planned{e, chosen, meta, searched}
+	return planned{e, described{chosen, &meta}, meta, searched}
 }
 
 // pins reports whether suite has a check at a version, or a prefix of one.

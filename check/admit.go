@@ -37,7 +37,7 @@ func (t *Target) admit(ctx context.Context, req fetch.Request, keep keeping) (_ 
 			return refuse(fetch.CauseSecret, errors.New("the URL holds a credential, so it was not requested"))
 		}
 	}
-	fresh, err := t.count(ctx, keyOf(req, keep), file)
+	fresh, err := t.count(ctx, t.scan.entry(keyOf(req, keep)), file)
 	if err != nil {
 		return refuse(fetch.CauseOf(err), err)
 	}
@@ -71,19 +71,19 @@ func (t *Target) resolve(ref string) (string, error) {
 }
 
 // count takes a request from the quota, the first time that this check makes it.
-func (t *Target) count(ctx context.Context, key exchangeKey, file bool) (fresh bool, err error) {
+func (t *Target) count(ctx context.Context, e *entry, file bool) (fresh bool, err error) {
 	t.counting <- struct{}{}
 	defer func() { <-t.counting }()
 	switch {
-	case t.asked[key]:
+	case t.asked.has(e.number):
 		return false, nil
 	case t.payer != nil:
-		if _, err := t.payer.count(ctx, key, file); err != nil {
+		if _, err := t.payer.count(ctx, e, file); err != nil {
 			return false, err
 		}
-		t.order = append(t.order, key)
+		t.order = append(t.order, e)
 	case !file:
-		if err := t.scan.quota.take(ctx, t.check, key); err != nil {
+		if err := t.scan.quota.take(ctx, t.check, e); err != nil {
 			return false, err
 		}
 	case t.files >= t.scan.limits.Files:
@@ -91,9 +91,18 @@ func (t *Target) count(ctx context.Context, key exchangeKey, file bool) (fresh b
 	default:
 		t.files++
 	}
-	if t.asked == nil {
-		t.asked = map[exchangeKey]bool{}
-	}
-	t.asked[key] = true
+	t.asked.add(e.number)
 	return true, nil
+}
+
+// A numberSet holds small numbers, as one bit each.
+type numberSet []uint64
+
+func (s numberSet) has(n int) bool { return n/64 < len(s) && s[n/64]&(1<<(n%64)) != 0 }
+
+func (s *numberSet) add(n int) {
+	for len(*s) <= n/64 {
+		*s = append(*s, 0)
+	}
+	(*s)[n/64] |= 1 << (n % 64)
 }

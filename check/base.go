@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
@@ -98,9 +97,11 @@ func (t *Target) begin() {
 		}
 		s.base = cmp.Or(folderOf(path), "/")
 	}
-	common := map[exchangeKey]bool{}
-	for _, path := range append(t.declared(), cmp.Or(s.job.Path, "/")) {
-		common[keyOf(fetch.Request{Method: http.MethodGet, URL: s.origin + path}, keepBody)] = true
+	paths := append(t.declared(), cmp.Or(s.job.Path, "/"))
+	slices.Sort(paths)
+	var common []*entry
+	for _, path := range slices.Compact(paths) {
+		common = append(common, s.entry(exchangeKey{method: http.MethodGet, url: s.origin + path}))
 	}
 	s.quota.begin(common)
 }

@@ -31,6 +31,8 @@ type Document struct {
 	scan     *scan
 	judge    sync.Once
 	status   error
+	sniff    sync.Once
+	html     bool
 	decode   sync.Once
 	text     []byte
 	encoding string

@@ -35,6 +35,29 @@ func keyOf(req fetch.Request, keep keeping) exchangeKey {
 	return key
 }
 
+// An entry is all that a scan knows of one exchangeKey.
+type entry struct {
+	key      exchangeKey
+	number   int       // in the order made, from 0
+	exchange *exchange // nil until it is begun; guarded by scan.mu
+
+	// These are guarded by quota.mu.
+	asked  bool
+	round  int  // in which it was first asked for
+	common bool // set aside in the first round, and so free
+}
+
+func (s *scan) entry(key exchangeKey) *entry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := s.entries[key]
+	if e == nil {
+		e = &entry{key: key, number: len(s.entries)}
+		s.entries[key] = e
+	}
+	return e
+}
+
 // An exchange is one hop of a request, under way or done.
 type exchange struct {
 	req  fetch.Request
@@ -74,10 +97,10 @@ func (s *scan) answer(ctx context.Context, req fetch.Request, keep keeping, rank
 
 // exchange returns the exchange for req. If it is the first, the caller must complete it.
 func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange, first bool) {
-	key := keyOf(req, keep)
+	e := s.entry(keyOf(req, keep))
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if x = s.exchanges[key]; x != nil && !x.outgrown(req) {
+	if x = e.exchange; x != nil && !x.outgrown(req) {
 		x.hurry(rank)
 		return x, false
 	}
@@ -86,7 +109,7 @@ func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange,
 	}
 	x = &exchange{req: req, keep: keep, done: make(chan struct{})}
 	x.rank.Store(int32(rank))
-	s.exchanges[key] = x
+	e.exchange = x
 	return x, true
 }
 

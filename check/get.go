@@ -101,7 +101,7 @@ func (t *Target) follow(ctx context.Context, req fetch.Request, keep keeping) (*
 func (t *Target) followRedirect(ctx context.Context, req fetch.Request, keep keeping, rank int) (*fetch.Response, error) {
 	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
 		if hop.URL != req.URL {
-			if _, err := t.count(ctx, keyOf(hop, keep), false); err != nil {
+			if _, err := t.count(ctx, t.scan.entry(keyOf(hop, keep)), false); err != nil {
 				return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseOf(err), Err: err}
 			}
 		}

@@ -9,6 +9,11 @@ import (
 // IsHTML reports whether d is a web page, judging by its body. The label decides
 // only for a fragment, which Markdown could also start with.
 func (d *Document) IsHTML() bool {
+	d.sniff.Do(func() { d.html = d.startsAsHTML() })
+	return d.html
+}
+
+func (d *Document) startsAsHTML() bool {
 	head := d.Text()
 	head = skipProlog(head[:min(len(head), 64<<10)])
 	if !bytes.HasPrefix(head, []byte("<")) {

@@ -65,7 +65,7 @@ func (s *scan) cleanEvidence(e evidence.Evidence) evidence.Evidence {
 		}
 		text := object[start+1 : end-1]
 		if strings.Contains(text, `\`) {
-			_ = json.Unmarshal([]byte(object[start:end]), &text) // evidence is valid JSON
+			text = unquote(object[start:end])
 		}
 		// Member names are a check's own, unless they are long enough to be a
 		// site's text used as a map key.
@@ -86,6 +86,11 @@ func (s *scan) cleanEvidence(e evidence.Evidence) evidence.Evidence {
 	}
 	_ = result.UnmarshalJSON([]byte(cleaned.String() + object[copied:])) // on failure, nothing is the safe thing to keep
 	return result
+}
+
+func unquote(quoted string) (text string) {
+	_ = json.Unmarshal([]byte(quoted), &text) // evidence is valid JSON
+	return text
 }
 
 // nextString returns the bounds, with quotes, of the next string in valid JSON.

@@ -22,8 +22,7 @@ type quota struct {
 
 	mu      sync.Mutex
 	round   int
-	asked   map[exchangeKey]int  // the round in which each was first asked for
-	common  map[exchangeKey]bool // set aside in the first round, and so free
+	asked   int // distinct requests
 	retries int
 	shares  []share
 	dealt   chan struct{} // made by a waiter; closed at the next round
@@ -36,7 +35,7 @@ type share struct {
 }
 
 func newQuota(limit int, needs []int) *quota {
-	q := &quota{limit: limit, strained: make(chan struct{}), asked: make(map[exchangeKey]int, 3*len(needs)), shares: make([]share, len(needs))}
+	q := &quota{limit: limit, strained: make(chan struct{}), shares: make([]share, len(needs))}
 	for i, need := range needs {
 		q.shares[i].need = float64(need)
 	}
@@ -44,20 +43,23 @@ func newQuota(limit int, needs []int) *quota {
 }
 
 // begin deals the first shares. Until then, requests are paid for by nobody.
-func (q *quota) begin(common map[exchangeKey]bool) {
+func (q *quota) begin(common []*entry) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(common) > q.spare()/2 {
 		common = nil
 	}
-	q.deal(common)
+	for _, e := range common {
+		e.common = true
+	}
+	q.deal(len(common))
 }
 
-func (q *quota) spare() int { return q.limit - len(q.asked) - q.retries }
+func (q *quota) spare() int { return q.limit - q.asked - q.retries }
 
-func (q *quota) deal(common map[exchangeKey]bool) {
-	q.round, q.common = q.round+1, common
-	spare, total := min(q.spare()-len(common), math.MaxInt32), 0.0
+func (q *quota) deal(setAside int) {
+	q.round++
+	spare, total := min(q.spare()-setAside, math.MaxInt32), 0.0
 	for _, s := range q.shares {
 		if !s.finished {
 			total += s.need
@@ -81,18 +83,17 @@ func (q *quota) deal(common map[exchangeKey]bool) {
 }
 
 // take admits a request that the check has not made before.
-func (q *quota) take(ctx context.Context, check int, key exchangeKey) error {
+func (q *quota) take(ctx context.Context, check int, e *entry) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for own := &q.shares[check]; ; {
-		round, asked := q.asked[key]
 		switch {
-		case asked && (round < q.round || q.spare() <= 0):
+		case e.asked && (e.round < q.round || q.spare() <= 0):
 			return nil
 		case q.spare() <= 0:
 			q.strain()
 			return &fetch.LimitError{Limit: "Requests", Max: fmt.Sprintf("%d requests", q.limit)}
-		case q.round == 0, q.common[key]:
+		case q.round == 0, q.round == 1 && e.common:
 		case own.left > 0:
 			own.left--
 		default:
@@ -102,7 +103,10 @@ func (q *quota) take(ctx context.Context, check int, key exchangeKey) error {
 			}
 			continue
 		}
-		q.asked[key] = q.round
+		if !e.asked {
+			q.asked++
+		}
+		e.asked, e.round = true, q.round
 		return nil
 	}
 }
@@ -146,7 +150,7 @@ func (q *quota) dealIfIdle() {
 			return
 		}
 	}
-	q.deal(nil)
+	q.deal(0)
 }
 
 // retry reports whether the limit has room for a request to be made again.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -45,7 +44,7 @@ type scan struct {
 	background sync.WaitGroup
 
 	mu        sync.Mutex
-	exchanges map[exchangeKey]*exchange
+	entries   map[exchangeKey]*entry
 	documents map[*fetch.Response]*Document
 	searches  map[resultKey]*search
 	lanes     map[string]*lane // by host
@@ -61,9 +60,9 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 	s := &scan{
 		job: job, metas: make([]Meta, len(job.Checks)), origin: weburl.Origin(job.Target), base: "/",
 		fetcher: job.Fetcher, hooks: job.Hooks, memory: meter.From(ctx),
-		late:      &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
-		over:      &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
-		exchanges: make(map[exchangeKey]*exchange, 3*len(job.Checks)), documents: map[*fetch.Response]*Document{},
+		late:    &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
+		over:    &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
+		entries: make(map[exchangeKey]*entry, 3*len(job.Checks)), documents: make(map[*fetch.Response]*Document, 3*len(job.Checks)),
 		searches: map[resultKey]*search{}, lanes: map[string]*lane{},
 	}
 	for i, c := range job.Checks {
@@ -98,15 +97,22 @@ func (s *scan) document(resp *fetch.Response) *Document {
 
 // requests lists the exchanges, in an order that does not depend on timing.
 func (s *scan) requests() []evidence.Request {
-	keys := slices.SortedFunc(maps.Keys(s.exchanges), func(a, b exchangeKey) int {
+	made := make([]*entry, 0, len(s.entries))
+	for _, e := range s.entries {
+		if e.exchange != nil {
+			made = append(made, e)
+		}
+	}
+	slices.SortFunc(made, func(x, y *entry) int {
+		a, b := &x.key, &y.key
 		if a.url != b.url {
 			return strings.Compare(a.url, b.url)
 		}
 		return cmp.Or(cmp.Compare(a.method, b.method), cmp.Compare(a.accept, b.accept), cmp.Compare(a.variant, b.variant), cmp.Compare(a.keep, b.keep))
 	})
-	list := make([]evidence.Request, len(keys))
-	for i, key := range keys {
-		x := s.exchanges[key]
+	list := make([]evidence.Request, len(made))
+	for i, e := range made {
+		key, x := &e.key, e.exchange
 		record := evidence.Request{Method: key.method, URL: key.url, Accept: key.accept, UserAgent: x.req.UserAgent, Retries: x.retries}
 		failed, _ := errors.AsType[*fetch.Error](x.err)
 		if x.tooLarge() {

@@ -66,8 +66,8 @@ func (t *Target) adopt(ctx context.Context, other *Target) bool {
 	if t.scan.quota.isStrained() {
 		return false
 	}
-	for _, key := range other.order {
-		if _, err := t.count(ctx, key, false); err != nil {
+	for _, e := range other.order {
+		if _, err := t.count(ctx, e, false); err != nil {
 			return false
 		}
 	}

@@ -22,8 +22,8 @@ type Target struct {
 	// counting is a lock that may be held for a whole round of the quota. Waiting
 	// for a mutex that long would stall the clock of a test under synctest.
 	counting chan struct{}
-	asked    map[exchangeKey]bool
-	order    []exchangeKey // in which a search asked
+	asked    numberSet // of entries
+	order    []*entry  // in which a search asked
 	files    int
 
 	mu      sync.Mutex

@@ -34,8 +34,7 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 		if err != nil {
 			return nil, false, nil //nolint:nilerr // the status is the answer
 		}
-		start, _ := io.ReadAll(io.LimitReader(r, errorPageBytes))
-		return start, false, nil
+		return readErrorPage(r, size), false, nil
 	}
 	if err == nil {
 		body, partial, err = readBody(ctx, r, size, in.Header, req)
@@ -51,6 +50,16 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 		return nil, false, &Error{Cause: CauseTruncated, Err: &described{words, err}}
 	}
 	return body, partial, err
+}
+
+func readErrorPage(r io.Reader, size int64) []byte {
+	if size < 0 || size >= errorPageBytes {
+		start, _ := io.ReadAll(io.LimitReader(r, errorPageBytes))
+		return start
+	}
+	page := make([]byte, size+1) // one more, to meet the end
+	n, _ := fill(r, page)
+	return page[:n]
 }
 
 func isEventStream(header http.Header) bool {

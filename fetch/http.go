@@ -9,10 +9,12 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/connections"
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/version"
 )
 
@@ -48,6 +50,7 @@ type HTTP struct {
 	own       *http.Transport // nil when the caller's transport could not be cloned
 	guard     *guard
 	userAgent string
+	usual     http.Header // of most requests; nil if the caller's code would see it, and so might change it
 	timeout   time.Duration
 }
 
@@ -67,7 +70,7 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 		h.userAgent = "agentready/" + version.Short() + " (+https://" + version.Module + ")"
 	}
 	if opts.Client == nil {
-		h.transport = &http.Transport{ForceAttemptHTTP2: true, MaxIdleConns: 64, MaxIdleConnsPerHost: 32}
+		h.transport = &http.Transport{ForceAttemptHTTP2: true, MaxIdleConns: 64, MaxIdleConnsPerHost: 32, WriteBufferSize: 1 << 10}
 	} else if h.transport, h.timeout = opts.Client.Transport, opts.Client.Timeout; h.transport == nil {
 		h.transport = http.DefaultTransport
 	}
@@ -77,6 +80,8 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 	}
 	if opts.Wrap != nil {
 		h.transport = opts.Wrap(h.transport)
+	} else if opts.Client == nil {
+		h.usual = h.header("")
 	}
 	return h, nil
 }
@@ -123,16 +128,14 @@ func (h *HTTP) Fetch(ctx context.Context, req Request) (*Response, error) {
 
 // exchange sends req once.
 func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
-	out, err := h.prepare(ctx, req)
+	reading, cutOff := ctx, func() {}
+	if req.Partial {
+		reading, cutOff = context.WithCancel(ctx)
+		defer cutOff()
+	}
+	out, err := h.prepare(reading, req)
 	if err != nil {
 		return nil, failure(ctx, req.URL, err)
-	}
-	cutOff := func() {}
-	if req.Partial {
-		var reading context.Context
-		reading, cutOff = context.WithCancel(out.Context())
-		defer cutOff()
-		out = out.WithContext(reading)
 	}
 	in, err := h.transport.RoundTrip(out)
 	if err != nil {
@@ -145,11 +148,19 @@ func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
 	if req.Partial && isEventStream(in.Header) {
 		defer time.AfterFunc(streamPatience(req), cutOff).Stop()
 	}
-	resp := &Response{URL: out.URL.String(), Status: in.StatusCode, Header: in.Header}
+	resp := &Response{URL: spelling(out.URL, req.URL), Status: in.StatusCode, Header: in.Header}
 	if resp.Body, resp.Partial, err = readResponse(ctx, in, req); err != nil {
 		return nil, failure(ctx, req.URL, err)
 	}
 	return resp, nil
+}
+
+// spelling returns u as text, which is nearly always what it was parsed from.
+func spelling(u *url.URL, parsed string) string {
+	if origin, ok := strings.CutSuffix(parsed, u.Path); ok && plain.IsPath(u.Path) && origin == u.Scheme+"://"+u.Host {
+		return parsed
+	}
+	return u.String()
 }
 
 func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) {
@@ -161,7 +172,7 @@ func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) 
 		return nil, &Error{Cause: CauseBadRequest, Err: err}
 	}
 	u.User = nil
-	out := h.outgoing(req, u)
+	out := h.outgoing(ctx, req, u)
 	var proxy *url.URL
 	if h.own != nil && h.own.Proxy != nil {
 		if proxy, err = h.own.Proxy(out); err != nil {
@@ -169,22 +180,25 @@ func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) 
 		}
 	}
 	if proxy != nil {
-		ctx = context.WithValue(ctx, toProxy{}, true)
+		out = out.WithContext(context.WithValue(ctx, toProxy{}, true))
 	}
 	if (h.own == nil || proxy != nil) && !h.guard.trusts(u.Hostname(), weburl.Port(u)) {
 		if _, err := h.guard.resolve(ctx, u.Hostname()); err != nil {
 			return nil, err
 		}
 	}
-	return out.WithContext(ctx), nil
+	return out, nil
 }
 
-func (h *HTTP) outgoing(req Request, u *url.URL) *http.Request {
-	out := &http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: u, Host: u.Host, Header: http.Header{
-		"User-Agent":      {h.userAgent},
-		"Accept":          {cmp.Or(req.Accept, "*/*")},
-		"Accept-Encoding": {"gzip"},
-	}}
+func (h *HTTP) header(accept string) http.Header {
+	return http.Header{"User-Agent": {h.userAgent}, "Accept": {cmp.Or(accept, "*/*")}, "Accept-Encoding": {"gzip"}}
+}
+
+func (h *HTTP) outgoing(ctx context.Context, req Request, u *url.URL) *http.Request {
+	out := (&http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: u, Host: u.Host, Header: h.usual}).WithContext(ctx)
+	if out.Header == nil || req.Accept != "" || req.Probe {
+		out.Header = h.header(req.Accept)
+	}
 	if req.UserAgent != "" {
 		out.Header.Set("User-Agent", req.UserAgent+" "+h.userAgent)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/internal/plain"
@@ -18,11 +19,24 @@ func (jsonRenderer) finish(*bytes.Buffer) error { return nil }
 // writeJSON writes v on one line between before and after, or nothing. It
 // escapes what encoding/json leaves raw but a terminal would obey.
 func writeJSON(b *bytes.Buffer, before string, v any, after string) error {
-	data, err := json.Marshal(v)
-	if err != nil {
+	size := b.Len()
+	b.WriteString(before)
+	start := b.Len()
+	if err := json.NewEncoder(b).Encode(v); err != nil {
+		b.Truncate(size)
 		return err
 	}
-	b.WriteString(before)
+	b.Truncate(b.Len() - len("\n"))
+	if at := slices.IndexFunc(b.Bytes()[start:], func(c byte) bool { return c >= 0x7f }); at >= 0 {
+		rest := bytes.Clone(b.Bytes()[start+at:])
+		b.Truncate(start + at)
+		writeEscaped(b, rest)
+	}
+	b.WriteString(after)
+	return nil
+}
+
+func writeEscaped(b *bytes.Buffer, data []byte) {
 	copied := 0
 	for i := 0; i < len(data); {
 		if c := data[i]; ' ' <= c && c < 0x7f {
@@ -38,6 +52,4 @@ func writeJSON(b *bytes.Buffer, before string, v any, after string) error {
 		i += size
 	}
 	b.Write(data[copied:])
-	b.WriteString(after)
-	return nil
 }

@@ -179,8 +179,8 @@ func IsLocal(s string) bool {
 // Site returns the registrable domain of an absolute URL. For an IP address or
 // a name that has none, it returns the host with its port.
 func Site(s string) string {
-	u, err := Parse(s)
-	if err != nil {
+	var u url.URL
+	if _, u.Host, _ = strings.Cut(Origin(s), "://"); u.Host == "" {
 		return ""
 	}
 	if _, err := netip.ParseAddr(u.Hostname()); err == nil {

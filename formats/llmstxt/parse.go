@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -14,6 +15,18 @@ import (
 // maxBase bounds the work of resolving each link against the base URL.
 const maxBase = 256
 
+// markdown leaves emphasis out: it changes no outline or link, and is slow.
+var markdown = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
+			util.Prioritized(parser.NewAutoLinkParser(), 3), util.Prioritized(parser.NewRawHTMLParser(), 4),
+		),
+	)
+})
+
 // Parse reads UTF-8 text, and keeps it. Every text is Markdown, so Parse fails
 // only when ctx ends.
 func Parse(ctx context.Context, text []byte) (*File, error) {
@@ -22,15 +35,6 @@ func Parse(ctx context.Context, text []byte) (*File, error) {
 		file:        &File{Start: -1, text: text},
 		definitions: map[string]parser.Reference{},
 		room:        4*len(text) + 1<<20,
-		// Emphasis is left out: it changes no outline or link, and is slow.
-		parser: parser.NewParser(
-			parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-			parser.WithInlineParsers(
-				util.Prioritized(parser.NewCodeSpanParser(), 1), util.Prioritized(parser.NewLinkParser(), 2),
-				util.Prioritized(parser.NewAutoLinkParser(), 3), util.Prioritized(parser.NewRawHTMLParser(), 4),
-			),
-		),
 	}
 	// A link may use a definition in a later piece, so those are read first.
 	for _, definitionsOnly := range [...]bool{true, false} {
@@ -66,7 +70,6 @@ func withLineFeeds(text []byte) []byte {
 
 type reader struct {
 	file        *File
-	parser      parser.Parser
 	definitions map[string]parser.Reference
 	room        int // for destinations, since many links can share one definition
 	inSections  bool
@@ -93,7 +96,7 @@ func (c sharedDefinitions) Reference(label string) (parser.Reference, bool) {
 }
 
 func (r *reader) parse() ast.Node {
-	return r.parser.Parse(gmtext.NewReader(r.source), parser.WithContext(sharedDefinitions{parser.NewContext(), r.definitions}))
+	return markdown().Parse(gmtext.NewReader(r.source), parser.WithContext(sharedDefinitions{parser.NewContext(), r.definitions}))
 }
 
 func (r *reader) at(n ast.Node) int { return r.offset + min(max(n.Pos(), 0), len(r.source)) }

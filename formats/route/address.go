@@ -70,8 +70,8 @@ func splitHost(text string) (host, rest string) {
 		return "", text
 	}
 	host, rest, _ = strings.Cut(authority, "/")
-	if u, err := weburl.Parse(scheme + "//" + host); err == nil {
-		host = u.Host
+	if _, usual, ok := strings.Cut(weburl.Origin(scheme+"//"+host), "//"); ok {
+		host = usual
 	}
 	return strings.TrimPrefix(host, "www."), "/" + rest
 }

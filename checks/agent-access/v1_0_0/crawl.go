@@ -32,7 +32,8 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 	if slices.ContainsFunc(file.Groups, refusesAnything) {
 		listed = listedPaths(ctx, target)
 	}
-	access := &evidence.Access{}
+	access := &evidence.Access{Agents: slices.Grow([]evidence.AgentAccess(nil), len(r.agents))}
+	r.verdicts = make([]verdict, 0, len(r.agents))
 	for _, a := range r.agents {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -113,8 +114,13 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 	}
 }
 
-func (r *run) those(keep func(verdict) bool) []verdict {
-	return slices.DeleteFunc(slices.Clone(r.verdicts), func(v verdict) bool { return !keep(v) })
+func (r *run) those(keep func(verdict) bool) (kept []verdict) {
+	for _, v := range r.verdicts {
+		if keep(v) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
 }
 
 // groupBy keeps the order in which the keys first appear.

@@ -66,7 +66,7 @@ type verdict []proof
 // state is not met if any requirement plainly fails, even while others are unknown.
 func (v verdict) state() State {
 	for _, state := range [...]State{StateNotMet, StateUnknown, StateNotApplicable} {
-		if len(v.in(state)) > 0 {
+		if slices.ContainsFunc(v, func(p proof) bool { return p.state == state }) {
 			return state
 		}
 	}
