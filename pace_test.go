@@ -9,10 +9,12 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -137,6 +139,45 @@ func TestASilentHostIsWaitedForOnce(t *testing.T) {
 			t.Errorf("%s (%s) after %v", rep.Status, causes(rep), took)
 		}
 	})
+}
+
+type unresolved struct{ lookups atomic.Int32 }
+
+func (u *unresolved) LookupNetIP(_ context.Context, _, host string) ([]netip.Addr, error) {
+	u.lookups.Add(1)
+	return nil, &net.DNSError{Name: host, IsNotFound: true}
+}
+
+func TestAHostWithNoAddressIsLookedUpOnce(t *testing.T) {
+	resolver := new(unresolved)
+	web, err := fetch.NewHTTP(fetch.HTTPOptions{Resolver: resolver})
+	if err != nil {
+		t.Fatal(err)
+	}
+	rep := mustScan(t, "example.test", agentready.WithFetcher(web), agentready.WithBatch(agentready.Batch{PerHost: 1}))
+	if causes(rep) != "dns" || resolver.lookups.Load() != 1 {
+		t.Errorf("%s after %d lookups", causes(rep), resolver.lookups.Load())
+	}
+	for _, r := range rep.Requests {
+		if r.Error != "DNS has no address for example.test" {
+			t.Errorf("%s: %s", r.URL, r.Error)
+		}
+	}
+}
+
+func TestAnHTTP2SiteGetsOneConnection(t *testing.T) {
+	var opened atomic.Int32
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.EnableHTTP2, server.Config.ConnState = true, func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			opened.Add(1)
+		}
+	}
+	server.StartTLS()
+	defer server.Close()
+	if rep := mustScan(t, server.URL, over(t, server.Client().Transport)); len(rep.Requests) < 30 || causes(rep) != "" || opened.Load() != 1 {
+		t.Errorf("%d requests on %d connections (%s)", len(rep.Requests), opened.Load(), causes(rep))
+	}
 }
 
 func TestALackOfDescriptorsIsNotTheSites(t *testing.T) {

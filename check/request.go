@@ -57,8 +57,8 @@ func (s *scan) take(turn *pace.Turn, x *exchange) (again bool) {
 		return false
 	case x.err == nil:
 		return turn.Answered(x.resp.Status, x.resp.Header)
-	case errors.Is(x.err, s.late):
-		turn.TimedOut(errors.Unwrap(x.err))
+	case errors.Is(x.err, s.late), cause == fetch.CauseDNS && !fetch.Transient(x.err):
+		turn.Unreached(errors.Unwrap(x.err))
 	case cause == fetch.CauseDropped, cause == fetch.CauseTruncated:
 		return x.retries == 0
 	}

@@ -7,7 +7,9 @@ package connections
 import (
 	"context"
 	"net/http"
+	"net/http/httptrace"
 	"sync"
+	"time"
 )
 
 type key struct{}
@@ -16,6 +18,7 @@ type key struct{}
 type scope struct {
 	mu    sync.Mutex
 	loans []loan
+	first map[string]chan struct{} // by TLS host; closed once its first request has a connection or has failed
 }
 
 type loan struct {
@@ -48,10 +51,54 @@ type Scoped struct {
 
 // RoundTrip implements http.RoundTripper.
 func (t *Scoped) RoundTrip(req *http.Request) (*http.Response, error) {
-	if s, ok := req.Context().Value(key{}).(*scope); ok {
-		return s.borrow(t).RoundTrip(req)
+	s, ok := req.Context().Value(key{}).(*scope)
+	if !ok {
+		return t.Transport.RoundTrip(req)
 	}
-	return t.Transport.RoundTrip(req)
+	if req.URL.Scheme == "https" {
+		connected, first := s.firstTo(req.URL.Host)
+		if first {
+			release := sync.OnceFunc(func() { close(connected) })
+			defer release()
+			trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { release() }}
+			req = req.WithContext(httptrace.WithClientTrace(req.Context(), trace))
+		} else {
+			await(req.Context(), connected)
+		}
+	}
+	return s.borrow(t).RoundTrip(req)
+}
+
+// patience is how long a request waits for the first handshake with its host.
+const patience = time.Second
+
+// await lets the first handshake finish, since it most often brings HTTP/2, and
+// with it a connection that serves every request. Left alone, net/http makes one
+// for each request that is waiting, and then drops all but one.
+func await(ctx context.Context, connected <-chan struct{}) {
+	select {
+	case <-connected:
+		return
+	default:
+	}
+	select {
+	case <-connected:
+	case <-ctx.Done():
+	case <-time.After(patience):
+	}
+}
+
+func (s *scope) firstTo(host string) (connected chan struct{}, first bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if connected = s.first[host]; connected != nil {
+		return connected, false
+	}
+	if s.first == nil {
+		s.first = map[string]chan struct{}{}
+	}
+	s.first[host] = make(chan struct{})
+	return s.first[host], true
 }
 
 func (s *scope) borrow(from *Scoped) *http.Transport {

@@ -88,9 +88,10 @@ func (s *Stay) willWait() bool {
 	return pause <= min(s.guest.maxPause, time.Until(s.guest.end)*3/4) && s.wasted < patience
 }
 
-// TimedOut takes note of a request that got no answer in time. While the host
-// has answered nothing, later requests fail with err at once.
-func (s *Stay) TimedOut(err error) {
+// Unreached takes note of a request that got no answer in time, or found that the
+// host has no address. While the host has answered nothing, later requests fail
+// with err at once.
+func (s *Stay) Unreached(err error) {
 	defer s.lock()()
 	s.silence = err
 }

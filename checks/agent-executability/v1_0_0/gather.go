@@ -40,7 +40,6 @@ func gather(ctx context.Context, target *check.Target, opts Options) *survey {
 	g.unsafeGets = indexOf(g.records, (*record).changesOnGet)
 
 	forms := g.planForms(ctx)
-	g.planAPI(ctx)
 	g.readSitemaps(ctx)
 	g.readHome(ctx)
 	g.readTexts(ctx)

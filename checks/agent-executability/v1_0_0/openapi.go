@@ -16,7 +16,6 @@ import (
 	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/formats/actions"
-	"github.com/agentready/agentready/formats/apicatalog"
 	"github.com/agentready/agentready/formats/route"
 )
 
@@ -37,23 +36,6 @@ const (
 func (s *survey) needsAPI() bool {
 	return !slices.ContainsFunc(s.records, (*record).isWrite) ||
 		!s.cues[cueErrors].Exists() && slices.ContainsFunc(s.records, (*record).postsJSON)
-}
-
-// planAPI starts the requests that the search for a description begins with.
-func (g *gatherer) planAPI(ctx context.Context) {
-	if !g.needsAPI() || len(g.Descriptions) > 0 {
-		return
-	}
-	first := []check.Resource{apicatalog.Resource(apicatalog.Path)}
-	for _, path := range apisearch.UsualPaths() {
-		first = append(first, apisearch.Resource(path))
-	}
-	for _, r := range first {
-		if g.allows(r.URL) {
-			r.AllowRedirect = g.allows
-			g.target.Prefetch(ctx, r)
-		}
-	}
 }
 
 // readAPI reads the descriptions that manifests link to, or else searches for one.

@@ -87,9 +87,9 @@ func Resembles(text []byte) bool {
 	return false
 }
 
-// Find searches the target. It asks for the home page, the catalog and the usual
-// paths at once, and then only for what those link to. Of a local target it reads
-// just that file.
+// Find searches the target. It asks for the home page and the catalog, and then for
+// what those link to. Only if that gives no description does it try the usual
+// paths. Of a local target it reads just that file.
 func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 	s := &search{Result: &Result{}, Options: opts, target: target, seen: map[string]bool{}}
 	if target.Local() {
@@ -107,7 +107,6 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 	catalog := Lead{URL: target.URL() + apicatalog.Path, Via: ViaPath}
 	s.prefetch(ctx, page.Resource, Lead{URL: target.Home()})
 	s.prefetch(ctx, apicatalog.Resource, catalog)
-	s.prefetch(ctx, Resource, guesses...)
 
 	s.readHome(ctx)
 	s.prefetch(ctx, Resource, s.toFollow()...)

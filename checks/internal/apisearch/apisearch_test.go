@@ -90,3 +90,13 @@ func TestResembles(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkedDescriptionSparesTheGuesses(t *testing.T) {
+	site := fetchtest.New(fetchtest.Routes{
+		"/":       fetchtest.HTML(`<link rel=service-desc href=/v2/api>`),
+		"/v2/api": fetchtest.JSON(`{"openapi": "3.1.0"}`),
+	})
+	if got := checktest.Run(t, &searcher{}, site); len(got.Requests) != 3 {
+		t.Errorf("requests: %v", got.Requests)
+	}
+}
