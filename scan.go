@@ -7,13 +7,12 @@ import (
 	"maps"
 	"time"
 
-	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/secret"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/meter"
 	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/internal/secret"
 	"github.com/agentready/agentready/internal/version"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"

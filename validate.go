@@ -11,10 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/internal/limit"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/internal/source"
 	"github.com/agentready/agentready/report"

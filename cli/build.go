@@ -12,15 +12,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/robots"
-
 	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks"
 	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/statichost"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )

@@ -74,9 +74,9 @@ func (s *scanCommand) openReplay(ctx context.Context) (err error) {
 	if r.reader, err = warc.NewReader(ctx, r.file, info.Size()); err != nil {
 		return fmt.Errorf("%s: %w", r.path, err)
 	}
-	torn, unfinished := r.reader.Whole() < info.Size(), r.reader.Unfinished()
+	torn, unfinished := r.reader.WholeBytes() < info.Size(), r.reader.Unfinished()
 	if torn {
-		s.warn("%s is torn at byte %d; the sites that were finished by then are whole", r.path, r.reader.Whole())
+		s.warn("%s is torn at byte %d; the sites that were finished by then are whole", r.path, r.reader.WholeBytes())
 	}
 	if unfinished > 0 {
 		s.warn("%s has only a part of the scan of %s, which cannot be judged", r.path, prose.Count(unfinished, "site"))
@@ -158,8 +158,8 @@ func (r *recording) open(ctx context.Context, resume bool, replayed string) (err
 		return fmt.Errorf("cannot add to %s: %w", r.path, err)
 	}
 	_ = r.file.Chmod(0o600) // some file systems have no modes
-	_, err = r.file.Seek(r.earlier.Whole(), io.SeekStart)
-	return cmp.Or(err, r.file.Truncate(r.earlier.Whole()))
+	_, err = r.file.Seek(r.earlier.WholeBytes(), io.SeekStart)
+	return cmp.Or(err, r.file.Truncate(r.earlier.WholeBytes()))
 }
 
 // lacks reports whether a site that an earlier run finished is missing from the file.

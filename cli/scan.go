@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agentready/agentready/fetch/weburl"
-
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch/warc"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
 )
 

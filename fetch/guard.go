@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,13 @@ type guard struct {
 
 type hostPort struct{ host, port string }
 
+func portOf(u *url.URL) string {
+	if u.Scheme == "https" {
+		return cmp.Or(u.Port(), "443")
+	}
+	return cmp.Or(u.Port(), "80")
+}
+
 func newGuard(opts HTTPOptions) (*guard, error) {
 	g := &guard{everything: opts.AllowPrivate, hosts: map[hostPort]bool{}, resolver: opts.Resolver}
 	if g.resolver == nil {
@@ -49,7 +57,7 @@ func (g *guard) allow(entry string) error {
 	if weburl.IsAbsolute(entry) {
 		u, err := weburl.Parse(entry)
 		if err == nil {
-			g.hosts[hostPort{u.Hostname(), weburl.Port(u)}] = true
+			g.hosts[hostPort{u.Hostname(), portOf(u)}] = true
 		}
 		return err
 	}

@@ -182,7 +182,7 @@ func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) 
 	if proxy != nil {
 		out = out.WithContext(context.WithValue(ctx, toProxy{}, true))
 	}
-	if (h.own == nil || proxy != nil) && !h.guard.trusts(u.Hostname(), weburl.Port(u)) {
+	if (h.own == nil || proxy != nil) && !h.guard.trusts(u.Hostname(), portOf(u)) {
 		if _, err := h.guard.resolve(ctx, u.Hostname()); err != nil {
 			return nil, err
 		}

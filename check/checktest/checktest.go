@@ -11,13 +11,12 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/agentready/agentready/fetch/weburl"
-
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/score"
 )

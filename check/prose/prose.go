@@ -9,11 +9,7 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-// NameLength is the most characters of one name or value that a message or a
-// piece of evidence should quote.
-const NameLength = plain.NameLength
-
-// Name is [Clip] at [NameLength].
+// Name is [Clip] at the length of a name or value that a message repeats: 200 characters.
 func Name(s string) string { return plain.Name(s) }
 
 // Clip returns s, cut to at most n characters and an ellipsis. It never leaves

@@ -26,7 +26,7 @@ type Reader struct {
 }
 
 // NewReader reads through a recording of so many bytes, which must then stay as
-// they are. A torn end is no error; see [Reader.Whole]. Any other damage is.
+// they are. A torn end is no error; see [Reader.WholeBytes]. Any other damage is.
 func NewReader(ctx context.Context, file io.ReaderAt, size int64) (*Reader, error) {
 	r := &Reader{file: file, size: size, endings: map[string]int64{}, unfinished: map[string]bool{}}
 	c := newCursor(file, 0, size)
@@ -120,6 +120,6 @@ func (r *Reader) Has(site string) bool {
 // Unfinished returns the number of sites whose scans were begun, and never ended.
 func (r *Reader) Unfinished() int { return len(r.unfinished) }
 
-// Whole returns how many bytes hold whole records. If that is less than the size,
+// WholeBytes returns how many bytes hold whole records. If that is less than the size,
 // the file is torn: cut it there before appending to it.
-func (r *Reader) Whole() int64 { return r.whole }
+func (r *Reader) WholeBytes() int64 { return r.whole }

@@ -51,7 +51,7 @@ func TestATearAnywhereKeepsTheFinishedSites(t *testing.T) {
 				t.Fatalf("cut at %d, the sites are %q", size, slices.Collect(r.Sites()))
 			}
 			if unfinished += r.Unfinished(); size%50 == 0 {
-				wantHops(t, must(must(open(t, slices.Concat(file[:r.Whole()], second))).Replay(t.Context(), "https://other.example")), []hop{home})
+				wantHops(t, must(must(open(t, slices.Concat(file[:r.WholeBytes()], second))).Replay(t.Context(), "https://other.example")), []hop{home})
 			}
 		}
 	}
@@ -139,7 +139,7 @@ func useAll(t *testing.T, file []byte) {
 	if err != nil {
 		return
 	}
-	if mended, err := open(t, file[:r.Whole()]); err != nil || mended.Whole() != r.Whole() {
+	if mended, err := open(t, file[:r.WholeBytes()]); err != nil || mended.WholeBytes() != r.WholeBytes() {
 		t.Fatalf("the whole part is not whole: %v", err)
 	}
 	for name := range r.Sites() {

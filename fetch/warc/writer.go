@@ -22,7 +22,7 @@ type Writer struct {
 }
 
 // NewWriter returns a Writer to w, which is empty or at the end of a recording
-// that is not torn; see [Reader.Whole].
+// that is not torn; see [Reader.WholeBytes].
 func NewWriter(w io.Writer) *Writer { return &Writer{out: w} }
 
 // write must be called with w.mu held.

@@ -11,10 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentready/agentready/internal/plain"
-
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/agentready/agentready/internal/plain"
 )
 
 // maxLength is far above what servers accept, and bounds the work on one URL.
@@ -135,14 +135,6 @@ func defaultPort(u *url.URL) string {
 		return "443"
 	}
 	return "80"
-}
-
-// Port returns the port that u is served on.
-func Port(u *url.URL) string {
-	if port := u.Port(); port != "" {
-		return port
-	}
-	return defaultPort(u)
 }
 
 // Origin returns "scheme://host[:port]" of an absolute URL, or "".

@@ -38,7 +38,7 @@ type Routes struct {
 	// Descriptions holds the links to OpenAPI descriptions, which are not followed.
 	Descriptions []tree.Node
 	// Skipped holds the links to further manifests that led to none.
-	Skipped []Skip
+	Skipped []SkippedLink
 	// Unread holds the errors of the documents that could not be read. Err is the
 	// first of them that may hide a route.
 	Unread []error
@@ -51,8 +51,8 @@ type Routes struct {
 	guarded []*route.Index[bool] // one for each manifest
 }
 
-// A Skip is a link in a manifest that is dead, or was not safe to request.
-type Skip struct {
+// A SkippedLink is a link in a manifest that is dead, or was not safe to request.
+type SkippedLink struct {
 	At     tree.Node
 	Reason string
 }

@@ -25,6 +25,7 @@ const (
 // Find reads the manifests at [Paths], and up to 12 that they link to within
 // three hops. It follows no link or redirect to a route that has been declared
 // by then. What could not be read is in the result, which is never nil.
+// Its records and nodes are shared, and must not be modified.
 func Find(ctx context.Context, target *check.Target) *Routes {
 	own := *check.Share(ctx, target, "actions.Find", func(target *check.Target) *Routes { return find(ctx, target) })
 	own.Skipped, own.Unread = slices.Clip(own.Skipped), slices.Clip(own.Unread)
@@ -138,10 +139,10 @@ func (f *finder) follow(ctx context.Context) {
 
 func (f *finder) readLink(ctx context.Context, link tree.Node) {
 	written := strings.TrimSpace(link.Text())
-	url, objection := f.Admit(written)
+	url, objection := f.Resolve(written)
 	switch {
-	case objection != "":
-		f.Skipped = append(f.Skipped, Skip{link, prose.Name(written) + " was not read, as it " + objection})
+	case objection != nil:
+		f.Skipped = append(f.Skipped, SkippedLink{link, prose.Name(written) + " was not read, as " + objection.Error()})
 	case f.asked[url] || len(f.asked) > maxLinked:
 	case len(f.asked) == maxLinked:
 		f.asked[url] = true
@@ -150,7 +151,7 @@ func (f *finder) readLink(ctx context.Context, link tree.Node) {
 		f.asked[url] = true
 		switch doc, err := f.Get(ctx, f.target, check.Resource{URL: url}); {
 		case errors.Is(err, check.ErrAbsent):
-			f.Skipped = append(f.Skipped, Skip{link, "the linked document is not there: " + err.Error()})
+			f.Skipped = append(f.Skipped, SkippedLink{link, "the linked document is not there: " + err.Error()})
 		case err != nil:
 			f.fail(err)
 		case looksLikeJSON(doc):

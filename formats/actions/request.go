@@ -2,6 +2,8 @@ package actions
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path"
 
 	"github.com/agentready/agentready/check"
@@ -10,26 +12,26 @@ import (
 	"github.com/agentready/agentready/formats/route"
 )
 
-// Admit returns the URL of an address that a manifest names, if it is a plain
-// one on the site and no action. Otherwise the objection completes "it ...".
-func (r *Routes) Admit(written string) (url, objection string) {
+// Resolve returns the URL of an address that a manifest names, if it is a plain
+// one on the site and no action. Otherwise the error says why it is not to be requested.
+func (r *Routes) Resolve(written string) (string, error) {
 	switch a := r.Site.Address(written); {
 	case a.Host != "":
-		return "", "is on another site"
+		return "", errors.New("it is on another site")
 	case a.Query != "":
-		return "", "has a query"
+		return "", errors.New("it has a query")
 	case a.IsTemplate():
-		return "", "has a placeholder"
+		return "", errors.New("it has a placeholder")
 	case r.Truncated:
-		return "", "may be among the routes that were too many to read"
+		return "", errors.New("it may be among the routes that were too many to read")
 	case r.Has(written):
-		return "", "is also a declared route or readback address"
+		return "", errors.New("it is also a declared route or readback address")
 	}
 	u, err := weburl.Resolve(r.origin, written)
 	if err != nil {
-		return "", "is not a usable URL: " + err.Error()
+		return "", fmt.Errorf("it is not a usable URL: %w", err)
 	}
-	return u.String(), ""
+	return u.String(), nil
 }
 
 // InPlace returns the test for the redirects that only respell an address on
@@ -48,15 +50,15 @@ func inPlace(origin string, site route.Site, from string) func(string) bool {
 }
 
 // Redirects returns the test for the redirects of a document: in place, to an
-// address that [Routes.Admit] admits, or to a file of the same name in the site's
+// address that [Routes.Resolve] accepts, or to a file of the same name in the site's
 // domain that is no action.
 func (r *Routes) Redirects(from string) func(url string) bool {
 	known := *r // a request may be in flight while Find reads on
 	respells, name := inPlace(r.origin, r.Site, from), path.Base(r.Site.Address(from).Path)
 	return func(url string) bool {
-		_, objection := known.Admit(url)
+		_, objection := known.Resolve(url)
 		a := known.Site.Address(url)
-		return respells(url) || objection == "" ||
+		return respells(url) || objection == nil ||
 			path.Base(a.Path) == name && (a.Host == "" || weburl.Site(url) == weburl.Site(known.origin)) && !known.Has(url)
 	}
 }

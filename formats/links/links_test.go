@@ -9,13 +9,12 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/agentready/agentready/fetch"
-
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
 	"github.com/agentready/agentready/formats/links"
 )

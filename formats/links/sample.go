@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/evidence"
-
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/sitemap"

@@ -31,10 +31,10 @@ type Transport string
 
 // The transports. A card that names none has the empty one.
 const (
-	StreamableHTTP Transport = "streamable-http"
-	SSE            Transport = "sse"   // HTTP with server-sent events, of revision 2024-11-05
-	Stdio          Transport = "stdio" // a local program, which has no endpoint
-	Other          Transport = "other" // a name that MCP does not define
+	TransportStreamableHTTP Transport = "streamable-http"
+	TransportSSE            Transport = "sse"   // HTTP with server-sent events, of revision 2024-11-05
+	TransportStdio          Transport = "stdio" // a local program, which has no endpoint
+	TransportOther          Transport = "other" // a name that MCP does not define
 )
 
 func transportNamed(name string) Transport {
@@ -43,13 +43,13 @@ func transportNamed(name string) Transport {
 		return ""
 	case strings.Contains(name, "stream"), strings.Contains(name, "jsonrpc"),
 		slices.Contains([]string{"http", "https", "httppost", "httpjson", "mcp", "mcphttp", "remote", "url"}, name):
-		return StreamableHTTP
+		return TransportStreamableHTTP
 	case strings.HasPrefix(name, "sse"), strings.HasSuffix(name, "sse"), name == "serversentevents":
-		return SSE
+		return TransportSSE
 	case name == "stdio", name == "local":
-		return Stdio
+		return TransportStdio
 	}
-	return Other
+	return TransportOther
 }
 
 // The members of a card that matter, by their folded names.
@@ -128,7 +128,7 @@ func (r *cardReader) holder(n tree.Node, h hint, depth int, servers bool) {
 	case weburl.IsAbsolute(n.Text()), strings.HasPrefix(n.Text(), "/"):
 		r.add(n, h)
 	case n.Kind() == tree.String:
-		r.card.Installable = r.card.Installable || transportNamed(n.Text()) == Stdio
+		r.card.Installable = r.card.Installable || transportNamed(n.Text()) == TransportStdio
 	case n.Kind() == tree.Array:
 		for _, item := range n.Items() {
 			r.holder(item, h, depth+1, false)
@@ -137,14 +137,14 @@ func (r *cardReader) holder(n tree.Node, h hint, depth int, servers bool) {
 		// An operation of a REST API.
 	default:
 		h = hintOf(n, h, "transport", "transportType", "type")
-		r.card.Installable = r.card.Installable || transportNamed(h.named.Text()) == Stdio
+		r.card.Installable = r.card.Installable || transportNamed(h.named.Text()) == TransportStdio
 		if !servers || n.Get("url").Exists() {
 			r.members(n, h, depth)
 		}
 		for name, value := range n.Members() {
 			if t := transportNamed(name); servers && value.Kind() == tree.Object {
 				r.holder(value, h, depth+1, false)
-			} else if t != Other && t != "" && name != "url" && !slices.Contains(holderMembers, name) {
+			} else if t != TransportOther && t != "" && name != "url" && !slices.Contains(holderMembers, name) {
 				r.holder(value, hint{value.Key(), h.keyed}, depth+1, false)
 			}
 		}
@@ -173,12 +173,12 @@ func (r *cardReader) add(address tree.Node, h hint) {
 	transport := transportNamed(h.named.Text())
 	switch {
 	case text == "" || len(r.card.Endpoints)+len(r.links) >= maxAddresses:
-	case transport == Stdio && address.Key().Text() == "url":
+	case transport == TransportStdio && address.Key().Text() == "url":
 		r.card.Installable = true
 	case strings.HasSuffix(text, ".json") || strings.HasSuffix(text, "/server-card"):
 		r.links = append(r.links, address)
 	default:
-		if transport == Stdio { // said of the local package, not of this address
+		if transport == TransportStdio { // said of the local package, not of this address
 			transport, h.named = "", tree.Node{}
 		}
 		r.card.Endpoints = append(r.card.Endpoints, Endpoint{

@@ -34,11 +34,11 @@ type Obstacle string
 
 // The obstacles.
 const (
-	BadURL       Obstacle = "bad_url"       // not an http or https URL
-	BadTransport Obstacle = "bad_transport" // its transport is [Other]
-	Private      Obstacle = "private"       // a loopback or private address, named by a site that has neither
-	Template     Obstacle = "template"      // it has {variables} that a person fills in
-	Relative     Obstacle = "relative"      // a path in a local file, so its host is unknown
+	ObstacleBadURL       Obstacle = "bad_url"       // not an http or https URL
+	ObstacleBadTransport Obstacle = "bad_transport" // its transport is [TransportOther]
+	ObstaclePrivate      Obstacle = "private"       // a loopback or private address, named by a site that has neither
+	ObstacleTemplate     Obstacle = "template"      // it has {variables} that a person fills in
+	ObstacleRelative     Obstacle = "relative"      // a path in a local file, so its host is unknown
 )
 
 // resolve makes e.URL absolute, and sets its obstacle.
@@ -46,17 +46,17 @@ func (e *Endpoint) resolve(target *check.Target, doc *check.Document) {
 	text := e.URL
 	resolved, err := doc.Resolve(text)
 	switch {
-	case e.Transport == Other:
-		e.Obstacle = BadTransport
+	case e.Transport == TransportOther:
+		e.Obstacle = ObstacleBadTransport
 	case strings.ContainsAny(text, "{}"):
-		e.Obstacle = Template
+		e.Obstacle = ObstacleTemplate
 	case err != nil || strings.ContainsAny(text, " <>") || lacksScheme(text):
-		e.Obstacle = BadURL
+		e.Obstacle = ObstacleBadURL
 	case !weburl.IsAbsolute(resolved):
-		e.Obstacle = Relative
+		e.Obstacle = ObstacleRelative
 	default:
 		if e.URL = resolved; isPrivate(target, resolved) {
-			e.Obstacle = Private
+			e.Obstacle = ObstaclePrivate
 		}
 	}
 }
@@ -78,7 +78,7 @@ func (e Endpoint) Knock(ctx context.Context, target *check.Target) (Reply, error
 	}
 	// Some servers answer a request for a stream with one that stays silent.
 	accept := jsonType
-	if e.Transport == SSE {
+	if e.Transport == TransportSSE {
 		accept = streamType
 	}
 	resp, err := target.Fetch(ctx, fetch.Request{

@@ -25,7 +25,8 @@ var ErrEndpoint = errors.New("it answers as an MCP endpoint does, not with a car
 const maxEntries = 50
 
 // Find returns what the target declares. A local file is read as a card or a
-// catalog. What could not be read is told in the attempts.
+// catalog. What could not be read is told in the attempts. What the
+// lists of the result hold is shared, and must not be modified.
 func Find(ctx context.Context, target *check.Target) *Listing {
 	own := *check.Share(ctx, target, "mcp.Find", func(target *check.Target) *Listing { return find(ctx, target) })
 	own.Cards = slices.Clone(own.Cards)
@@ -179,7 +180,7 @@ func (f *finder) pool(e Endpoint) {
 		return
 	}
 	earlier := f.Endpoints[i]
-	if earlier.Transport == Other || earlier.Transport == SSE && e.Transport == StreamableHTTP {
+	if earlier.Transport == TransportOther || earlier.Transport == TransportSSE && e.Transport == TransportStreamableHTTP {
 		earlier, e = e, earlier
 	}
 	earlier.Own, earlier.Keyed = earlier.Own || e.Own, earlier.Keyed || e.Keyed

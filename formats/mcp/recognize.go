@@ -26,6 +26,6 @@ func isPlainlyCard(root tree.Node) bool {
 	schema := root.Get("$schema").Text()
 	remote := root.Get("remotes").Index(0).Get("type").Text()
 	return strings.Contains(schema, "modelcontextprotocol.io/") && strings.Contains(schema, "server") ||
-		remote == string(StreamableHTTP) || remote == string(SSE) && root.Get("name").Exists() ||
+		remote == string(TransportStreamableHTTP) || remote == string(TransportSSE) && root.Get("name").Exists() ||
 		root.Get("serverInfo").Get("name").Exists() && (root.Get("transport").Exists() || root.Get("tools").Exists())
 }

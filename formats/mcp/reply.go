@@ -29,7 +29,7 @@ type Reply struct {
 	Message tree.Node
 	// ID is that of the request, which Message must repeat, or 0.
 	ID int
-	// OldSSE is set when the stream opens with the event that marks [SSE].
+	// OldSSE is set when the stream opens with the event that marks [TransportSSE].
 	OldSSE bool
 }
 

@@ -6,7 +6,7 @@ import "github.com/agentready/agentready/evidence"
 type Defect struct {
 	Kind   DefectKind
 	Reason string
-	// Name is the prefix of an [UndeclaredPrefix], or the element of a [NestedRoot].
+	// Name is the prefix of a [DefectUndeclaredPrefix], or the element of a [DefectNestedRoot].
 	Name     string
 	Location evidence.Location
 }
@@ -19,14 +19,14 @@ type DefectKind string
 
 // The kinds that end the reading.
 const (
-	BareAmpersand DefectKind = "bare_ampersand"
-	BrokenGzip    DefectKind = "broken_gzip"
+	DefectBareAmpersand DefectKind = "bare_ampersand"
+	DefectBrokenGzip    DefectKind = "broken_gzip"
 )
 
 // The kinds that reading goes on past.
 const (
-	LateDeclaration  DefectKind = "late_declaration"  // something stands before <?xml
-	UndeclaredPrefix DefectKind = "undeclared_prefix" // as in <image:image> with no xmlns:image
-	StrayText        DefectKind = "stray_text"        // text outside the root element
-	NestedRoot       DefectKind = "nested_root"       // a <urlset> within another, whose entries are not read
+	DefectLateDeclaration  DefectKind = "late_declaration"  // something stands before <?xml
+	DefectUndeclaredPrefix DefectKind = "undeclared_prefix" // as in <image:image> with no xmlns:image
+	DefectStrayText        DefectKind = "stray_text"        // text outside the root element
+	DefectNestedRoot       DefectKind = "nested_root"       // a <urlset> within another, whose entries are not read
 )

@@ -48,7 +48,7 @@ func find(ctx context.Context, target *check.Target, allow func(string) bool, le
 		var within []Source
 		within, named = splitAt(strings.TrimSuffix(usual, usualName), named)
 		if f.readAll(ctx, within); !f.hasFile() {
-			f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + usual, Via: ViaPath}))
+			f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + usual, Via: ViaUsualPath}))
 		}
 		if f.hasFile() {
 			break
@@ -86,12 +86,12 @@ func splitAt(folder string, sources []Source) (within, rest []Source) {
 
 // local takes the origin of the file's first usable entry for the site's own.
 func (f *finder) local(ctx context.Context) *Site {
-	s := Source{URL: f.target.URL(), Via: ViaPath}
+	s := Source{URL: f.target.URL(), Via: ViaUsualPath}
 	s.File, s.Err = f.get(ctx, s.URL)
 	if f.Sources = []Source{s}; s.File == nil {
 		return f.Site
 	}
-	if s.File.Format == Index {
+	if s.File.Format == FormatIndex {
 		f.Children, f.Unread = s.File.Count, s.File.Count
 	}
 	for _, e := range s.File.Entries {
@@ -118,7 +118,7 @@ func (f *finder) declared(ctx context.Context) []Source {
 	var sources []Source
 	for _, line := range file.Sitemaps {
 		if url, err := doc.Resolve(line.Value); err == nil && line.Value != "" {
-			sources = f.appendNew(sources, Source{URL: url, Via: ViaRobots, From: doc.At(line.ValueOffset)})
+			sources = f.appendNew(sources, Source{URL: url, Via: ViaRobotsTxt, From: doc.At(line.ValueOffset)})
 		}
 	}
 	return sources
@@ -127,7 +127,7 @@ func (f *finder) declared(ctx context.Context) []Source {
 func (f *finder) children() []Source {
 	var sources []Source
 	for _, parent := range f.Sources {
-		if parent.File == nil || parent.File.Format != Index {
+		if parent.File == nil || parent.File.Format != FormatIndex {
 			continue
 		}
 		for _, e := range parent.File.Entries {
@@ -172,7 +172,7 @@ func (f *finder) readAll(ctx context.Context, all []Source) {
 		if s.File != nil && slices.ContainsFunc(f.Sources, func(earlier Source) bool { return earlier.File == s.File }) {
 			continue
 		}
-		if s.File != nil && s.Via == ViaPath {
+		if s.File != nil && s.Via == ViaUsualPath {
 			f.origins = append(f.origins, weburl.Origin(s.File.URL))
 		}
 		f.Sources = append(f.Sources, s)

@@ -51,7 +51,7 @@ func (r *xmlReader) notePrefixes(element xml.StartElement, at Value) {
 	use := func(name xml.Name) {
 		if !r.scope.has(name.Space) {
 			prefix := prose.Name(name.Space)
-			r.note(UndeclaredPrefix, prefix, at, "%s is used, but no xmlns:%s declares its prefix", spell(name), prefix)
+			r.note(DefectUndeclaredPrefix, prefix, at, "%s is used, but no xmlns:%s declares its prefix", spell(name), prefix)
 		}
 	}
 	use(element.Name)
@@ -62,7 +62,7 @@ func (r *xmlReader) notePrefixes(element xml.StartElement, at Value) {
 
 func (r *xmlReader) noteDeclaration(instruction xml.ProcInst, at Value) {
 	if instruction.Target == "xml" && (at.Line > 1 || at.Column > 1) {
-		r.note(LateDeclaration, "", at, "the XML declaration is not at the very start of the file")
+		r.note(DefectLateDeclaration, "", at, "the XML declaration is not at the very start of the file")
 	}
 }
 
@@ -77,5 +77,5 @@ func (r *xmlReader) noteStrayText(text []byte, at Value) {
 		}
 	}
 	first, _, _ := bytes.Cut(stray, []byte("\n"))
-	r.note(StrayText, "", at, "the text %q stands outside the root element", prose.Name(string(first)))
+	r.note(DefectStrayText, "", at, "the text %q stands outside the root element", prose.Name(string(first)))
 }

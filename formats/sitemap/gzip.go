@@ -39,7 +39,7 @@ func (m *members) Read(p []byte) (n int, err error) {
 
 func brokenGzip(err error) *Defect {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return &Defect{Reason: "its gzip data is cut short", Kind: BrokenGzip}
+		return &Defect{Reason: "its gzip data is cut short", Kind: DefectBrokenGzip}
 	}
-	return &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")", Kind: BrokenGzip}
+	return &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")", Kind: DefectBrokenGzip}
 }

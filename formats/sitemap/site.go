@@ -13,10 +13,10 @@ type Via string
 
 // The ways.
 const (
-	ViaRobots Via = "robots_txt"
-	ViaPath   Via = "usual_path"
-	ViaIndex  Via = "index"
-	ViaLink   Via = "link" // on a page
+	ViaRobotsTxt Via = "robots_txt"
+	ViaUsualPath Via = "usual_path"
+	ViaIndex     Via = "index"
+	ViaLink      Via = "link" // on a page
 )
 
 // A Source is one attempt to read a sitemap.
@@ -53,7 +53,7 @@ type Site struct {
 // [MaxEntries] from each.
 func (s *Site) Pages(yield func(*File, Entry) bool) {
 	for _, source := range s.Sources {
-		if source.File == nil || source.File.Format == Index {
+		if source.File == nil || source.File.Format == FormatIndex {
 			continue
 		}
 		for _, e := range source.File.Entries {

@@ -28,11 +28,11 @@ type Format string
 
 // The formats. That of a file which is no sitemap is "".
 const (
-	URLSet Format = "urlset"
-	Index  Format = "index"
-	Text   Format = "text"
-	RSS    Format = "rss"
-	Atom   Format = "atom"
+	FormatURLSet Format = "urlset"
+	FormatIndex  Format = "index"
+	FormatText   Format = "text"
+	FormatRSS    Format = "rss"
+	FormatAtom   Format = "atom"
 )
 
 // A File is one parsed sitemap. It must not be modified.
@@ -159,11 +159,11 @@ func (f *File) readText(s *stream) error {
 			loc.Text = strings.TrimSpace(string(line))
 		}
 		if weburl.IsAbsolute(loc.Text) {
-			f.Format = Text
+			f.Format = FormatText
 		}
 		f.add(Entry{Loc: loc})
 	}
-	if f.Format == Text {
+	if f.Format == FormatText {
 		return nil
 	}
 	first := f.Entries[0].Loc

@@ -61,16 +61,16 @@ func TestFormats(t *testing.T) {
 		t.Fatal(err)
 	}
 	for body, format := range map[string]Format{
-		urlset: URLSet,
-		wide:   URLSet,
-		"\ufeff\n<?xml version='1.0'?><?xml-stylesheet href='a'?><!-- c -->" + urlset + "\n":                      URLSet,
-		`<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.ReplaceAll(urlset, "é", "\xe9"):                   URLSet,
-		"<s:urlset xmlns:s='n'><s:url><s:loc>\n <![CDATA[" + url + "]]>\n</s:loc></s:url></s:urlset>":             URLSet,
-		"<urlset><url><i:loc>no</i:loc><i:image><loc>no</loc></i:image><loc>" + escaped + "</loc></url></urlset>": URLSet,
-		"<sitemapindex><sitemap><loc>" + escaped + "</loc></sitemap></sitemapindex>":                              Index,
-		"<rss><channel><link>no</link><item><link>" + escaped + "</link></item></channel></rss>":                  RSS,
-		"<feed><link href='no'/><entry><link rel='edit' href='no'/><link href='" + escaped + "'/></entry></feed>": Atom,
-		"\r\n " + url + " \r\n\r\n": Text,
+		urlset: FormatURLSet,
+		wide:   FormatURLSet,
+		"\ufeff\n<?xml version='1.0'?><?xml-stylesheet href='a'?><!-- c -->" + urlset + "\n":                      FormatURLSet,
+		`<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.ReplaceAll(urlset, "é", "\xe9"):                   FormatURLSet,
+		"<s:urlset xmlns:s='n'><s:url><s:loc>\n <![CDATA[" + url + "]]>\n</s:loc></s:url></s:urlset>":             FormatURLSet,
+		"<urlset><url><i:loc>no</i:loc><i:image><loc>no</loc></i:image><loc>" + escaped + "</loc></url></urlset>": FormatURLSet,
+		"<sitemapindex><sitemap><loc>" + escaped + "</loc></sitemap></sitemapindex>":                              FormatIndex,
+		"<rss><channel><link>no</link><item><link>" + escaped + "</link></item></channel></rss>":                  FormatRSS,
+		"<feed><link href='no'/><entry><link rel='edit' href='no'/><link href='" + escaped + "'/></entry></feed>": FormatAtom,
+		"\r\n " + url + " \r\n\r\n": FormatText,
 	} {
 		half := len(body) / 2
 		for _, served := range []string{body, pack(t, body), pack(t, body[:half]) + pack(t, body[half:]) + "\n"} {

@@ -22,13 +22,13 @@ type layout struct {
 func layoutOf(root string) (layout, bool) {
 	switch root {
 	case "urlset":
-		return layout{URLSet, "url", "loc", 2}, true
+		return layout{FormatURLSet, "url", "loc", 2}, true
 	case "sitemapindex":
-		return layout{Index, "sitemap", "loc", 2}, true
+		return layout{FormatIndex, "sitemap", "loc", 2}, true
 	case "rss":
-		return layout{RSS, "item", "link", 3}, true
+		return layout{FormatRSS, "item", "link", 3}, true
 	case "feed":
-		return layout{Atom, "entry", "link", 2}, true
+		return layout{FormatAtom, "entry", "link", 2}, true
 	}
 	return layout{}, false
 }
@@ -92,7 +92,7 @@ func (r *xmlReader) start(element xml.StartElement, at Value) error {
 		return r.startRoot(element, at)
 	case element.Name.Space != r.prefix:
 	case name == "urlset", name == "sitemapindex":
-		r.note(NestedRoot, name, at, "a <%s> is nested in the <%s>, and parsers pass over all that it holds", name, spell(r.open[depth-2]))
+		r.note(DefectNestedRoot, name, at, "a <%s> is nested in the <%s>, and parsers pass over all that it holds", name, spell(r.open[depth-2]))
 	case depth == r.depth && name == r.layout.entry:
 		r.inEntry, r.entry = true, Entry{Loc: at}
 	case depth == r.depth+1 && r.inEntry:
@@ -121,7 +121,7 @@ func (r *xmlReader) startRoot(root xml.StartElement, at Value) error {
 func (r *xmlReader) startField(element xml.StartElement, at Value) {
 	switch name := element.Name.Local; {
 	case name == r.loc && r.entry.Loc.Text != "":
-	case name == r.loc && r.format == Atom:
+	case name == r.loc && r.format == FormatAtom:
 		if rel := attribute(element, xml.Name{Local: "rel"}); rel == "" || rel == "alternate" {
 			r.entry.Loc = Value{attribute(element, xml.Name{Local: "href"}), at.Line, at.Column}
 		}
@@ -171,7 +171,7 @@ func (r *xmlReader) end(err error) error {
 		return nil
 	case malformed && strings.HasPrefix(syntax.Msg, "invalid character entity "):
 		entity := strings.Fields(syntax.Msg)[3]
-		return &Defect{Reason: fmt.Sprintf("the & in %q is not escaped", prose.Clip(entity, 40)), Kind: BareAmpersand, Location: at}
+		return &Defect{Reason: fmt.Sprintf("the & in %q is not escaped", prose.Clip(entity, 40)), Kind: DefectBareAmpersand, Location: at}
 	case malformed:
 		return &Defect{Reason: "it is not well-formed XML: " + prose.Name(syntax.Msg), Location: at}
 	case strings.HasPrefix(err.Error(), "xml: "): // a version that the decoder lacks has no error type

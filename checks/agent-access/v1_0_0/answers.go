@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/formats/actions"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/links"
 )
 

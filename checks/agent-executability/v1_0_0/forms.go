@@ -70,10 +70,10 @@ func (g *gatherer) planForms(ctx context.Context) []*formPage {
 		if link == "" {
 			continue
 		}
-		url, objection := g.Admit(link)
+		url, objection := g.Resolve(link)
 		switch {
-		case objection != "":
-			g.forms[r] = form{state: formUnopened, reason: link + " " + objection}
+		case objection != nil:
+			g.forms[r] = form{state: formUnopened, reason: link + strings.TrimPrefix(objection.Error(), "it")}
 		case byPath[url] != nil:
 			byPath[url].writes = append(byPath[url].writes, r)
 		case len(pages) == g.opts.FormPages:

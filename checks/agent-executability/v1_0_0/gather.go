@@ -50,8 +50,8 @@ func gather(ctx context.Context, target *check.Target, opts Options) *survey {
 
 // allows admits a plain address on the site that is not declared.
 func (g *gatherer) allows(url string) bool {
-	_, objection := g.Admit(url)
-	return objection == ""
+	_, objection := g.Resolve(url)
+	return objection == nil
 }
 
 // nearby admits the given paths in place, and what is not declared, on any host
@@ -77,7 +77,7 @@ func (g *gatherer) readHome(ctx context.Context) {
 func (g *gatherer) readSitemaps(ctx context.Context) {
 	g.sitemaps = sitemap.Find(ctx, g.target, g.nearby(append(g.target.Upwards("sitemap.xml"), "/robots.txt")...))
 	err := g.sitemaps.Err()
-	tried := slices.ContainsFunc(g.sitemaps.Sources, func(s sitemap.Source) bool { return s.Via == sitemap.ViaRobots })
+	tried := slices.ContainsFunc(g.sitemaps.Sources, func(s sitemap.Source) bool { return s.Via == sitemap.ViaRobotsTxt })
 	if err == nil && g.sitemaps.Declared > 0 && !tried && g.listing() == nil {
 		err = &fetch.Error{URL: g.origin + "/sitemap.xml", Cause: fetch.CauseOther, Err: errors.New("robots.txt names only sitemaps that this check does not request")}
 	}

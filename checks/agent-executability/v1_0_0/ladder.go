@@ -10,6 +10,9 @@ import (
 	"github.com/agentready/agentready/fetch"
 )
 
+// maxReason is the most characters of an error that evidence repeats.
+const maxReason = 400
+
 // A proof is the verdict on one requirement of a level.
 type proof struct {
 	state     State
@@ -36,7 +39,7 @@ func (p proof) unless(unread error) proof {
 		return p
 	}
 	return proof{
-		state: StateUnknown, text: prose.Clip(unread.Error(), 2*prose.NameLength), fix: fetch.CauseOf(unread).Advice(),
+		state: StateUnknown, text: prose.Clip(unread.Error(), maxReason), fix: fetch.CauseOf(unread).Advice(),
 		heuristic: p.heuristic, unread: unread,
 	}
 }
@@ -159,7 +162,7 @@ func (c *climb) ladder(s *survey) Ladder {
 		ladder.Manifests = append(ladder.Manifests, prose.Name(root.Resource()))
 	}
 	for _, err := range s.Unread[:min(len(s.Unread), maxUnread)] {
-		ladder.Unread = append(ladder.Unread, prose.Clip(err.Error(), 2*prose.NameLength))
+		ladder.Unread = append(ladder.Unread, prose.Clip(err.Error(), maxReason))
 	}
 	return ladder
 }

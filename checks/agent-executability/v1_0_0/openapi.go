@@ -61,14 +61,14 @@ func (g *gatherer) readAPI(ctx context.Context) {
 
 func (g *gatherer) readLinkedAPI(ctx context.Context, link tree.Node) bool {
 	written := strings.TrimSpace(link.Text())
-	url, objection := g.Admit(written)
-	if objection != "" {
-		g.Skipped = append(g.Skipped, actions.Skip{At: link, Reason: written + " was not read, as it " + objection})
+	url, objection := g.Resolve(written)
+	if objection != nil {
+		g.Skipped = append(g.Skipped, actions.SkippedLink{At: link, Reason: written + " was not read, as " + objection.Error()})
 		return false
 	}
 	doc, err := g.Get(ctx, g.target, apisearch.Resource(url))
 	if errors.Is(err, check.ErrAbsent) {
-		g.Skipped = append(g.Skipped, actions.Skip{At: link, Reason: "the linked document is not there: " + err.Error()})
+		g.Skipped = append(g.Skipped, actions.SkippedLink{At: link, Reason: "the linked document is not there: " + err.Error()})
 	}
 	g.api.unread = cmp.Or(g.api.unread, g.noteUnread(err))
 	return err == nil && g.takeAPI(ctx, doc)

@@ -111,8 +111,8 @@ func TestEndpointsAreNeverRequested(t *testing.T) {
 func TestEndlessNestingEnds(t *testing.T) {
 	endless := fetchtest.Reply{Answer: func(req fetch.Request) fetchtest.Reply { return linkset(nesting(req.URL+"a"), nesting(req.URL+"b")) }}
 	got := checktest.Run(t, newCheck(), fetchtest.New(fetchtest.Routes{"*": endless}))
-	if found, _ := evidence.As[apicatalog.Discovery](got.Step("discover-catalog").Evidence); len(found.Catalogs) != 6 {
-		t.Errorf("read %d catalogs", len(found.Catalogs))
+	if found, _ := evidence.As[apicatalog.Discovery](got.Step("discover-catalog").Evidence); len(found.Attempts) != 6 {
+		t.Errorf("read %d catalogs", len(found.Attempts))
 	}
 }
 

@@ -46,7 +46,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 			nested := search.Follow(ctx, target, wellknown.Link{URL: link.URL, From: link.Href.Locate()})
 			found, _, _ := searchRules.Report(out, nested)
 			r.add(found, c)
-			room, attempts, seen.Catalogs = room-1, append(attempts, nested...), append(seen.Catalogs, wellknown.Results(nested)...)
+			room, attempts, seen.Attempts = room-1, append(attempts, nested...), append(seen.Attempts, wellknown.Results(nested)...)
 		}
 	}
 	return err

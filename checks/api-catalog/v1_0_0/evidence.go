@@ -12,8 +12,8 @@ const maxListed = 50
 
 // Discovery is the evidence of the step discover-catalog.
 type Discovery struct {
-	// Catalogs holds what came of the usual path, and of each link to a catalog.
-	Catalogs []wellknown.Result `json:"catalogs"`
+	// Attempts holds what came of the usual path, and of each link to a catalog.
+	Attempts []wellknown.Result `json:"attempts"`
 }
 
 // Kind returns "api-catalog/discovery".

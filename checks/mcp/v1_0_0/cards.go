@@ -45,19 +45,21 @@ func (r *run) validateCards(ctx context.Context, target *check.Target, out *chec
 }
 
 // isUsable reports whether some client could make an address of e.
-func isUsable(e mcp.Endpoint) bool { return e.Obstacle != mcp.BadURL && e.Obstacle != mcp.BadTransport }
+func isUsable(e mcp.Endpoint) bool {
+	return e.Obstacle != mcp.ObstacleBadURL && e.Obstacle != mcp.ObstacleBadTransport
+}
 
 func reportUnusable(out *check.Outcome, rule check.Rule, e mcp.Endpoint) {
 	switch name := e.TransportAt.Text(); {
-	case e.Obstacle == mcp.BadURL && !strings.ContainsAny(e.URL, ": <>"):
+	case e.Obstacle == mcp.ObstacleBadURL && !strings.ContainsAny(e.URL, ": <>"):
 		out.Report(rule.WithFix("Write %q.", "https://"+e.URL), e.At, "%q has no scheme", e.URL)
-	case e.Obstacle == mcp.BadURL:
+	case e.Obstacle == mcp.ObstacleBadURL:
 		out.Report(rule.WithFix("Give the server's whole https address."), e.At, "%q is not an http or https URL", e.URL)
 	case prose.Fold(name) == "webmcp":
-		out.Report(rule.WithFix("WebMCP tools live in the page and need no card. Remove this, or give a server whose type is %q.", mcp.StreamableHTTP),
+		out.Report(rule.WithFix("WebMCP tools live in the page and need no card. Remove this, or give a server whose type is %q.", mcp.TransportStreamableHTTP),
 			e.TransportAt, "no MCP client has the transport %q", name)
 	default:
-		out.Report(rule.WithFix("Write %q if that is what the server speaks, or else remove the address.", mcp.StreamableHTTP),
+		out.Report(rule.WithFix("Write %q if that is what the server speaks, or else remove the address.", mcp.TransportStreamableHTTP),
 			e.TransportAt, "no MCP client has the transport %q", name)
 	}
 }
@@ -110,5 +112,5 @@ func (r *run) adviseCurrentForm(target *check.Target, out *check.Outcome, e mcp.
 
 // remotes returns the member that would declare e.
 func remotes(e mcp.Endpoint) string {
-	return fmt.Sprintf(`"remotes": [{"type": %q, "url": %q}]`, cmp.Or(e.Transport, mcp.StreamableHTTP), prose.Name(e.URL))
+	return fmt.Sprintf(`"remotes": [{"type": %q, "url": %q}]`, cmp.Or(e.Transport, mcp.TransportStreamableHTTP), prose.Name(e.URL))
 }

@@ -97,6 +97,6 @@ func (r *run) conclude(out *check.Outcome) {
 	case answering[0].State == StateSignIn:
 		out.Conclude("the server answers, and asks for sign-in")
 	default:
-		out.Conclude("the server answers over %s", cmp.Or(answering[0].Transport, mcp.StreamableHTTP))
+		out.Conclude("the server answers over %s", cmp.Or(answering[0].Transport, mcp.TransportStreamableHTTP))
 	}
 }

@@ -99,8 +99,8 @@ const maxTools = 200
 // Tools is the evidence of the step validate-tools.
 type Tools struct {
 	// Count counts the tools that were listed, and Tools holds the first 200.
-	Count int    `json:"count"`
-	Tools []Tool `json:"tools,omitempty"`
+	ToolCount int    `json:"tool_count"`
+	Tools     []Tool `json:"tools,omitempty"`
 }
 
 // A Tool is one that a live server lists.

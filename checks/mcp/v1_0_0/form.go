@@ -54,7 +54,7 @@ func judgeForm(ctx context.Context, out *check.Outcome, card mcp.Card) {
 		defect.Report(out)
 	}
 	for _, e := range card.Endpoints {
-		if at := e.TransportAt; e.Transport != mcp.Other && at.Text() != string(e.Transport) && strings.HasPrefix(at.Pointer(), root.Pointer()+"/remotes/") {
+		if at := e.TransportAt; e.Transport != mcp.TransportOther && at.Text() != string(e.Transport) && strings.HasPrefix(at.Pointer(), root.Pointer()+"/remotes/") {
 			out.Report(ruleCardForm.WithFix("Write %q.", e.Transport).WithEdit(at, strconv.Quote(string(e.Transport))), at, "the extension has no type %q", at.Text())
 		}
 	}

@@ -98,7 +98,7 @@ func (v *visit) speaks(revision string) {
 
 func (v *visit) connect(ctx context.Context, session *mcp.Session, result, server tree.Node, handshake bool) {
 	v.set(StateConnected, "a client can connect")
-	v.Transport, v.oldSSE, v.Server = mcp.StreamableHTTP, false, prose.Name(server.Get("name").Text())
+	v.Transport, v.oldSSE, v.Server = mcp.TransportStreamableHTTP, false, prose.Name(server.Get("name").Text())
 	v.tools = listTools(ctx, session, result.Get("capabilities"))
 	v.tools.eras = eras{handshake: handshake, stateless: slices.Contains(v.Revisions, mcp.StatelessRevision)}
 }

@@ -101,15 +101,15 @@ func (r *run) validateTools(ctx context.Context, _ *check.Target, out *check.Out
 			judgeList(ctx, out, v, &seen)
 		}
 	}
-	if seen.Count > 0 {
+	if seen.ToolCount > 0 {
 		out.Record(seen)
-		out.Conclude("%s listed", prose.Count(seen.Count, "tool"))
+		out.Conclude("%s listed", prose.Count(seen.ToolCount, "tool"))
 	}
 	return ctx.Err()
 }
 
 func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
-	list, before := v.tools, seen.Count
+	list, before := v.tools, seen.ToolCount
 	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, names: map[string]bool{}}
 	for _, page := range list.pages {
 		for defect := range pageShape().Defects(ctx, page) {
@@ -126,7 +126,7 @@ func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
 				continue
 			}
 			status := j.judge(ctx, tool)
-			if seen.Count++; len(seen.Tools) < maxTools {
+			if seen.ToolCount++; len(seen.Tools) < maxTools {
 				seen.Tools = append(seen.Tools, Tool{Endpoint: v.URL, Name: prose.Name(name), Description: prose.Clip(tool.Get("description").Text(), 120), Status: status})
 			}
 		}
@@ -139,7 +139,7 @@ func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
 		out.Report(ruleNotVerified, at, "the tools were not all read: %s", reason(list.err))
 	case !list.declared && !list.others:
 		out.Report(ruleNoTools, at, "the server declares no tools, resources or prompts, so clients ask for none")
-	case seen.Count == before && !list.others && j.worst == "":
+	case seen.ToolCount == before && !list.others && j.worst == "":
 		out.Report(ruleNoTools, at, "the list of tools is empty")
 	}
 }

@@ -54,11 +54,11 @@ func (v *visit) answers() bool {
 func knock(ctx context.Context, target *check.Target, e mcp.Endpoint) *visit {
 	v := &visit{Endpoint: Endpoint{URL: e.URL, Transport: e.Transport}, named: e}
 	switch e.Obstacle {
-	case mcp.Private:
+	case mcp.ObstaclePrivate:
 		v.set(StatePrivate, "it is not a public address")
-	case mcp.Template:
+	case mcp.ObstacleTemplate:
 		v.set(StateUnverified, "its address has variables")
-	case mcp.Relative:
+	case mcp.ObstacleRelative:
 		v.set(StateUnverified, "a local file does not tell its host")
 	default:
 		reply, err := e.Knock(ctx, target)
@@ -127,7 +127,7 @@ func (v *visit) judgeGET(ctx context.Context, target *check.Target, reply mcp.Re
 	}
 	switch s := reply.Status; {
 	case reply.OldSSE:
-		v.oldSSE, v.Transport = true, mcp.SSE
+		v.oldSSE, v.Transport = true, mcp.TransportSSE
 		v.set(StateLive, "a GET opens the stream of the old SSE transport")
 	case reply.MediaType == streamType && s == http.StatusOK:
 		v.set(StateLive, "a GET opens an event stream")

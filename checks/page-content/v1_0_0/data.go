@@ -42,14 +42,14 @@ func (r *run) validateData(ctx context.Context, _ *check.Target, out *check.Outc
 				out.Report(d.rule, d.at, "%s", d.message)
 			}
 		}
-		data.JSONLD += len(blocks)
+		data.JSONLDCount += len(blocks)
 		for _, form := range tools {
 			if name := prose.Name(form.Tool.Name); name != "" && !slices.Contains(data.Tools, name) {
 				data.Tools = append(data.Tools, name)
 			}
 		}
 	}
-	if data.JSONLD+len(data.Tools)+len(reported) == 0 {
+	if data.JSONLDCount+len(data.Tools)+len(reported) == 0 {
 		out.NotApplicable()
 		return nil
 	}

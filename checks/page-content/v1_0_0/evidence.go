@@ -70,8 +70,8 @@ func (MissingPage) Kind() string { return ID + "/missing-page" }
 
 // Embedded is the evidence of the step validate-embedded-data.
 type Embedded struct {
-	// JSONLD counts the JSON-LD blocks on the pages.
-	JSONLD int `json:"json_ld"`
+	// JSONLDCount is the number of JSON-LD blocks on the pages.
+	JSONLDCount int `json:"json_ld_count"`
 	// Tools names the forms that are declared as WebMCP tools.
 	Tools []string `json:"tools,omitempty"`
 }

@@ -89,7 +89,7 @@ func isPriority(text string) bool {
 }
 
 func hasOneInstant(f *sitemap.File) bool {
-	if f.Format != sitemap.URLSet || len(f.Entries) < 10 {
+	if f.Format != sitemap.FormatURLSet || len(f.Entries) < 10 {
 		return false
 	}
 	first := f.Entries[0].LastMod.Text

@@ -41,7 +41,7 @@ func (r *Run) Discover(ctx context.Context, target *check.Target, out *check.Out
 		return unlessUnseen(target, err, out)
 	}
 	switch first := sources[0]; first.Via {
-	case sitemap.ViaRobots:
+	case sitemap.ViaRobotsTxt:
 		out.Report(ruleAbsent.WithFix("Publish the sitemap there, or correct this line."), first.From, "robots.txt names a sitemap that is not there: %v", first.Err)
 	case sitemap.ViaLink:
 		out.Report(ruleAbsent.WithFix("Publish the sitemap there, or correct this link."), first.From, "the home page links to a sitemap that is not there: %v", first.Err)
@@ -49,7 +49,7 @@ func (r *Run) Discover(ctx context.Context, target *check.Target, out *check.Out
 		out.Report(ruleAbsent, evidence.Location{Resource: first.URL}, "the site has no sitemap: no Sitemap line names one, and %v", first.Err)
 	}
 	out.Conclude("no sitemap")
-	if sources[0].Via == sitemap.ViaPath || !target.Optional() { // a broken promise is never excused
+	if sources[0].Via == sitemap.ViaUsualPath || !target.Optional() { // a broken promise is never excused
 		out.Absent()
 	}
 	out.Stop()

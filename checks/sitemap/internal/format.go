@@ -19,7 +19,7 @@ func (r *Run) ValidateFormat(_ context.Context, _ *check.Target, out *check.Outc
 		switch f := source.File; {
 		case f == nil:
 		case judgeFormat(f, out):
-			r.sound, listsPages = append(r.sound, f), listsPages || f.Format != sitemap.Index
+			r.sound, listsPages = append(r.sound, f), listsPages || f.Format != sitemap.FormatIndex
 		default:
 			broken = true
 		}
@@ -41,9 +41,9 @@ func judgeFormat(f *sitemap.File, out *check.Outcome) bool {
 	case f.Defect != nil:
 		rule := ruleMalformed
 		switch f.Defect.Kind {
-		case sitemap.BareAmpersand:
+		case sitemap.DefectBareAmpersand:
 			rule = rule.WithFix("Write each & in a URL as &amp;.").WithEdits(escapeAmpersands(f)...)
-		case sitemap.BrokenGzip:
+		case sitemap.DefectBrokenGzip:
 			rule = rule.WithFix("Pack the file again, and serve it unchanged.")
 		}
 		out.Report(rule, f.Defect.Location, "the sitemap cannot be parsed: %s", f.Defect.Reason)
@@ -57,7 +57,7 @@ func judgeFormat(f *sitemap.File, out *check.Outcome) bool {
 	}
 	// The same name with https, and the namespace of version 0.84, are in wide use.
 	switch declared := f.Root.Text; {
-	case f.Format != sitemap.URLSet && f.Format != sitemap.Index, strings.Contains(declared, "/schemas/sitemap/0."):
+	case f.Format != sitemap.FormatURLSet && f.Format != sitemap.FormatIndex, strings.Contains(declared, "/schemas/sitemap/0."):
 	case declared == "":
 		out.Report(ruleNamespace.WithEdits(addToRoot(f, "xmlns", namespace)...), f.At(f.Root), "the root element has no namespace")
 	default:
@@ -72,16 +72,16 @@ func judgeFlaws(f *sitemap.File, out *check.Outcome) {
 	for _, flaw := range f.Flaws {
 		rule := ruleIllFormed
 		switch flaw.Kind {
-		case sitemap.NestedRoot:
+		case sitemap.DefectNestedRoot:
 			if f.Count > 0 {
 				out.Report(ruleNestedRoot, flaw.Location, "%s", flaw.Reason)
 			}
 			continue
-		case sitemap.LateDeclaration:
+		case sitemap.DefectLateDeclaration:
 			rule = rule.WithFix("Remove all that stands before <?xml.").WithEdits(trimStart(f)...)
-		case sitemap.StrayText:
+		case sitemap.DefectStrayText:
 			rule = rule.WithFix("Keep this text out of the file. It is often a warning of the program that writes it.")
-		case sitemap.UndeclaredPrefix:
+		case sitemap.DefectUndeclaredPrefix:
 			rule = rule.WithFix("Declare xmlns:%s on the root element.", flaw.Name)
 			if uri := extension(flaw.Name); uri != "" {
 				rule = rule.WithFix("Give the root element xmlns:%s=%q.", flaw.Name, uri).WithEdits(addToRoot(f, "xmlns:"+flaw.Name, uri)...)

@@ -12,7 +12,7 @@ import (
 
 // CheckListed is the step [StepListed].
 func (r *Run) CheckListed(_ context.Context, target *check.Target, out *check.Outcome) error {
-	listed := slices.DeleteFunc(slices.Clone(r.site.Sources), func(s sitemap.Source) bool { return s.Via == sitemap.ViaPath })
+	listed := slices.DeleteFunc(slices.Clone(r.site.Sources), func(s sitemap.Source) bool { return s.Via == sitemap.ViaUsualPath })
 	if len(listed) == 0 {
 		out.NotApplicable()
 		return nil
@@ -30,7 +30,7 @@ func (r *Run) CheckListed(_ context.Context, target *check.Target, out *check.Ou
 	for _, s := range listed {
 		if errors.Is(s.Err, check.ErrAbsent) {
 			out.Report(ruleMissing, s.From, "this sitemap is not there: %v", s.Err)
-		} else if s.Via == sitemap.ViaIndex && s.File != nil && s.File.Format == sitemap.Index {
+		} else if s.Via == sitemap.ViaIndex && s.File != nil && s.File.Format == sitemap.FormatIndex {
 			out.Report(ruleNestedIndex, s.From, "%s is itself an index", s.URL)
 		}
 	}
@@ -45,7 +45,7 @@ func (r *Run) deadChildren() []sitemap.Source {
 		switch absent := errors.Is(s.Err, check.ErrAbsent); {
 		case absent && s.Via == sitemap.ViaIndex:
 			dead = append(dead, s)
-		case !absent && (s.Via == sitemap.ViaIndex || s.File == nil || s.File.Format != sitemap.Index):
+		case !absent && (s.Via == sitemap.ViaIndex || s.File == nil || s.File.Format != sitemap.FormatIndex):
 			return nil
 		}
 	}

@@ -77,14 +77,14 @@ func (r *Run) ValidateURLs(ctx context.Context, target *check.Target, out *check
 // readEverything reports whether no sitemap is left that could list a page.
 func (r *Run) readEverything() bool {
 	return r.site.Unread == 0 && r.site.Err() == nil && !slices.ContainsFunc(r.site.Sources, func(s sitemap.Source) bool {
-		return s.Via == sitemap.ViaIndex && (s.File == nil || s.File.Format == sitemap.Index)
+		return s.Via == sitemap.ViaIndex && (s.File == nil || s.File.Format == sitemap.FormatIndex)
 	})
 }
 
 // nestedRoot returns the flaw that leaves a file without entries, or nil.
 func (r *Run) nestedRoot() *sitemap.Defect {
 	for _, f := range r.sound {
-		if i := slices.IndexFunc(f.Flaws, func(d sitemap.Defect) bool { return d.Kind == sitemap.NestedRoot }); i >= 0 && f.Count == 0 {
+		if i := slices.IndexFunc(f.Flaws, func(d sitemap.Defect) bool { return d.Kind == sitemap.DefectNestedRoot }); i >= 0 && f.Count == 0 {
 			return &f.Flaws[i]
 		}
 	}
@@ -132,7 +132,7 @@ func (c *census) count(f *sitemap.File, site *sitemap.Site) {
 			c.InvalidCount++
 			c.invalid.add(f, loc, func() string { return describeInvalid(loc.Text, err) })
 			continue
-		case f.Format == sitemap.Index:
+		case f.Format == sitemap.FormatIndex:
 		case site.Owns(origin):
 			c.OwnCount++
 			if origin == servedBy && strings.HasPrefix(loc.Text, origin) && !strings.HasPrefix(loc.Text+"/", folder) {

@@ -120,7 +120,7 @@ func (d *directory) verifySignatures(ctx context.Context, target *check.Target, 
 	}
 	r := response{u, d.doc.Header, d.doc.Body, d.now}
 	signatures, err := r.signatures()
-	record := &Signatures{Count: len(signatures)}
+	record := &Signatures{SignatureCount: len(signatures)}
 	out.Record(record)
 	switch {
 	case err != nil:
