@@ -38,7 +38,7 @@ func (c *config) plan(chosen check.Check, e score.Entry) planned {
 		e.Role = ""
 	}
 	searched := c.only != nil || pins(checks.SuiteV1(), e.ID, e.Version) || !pins(checks.SuiteV2(), e.ID, e.Version)
-	return planned{e, described{chosen, &meta}, meta, searched}
+	return planned{e, chosen, meta, searched}
 }
 
 // pins reports whether suite has a check at a version, or a prefix of one.

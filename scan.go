@@ -115,8 +115,8 @@ func (s *Scanner) scan(ctx context.Context, site string) (*report.Report, error)
 // run completes job with the chosen checks, and scores what they find.
 func (s *Scanner) run(ctx context.Context, job check.Job, chosen []planned, suite score.Suite) (*report.Report, error) {
 	job.Limits, job.Probe, job.Sample = s.limits, s.probe, s.sample
-	for _, p := range chosen {
-		if job.Checks = append(job.Checks, p.check); p.Role == score.RoleOptional {
+	for i, p := range chosen {
+		if job.Checks = append(job.Checks, described{p.check, &chosen[i].meta}); p.Role == score.RoleOptional {
 			job.Optional = append(job.Optional, p.ID)
 		}
 	}

@@ -75,7 +75,7 @@ func (want outcome) hold(t *testing.T, origin string) {
 	got := scan(t, origin, checktest.WithProbe())
 	tools, _ := evidence.As[mcp.Tools](got.Step("validate-tools").Evidence)
 	e := endpoint(got)
-	if seen := (outcome{want.byGET, e.State, tools.Count, slices.Contains(e.Revisions, "2026-07-28"), strings.Join(problems(got), " ")}); seen != want {
+	if seen := (outcome{want.byGET, e.State, tools.ToolCount, slices.Contains(e.Revisions, "2026-07-28"), strings.Join(problems(got), " ")}); seen != want {
 		t.Errorf("probed: %+v, want %+v\n%v", seen, want, got.Findings())
 	}
 }
