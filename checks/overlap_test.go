@@ -1,6 +1,8 @@
 package checks_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -70,4 +72,18 @@ func problems(t *testing.T, routes fetchtest.Routes, ids ...string) (rules []str
 		}
 	}
 	return rules
+}
+
+func TestAnA2AEndpointThatTakesOnlyPOSTIsNoDeadLink(t *testing.T) {
+	for link, dead := range map[string]bool{"/rpc": false, "/guide": true} {
+		routes := fetchtest.Routes{
+			"/llms.txt": fetchtest.Text("# Tides\n\n## API\n\n- [Agent](" + link + ")\n"),
+			"/.well-known/agent-card.json": fetchtest.JSON(`{"name": "tides", "documentationUrl": "/guide",
+				"supportedInterfaces": [{"url": "https://example.com/rpc", "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}]}`),
+		}
+		got := problems(t, routes, "llms-txt", "a2a")
+		if slices.ContainsFunc(got, func(id string) bool { return strings.HasPrefix(id, "llms-txt/") }) != dead {
+			t.Errorf("%s: %v", link, got)
+		}
+	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/actions"
-	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 )
@@ -43,8 +42,8 @@ const (
 // A Gate says which URLs a scan may open. It is safe for concurrent use.
 type Gate struct {
 	site
-	target  *check.Target
-	servers atomic.Pointer[mcp.Listing] // once they are needed
+	target    *check.Target
+	endpoints atomic.Pointer[[]string] // once they are needed
 
 	mu      sync.Mutex
 	origins map[string]rules

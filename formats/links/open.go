@@ -12,7 +12,6 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 )
@@ -167,7 +166,7 @@ func (g *Gate) visit(ctx context.Context, r *Result) {
 	case absent != nil && isRoute(r.URL) && g.isAppFolder(ctx):
 		r.Verdict, r.Err = Unverified, errors.New(r.URL+" has no file, but a host may answer it with the app's shell")
 	case absent != nil && g.isEndpoint(ctx, r.URL):
-		r.Verdict, r.Err = Unverified, errors.New(r.URL+" is the site's MCP endpoint, which need not answer a GET")
+		r.Verdict, r.Err = Unverified, errors.New(r.URL+" is an endpoint that the site declares, and need not answer a GET")
 	case absent != nil, errors.Is(r.Err, fetch.ErrRedirectLoop), passed != nil && passed.Limit == "Redirects":
 		r.Verdict = Dead
 	default:
@@ -199,17 +198,6 @@ func isSignIn(url string) bool {
 	_, path := split(strings.ToLower(url))
 	words := []string{"login", "log-in", "signin", "sign-in", "sign_in", "/auth", "/sso"}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(path, word) })
-}
-
-// isEndpoint reports whether url is an endpoint that the mcp check judges.
-func (g *Gate) isEndpoint(ctx context.Context, url string) bool {
-	if !g.target.Runs("mcp") {
-		return false
-	}
-	if g.servers.Load() == nil {
-		g.servers.Store(mcp.Find(ctx, g.target))
-	}
-	return slices.ContainsFunc(g.servers.Load().Endpoints, func(e mcp.Endpoint) bool { return e.URL == url })
 }
 
 // isAppFolder reports whether the site is the build folder of a single-page app.
