@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
@@ -60,10 +61,11 @@ func (s *scan) entry(key exchangeKey) *entry {
 
 // An exchange is one hop of a request, under way or done.
 type exchange struct {
-	req  fetch.Request
-	keep keeping
-	rank atomic.Int32 // of the first check that wants it, as those are served first
-	done chan struct{}
+	req   fetch.Request
+	keep  keeping
+	rank  atomic.Int32 // of the first check that wants it, as those are served first
+	begun time.Time
+	done  chan struct{}
 
 	resp    *fetch.Response
 	err     error
@@ -79,9 +81,9 @@ func (s *scan) answer(ctx context.Context, req fetch.Request, keep keeping, rank
 		// The exchange runs on the scan's context, so that one step's own
 		// deadline cannot spoil it for another.
 		if first && ctx == s.ctx {
-			s.complete(x)
+			s.complete(x, s.turn(x))
 		} else if first {
-			s.background.Go(func() { s.complete(x) })
+			s.background.Go(func() { s.complete(x, s.turn(x)) })
 		}
 		switch {
 		case !x.wait(ctx):
@@ -107,7 +109,7 @@ func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange,
 	if x != nil { // so that the second answer serves both
 		req.Partial, req.MaxBytes, req.Enough = req.Partial || x.req.Partial, max(req.MaxBytes, x.req.MaxBytes), nil
 	}
-	x = &exchange{req: req, keep: keep, done: make(chan struct{})}
+	x = &exchange{req: req, keep: keep, begun: time.Now(), done: make(chan struct{})}
 	x.rank.Store(int32(rank))
 	e.exchange = x
 	return x, true
@@ -135,8 +137,11 @@ func (x *exchange) wait(ctx context.Context) bool {
 	return x.finished()
 }
 
-// redirects reports whether a finished exchange may have another hop.
-func (x *exchange) redirects() bool { return x.resp != nil && x.resp.Status/100 == 3 }
+// mayLeadOn reports whether a finished exchange may call for another: it is a
+// redirect, or its body was cut.
+func (x *exchange) mayLeadOn() bool {
+	return x.tooLarge() || x.resp != nil && (x.resp.Status/100 == 3 || x.resp.Partial)
+}
 
 func (x *exchange) tooLarge() bool {
 	passed, ok := errors.AsType[*fetch.LimitError](x.err)

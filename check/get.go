@@ -86,7 +86,7 @@ func (t *Target) mayQuote(answers ...*fetch.Response) {
 
 // follow makes an admitted request, and counts each further hop as a request too.
 func (t *Target) follow(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
-	rank := t.check
+	rank := t.rank()
 	if keep != keepBody { // a large sample must not starve the checks after it
 		rank += len(t.scan.metas)
 	}

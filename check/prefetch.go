@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"slices"
 )
 
 // Prefetch starts fetching resources at once and does not wait for them, so
@@ -15,11 +14,10 @@ func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 		}
 		hop := req
 		hop.NoRedirect = true
-		x, first := t.scan.exchange(hop, keepBody, t.check)
+		x, first := t.scan.exchange(hop, keepBody, t.rank())
 		if p := (prefetch{t, x, r}); first {
-			t.prefetches.Add(1)
-			t.scan.line(p)
-		} else if !x.finished() || x.redirects() {
+			p.begin()
+		} else {
 			t.mu.Lock()
 			t.joined = append(t.joined, p)
 			t.mu.Unlock()
@@ -34,57 +32,16 @@ type prefetch struct {
 	resource Resource
 }
 
-// A lane is the prefetches that wait for one host. They get only as many
-// goroutines as the host may have requests open, since each needs a large stack.
-type lane struct {
-	waiting []prefetch
-	workers int
-}
-
-// line puts p in the lane of its host.
-func (s *scan) line(p prefetch) {
-	host := hostOf(p.exchange.req.URL)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	l := s.lanes[host]
-	if l == nil {
-		l = new(lane)
-		s.lanes[host] = l
-	}
-	if l.waiting = append(l.waiting, p); l.workers < s.guest.PerHost() {
-		l.workers++
-		s.background.Go(func() { s.drain(l) })
-	}
-}
-
-func (s *scan) drain(l *lane) {
-	growStack(0)
-	for p, ok := s.next(l); ok; p, ok = s.next(l) {
-		_ = protect(func() error { s.complete(p.exchange); return nil }) // a hook's panic spoils only this exchange
-		if p.exchange.redirects() {
-			p.target.prefetches.Go(p.seeThrough) // not here, as a hop may wait for the quota
-		}
-		p.target.prefetches.Done()
-	}
-}
-
-// next takes the prefetch that the earliest check wants, or dismisses the worker.
-func (s *scan) next(l *lane) (_ prefetch, ok bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(l.waiting) == 0 {
-		l.workers--
-		return prefetch{}, false
-	}
-	first := 0
-	for i, p := range l.waiting {
-		if p.exchange.rank.Load() < l.waiting[first].exchange.rank.Load() {
-			first = i
-		}
-	}
-	p := l.waiting[first]
-	l.waiting = slices.Delete(l.waiting, first, first+1)
-	return p, true
+// begin gives p a goroutine only when its turn comes, since each needs a large stack.
+func (p prefetch) begin() {
+	s, turn := p.target.scan, p.target.scan.turn(p.exchange)
+	p.target.prefetches.Add(1)
+	turn.Go(func() {
+		defer p.target.prefetches.Done()
+		growStack(0)
+		_ = protect(func() error { s.complete(p.exchange, turn); return nil }) // a hook's panic spoils only this exchange
+		p.seeThrough()
+	})
 }
 
 // growStack makes a new goroutine's stack as large as a request needs while there
@@ -101,6 +58,9 @@ func growStack(at int) byte {
 
 // seeThrough follows p's redirects. Get reports the error, or the panic, to whoever asks.
 func (p prefetch) seeThrough() {
+	if x := p.exchange; !x.wait(p.target.scan.ctx) || !x.mayLeadOn() {
+		return
+	}
 	_ = protect(func() error {
 		t := p.target
 		req, _, err := t.admit(t.scan.ctx, t.request(p.resource), keepBody)
@@ -116,8 +76,6 @@ func (p prefetch) seeThrough() {
 func (t *Target) settle() {
 	t.prefetches.Wait()
 	for _, p := range t.joined {
-		if x := p.exchange; x.wait(t.scan.ctx) && (x.redirects() || x.tooLarge() || x.resp != nil && x.resp.Partial) {
-			p.seeThrough()
-		}
+		p.seeThrough()
 	}
 }

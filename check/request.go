@@ -17,20 +17,24 @@ import (
 // maxRetries is the most times that a host which names its pauses is asked again.
 const maxRetries = 4
 
-// complete makes the exchange.
-func (s *scan) complete(x *exchange) {
+func (s *scan) turn(x *exchange) *pace.Turn { return s.guest.At(hostOf(x.req.URL)).Turn(&x.rank) }
+
+// complete makes the exchange, and ends its turn.
+func (s *scan) complete(x *exchange, turn *pace.Turn) {
 	defer close(x.done)
-	start := time.Now()
-	s.hooks.requestStarted(s.ctx, x.req)
-	turn := s.guest.At(hostOf(x.req.URL)).Turn(&x.rank)
-	for s.take(turn, x) && x.retries < maxRetries && s.quota.retry() {
-		x.retries++
-	}
-	turn.End()
-	s.hooks.requestEnded(s.ctx, Exchange{x.req, x.resp, x.err, time.Since(start)})
+	s.try(x, turn)
+	s.hooks.requestEnded(s.ctx, Exchange{x.req, x.resp, x.err, time.Since(x.begun)})
 	if x.err == nil {
 		x.size = len(x.resp.Body)
 		s.refund(int64(s.forget(x)))
+	}
+}
+
+func (s *scan) try(x *exchange, turn *pace.Turn) {
+	defer turn.End()
+	s.hooks.requestStarted(s.ctx, x.req)
+	for s.take(turn, x) && x.retries < maxRetries && s.quota.retry() {
+		x.retries++
 	}
 }
 

@@ -47,7 +47,6 @@ type scan struct {
 	entries   map[exchangeKey]*entry
 	documents map[*fetch.Response]*Document
 	searches  map[resultKey]*search
-	lanes     map[string]*lane // by host
 }
 
 // hopsPerLink is the requests allowed for each link of a sample, as many
@@ -63,7 +62,7 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 		late:    &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
 		over:    &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
 		entries: make(map[exchangeKey]*entry, 3*len(job.Checks)), documents: make(map[*fetch.Response]*Document, 3*len(job.Checks)),
-		searches: map[resultKey]*search{}, lanes: map[string]*lane{},
+		searches: map[resultKey]*search{},
 	}
 	for i, c := range job.Checks {
 		s.metas[i] = c.Meta()
@@ -78,7 +77,9 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 	s.clock = pace.Start(ctx, nil, limits.ScanTimeout, deadline, s.over, s.over)
 	asking, stopAsking := context.WithDeadlineCause(s.clock, s.lastAnswer, s.over)
 	s.ctx, s.asking = s.clock, asking
+	keepWaiting := context.AfterFunc(asking, s.guest.Dismiss)
 	return s, func() {
+		keepWaiting()
 		stopAsking()
 		s.clock.Stop()
 		s.guest.Close()

@@ -13,7 +13,7 @@ import (
 // It changes only how much work is done. Each check is charged for the requests
 // that find makes, and one that might get another result calls find itself. So
 // find must read only through the Target that it is given, and must not keep it.
-// The result must not be modified.
+// The result must not be modified. Its requests go before those of any one check.
 func Share[T any](ctx context.Context, t *Target, name string, find func(*Target) T) T {
 	s := t.scan
 	if ctx != s.ctx || t.Local() { // a step's own deadline, and a count of files, are not the scan's
@@ -73,6 +73,14 @@ func (t *Target) adopt(ctx context.Context, other *Target) bool {
 	}
 	t.mayQuote(other.answers...)
 	return true
+}
+
+// rank orders requests at a host. Those of a search go first, whoever leads it.
+func (t *Target) rank() int {
+	if t.search != nil {
+		return 0
+	}
+	return t.check
 }
 
 // meta returns the Meta of t's check. What depends on it is not shared.

@@ -53,13 +53,13 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 }
 
 func readErrorPage(r io.Reader, size int64) []byte {
-	if size < 0 || size >= errorPageBytes {
-		start, _ := io.ReadAll(io.LimitReader(r, errorPageBytes))
-		return start
+	page := make([]byte, min(max(size+1, 0), errorPageBytes)) // one more, to meet the end
+	n, err := fill(r, page)
+	if err != nil {
+		return page[:n]
 	}
-	page := make([]byte, size+1) // one more, to meet the end
-	n, _ := fill(r, page)
-	return page[:n]
+	rest, _ := io.ReadAll(io.LimitReader(r, int64(errorPageBytes-n)))
+	return append(page, rest...)
 }
 
 func isEventStream(header http.Header) bool {

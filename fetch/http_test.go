@@ -233,3 +233,19 @@ func TestHTTP2SurvivesCloningTheTransport(t *testing.T) {
 		}
 	}
 }
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(req *http.Request) (*http.Response, error) { return f(req) }
+
+func TestAnErrorPageIsReadWhateverLengthItClaims(t *testing.T) {
+	const page = "<title>Just a moment...</title>"
+	for _, length := range []int64{-1, 0, 5, int64(len(page)), 1 << 40} {
+		web := mustHTTP(t, fetch.HTTPOptions{AllowPrivate: true, Client: &http.Client{Transport: roundTripper(func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: http.StatusForbidden, ContentLength: length, Body: io.NopCloser(strings.NewReader(page))}, nil
+		})}})
+		if resp, err := web.Fetch(t.Context(), fetch.Request{URL: "https://example.com/"}); err != nil || string(resp.Body) != page {
+			t.Errorf("with a length of %d: %+v, %v", length, resp, err)
+		}
+	}
+}

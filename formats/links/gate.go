@@ -73,23 +73,11 @@ func NewGate(ctx context.Context, target *check.Target) *Gate {
 func readSite(ctx context.Context, target *check.Target) *site {
 	target.Prefetch(ctx, page.Resource(target.Home()), robots.Resource())
 	s := &site{home: target.Home(), sites: []string{weburl.Site(target.URL())}}
-	var early sync.WaitGroup
-	defer early.Wait()
-	early.Go(func() { // every visit needs it, and it can come with the manifests
-		if s.rules = readRules(ctx, target, target.URL()); !s.rules.unread && allowed(s.rules.policy, target.Base()) {
-			_, _ = target.MadeUp(ctx, check.Resource{URL: target.Base(), Partial: true}) // Visit deals with an error
-		}
-	})
-	s.routes = actions.Find(ctx, target)
+	s.routes, s.rules = actions.Find(ctx, target), readRules(ctx, target, target.URL())
 	if home, err := target.Get(ctx, page.Resource(target.Home())); err == nil {
 		s.home, s.sites = home.URL, append(s.sites, weburl.Site(home.URL))
 	}
 	return s
-}
-
-func allowed(policy robots.Policy, path string) bool {
-	ok, _ := policy.Decide(path)
-	return ok
 }
 
 // Refuses returns why an absolute URL may not be opened, or "". If robots.txt is

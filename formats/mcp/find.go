@@ -25,15 +25,8 @@ var ErrEndpoint = errors.New("it answers as an MCP endpoint does, not with a car
 const maxEntries = 50
 
 // Find returns what the target declares. A local file is read as a card or a
-// catalog. What could not be read is told in the attempts. What the
-// lists of the result hold is shared, and must not be modified.
+// catalog. What could not be read is told in the attempts.
 func Find(ctx context.Context, target *check.Target) *Listing {
-	own := *check.Share(ctx, target, "mcp.Find", func(target *check.Target) *Listing { return find(ctx, target) })
-	own.Cards = slices.Clone(own.Cards)
-	return &own
-}
-
-func find(ctx context.Context, target *check.Target) *Listing {
 	f := finder{target: target}
 	search := cardSearch()
 	if target.Local() {

@@ -69,8 +69,13 @@ func (t *Scoped) RoundTrip(req *http.Request) (*http.Response, error) {
 	return s.borrow(t).RoundTrip(req)
 }
 
-// patience is how long a request waits for the first handshake with its host.
-const patience = time.Second
+// patience returns how long a request waits for the first handshake with its host.
+func patience(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(time.Second, time.Until(deadline)/15)
+	}
+	return time.Second
+}
 
 // await lets the first handshake finish, since it most often brings HTTP/2, and
 // with it a connection that serves every request. Left alone, net/http makes one
@@ -84,7 +89,7 @@ func await(ctx context.Context, connected <-chan struct{}) {
 	select {
 	case <-connected:
 	case <-ctx.Done():
-	case <-time.After(patience):
+	case <-time.After(patience(ctx)):
 	}
 }
 

@@ -24,7 +24,10 @@ type Guest struct {
 	shared   *Hosts
 	maxPause time.Duration
 	end      time.Time
-	stays    map[string]*Stay // guarded by Hosts.mu
+
+	// These are guarded by Hosts.mu.
+	stays     map[string]*Stay
+	dismissed bool
 }
 
 // NewGuest returns a guest of the Hosts in ctx, or of its own. It waits out no
@@ -34,11 +37,23 @@ func NewGuest(ctx context.Context, maxPause time.Duration, end time.Time) *Guest
 	if !ok {
 		shared = NewHosts(PerHost)
 	}
-	return &Guest{shared, maxPause, end, map[string]*Stay{}}
+	return &Guest{shared: shared, maxPause: maxPause, end: end, stays: map[string]*Stay{}}
 }
 
-// PerHost returns the most requests that a host may have open.
-func (g *Guest) PerHost() int { return g.shared.perHost }
+// Dismiss starts every function of [Turn.Go] that still waits, and any later one
+// at once, so that each can see that the scan is over.
+func (g *Guest) Dismiss() {
+	g.shared.mu.Lock()
+	defer g.shared.mu.Unlock()
+	g.dismissed = true
+	for _, s := range g.stays {
+		for _, w := range s.host.queue {
+			if w.guest == g {
+				w.wake()
+			}
+		}
+	}
+}
 
 // Close ends the scan's dealings, once it has no request open.
 func (g *Guest) Close() {

@@ -50,10 +50,21 @@ type host struct {
 type waiter struct {
 	rank     *atomic.Int32
 	admitted chan struct{}
+
+	// These are set while it has no goroutine.
+	guest *Guest
+	start func()
+}
+
+func (w *waiter) wake() {
+	if w.start != nil {
+		go w.start()
+		w.start = nil
+	}
 }
 
 func (h *host) enqueue(rank *atomic.Int32) *waiter {
-	w := &waiter{rank, make(chan struct{})}
+	w := &waiter{rank: rank, admitted: make(chan struct{})}
 	h.queue = append(h.queue, w)
 	return w
 }
@@ -76,6 +87,7 @@ func (h *host) release() {
 			}
 		}
 		close(h.queue[next].admitted)
+		h.queue[next].wake()
 		h.queue = slices.Delete(h.queue, next, next+1)
 	}
 }

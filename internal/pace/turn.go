@@ -43,17 +43,31 @@ func (t *Turn) Await(ctx context.Context) error {
 	}
 }
 
-func (t *Turn) queue(ctx context.Context) error {
-	unlock := t.lock()
-	h := t.host
-	if !t.held && t.queued == nil {
+// Go takes the request's place in the queue, and calls f in a new goroutine when
+// the wait is over, or must be timed. F must still Await the turn.
+func (t *Turn) Go(f func()) {
+	defer t.lock()()
+	if t.join(); t.held || t.host.guests > 1 || t.guest.dismissed {
+		go f()
+		return
+	}
+	t.queued.guest, t.queued.start = t.guest, f
+}
+
+func (t *Turn) join() {
+	if h := t.host; !t.held && t.queued == nil {
 		if t.held = h.open < h.window && len(h.queue) == 0; t.held {
 			h.open++
 		} else {
 			t.queued = h.enqueue(t.rank)
 		}
 	}
-	w, shared := t.queued, h.guests > 1
+}
+
+func (t *Turn) queue(ctx context.Context) error {
+	unlock := t.lock()
+	t.join()
+	w, shared := t.queued, t.host.guests > 1
 	if unlock(); w == nil {
 		return nil
 	}
