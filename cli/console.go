@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -48,6 +49,20 @@ func (c console) limitHeap(size int64) {
 	if c.ownsProcess && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(size)
 	}
+}
+
+// spareHeap is counted as in use while a list is scanned. Small sites hold only a
+// few MiB, so without it the collector would run some twenty times a second. A
+// higher GOGC would do the same, but would also multiply a large heap.
+const spareHeap = 24 << 20
+
+// collectLessOften lasts until restore is called.
+func (c console) collectLessOften() (restore func()) {
+	var spare []byte
+	if c.ownsProcess && os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		spare = make([]byte, spareHeap)
+	}
+	return func() { runtime.KeepAlive(spare) }
 }
 
 // isTerminal reports whether w is a terminal that can move its cursor.

@@ -39,6 +39,7 @@ func scan(ctx context.Context, c console, flags flagSet, args []string) (int, er
 		c.limitHeap(heapOfOne)
 	} else {
 		c.limitHeap(heapOfMany)
+		defer c.collectLessOften()()
 	}
 	err := s.load(ctx, flags)
 	if err == nil {
