@@ -63,7 +63,9 @@ var refusalSigns = []sign{
 
 func firstSign(head []byte, signs []sign, spell func(string) string) string {
 	for _, s := range signs {
-		if bytes.Contains(head, []byte(spell(s.mark))) {
+		// A search is far quicker from a letter that pages seldom have.
+		mark := []byte(spell(s.mark))
+		if bytes.Contains(head, mark[max(bytes.IndexAny(mark, "JI_k"), 0):]) && bytes.Contains(head, mark) {
 			return s.vendor
 		}
 	}

@@ -80,6 +80,7 @@ func (g *Gate) Open(ctx context.Context, list iter.Seq[Link]) Survey {
 func (g *Gate) choose(ctx context.Context, list iter.Seq[Link], n int, onlyPages bool) (survey Survey) {
 	var sample []Link
 	sample, survey.Listed = Sample(ctx, g.within(list), max(n, examined))
+	survey.Results = slices.Grow(survey.Results, min(n, len(sample)))
 	pages := 0
 	for _, link := range sample {
 		origin, _ := split(link.URL)

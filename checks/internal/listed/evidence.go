@@ -72,7 +72,11 @@ func summarize(survey links.Survey, previewOf string) Opened {
 		DeadCount: survey.Count(links.Dead), UnverifiedCount: survey.Count(links.Unverified), PreviewOf: prose.Name(previewOf),
 	}
 	for _, verdict := range [...]links.Verdict{links.Dead, links.Unverified, links.Alive, links.NotOpened} {
-		results := withVerdict(survey, verdict)
+		some := survey
+		if verdict == links.Alive { // these are only examples, and costly to put in order
+			some.Results = some.Results[:min(len(some.Results), 1000)]
+		}
+		results := withVerdict(some, verdict)
 		for _, r := range results[:min(len(results), maxLinks-len(o.Links))] {
 			o.Links = append(o.Links, Link{prose.Name(r.URL), r.At.Locate().Line, verdict, r.Refusal})
 		}
