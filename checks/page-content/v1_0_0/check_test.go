@@ -2,6 +2,7 @@ package pagecontent
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
 
@@ -158,15 +160,20 @@ func TestEvidence(t *testing.T) {
 func BenchmarkLargePage(b *testing.B) {
 	const row = `<li class="item"><h2><a href="/loaves/rye">Rye loaf</a></h2><p>` + sentence + `It keeps for a <em>week</em>.</p></li>` + "\n"
 	reply := web("Shop", "<main><ul>"+strings.Repeat(row, 2_000_000/len(row))+"</ul></main>")
+	body := []byte(reply.Body) // both sides start from the bytes
 	b.Run("page-content", func(b *testing.B) {
-		c, site := New(Options{}), fetchtest.New(fetchtest.Routes{"/": reply})
-		b.SetBytes(int64(len(reply.Body)))
+		c, site := New(Options{}), fetch.Func(func(_ context.Context, req fetch.Request) (*fetch.Response, error) {
+			if url, _, _ := strings.Cut(req.URL, "?"); !strings.HasSuffix(url, "/") {
+				return &fetch.Response{Status: http.StatusNotFound}, nil
+			}
+			return &fetch.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}, Body: body}, nil
+		})
+		b.SetBytes(int64(len(body)))
 		for b.Loop() {
 			checktest.Run(b, c, site).Want(b, "page-long")
 		}
 	})
 	b.Run("tokenizer", func(b *testing.B) {
-		body := []byte(reply.Body)
 		b.SetBytes(int64(len(body)))
 		for b.Loop() {
 			for tokens := html.NewTokenizer(bytes.NewReader(body)); tokens.Next() != html.ErrorToken; {
