@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"runtime"
 )
 
 // Prefetch starts fetching resources at once and does not wait for them, so
@@ -48,12 +49,11 @@ func (p prefetch) begin() {
 // is nothing on it to move. Left alone, it is copied at each of several depths.
 //
 //go:noinline
-func growStack(at int) byte {
-	if at == 0 {
-		return 0
+func growStack(at int) {
+	if at != 0 { // it never is, which spares clearing the frame
+		var frame [12 << 10]byte
+		runtime.KeepAlive(&frame[at])
 	}
-	var frame [12 << 10]byte
-	return frame[at]
 }
 
 // seeThrough follows p's redirects. Get reports the error, or the panic, to whoever asks.

@@ -46,6 +46,8 @@ type Options struct {
 	Paths []string
 	// Upwards seeks the usual names from the target's base upwards, not only at the root.
 	Upwards bool
+	// Eager requests the usual paths at the start, needed or not.
+	Eager bool
 	// Allow, if set, is asked before each request and redirect. What it refuses
 	// to request is left out of the result.
 	Allow func(url string) bool
@@ -107,6 +109,9 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 	catalog := Lead{URL: target.URL() + apicatalog.Path, Via: ViaPath}
 	s.prefetch(ctx, page.Resource, Lead{URL: target.Home()})
 	s.prefetch(ctx, apicatalog.Resource, catalog)
+	if opts.Eager {
+		s.prefetch(ctx, Resource, guesses...)
+	}
 
 	s.readHome(ctx)
 	s.prefetch(ctx, Resource, s.toFollow()...)

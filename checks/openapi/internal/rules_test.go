@@ -206,7 +206,7 @@ func TestReferencesBringInFewFiles(t *testing.T) {
 		text += fmt.Sprintf("  /p%d: {$ref: 'path.json?%[1]d'}\n", i)
 	}
 	got := checktest.Run(t, openapi.New(openapi.Options{}), fetchtest.New(with(site(text), "/path.json", fetchtest.JSON("{}"))))
-	if got.Want(t, "unverified-reference :20"); len(got.Requests) != 19 {
+	if got.Want(t, "unverified-reference :20"); len(got.Requests) != 24 {
 		t.Errorf("made %d requests", len(got.Requests))
 	}
 }

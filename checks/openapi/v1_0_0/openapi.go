@@ -27,5 +27,5 @@ type Options struct {
 
 // New returns the check.
 func New(opts Options) check.Check {
-	return internal.New(internal.Meta("1.0.0", "Agent Ease of Use"), apisearch.Options{Paths: slices.Clone(opts.Paths)})
+	return internal.New(internal.Meta("1.0.0", "Agent Ease of Use"), apisearch.Options{Paths: slices.Clone(opts.Paths), Eager: true})
 }
