@@ -37,7 +37,7 @@ func Start(ctx context.Context, turn *Turn, allowed time.Duration, end time.Time
 	c.Context, c.cancel = context.WithCancelCause(ctx)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.timer = time.AfterFunc(time.Until(c.deadline()), func() {
+	c.timer = time.AfterFunc(c.left(), func() {
 		c.mu.Lock()
 		c.expired = c.Context.Err() == nil
 		c.mu.Unlock()
@@ -60,6 +60,10 @@ func (c *Clock) deadline() time.Time {
 	}
 	return c.due
 }
+
+// left is never zero: under synctest and the race detector, Go 1.26 can crash when
+// goroutines set timers that are already due.
+func (c *Clock) left() time.Duration { return max(time.Until(c.deadline()), 1) }
 
 // Stop ends the context.
 func (c *Clock) Stop() {
@@ -123,7 +127,7 @@ func (c *Clock) hold(by int, limit string) {
 		c.waited, c.due = c.waited+now.Sub(c.since), c.due.Add(now.Sub(c.since))
 	}
 	if c.holds, c.since, c.limit = c.holds+by, now, limit; c.Context.Err() == nil {
-		c.timer.Reset(time.Until(c.deadline()))
+		c.timer.Reset(c.left())
 	}
 }
 
