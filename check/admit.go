@@ -77,11 +77,11 @@ func (t *Target) count(ctx context.Context, e *entry, file bool) (fresh bool, er
 	switch {
 	case t.asked.has(e.number):
 		return false, nil
-	case t.payer != nil:
-		if _, err := t.payer.count(ctx, e, file); err != nil {
+	case t.search != nil:
+		if _, err := t.search.payer.count(ctx, e, file); err != nil {
 			return false, err
 		}
-		t.order = append(t.order, e)
+		t.search.asked = append(t.search.asked, e)
 	case !file:
 		if err := t.scan.quota.take(ctx, t.check, e); err != nil {
 			return false, err

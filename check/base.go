@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
@@ -101,7 +102,7 @@ func (t *Target) begin() {
 	slices.Sort(paths)
 	var common []*entry
 	for _, path := range slices.Compact(paths) {
-		common = append(common, s.entry(exchangeKey{method: http.MethodGet, url: s.origin + path}))
+		common = append(common, s.entry(keyOf(fetch.Request{Method: http.MethodGet, URL: s.origin + path}, keepBody)))
 	}
 	s.quota.begin(common)
 }

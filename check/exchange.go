@@ -117,9 +117,11 @@ func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange,
 
 func (x *exchange) hurry(rank int) { x.rank.Store(min(x.rank.Load(), int32(rank))) }
 
-func (x *exchange) finished() bool {
+func (x *exchange) finished() bool { return isClosed(x.done) }
+
+func isClosed(c <-chan struct{}) bool {
 	select {
-	case <-x.done:
+	case <-c:
 		return true
 	default:
 		return false

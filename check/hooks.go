@@ -14,7 +14,8 @@ type Hooks struct {
 	CheckStarted func(ctx context.Context, meta Meta)
 	CheckEnded   func(ctx context.Context, meta Meta, took time.Duration)
 	// RequestStarted and RequestEnded are called once for each hop, however many
-	// checks share it and however often it is tried.
+	// checks share it and however often it is tried. RequestStarted may come before
+	// or after the wait for its turn at the host, so take times from [Exchange.Took].
 	RequestStarted func(ctx context.Context, req fetch.Request)
 	RequestEnded   func(ctx context.Context, x Exchange)
 }

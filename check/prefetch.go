@@ -13,9 +13,8 @@ func (t *Target) Prefetch(ctx context.Context, resources ...Resource) {
 		if err != nil || !fresh {
 			continue
 		}
-		hop := req
-		hop.NoRedirect = true
-		x, first := t.scan.exchange(hop, keepBody, t.rank())
+		req.NoRedirect = true
+		x, first := t.scan.exchange(req, keepBody, t.rank())
 		if p := (prefetch{t, x, r}); first {
 			p.begin()
 		} else {

@@ -112,17 +112,8 @@ func (q *quota) take(ctx context.Context, check int, e *entry) error {
 }
 
 func (q *quota) strain() {
-	if !q.isStrained() {
+	if !isClosed(q.strained) {
 		close(q.strained)
-	}
-}
-
-func (q *quota) isStrained() bool {
-	select {
-	case <-q.strained:
-		return true
-	default:
-		return false
 	}
 }
 

@@ -77,9 +77,9 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 	s.clock = pace.Start(ctx, nil, limits.ScanTimeout, deadline, s.over, s.over)
 	asking, stopAsking := context.WithDeadlineCause(s.clock, s.lastAnswer, s.over)
 	s.ctx, s.asking = s.clock, asking
-	keepWaiting := context.AfterFunc(asking, s.guest.Dismiss)
+	callOffDismissal := context.AfterFunc(asking, s.guest.Dismiss)
 	return s, func() {
-		keepWaiting()
+		callOffDismissal()
 		stopAsking()
 		s.clock.Stop()
 		s.guest.Close()

@@ -14,16 +14,12 @@ type Target struct {
 	scan       *scan
 	check      int
 	prefetches sync.WaitGroup
-
-	// These are set in the Target that [Share] lends.
-	search *search
-	payer  *Target
+	search     *search // set in the Target that [Share] lends
 
 	// counting is a lock that may be held for a whole round of the quota. Waiting
 	// for a mutex that long would stall the clock of a test under synctest.
 	counting chan struct{}
 	asked    numberSet // of entries
-	order    []*entry  // in which a search asked
 	files    int
 
 	mu      sync.Mutex

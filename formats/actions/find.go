@@ -142,7 +142,7 @@ func (f *finder) readLink(ctx context.Context, link tree.Node) {
 	url, objection := f.Resolve(written)
 	switch {
 	case objection != nil:
-		f.Skipped = append(f.Skipped, SkippedLink{link, prose.Name(written) + " was not read, as " + objection.Error()})
+		f.Skipped = append(f.Skipped, SkippedLink{link, prose.Name(written) + " was not read, as it " + objection.Error()})
 	case f.asked[url] || len(f.asked) > maxLinked:
 	case len(f.asked) == maxLinked:
 		f.asked[url] = true

@@ -13,23 +13,24 @@ import (
 )
 
 // Resolve returns the URL of an address that a manifest names, if it is a plain
-// one on the site and no action. Otherwise the error says why it is not to be requested.
+// one on the site and no action. Otherwise the error says why it is not to be requested,
+// in words that can follow the address, such as "has a query".
 func (r *Routes) Resolve(written string) (string, error) {
 	switch a := r.Site.Address(written); {
 	case a.Host != "":
-		return "", errors.New("it is on another site")
+		return "", errors.New("is on another site")
 	case a.Query != "":
-		return "", errors.New("it has a query")
+		return "", errors.New("has a query")
 	case a.IsTemplate():
-		return "", errors.New("it has a placeholder")
+		return "", errors.New("has a placeholder")
 	case r.Truncated:
-		return "", errors.New("it may be among the routes that were too many to read")
+		return "", errors.New("may be among the routes that were too many to read")
 	case r.Has(written):
-		return "", errors.New("it is also a declared route or readback address")
+		return "", errors.New("is also a declared route or readback address")
 	}
 	u, err := weburl.Resolve(r.origin, written)
 	if err != nil {
-		return "", fmt.Errorf("it is not a usable URL: %w", err)
+		return "", fmt.Errorf("is not a usable URL: %w", err)
 	}
 	return u.String(), nil
 }

@@ -73,7 +73,7 @@ func (g *gatherer) planForms(ctx context.Context) []*formPage {
 		url, objection := g.Resolve(link)
 		switch {
 		case objection != nil:
-			g.forms[r] = form{state: formUnopened, reason: link + strings.TrimPrefix(objection.Error(), "it")}
+			g.forms[r] = form{state: formUnopened, reason: link + " " + objection.Error()}
 		case byPath[url] != nil:
 			byPath[url].writes = append(byPath[url].writes, r)
 		case len(pages) == g.opts.FormPages:

@@ -63,7 +63,7 @@ func (g *gatherer) readLinkedAPI(ctx context.Context, link tree.Node) bool {
 	written := strings.TrimSpace(link.Text())
 	url, objection := g.Resolve(written)
 	if objection != nil {
-		g.Skipped = append(g.Skipped, actions.SkippedLink{At: link, Reason: written + " was not read, as " + objection.Error()})
+		g.Skipped = append(g.Skipped, actions.SkippedLink{At: link, Reason: written + " was not read, as it " + objection.Error()})
 		return false
 	}
 	doc, err := g.Get(ctx, g.target, apisearch.Resource(url))

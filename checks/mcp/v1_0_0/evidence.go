@@ -98,7 +98,7 @@ const maxTools = 200
 
 // Tools is the evidence of the step validate-tools.
 type Tools struct {
-	// Count counts the tools that were listed, and Tools holds the first 200.
+	// ToolCount counts the tools that were listed, and Tools holds the first 200.
 	ToolCount int    `json:"tool_count"`
 	Tools     []Tool `json:"tools,omitempty"`
 }

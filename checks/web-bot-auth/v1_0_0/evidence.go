@@ -45,7 +45,7 @@ func (k Keys) Tables() []evidence.Table {
 
 // Signatures is the evidence of the step verify-signatures.
 type Signatures struct {
-	// Count is the number of signatures on the response.
+	// SignatureCount is the number of signatures on the response.
 	SignatureCount int `json:"signature_count"`
 	// Bound holds the thumbprints of the keys whose signature verifies.
 	Bound []string `json:"bound,omitempty"`
