@@ -1,7 +1,6 @@
 package check
 
 import (
-	"mime"
 	"net/http"
 	"path"
 	"strings"
@@ -47,12 +46,11 @@ func (d *Document) MediaType() string {
 }
 
 // Text returns the body as UTF-8 without a byte-order mark, decoded from UTF-16
-// or from a declared charset. Bytes in an encoding that nothing declares are
-// left as they are.
+// or from the charset that the header or a page's meta element declares. In any
+// other file, bytes in an encoding that nothing declares are left as they are.
 func (d *Document) Text() []byte {
 	d.decode.Do(func() {
-		_, params, _ := mime.ParseMediaType(d.Header.Get("Content-Type")) // a bad label declares nothing
-		d.text, d.encoding = source.Decode(d.Body, params["charset"])
+		d.text, d.encoding = source.Decode(d.Body, d.Header.Get("Content-Type"))
 		d.lines = source.NewLines(d.text)
 	})
 	return d.text

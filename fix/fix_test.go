@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
@@ -73,8 +72,7 @@ func TestAFileKeepsItsForm(t *testing.T) {
 		"CR":       strings.NewReplacer("\n", "\r").Replace,
 		"BOM":      encoded(unicode.UTF8BOM),
 		"UTF-16LE": encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"UTF-16BE": encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
-		"UTF-32":   encoded(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
+		"UTF-16BE": encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 	} {
 		got, _ := settled(t, files{"sitemap.xml": save(wrong)}.fs(), validating(t, "sitemap.xml"))
 		if diff := cmp.Diff(files{"sitemap.xml": save(right)}, got); diff != "" {

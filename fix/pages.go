@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"mime"
 	"net/http"
 	"net/url"
 	"path"
@@ -68,8 +67,7 @@ func (s *site) crawlPolicy(ctx context.Context) robots.Policy {
 }
 
 func textOf(resp *fetch.Response) []byte {
-	_, params, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")) // a bad label declares nothing
-	text, _ := source.Decode(resp.Body, params["charset"])
+	text, _ := source.Decode(resp.Body, resp.Header.Get("Content-Type"))
 	return text
 }
 

@@ -9,16 +9,17 @@ import (
 func TestDecode(t *testing.T) {
 	for _, c := range []struct{ body, label, text, name string }{
 		{"é", "", "é", ""},
-		{"é", "iso-8859-1", "é", ""},
-		{"\xe9", "ISO-8859-1", "é", "windows-1252"},
+		{"é", "text/plain; charset=iso-8859-1", "é", ""},
+		{"\xe9", "text/plain; charset=ISO-8859-1", "é", "windows-1252"},
 		{"\xe9", "", "\xe9", ""},
-		{"\xe9", "nonsense", "\xe9", ""},
+		{"\xe9", "text/plain; charset=nonsense", "\xe9", ""},
 		{"\ufeff\ufeffé", "", "é", "UTF-8 with a byte-order mark"},
-		{"\xff\xfe\xe9\x00", "utf-8", "é", "UTF-16"},
+		{"\xff\xfe\xe9\x00", "text/plain; charset=utf-8", "é", "UTF-16"},
 		{"\xfe\xff\x00\xe9", "", "é", "UTF-16"},
-		{"{\x00}\x00", "", "{}", "UTF-16"},
-		{"\x00{\x00}", "", "{}", "UTF-16"},
-		{"\xff\xfe\x00\x00\xe9\x00\x00\x00", "", "é", "UTF-32"},
+		{"<meta charset=koi8-r>\xd6", "text/html", "<meta charset=koi8-r>ж", "koi8-r"},
+		{"<meta charset=koi8-r>\xe6", "text/html; charset=windows-1251", "<meta charset=koi8-r>ж", "windows-1251"},
+		{"<meta charset=koi8-r>\xd6", "text/markdown", "<meta charset=koi8-r>\xd6", ""},
+		{"<p>\xe9.", "text/html", "<p>é.", "windows-1252"},
 	} {
 		if text, name := Decode([]byte(c.body), c.label); string(text) != c.text || name != c.name {
 			t.Errorf("Decode(%q, %q) = %q, %q", c.body, c.label, text, name)
