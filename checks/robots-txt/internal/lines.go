@@ -3,6 +3,7 @@ package internal
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -22,6 +23,7 @@ func (r *Run) ValidateLines(_ context.Context, target *check.Target, out *check.
 		out.Report(ruleTooLong, f.Doc.At(f.Overflow), "the file passes %s here, and crawlers may ignore the rest", prose.Bytes(robots.MaxBytes))
 	}
 	judgeOthers(target, f, out)
+	judgeAgents(f, out)
 	judgePaths(f, out)
 	judgeSitemaps(target, f, out)
 	out.Conclude("robots.txt has %s and names %s", prose.Count(c.RuleCount, "rule"), prose.Count(len(f.Sitemaps), "sitemap"))
@@ -51,6 +53,21 @@ func judgeOthers(target *check.Target, f *robots.File, out *check.Outcome) {
 			if next, _ := slices.BinarySearchFunc(agents, line.Offset, func(l robots.Line, offset int) int { return l.Offset - offset }); next < len(agents) {
 				joined = line.Group
 				out.Report(ruleJoinedGroups, f.Doc.At(agents[next].Offset), "%q shares the rules of %q, since a %s line does not end a group", agents[next-1].Value, agents[next].Value, line.Name)
+			}
+		}
+	}
+}
+
+// judgeAgents leaves alone a name with spaces, a version or a comment in brackets, as many real ones have.
+func judgeAgents(f *robots.File, out *check.Outcome) {
+	for _, group := range f.Groups {
+		for _, line := range group.Agents {
+			names, _, _ := strings.Cut(strings.ToLower(line.Value), "(")
+			switch {
+			case slices.ContainsFunc(fields(), func(field string) bool { return strings.Contains(names, field+":") }):
+				out.Report(ruleCrowded, f.Doc.At(line.ValueOffset), "%q runs on into another field, which crawlers do not read", line.Value)
+			case strings.ContainsAny(strings.TrimRight(names, ",;| "), ",;|"):
+				out.Report(ruleCrowded, f.Doc.At(line.ValueOffset), "%q names several agents, and binds at most the first", line.Value)
 			}
 		}
 	}

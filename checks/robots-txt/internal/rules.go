@@ -60,6 +60,12 @@ var (
 		Fix:     "Shorten the file: replace lists of pages by the folders or patterns that cover them.",
 		Clause:  "RFC 9309, 2.5.",
 	}
+	ruleCrowded = check.Rule{
+		ID: "crowded-line", Step: StepSyntax, Severity: evidence.SeverityWarn, Since: v2,
+		Summary: "A User-agent line names several agents, or goes on with another field. Crawlers read only its first name, or none.",
+		Fix:     "Give each agent, and each rule, a line of its own.",
+		Clause:  "RFC 9309, 2.2 and 2.2.1.",
+	}
 	ruleMisspelt = check.Rule{
 		ID: "misspelt-field", Step: StepSyntax, Severity: evidence.SeverityWarn, Since: v2,
 		Summary: "A User-agent, Allow, Disallow or Sitemap line is misspelt or has no colon, so crawlers disagree on what the file says.",
@@ -138,7 +144,7 @@ var (
 func rules() []check.Rule {
 	return []check.Rule{
 		ruleAbsent, ruleNotRobots, ruleWithheld, ruleRedirects, ruleMediaType, ruleEncoding,
-		ruleOutsideGroup, ruleTooLong, ruleMisspelt, ruleUnknownLine, ruleNeverMatches, ruleJoinedGroups, ruleSitemapURL, ruleOtherHost,
+		ruleOutsideGroup, ruleTooLong, ruleCrowded, ruleMisspelt, ruleUnknownLine, ruleNeverMatches, ruleJoinedGroups, ruleSitemapURL, ruleOtherHost,
 		ruleBadSignal, ruleUnknownSignal,
 		ruleBlocksEveryone, ruleNamedOnly,
 		ruleBlocksFile, ruleMayBlockFile,
