@@ -4,7 +4,10 @@
 package page
 
 import (
+	"bytes"
 	"context"
+	"net/http"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -58,7 +61,16 @@ type Span struct{ Start, End int }
 func Resource(url string) check.Resource { return check.Resource{URL: url, HTML: true, Partial: true} }
 
 // Is reports whether doc is a web page, by its content or its label.
-func Is(doc *check.Document) bool { return doc.IsHTML() || doc.MediaType() == "text/html" }
+func Is(doc *check.Document) bool {
+	return (doc.IsHTML() || doc.MediaType() == "text/html") && !IsOpaque(doc)
+}
+
+// IsOpaque reports whether a client gets no text from doc: its bytes are packed
+// or binary, or it is a program's source that the server did not run.
+func IsOpaque(doc *check.Document) bool {
+	text := doc.Text()
+	return !strings.HasPrefix(http.DetectContentType(doc.Body), "text/") || bytes.HasPrefix(text, []byte("<?php"))
+}
 
 // Read parses doc, once in a scan. It fails only when ctx ends.
 func Read(ctx context.Context, doc *check.Document) (*Page, error) {

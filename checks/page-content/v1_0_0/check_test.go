@@ -82,6 +82,9 @@ func TestRules(t *testing.T) {
 
 	add("only a picture", fetchtest.Routes{"/": web("Shop", "<img src=menu.png>")}, warn, "no-text")
 	add("an empty body", fetchtest.Routes{"/": {}}, warn, "no-text")
+	add("packed ahead, unsaid", fetchtest.Routes{"/": fetchtest.HTML("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\xb3\xc9 words")}, fail, "not-a-page")
+	add("PHP that was not run", fetchtest.Routes{"/": {ContentType: "application/octet-stream", Body: "<?php echo 'Shop';"}}, fail, "not-a-page")
+	add("a download", fetchtest.Routes{"/": {ContentType: "application/zip", Body: "PK\x03\x04\x00"}}, pass)
 	add("a script redirect", site(fetchtest.Routes{"/": web("", `<script>location.replace("/a")</script>`)}), warn, "script-redirect :2:9")
 	add("a refresh with a link", site(fetchtest.Routes{"/": web("", `<meta http-equiv=refresh content="0;url=/a"><a href=/a>Go on</a>`)}), pass, "linked-redirect :2:1")
 

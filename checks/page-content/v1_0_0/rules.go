@@ -30,6 +30,12 @@ var (
 		Fix:     "Say in text what the page offers, and link to the rest of the site.",
 		Clause:  ours,
 	}
+	ruleNoPage = check.Rule{
+		ID: "not-a-page", Step: stepText, Severity: evidence.SeverityFail,
+		Summary: "In place of a page come compressed or binary bytes that no header declares, or PHP that was not run.",
+		Fix:     "Send Content-Encoding with a file that is compressed ahead, and have the server run its programs.",
+		Clause:  "RFC 9110, sections 8.3 and 8.4.",
+	}
 	ruleScriptRedirect = check.Rule{
 		ID: "script-redirect", Step: stepText, Severity: evidence.SeverityWarn,
 		Summary: "A page only redirects, by a script or a meta refresh, and has no link to follow instead.",
@@ -96,7 +102,7 @@ var (
 
 func rules() []check.Rule {
 	return []check.Rule{
-		ruleEmptyShell, ruleSomeShells, ruleNoText, ruleScriptRedirect, ruleLinkedRedirect, ruleNoHome, ruleUnread,
+		ruleEmptyShell, ruleSomeShells, ruleNoText, ruleNoPage, ruleScriptRedirect, ruleLinkedRedirect, ruleNoHome, ruleUnread,
 		ruleLate, ruleLong, ruleSoft404, ruleJSONLD, ruleToolIncomplete, ruleToolName,
 	}
 }

@@ -1,6 +1,7 @@
 package pagecontent
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"strings"
@@ -54,7 +55,7 @@ func (s sample) classify() Result {
 
 func classifyFile(doc *check.Document) Result {
 	switch label, flaw := doc.MediaType(), twin.Flaw(doc); {
-	case flaw == twin.Empty:
+	case flaw == twin.Empty, page.IsOpaque(doc) && (label == "text/html" || bytes.HasPrefix(doc.Text(), []byte("<?php"))):
 		return ResultEmpty
 	case flaw == "" && !strings.HasSuffix(label, "xml") && label != "application/pdf":
 		return ResultText

@@ -63,6 +63,8 @@ func judgeSample(out *check.Outcome, s sample, isHome bool) {
 		out.Report(ruleNoHome, at, "an agent that is given the site's address finds nothing: %v", s.Err)
 	case s.result == ResultUnread && !errors.Is(s.Err, fetch.ErrRedirectLoop):
 		out.Report(ruleUnread, at, "a page was not judged: %v", whyUnread(s))
+	case s.result == ResultEmpty && page.IsOpaque(s.Doc):
+		out.Report(ruleNoPage, s.Doc, "%s sends packed bytes, or a program's source, in place of a page", twin.Path(s.Doc.URL))
 	case s.result == ResultEmpty:
 		out.Report(ruleNoText, s.Doc, "%s has no text and no links", twin.Path(s.Doc.URL))
 	case s.result == ResultRedirect:
