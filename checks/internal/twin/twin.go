@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
@@ -77,18 +80,53 @@ func (f Finder) Open(ctx context.Context, p *page.Page, url string) (*check.Docu
 	return f.get(ctx, check.Resource{URL: url})
 }
 
-// Ask gets p again with an Accept header. It never asks at a URL that a browser
-// uses, since a cache may hand the answer to all who come after.
+// Ask gets p again with an Accept header. A cache may hand the answer to all who
+// come after, so it never asks at a URL that a browser uses. In case the cache
+// ignores the query, it first asks twice for the HTML, which some store only then;
+// and it asks for no page after one whose Markdown [MayBeMixedUp].
 func (f Finder) Ask(ctx context.Context, p *page.Page, accept string) (*check.Document, error) {
-	return f.get(ctx, check.Resource{URL: probeOf(p), Accept: accept})
+	for _, earlier := range links.Pages(ctx, f.target) {
+		if earlier.Doc == p.Doc {
+			break
+		}
+		if earlier.Doc == nil || !page.Is(earlier.Doc) {
+			continue
+		}
+		if doc, err := f.ask(ctx, earlier.Doc.URL, Preferring); err == nil && IsMarkdownType(doc.MediaType()) && MayBeMixedUp(doc, earlier.Doc.URL) {
+			return nil, fmt.Errorf("%s was not asked for as Markdown: %w", p.Doc.URL, ErrUnsafe)
+		}
+	}
+	return f.ask(ctx, p.Doc.URL, accept)
 }
 
-// Prefetch starts to Ask for the Markdown of pages, and to look Beside those that
-// link to none.
+// ErrUnsafe is why a page is not asked for as Markdown.
+var ErrUnsafe = errors.New("the site sends Markdown without Vary: Accept, so a cache might keep it for visitors")
+
+func (f Finder) ask(ctx context.Context, url, accept string) (*check.Document, error) {
+	if _, err := f.target.Get(ctx, asBrowser(url)); fetch.Transient(err) && fetch.CauseOf(err) != fetch.CauseUnrecorded {
+		return nil, err
+	}
+	return f.get(ctx, check.Resource{URL: probeOf(url), Accept: accept})
+}
+
+func asBrowser(url string) check.Resource {
+	return check.Resource{URL: url, Accept: Browser, HTML: true, Partial: true, AllowRedirect: func(string) bool { return false }}
+}
+
+// MayBeMixedUp reports whether a shared cache may store doc, the Markdown of the page
+// at url, for every client. Markdown that a redirect leads to has a URL of its own.
+func MayBeMixedUp(doc *check.Document, url string) bool {
+	lists := func(field string, members ...string) bool {
+		return slices.ContainsFunc(members, func(m string) bool { return httpguts.HeaderValuesContainsToken(doc.Header.Values(field), m) })
+	}
+	return Address(doc.URL) == Address(url) && !lists("Vary", "accept", "*") && !lists("Cache-Control", "private", "no-store")
+}
+
+// Prefetch starts what comes before an Ask, and looks Beside the pages that link to no Markdown.
 func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
 	for _, p := range pages {
-		if allow := f.allowing(ctx, Preferring); !p.Doc.Static && allow(probeOf(p)) {
-			f.target.Prefetch(ctx, check.Resource{URL: probeOf(p), Accept: Preferring, Partial: true, AllowRedirect: allow})
+		if !p.Doc.Static {
+			f.target.Prefetch(ctx, asBrowser(p.Doc.URL))
 		}
 		likeliest, allow := besides(Address(p.Doc.URL))[0], f.allowing(ctx, "")
 		if _, linked := Link(ctx, p); !linked && allow(likeliest) {
@@ -99,7 +137,7 @@ func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
 
 // StatusAgain repeats a call to Ask, and returns the status of the answer, or 0.
 func (f Finder) StatusAgain(ctx context.Context, p *page.Page, accept string) int {
-	resp, err := f.target.Fetch(ctx, fetch.Request{URL: probeOf(p), Accept: accept, AllowRedirect: f.allowing(ctx, accept), Partial: true, Repeat: 1})
+	resp, err := f.target.Fetch(ctx, fetch.Request{URL: probeOf(p.Doc.URL), Accept: accept, AllowRedirect: f.allowing(ctx, accept), Partial: true, Repeat: 1})
 	if err != nil {
 		return 0
 	}
@@ -129,11 +167,11 @@ func (f Finder) get(ctx context.Context, r check.Resource) (doc *check.Document,
 	return nil, fmt.Errorf("%s was not opened: %w", r.URL, errNotAsked)
 }
 
-func probeOf(p *page.Page) string {
-	if strings.Contains(p.Doc.URL, "?") {
-		return p.Doc.URL + "&" + throwaway
+func probeOf(url string) string {
+	if strings.Contains(url, "?") {
+		return url + "&" + throwaway
 	}
-	return p.Doc.URL + "?" + throwaway
+	return url + "?" + throwaway
 }
 
 // Address returns url without its query.

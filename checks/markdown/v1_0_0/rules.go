@@ -58,13 +58,14 @@ var (
 	ruleToBrowser = check.Rule{
 		ID: "twin-to-browser", Step: stepNegotiation, Severity: evidence.SeverityFail,
 		Summary: "Once an agent has asked for Markdown, a browser gets Markdown at the same URL.",
-		Fix:     "Send Vary: Accept, and make the Accept header part of the cache's key. If the cache cannot do that, redirect agents to a .md URL.",
-		Clause:  "RFC 9111, section 4.1.",
+		Fix: "Purge this page from the cache now. Then send Vary: Accept, and make the Accept header part of the cache's key; " +
+			"if the cache cannot do that, redirect agents to a .md URL.",
+		Clause: "RFC 9111, section 4.1.",
 	}
 	ruleNoVary = check.Rule{
 		ID: "no-vary", Step: stepNegotiation, Severity: evidence.SeverityWarn,
 		Summary: "Negotiated Markdown may be cached, and Vary does not name Accept. It is raised once.",
-		Fix:     "Send Vary: Accept with both the Markdown and the HTML.",
+		Fix:     "Send Vary: Accept with both the Markdown and the HTML. Then purge any cache before the site, as it may hold Markdown.",
 		Clause:  "RFC 9110, section 12.5.5.",
 	}
 	ruleTie = check.Rule{

@@ -2,9 +2,7 @@ package markdown
 
 import (
 	"context"
-	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/twin"
@@ -46,30 +44,13 @@ func (r *run) validateNegotiation(ctx context.Context, _ *check.Target, out *che
 		out.Report(ruleToBrowser, p.Doc, "after one request for the Markdown of %s, a browser gets Markdown too", path)
 		return nil
 	}
-	if i := slices.IndexFunc(forms, mayBeMixedUp); i >= 0 {
+	if i := slices.IndexFunc(forms, func(f form) bool { return twin.MayBeMixedUp(f.doc, f.page.Doc.URL) }); i >= 0 {
 		p := forms[i].page
 		out.Report(ruleNoVary, p.Doc, "the Markdown of %s comes without Vary: Accept, so a cache may hand it to browsers", twin.Path(p.Doc.URL))
+		return nil
 	}
 	if doc, err := r.finder.Ask(ctx, p, twin.Either); err == nil && !twin.IsNegotiated(doc, p) {
 		out.Report(ruleTie, p.Doc, "%s answers with HTML to Accept: %s, which Claude Code sends", path, twin.Either)
 	}
 	return nil
-}
-
-// mayBeMixedUp reports whether a shared cache may store f under its page's URL
-// for every client. Markdown that a redirect leads to has a URL of its own.
-func mayBeMixedUp(f form) bool {
-	header := f.doc.Header
-	return twin.Address(f.doc.URL) == twin.Address(f.page.Doc.URL) &&
-		!lists(header, "Vary", "accept", "*") && !lists(header, "Cache-Control", "private", "no-store")
-}
-
-// lists reports whether a header field's list has one of the members.
-func lists(header http.Header, field string, members ...string) bool {
-	for member := range strings.SplitSeq(strings.ToLower(strings.Join(header.Values(field), ",")), ",") {
-		if slices.Contains(members, strings.TrimSpace(member)) {
-			return true
-		}
-	}
-	return false
 }
