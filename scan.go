@@ -12,7 +12,6 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/meter"
 	"github.com/agentready/agentready/internal/pace"
-	"github.com/agentready/agentready/internal/secret"
 	"github.com/agentready/agentready/internal/version"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
@@ -145,8 +144,8 @@ func newReport(job check.Job, result check.Result, chosen []planned, suite score
 	if result.Base != "/" {
 		rep.Base = result.Base
 	}
-	if job.Path != rep.Base {
-		rep.Path = secret.Redact(job.Path)
+	if result.Path != rep.Base {
+		rep.Path = result.Path
 	}
 	for i, p := range chosen {
 		rep.Checks[i] = report.Check{

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -93,6 +94,21 @@ func statusError(resp *fetch.Response) error {
 	case resp.Status == http.StatusNotFound, resp.Status == http.StatusGone:
 		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
 	}
+	for _, slip := range tlsSlips {
+		if resp.Status == http.StatusBadRequest && bytes.Contains(resp.Body, []byte(slip.mark)) {
+			return &fetch.Error{URL: resp.URL, Cause: fetch.CauseTLS, Err: errors.New(slip.words), Advice: slip.advice}
+		}
+	}
 	answer := strings.TrimSpace(fmt.Sprintf("%d %s", resp.Status, http.StatusText(resp.Status)))
 	return &fetch.Error{URL: resp.URL, Cause: fetch.CauseStatus, Status: resp.Status, Err: errors.New("the server answered " + answer)}
 }
+
+// tlsSlips are what nginx, Apache and Go say with status 400 when the fault lies in TLS.
+var tlsSlips = []struct{ mark, words, advice string }{
+	{"No required SSL certificate", "the server demands a client certificate", "Do not demand one for what agents should read: they have none."},
+	{"plain HTTP request was sent to HTTPS", speaksTLS, useHTTPS},
+	{"speaking plain HTTP to an SSL", speaksTLS, useHTTPS},
+	{"sent an HTTP request to an HTTPS server", speaksTLS, useHTTPS},
+}
+
+const speaksTLS, useHTTPS = "the server speaks only TLS on this port", "Use https:// in this URL."

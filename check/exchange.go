@@ -71,6 +71,7 @@ type exchange struct {
 	err     error
 	size    int // of the body, kept or not
 	retries int
+	lost    bool // a try was
 }
 
 // answer returns the one answer that this scan has to a hop. Only a body that

@@ -24,7 +24,7 @@ func (s *scan) publish(result *Result, targets []*Target) {
 		}
 		quotes = append(quotes, targets[check].quote(findings[first:])...)
 	}
-	result.Base = s.clean(result.Base)
+	result.Base, result.Path = s.clean(result.Base), s.clean(s.job.Path)
 	for i, f := range findings {
 		f.Message, f.Fix = s.clean(f.Message), s.clean(f.Fix)
 		at := &f.Location

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/connections"
 	"github.com/agentready/agentready/internal/meter"
 	"github.com/agentready/agentready/internal/pace"
 	"github.com/agentready/agentready/internal/plain"
@@ -55,7 +56,11 @@ func (s *scan) take(turn *pace.Turn, x *exchange) (again bool) {
 	}
 	clock := pace.Start(s.ctx, turn, s.limits.RequestTimeout, s.lastAnswer, s.late, s.over)
 	defer clock.Stop()
-	x.resp, x.err = s.send(clock, x.req)
+	ctx := context.Context(clock)
+	if x.lost {
+		ctx = connections.Alone(ctx)
+	}
+	x.resp, x.err = s.send(ctx, x.req)
 	switch cause := fetch.CauseOf(x.err); {
 	case !clock.Entrusted():
 		return false
@@ -64,7 +69,8 @@ func (s *scan) take(turn *pace.Turn, x *exchange) (again bool) {
 	case errors.Is(x.err, s.late), cause == fetch.CauseDNS && !fetch.Transient(x.err):
 		turn.Unreached(errors.Unwrap(x.err))
 	case cause == fetch.CauseDropped, cause == fetch.CauseTruncated:
-		return x.retries == 0
+		again, x.lost = !x.lost, true
+		return again
 	}
 	return false
 }

@@ -49,6 +49,8 @@ type Result struct {
 	Steps [][]evidence.Step
 	// Base is [Target.Base].
 	Base string
+	// Path is that of the job.
+	Path string
 	// Requests are sorted by URL.
 	Requests []evidence.Request
 }
@@ -204,7 +206,7 @@ func reportError(out *Outcome, target *Target, err error) fetch.Cause {
 		at = placed.Locate()
 	}
 	rule, cause := ruleUnreadable, fetch.CauseOf(err)
-	rule.Fix = cause.Advice()
+	rule.Fix = fetch.AdviceOn(err)
 	out.Report(rule, at, "%v", err)
 	return cause
 }

@@ -71,6 +71,7 @@ func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 			limits.Requests += sampled
 		}
 	}
+	s.secrets.LearnPath(job.Path)
 	deadline := time.Now().Add(limits.ScanTimeout)
 	s.limits, s.quota, s.lastAnswer = limits, newQuota(limits.Requests, needs), deadline.Add(-limits.ScanTimeout/10)
 	s.guest = pace.NewGuest(ctx, limits.RequestTimeout*3/4, s.lastAnswer)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/agentready/agentready"
@@ -21,6 +23,7 @@ type scanCommand struct {
 	dir    string
 	host   string
 	resume bool
+	fields []string // of --header
 
 	recording recording
 	replay    replay
@@ -57,6 +60,10 @@ func (s *scanCommand) register(flags flagSet) {
 	s.registerHost(flags)
 	flags.StringVar(&s.sites.list, "input", "", "read sites from the list or CSV `FILE`, or - for standard input")
 	flags.BoolVar(&s.sites.options.KeepPaths, "keep-paths", false, "keep the paths of the URLs in --input")
+	flags.Func("header", "send the `FIELD` \"Name: value\" to the one site, to open a protected preview; repeatable", func(field string) error {
+		s.fields = append(s.fields, field) // an error here would repeat the value
+		return nil
+	})
 	flags.BoolVar(&s.resume, "resume", false, "skip the sites that the --output file already has; needs --format json")
 }
 
@@ -81,6 +88,27 @@ func (s *scanCommand) parse(flags flagSet, args []string) error {
 		return errors.New(`--resume needs whole reports; sum them up afterwards with "agentready render --summary"`)
 	}
 	s.sites.typed = targets
+	return s.takeCredentials()
+}
+
+// takeCredentials reads --header. No message repeats a value.
+func (s *scanCommand) takeCredentials() error {
+	for _, target := range s.sites.typed {
+		if u, err := url.Parse("//" + strings.TrimPrefix(strings.TrimPrefix(target, "https://"), "http://")); err == nil && u.User != nil {
+			s.warn(`credentials in a URL are not sent; use --header "Authorization: Basic BASE64", with user:password in Base64`)
+		}
+	}
+	if len(s.fields) > 0 && (len(s.sites.typed) != 1 || s.sites.list != "") {
+		return errors.New("--header needs exactly one site, and no list: its value must reach no other")
+	}
+	s.flags.header = http.Header{}
+	for _, field := range s.fields {
+		name, value, ok := strings.Cut(field, ":")
+		if !ok {
+			return errors.New(`--header takes "Name: value"`)
+		}
+		s.flags.header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
+	}
 	return nil
 }
 

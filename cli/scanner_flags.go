@@ -39,6 +39,7 @@ type ScannerFlags struct {
 	offline         bool
 	allowPrivate    bool
 	userAgent       string
+	header          http.Header // for the one site that is typed
 }
 
 // Register defines the flags in set.
@@ -108,6 +109,9 @@ func (f *ScannerFlags) web(typed []string) (fetch.Fetcher, error) {
 		return new(fetch.Mux), nil
 	}
 	opts := fetch.HTTPOptions{Allow: typed, AllowPrivate: f.allowPrivate, UserAgent: f.userAgent}
+	if len(typed) == 1 {
+		opts.Header, opts.HeaderOrigin = f.header, typed[0]
+	}
 	if slices.ContainsFunc([]string{"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"}, func(name string) bool { return os.Getenv(name) != "" }) {
 		opts.Client = http.DefaultClient
 	}

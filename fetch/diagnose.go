@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/agentready/agentready/internal/connections"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -20,7 +21,7 @@ func failure(ctx context.Context, target string, err error) *Error {
 		err = context.Cause(ctx)
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
-		return &Error{URL: target, Cause: e.Cause, Status: e.Status, Err: e.Err}
+		return &Error{URL: target, Cause: e.Cause, Status: e.Status, Err: e.Err, Advice: e.Advice}
 	}
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err
@@ -29,8 +30,21 @@ func failure(ctx context.Context, target string, err error) *Error {
 	if words != "" {
 		err = &described{words, err}
 	}
-	return &Error{URL: target, Cause: cause, Err: err}
+	return &Error{URL: target, Cause: cause, Err: err, Advice: tlsAdvice(words)}
 }
+
+// tlsAdvice returns advice for a handshake that failed although the server's certificate is not at fault.
+func tlsAdvice(words string) string {
+	switch reason, failed := strings.CutPrefix(words, handshakeFailed); {
+	case !failed:
+		return ""
+	case reason == "certificate required", reason == "bad certificate":
+		return "Do not demand a client certificate for what agents should read: they have none."
+	}
+	return "Offer TLS 1.2 or 1.3 with current ciphers for this host name, and demand no client certificate."
+}
+
+const handshakeFailed = "the TLS handshake failed: "
 
 // described gives an error plain words. They replace the network's own, which
 // hold ports and resolver addresses that differ from run to run.
@@ -81,13 +95,13 @@ func diagnose(err error) (Cause, string) {
 	case badRecord, errors.Is(err, http.ErrSchemeMismatch):
 		return CauseTLS, "the server does not speak TLS on this port"
 	case strings.Contains(text, "tls: "):
-		return CauseTLS, "the TLS handshake failed: " + text[strings.Index(text, "tls: ")+len("tls: "):]
+		return CauseTLS, handshakeFailed + text[strings.Index(text, "tls: ")+len("tls: "):]
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return CauseRefused, "the connection was refused"
 	case op != nil && op.Op == "dial":
 		return CauseRefused, "no connection could be made"
-	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), isStreamLost(text):
-		return CauseDropped, "the connection was dropped before an answer"
+	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, connections.ErrLost), isStreamLost(text):
+		return CauseDropped, connections.ErrLost.Error()
 	}
 	return CauseOther, ""
 }

@@ -89,6 +89,8 @@ type Error struct {
 	Status int
 	// Err gives the detail.
 	Err error
+	// Advice, if set, is more apt than that of the cause; see [AdviceOn].
+	Advice string
 }
 
 // Error names the URL and the detail.
@@ -110,6 +112,22 @@ func CauseOf(err error) Cause {
 	}
 	cause, _ := diagnose(err)
 	return cause
+}
+
+// AdviceOn says what a site's owner, or the person scanning, can do about err.
+func AdviceOn(err error) string {
+	switch e, _ := errors.AsType[*Error](err); {
+	case e == nil:
+	case e.Advice != "":
+		return e.Advice
+	case e.Cause == CauseStatus && e.Status >= http.StatusInternalServerError:
+		return "The server failed, or is overloaded. Look in its error log, and scan again once it answers."
+	case e.Cause == CauseStatus && e.Status == http.StatusTooManyRequests:
+		return "Scan again later, or more slowly (--per-host 1). If agents meet this limit too, raise it."
+	case e.Cause == CauseStatus && e.Status == http.StatusUnauthorized:
+		return "Let clients without credentials read this URL. To scan a protected preview, send its credentials with --header."
+	}
+	return CauseOf(err).Advice()
 }
 
 // Transient reports whether err may be gone at the next scan: a 429, a 5xx, a

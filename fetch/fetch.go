@@ -9,9 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
-
-	"golang.org/x/net/http/httpguts"
 )
 
 // A Fetcher answers requests. It is safe for concurrent use.
@@ -84,7 +81,7 @@ func (r Request) Validate() error {
 		case "Authorization", "Proxy-Authorization", "Cookie", "Host", "User-Agent", "Accept", "Accept-Encoding":
 			return fmt.Errorf("a request may not set the header field %s", name)
 		}
-		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool { return !httpguts.ValidHeaderFieldValue(v) }) {
+		if !wellFormed(name, values) {
 			return fmt.Errorf("the header field %q is malformed", name)
 		}
 	}

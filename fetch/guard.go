@@ -108,9 +108,6 @@ func (g *guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 	return addrs, nil
 }
 
-// toProxy marks the context of a request whose connection goes to a proxy.
-type toProxy struct{}
-
 const (
 	dialTimeout    = 30 * time.Second // net/http lets a dial outlive its request
 	attemptTimeout = 4 * time.Second  // for one address, when there are more to try
@@ -126,7 +123,14 @@ func (g *guard) wrap(dial dialFunc) dialFunc {
 		if err != nil {
 			return nil, err
 		}
-		if g.trusts(host, port) || ctx.Value(toProxy{}) != nil {
+		if ctx.Value(toProxy{}) != nil {
+			conn, err := dial(ctx, network, address)
+			if err != nil && !outOfFiles(err) {
+				return nil, proxyFault(ctx, "could not be reached")
+			}
+			return conn, err
+		}
+		if g.trusts(host, port) {
 			return dial(ctx, network, address)
 		}
 		addrs, err := g.resolve(ctx, host)

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -38,12 +40,16 @@ type HTTPOptions struct {
 	Allow []string
 	// AllowPrivate permits every address.
 	AllowPrivate bool
+	// Header opens a protected site, such as a preview. It is sent to HeaderOrigin
+	// alone, and its secrets are blanked in every answer that repeats them.
+	Header       http.Header
+	HeaderOrigin string
 	// Resolver looks up the hosts that the guard judges. The default is the system's.
 	Resolver Resolver
 }
 
 // HTTP is a [Fetcher] for the open internet. It refuses addresses that are not
-// public, sends no cookies or credentials, bounds each body, and tries once more
+// public, sends no credentials but [HTTPOptions.Header], bounds each body, and tries once more
 // after a dropped connection or a Retry-After that fits the time left.
 type HTTP struct {
 	transport http.RoundTripper
@@ -52,6 +58,8 @@ type HTTP struct {
 	userAgent string
 	usual     http.Header // of most requests; nil if the caller's code would see it, and so might change it
 	timeout   time.Duration
+
+	credentials credentials
 }
 
 const (
@@ -59,18 +67,24 @@ const (
 	maxHeaderBytes = 256 << 10
 )
 
-// NewHTTP returns an HTTP fetcher. It fails only on a malformed Allow entry.
+// NewHTTP returns an HTTP fetcher. It fails only on a malformed Allow or Header.
 func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 	g, err := newGuard(opts)
 	if err != nil {
 		return nil, err
 	}
 	h := &HTTP{guard: g, userAgent: opts.UserAgent}
+	if h.credentials, err = newCredentials(opts.HeaderOrigin, opts.Header); err != nil {
+		return nil, err
+	}
 	if h.userAgent == "" {
 		h.userAgent = "agentready/" + version.Short() + " (+https://" + version.Module + ")"
 	}
 	if opts.Client == nil {
-		h.transport = &http.Transport{ForceAttemptHTTP2: true, MaxIdleConns: 64, MaxIdleConnsPerHost: 32, WriteBufferSize: 1 << 10}
+		h.transport = &http.Transport{
+			ForceAttemptHTTP2: true, MaxIdleConns: 64, MaxIdleConnsPerHost: 32, WriteBufferSize: 1 << 10,
+			TLSClientConfig: &tls.Config{CipherSuites: cipherSuites()},
+		}
 	} else if h.transport, h.timeout = opts.Client.Transport, opts.Client.Timeout; h.transport == nil {
 		h.transport = http.DefaultTransport
 	}
@@ -80,10 +94,20 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 	}
 	if opts.Wrap != nil {
 		h.transport = opts.Wrap(h.transport)
-	} else if opts.Client == nil {
+	} else if opts.Client == nil && len(opts.Header) == 0 {
 		h.usual = h.header("")
 	}
 	return h, nil
+}
+
+// cipherSuites adds to Go's own those with RSA key exchange, which browsers and
+// agents still accept from a server that has no other.
+func cipherSuites() []uint16 {
+	ids := []uint16{tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_128_CBC_SHA}
+	for _, suite := range tls.CipherSuites() {
+		ids = append(ids, suite.ID)
+	}
+	return ids
 }
 
 func guarded(original *http.Transport, g *guard) *http.Transport {
@@ -99,6 +123,9 @@ func guarded(original *http.Transport, g *guard) *http.Transport {
 	// A dialer turns HTTP/2 off, though the original may already offer it to servers.
 	t.ForceAttemptHTTP2 = t.ForceAttemptHTTP2 || t.TLSClientConfig != nil && slices.Contains(t.TLSClientConfig.NextProtos, "h2")
 	t.DialContext = awaitFiles(g.wrap(dial))
+	if t.OnProxyConnectResponse == nil {
+		t.OnProxyConnectResponse = judgeTunnel
+	}
 	t.TLSHandshakeTimeout = cmp.Or(t.TLSHandshakeTimeout, dialTimeout)
 	t.IdleConnTimeout = cmp.Or(t.IdleConnTimeout, defaultTimeout)
 	t.MaxResponseHeaderBytes = cmp.Or(t.MaxResponseHeaderBytes, maxHeaderBytes)
@@ -128,23 +155,23 @@ func (h *HTTP) Fetch(ctx context.Context, req Request) (*Response, error) {
 
 // exchange sends req once.
 func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
-	reading, cutOff := ctx, func() {}
-	if req.Partial {
-		reading, cutOff = context.WithCancel(ctx)
-		defer cutOff()
-	}
+	reading, cutOff := connections.Once(ctx)
+	defer cutOff()
 	out, err := h.prepare(reading, req)
 	if err != nil {
 		return nil, failure(ctx, req.URL, err)
 	}
 	in, err := h.transport.RoundTrip(out)
 	if err != nil {
-		return nil, failure(ctx, req.URL, err)
+		return nil, failure(reading, req.URL, err)
 	}
 	if in.Body == nil {
 		in.Body = http.NoBody
 	}
 	defer in.Body.Close()
+	if in.StatusCode == http.StatusProxyAuthRequired && out.Context().Value(toProxy{}) != nil {
+		return nil, failure(ctx, req.URL, proxyFault(out.Context(), "answered "+in.Status))
+	}
 	if req.Partial && isEventStream(in.Header) {
 		defer time.AfterFunc(streamPatience(req), cutOff).Stop()
 	}
@@ -152,6 +179,7 @@ func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
 	if resp.Body, resp.Partial, err = readResponse(ctx, in, req); err != nil {
 		return nil, failure(ctx, req.URL, err)
 	}
+	h.credentials.conceal(resp)
 	return resp, nil
 }
 
@@ -180,7 +208,7 @@ func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) 
 		}
 	}
 	if proxy != nil {
-		out = out.WithContext(context.WithValue(ctx, toProxy{}, true))
+		out = out.WithContext(context.WithValue(ctx, toProxy{}, proxy.Host))
 	}
 	if (h.own == nil || proxy != nil) && !h.guard.trusts(u.Hostname(), portOf(u)) {
 		if _, err := h.guard.resolve(ctx, u.Hostname()); err != nil {
@@ -206,6 +234,9 @@ func (h *HTTP) outgoing(ctx context.Context, req Request, u *url.URL) *http.Requ
 		out.Header.Set("Content-Type", "application/json")
 		out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.Body)), nil }
 		out.Body, out.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
+	}
+	if len(h.credentials.header) > 0 && weburl.Origin(req.URL) == h.credentials.origin {
+		maps.Copy(out.Header, h.credentials.header.Clone())
 	}
 	for name, values := range req.Header {
 		out.Header[http.CanonicalHeaderKey(name)] = values

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/agentready/agentready/internal/connections"
 	"github.com/agentready/agentready/internal/pace"
 )
 
@@ -20,7 +21,7 @@ func (h *HTTP) retrying(ctx context.Context, req Request) (*Response, error) {
 	if deadline, _ := ctx.Deadline(); !again || wait > time.Until(deadline)*3/4 || pace.Sleep(ctx, wait) != nil {
 		return resp, err
 	}
-	return h.exchange(ctx, req)
+	return h.exchange(connections.Alone(ctx), req)
 }
 
 // retryAfter says whether an exchange is worth repeating, and after how long.

@@ -119,7 +119,7 @@ func (r Rules) reportLink(out *check.Outcome, a Attempt) {
 	case fetch.Unseen(a.Err), cause == fetch.CauseOutside:
 		out.Report(r.Unverified, a.From, "the linked %s was not judged: %v", r.Subject, a.Err)
 	default:
-		out.Report(r.Unreachable.WithFix("%s", cause.Advice()), a.From, "the linked %s is out of reach: %v", r.Subject, a.Err)
+		out.Report(r.Unreachable.WithFix("%s", fetch.AdviceOn(a.Err)), a.From, "the linked %s is out of reach: %v", r.Subject, a.Err)
 	}
 }
 

@@ -14,6 +14,7 @@ type failure struct {
 	Cause  fetch.Cause `json:"cause"`
 	Status int         `json:"status,omitempty"`
 	Detail string      `json:"detail,omitempty"`
+	Advice string      `json:"advice,omitempty"`
 
 	Limit        string `json:"limit,omitempty"`
 	Max          string `json:"max,omitempty"`
@@ -28,7 +29,8 @@ func failureOf(url string, err error) failure {
 	if !ok {
 		failed = &fetch.Error{URL: url, Cause: fetch.CauseOf(err), Err: err}
 	}
-	f := failure{URL: failed.URL, Cause: failed.Cause, Status: failed.Status, RedirectLoop: errors.Is(err, fetch.ErrRedirectLoop)}
+	f := failure{URL: failed.URL, Cause: failed.Cause, Status: failed.Status, Advice: failed.Advice}
+	f.RedirectLoop = errors.Is(err, fetch.ErrRedirectLoop)
 	if failed.Err != nil {
 		f.Detail = failed.Err.Error()
 	}
@@ -42,7 +44,7 @@ func failureOf(url string, err error) failure {
 }
 
 func (f failure) error() *fetch.Error {
-	failed := &fetch.Error{URL: f.URL, Cause: f.Cause, Status: f.Status}
+	failed := &fetch.Error{URL: f.URL, Cause: f.Cause, Status: f.Status, Advice: f.Advice}
 	d := &detail{words: f.Detail}
 	if f.Limit != "" {
 		d.inner = append(d.inner, &fetch.LimitError{Limit: f.Limit, Max: f.Max})

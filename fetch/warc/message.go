@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/secret"
 )
 
 // requestBlock returns req as an HTTP message. A replay finds a request by these
@@ -79,7 +80,7 @@ func responseHead(resp *fetch.Response) []byte {
 	header := http.Header{"Content-Length": {strconv.Itoa(len(resp.Body))}}
 	for name, values := range resp.Header {
 		switch name = http.CanonicalHeaderKey(name); {
-		case name == "Set-Cookie", name == "Set-Cookie2":
+		case secret.IsHeader(name):
 			continue
 		case name == "Content-Length", name == "Content-Encoding", name == "Transfer-Encoding", strings.HasPrefix(name, original):
 			name = original + name

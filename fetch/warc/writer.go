@@ -53,7 +53,7 @@ func infoRecord() *record {
 	var b bytes.Buffer
 	writeField(&b, "software", "agentready/"+version.Short())
 	writeField(&b, "format", "WARC File Format 1.1")
-	writeField(&b, "description", "What the checks of agentready asked for and got. These are not the bytes on the wire: bodies are decompressed and may be cut, and Set-Cookie is left out.")
+	writeField(&b, "description", "What the checks of agentready asked for and got. These are not the bytes on the wire: bodies are decompressed and may be cut, and fields with credentials are left out.")
 	r := newRecord("warcinfo", "application/warc-fields", b.Bytes())
 	r.set(fieldFormat, format)
 	return r

@@ -51,6 +51,9 @@ type Scoped struct {
 
 // RoundTrip implements http.RoundTripper.
 func (t *Scoped) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.Context().Value(aloneKey{}) != nil {
+		return single(t.Transport).RoundTrip(req)
+	}
 	s, ok := req.Context().Value(key{}).(*scope)
 	if !ok {
 		return t.Transport.RoundTrip(req)

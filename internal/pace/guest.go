@@ -11,7 +11,7 @@ import (
 const (
 	// patience is how long a scan goes on pausing when no pause has helped.
 	patience = 5 * time.Second
-	// guessedPause follows a 429 that names no time.
+	// guessedPause follows a 429 or 503 that names no time.
 	guessedPause = time.Second
 )
 

@@ -142,7 +142,7 @@ func (t *Turn) Answered(status int, header http.Header) (again bool) {
 	h, first := t.host, t.mark == 0
 	t.heard = true
 	switch {
-	case status == http.StatusTooManyRequests && !told:
+	case (status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable) && !told:
 		pause = guessedPause
 	case !told:
 		if t.answers++; !first {

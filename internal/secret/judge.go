@@ -79,9 +79,11 @@ func classify(name string) fieldClass {
 		return password
 	case ends("apikey", "secret", "secretkey", "accesskey", "privatekey", "subscriptionkey", "authkey", "appkey",
 		"accesstoken", "authtoken", "apitoken", "bearertoken", "refreshtoken", "sessiontoken", "securitytoken",
-		"privatetoken", "secrettoken", "bottoken", "admintoken", "writetoken") || is("token", "authorization", "bearer"):
+		"privatetoken", "secrettoken", "bottoken", "admintoken", "writetoken", "previewtoken", "sharetoken",
+		"bypass", "bypasstoken", "vercelshare", "verceljwt") || is("token", "authorization", "bearer"):
 		return credential
-	case ends("signature") || is("key", "sig", "auth", "jwt"):
+	case ends("pagetoken", "nexttoken", "continuationtoken", "paginationtoken", "cursortoken", "synctoken"):
+	case ends("signature", "token") || is("key", "sig", "auth", "jwt", "preview", "share"):
 		return ambiguous
 	}
 	return ordinary

@@ -39,7 +39,7 @@ func (p proof) unless(unread error) proof {
 		return p
 	}
 	return proof{
-		state: StateUnknown, text: prose.Clip(unread.Error(), maxReason), fix: fetch.CauseOf(unread).Advice(),
+		state: StateUnknown, text: prose.Clip(unread.Error(), maxReason), fix: fetch.AdviceOn(unread),
 		heuristic: p.heuristic, unread: unread,
 	}
 }

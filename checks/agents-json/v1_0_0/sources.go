@@ -56,7 +56,7 @@ func (r *run) ruleOfUnread(err error) check.Rule {
 	if r.optional && fetch.Unseen(err) {
 		return ruleSourceUnseen
 	}
-	return ruleSourceUnreadable.WithFix("%s", fetch.CauseOf(err).Advice())
+	return ruleSourceUnreadable.WithFix("%s", fetch.AdviceOn(err))
 }
 
 func (s *source) resource() check.Resource { return check.Resource{URL: s.url, Large: true} }

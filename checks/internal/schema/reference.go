@@ -163,7 +163,7 @@ func (r *Reader) load(at tree.Node, address string) resolution {
 	case errors.Is(err, check.ErrAbsent):
 		return fail(Malformed, "Publish the file, or correct the reference.", "names nothing: %v", err)
 	case err != nil:
-		return fail(Unreadable, fetch.CauseOf(err).Advice(), "is unverified: %v", err)
+		return fail(Unreadable, fetch.AdviceOn(err), "is unverified: %v", err)
 	}
 	r.survey(root, r.Legacy(at))
 	return resolution{node: root}
