@@ -260,8 +260,8 @@ func TestAFolderUnderABaseCanPassOffline(t *testing.T) {
 }
 
 func TestTheReportPointsToFixOnlyWhereItHelps(t *testing.T) {
-	inFolder(t, nil)
-	for checks, want := range map[string]bool{"agents-json": true, "sitemap": false} {
+	inFolder(t, map[string]string{"demo/robots.txt": misspeltRobots})
+	for checks, want := range map[string]bool{"robots-txt": true, "agents-json": false} {
 		if got := execute(t, "scan --offline --dir demo ferries.example --checks "+checks); strings.Contains(got.out, "agentready fix") != want {
 			t.Errorf("%s: %s", checks, got.out)
 		}

@@ -16,18 +16,19 @@ import (
 
 // Suggest is for a name that refers to nothing, though the document or another
 // defines the candidates. It returns rule with the nearest of them as its fix, if
-// one is near. If that is certain and name is the whole string at, the rule also
-// has the edit.
-func Suggest(rule check.Rule, names *prose.Speller, at tree.Node, name string, candidates iter.Seq[string]) check.Rule {
-	meant, certain := nearest(names, name, candidates)
-	if meant == "" {
-		return rule
+// one is near. It gives no edit: getOrder and getOrders are different things.
+func Suggest(rule check.Rule, names *prose.Speller, name string, candidates iter.Seq[string]) check.Rule {
+	if meant, found := names.Find(name, candidates); found {
+		return rule.WithFix("Did you mean %q?", meant)
 	}
-	rule = rule.WithFix("Did you mean %q?", meant)
-	// A first letter can be all that tells a read from a write: getUser, setUser.
-	a, b := prose.Fold(name), prose.Fold(meant)
-	if certain && at.Text() == name && (a == b || a[0] == b[0]) {
-		return rewriting(rule, at, meant)
+	return rule
+}
+
+// Correct returns rule with an edit that writes a word of a specification in place
+// of the string at, if that is only a slip away from it.
+func Correct(rule check.Rule, at tree.Node, word string) check.Rule {
+	if isSlip(at.Text(), word) {
+		return rewriting(rule, at, word)
 	}
 	return rule
 }

@@ -68,11 +68,19 @@ func TestOnlyCertainNearMissesHaveEdits(t *testing.T) {
 	}
 }
 
-func TestSuggest(t *testing.T) {
-	for name, certain := range map[string]bool{"get_user": true, "getUsre": true, "setUser": false, "getUsers": true} {
-		rule := Suggest(check.Rule{}, new(prose.Speller), parse(t, `"`+name+`"`), name, slices.Values([]string{"listPets", "getUser"}))
-		if edit := editOf(t, rule); rule.Fix != `Did you mean "getUser"?` || (edit != "") != certain {
+func TestSuggestRenamesNothing(t *testing.T) {
+	for _, name := range []string{"get_user", "getUsre", "setUser", "getUsers"} {
+		rule := Suggest(check.Rule{}, new(prose.Speller), name, slices.Values([]string{"listPets", "getUser"}))
+		if edit := editOf(t, rule); rule.Fix != `Did you mean "getUser"?` || edit != "" {
 			t.Errorf("%s: fix %q, edit %q", name, rule.Fix, edit)
+		}
+	}
+}
+
+func TestCorrect(t *testing.T) {
+	for name, want := range map[string]string{"Raect": `1-8 "react"`, "reach out": ""} {
+		if got := editOf(t, Correct(check.Rule{}, parse(t, `"`+name+`"`), "react")); got != want {
+			t.Errorf("%s: edit %q, want %q", name, got, want)
 		}
 	}
 }

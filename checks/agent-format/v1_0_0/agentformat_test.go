@@ -194,12 +194,22 @@ func TestNearMissesHaveEdits(t *testing.T) {
 		"description":   edit(leaf, "description:", "Description:"),
 		"agf.react":     edit(leaf, "agf.react", "agf.raect"),
 		"allowed_tools": actions("{mcp_servers: [{alias: x, allow_tools: [a]}]}"),
-		"a":             policy("agf.sequential", "{steps: [{agent: A, input_mapping: {text: parent.input.text}}]}"),
-		"size":          policy("agf.sequential", "{steps: [{agent: a, input_mapping: {text: parent.input.text, Size: parent.input.size}}]}"),
 	} {
 		found := validate(t, agentformat.Options{}, withChildren(main, nil)).Findings()
 		if len(found) != 1 || len(found[0].Edits.All()) != 1 || found[0].Edits.All()[0].Text != want {
 			t.Errorf("found %+v, want one edit to %q", found, want)
+		}
+	}
+}
+
+func TestReferencesAreOnlySuggested(t *testing.T) {
+	for want, main := range map[string]string{
+		"a":    policy("agf.sequential", "{steps: [{agent: A, input_mapping: {text: parent.input.text}}]}"),
+		"size": policy("agf.sequential", "{steps: [{agent: a, input_mapping: {text: parent.input.text, Size: parent.input.size}}]}"),
+	} {
+		found := validate(t, agentformat.Options{}, withChildren(main, nil)).Findings()
+		if len(found) != 1 || len(found[0].Edits.All()) != 0 || found[0].Fix != `Did you mean "`+want+`"?` {
+			t.Errorf("found %+v, want only a hint of %q", found, want)
 		}
 	}
 }

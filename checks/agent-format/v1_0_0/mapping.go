@@ -2,7 +2,6 @@ package agentformat
 
 import (
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
@@ -29,11 +28,7 @@ func (j judge) inputMapping(mapping tree.Node, sub *subAgent, in scope) {
 		case answer == schema.Undeclared:
 			rule := ruleUnknownInputField
 			if nearest, ok := j.names.Find(name, callee.input.Names()); ok {
-				at := value.Key()
-				if meant[nearest] || mapping.Get(nearest).Exists() { // an edit would repeat a key
-					at = tree.Node{}
-				}
-				meant[nearest], rule = true, shape.Suggest(rule, &j.names, at, name, callee.input.Names())
+				meant[nearest], rule = true, rule.WithFix("Did you mean %q?", nearest)
 			}
 			j.out.Report(rule, value.Key(), "the input of %q declares no field %q", sub.alias, name)
 		case source.Types()&field.Types() == 0:

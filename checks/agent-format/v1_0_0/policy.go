@@ -63,7 +63,7 @@ func (j judge) otherPolicy(at tree.Node) {
 		rule = rule.WithFix("Did you mean %q?", "agf."+name)
 	}
 	if name != "" && rule.ID == ruleUnknownPolicy.ID {
-		rule = shape.Suggest(rule, &j.names, at, id, slices.Values([]string{"agf." + name}))
+		rule = shape.Correct(rule, at, "agf."+name)
 	}
 	j.out.Report(rule, at, message, id)
 }

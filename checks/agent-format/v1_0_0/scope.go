@@ -81,7 +81,7 @@ func (j judge) declared(at tree.Node, alias string, keywords ...string) *subAgen
 			"%q is in %s, not in local_agents", alias, list)
 		return nil
 	}
-	j.out.Report(shape.Suggest(ruleUndeclaredAgent, &j.names, at, alias, j.aliases(keywords...)), at, "%q is not an alias in action_space.local_agents", alias)
+	j.out.Report(shape.Suggest(ruleUndeclaredAgent, &j.names, alias, j.aliases(keywords...)), at, "%q is not an alias in action_space.local_agents", alias)
 	return nil
 }
 

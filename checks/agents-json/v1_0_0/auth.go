@@ -181,7 +181,7 @@ func (j *authJudge) undeclared(name tree.Node, s *source, candidates iter.Seq[st
 	if s == nil && j.blind {
 		return need{credentials: true}
 	}
-	rule := j.suggest(ruleAuthMalformed.WithFix("Declare it under securitySchemes."), name, name.Text(), candidates)
+	rule := j.suggest(ruleAuthMalformed.WithFix("Declare it under securitySchemes."), name.Text(), candidates)
 	j.out.Report(rule, name, "security requires the scheme %q, which is not declared", name.Text())
 	return need{}
 }

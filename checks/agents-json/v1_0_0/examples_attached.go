@@ -61,7 +61,7 @@ func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own 
 			var known bool
 			if owner, known = owners[name]; !known && !j.contract.badFlows && j.contract.holderOf(name) == nil {
 				j.count(false)
-				j.out.Report(j.suggest(ruleExampleDangling, named, name, maps.Keys(owners)), named, "the example belongs to %q, which is no flow or action", name)
+				j.out.Report(j.suggest(ruleExampleDangling, name, maps.Keys(owners)), named, "the example belongs to %q, which is no flow or action", name)
 				return
 			}
 		}

@@ -141,7 +141,7 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 	case w.flow.name == "" || w.flow.damaged || len(w.flow.actions) == 0 || w.repeats: // it may follow from that defect
 		return terminal{}
 	default:
-		w.report(w.suggest(ruleLinkUnknownAction, e.owner.at, e.owner.name, w.ownerNames), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())
+		w.report(w.suggest(ruleLinkUnknownAction, e.owner.name, w.ownerNames), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())
 		return terminal{}
 	}
 	switch output := path.root == rootSuccess; {

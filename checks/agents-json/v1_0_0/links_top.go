@@ -34,7 +34,7 @@ func (j *flowJudge) judgeTopLinks() {
 			for _, n := range []tree.Node{l.origin, l.target} {
 				e := readEnd(n, func(name string) bool { return names[name] })
 				if !names[e.owner.name] && !blind {
-					rule := j.suggest(ruleLinkUnknownAction.WithFix("Use the id of an action, an operation or a flow."), e.owner.at, e.owner.name, maps.Keys(names))
+					rule := j.suggest(ruleLinkUnknownAction.WithFix("Use the id of an action, an operation or a flow."), e.owner.name, maps.Keys(names))
 					j.report(rule, e.owner.at, "no action, operation or flow is called %s", e.owner.quoted())
 				} else if e.path.name == "" && l.node.Len() <= 2 {
 					j.report(ruleLinkPathUnresolvable.WithFix("Give each end a fieldPath."), l.node, "the link does not say which fields it joins")

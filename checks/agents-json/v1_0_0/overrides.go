@@ -26,14 +26,14 @@ func (r *run) readOverrides(out *check.Outcome, b *binder) (all []override) {
 		case s == nil && (b.badSources || len(b.sources) == 0), s != nil && s.api == nil:
 			continue
 		case s == nil:
-			rule := r.suggest(ruleOverrideDangling, sourceID, sourceID.Scalar(), maps.Keys(b.sourceByID))
+			rule := r.suggest(ruleOverrideDangling, sourceID.Scalar(), maps.Keys(b.sourceByID))
 			out.Report(rule, sourceID, "the override names source %q, which is not in sources", sourceID.Scalar())
 			continue
 		}
 		switch entry := s.api.ByID(operationID.Scalar()); {
 		case entry == nil && s.api.Partial():
 		case entry == nil:
-			rule := r.suggest(ruleOverrideDangling, operationID, operationID.Scalar(), operationIDs(s))
+			rule := r.suggest(ruleOverrideDangling, operationID.Scalar(), operationIDs(s))
 			out.Report(rule, operationID, "the override names operation %q, which is not in %s", operationID.Scalar(), s.label())
 		case path.Text() == "" || !n.Get("value").Exists():
 			out.Report(ruleOverrideIneffective, n, "the override lacks a fieldPath or a value")

@@ -73,10 +73,10 @@ func TestPassingFaultsMakeTheCheckIncomplete(t *testing.T) {
 	}
 }
 
-func TestNearMissHasAnEdit(t *testing.T) {
-	for name, want := range map[string]int{"findPeirs": 1, "find_piers": 1, "findPier": 1, "bindPiers": 0} {
+func TestAnotherOperationIsOnlySuggested(t *testing.T) {
+	for _, name := range []string{"findPeirs", "find_piers", "findPier", "bindPiers"} {
 		found := newSite(flow + `/actions/0/operationId = "` + name + `"`).scan(t).Findings()
-		if len(found) != 1 || len(found[0].Edits.All()) != want || want > 0 && found[0].Edits.All()[0].Text != `"findPiers"` {
+		if len(found) != 1 || len(found[0].Edits.All()) != 0 || found[0].Fix != `Did you mean "findPiers"?` {
 			t.Errorf("%s: %+v", name, found)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
-	"github.com/agentready/agentready/check/tree"
 )
 
 type reportFunc = func(check.Rule, check.Locator, string, ...any)
@@ -22,14 +21,14 @@ func (r *run) reportUnbound(report reportFunc, a *action, noSource, noOperation 
 	}
 	switch name := a.sourceID.Scalar(); {
 	case a.binding == noSuchSource:
-		report(r.suggest(noSource, a.sourceID, name, maps.Keys(c.sourceByID)), a.sourceID, "source %q is not in sources", name)
+		report(r.suggest(noSource, name, maps.Keys(c.sourceByID)), a.sourceID, "source %q is not in sources", name)
 	case !a.callee.at.Exists():
 		report(noOperation, a.node, "action %s has no operationId", a.quoted())
 	case a.path != "" && (a.callee.name == "" || !isIdentifier(a.callee.name)):
 		rule := noOperation.WithFix("Use a method and path that the source has, or add the operation to it.")
 		report(rule, a.callee.at, "no operation %s %s is in %s", a.method, a.path, where)
 	default:
-		rule := r.suggest(noOperation, a.callee.at, a.callee.name, candidates)
+		rule := r.suggest(noOperation, a.callee.name, candidates)
 		if other := c.holderOf(a.callee.name); other != nil && other.name != "" {
 			rule = noOperation.WithFix("It is in %s: change sourceId.", other.label())
 		}
@@ -47,10 +46,9 @@ func (c *contract) holderOf(operationID string) *source {
 	return nil
 }
 
-// suggest returns rule with the nearest candidate as its fix, if one is near,
-// and the edit of at if that is certain.
-func (r *run) suggest(rule check.Rule, at tree.Node, name string, candidates iter.Seq[string]) check.Rule {
-	return shape.Suggest(rule, &r.names, at, name, candidates)
+// suggest returns rule with the nearest candidate as its fix, if one is near.
+func (r *run) suggest(rule check.Rule, name string, candidates iter.Seq[string]) check.Rule {
+	return shape.Suggest(rule, &r.names, name, candidates)
 }
 
 func operationIDs(sources ...*source) iter.Seq[string] {
