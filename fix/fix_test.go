@@ -222,3 +222,12 @@ func FuzzEdit(f *testing.F) {
 		}
 	})
 }
+
+func TestNoKeyIsRepeated(t *testing.T) {
+	const form = `{"openapi": "3.0.3", "info": {"title": "T", "version": "1"}, "paths": {"/a": {"get": {"responses": {
+		"4xx": {"description": "A"}, "4XX": {"description": "B"}, "%s": {"description": "C"}, "5Xx": {"description": "D"}}}}}}`
+	got, _ := settled(t, files{"openapi.json": fmt.Sprintf(form, "5xx")}.fs(), validating(t, "openapi.json"))
+	if want := fmt.Sprintf(form, "5XX"); got["openapi.json"] != want {
+		t.Errorf("got %s", got)
+	}
+}

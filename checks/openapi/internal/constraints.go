@@ -67,7 +67,7 @@ func (v *validator) pathItem(n tree.Node) {
 }
 
 func (v *validator) responses(n tree.Node) {
-	count := 0
+	count, renamed := 0, map[string]bool{}
 	for status, response := range n.Members() {
 		if isExtension(status) || !v.spend(0) {
 			continue
@@ -76,8 +76,13 @@ func (v *validator) responses(n tree.Node) {
 		switch fix := `Use a status code such as "200", or "default".`; {
 		case status == "default" || v.isStatus(status):
 		case v.isStatus(strings.ToUpper(status)):
-			upper := `"` + strings.ToUpper(status) + `"`
-			v.report(ruleInvalid.WithFix("Write %s.", upper).WithEdit(response.Key(), upper), response.Key(), "the range %q is not in upper case", status)
+			upper := strings.ToUpper(status)
+			rule := ruleInvalid.WithFix("Write %q.", upper).WithEdit(response.Key(), `"`+upper+`"`)
+			if renamed[upper] || n.Get(upper).Exists() {
+				rule = ruleInvalid.WithFix("Merge it into %q.", upper)
+			}
+			renamed[upper] = true
+			v.report(rule, response.Key(), "the range %q is not in upper case", status)
 		default:
 			v.invalidate(fix, response.Key(), "%q is not a status code", status)
 		}
