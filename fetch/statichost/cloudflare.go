@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/fetch/weburl"
 )
@@ -126,8 +124,8 @@ func (s *Site) cloudflareRule(words []string) (r rule, err error) {
 	case !external && strings.HasSuffix(strings.TrimSuffix(from, "*"), "/") && strings.HasSuffix(strings.TrimSuffix(to, ".html"), "/index"):
 		return r, errIndexLoop
 	}
-	from, r.to = s.rebase(from, to)
-	r.pattern, err = splatPattern(from, "[^/]+", "")
+	r.source, r.to = s.rebase(from, to)
+	r.pattern, err = splatPattern(r.source, "[^/]+", "")
 	return r, err
 }
 
@@ -136,9 +134,9 @@ func (s *Site) cloudflareBlock(line string) (sel selector, err error) {
 		return sel, fmt.Errorf("only %d blocks are read, so this one is dropped", maxHeaderBlocks)
 	}
 	origin, from := cutOrigin(line)
-	from, _ = s.rebase(from, "")
+	sel.source, _ = s.rebase(from, "")
 	sel.conditions = s.atOrigin(origin)
-	sel.pattern, err = splatPattern(from, "[^/]+", "")
+	sel.pattern, err = splatPattern(sel.source, "[^/]+", "")
 	return sel, err
 }
 
@@ -156,7 +154,7 @@ func (s *Site) routeWorker() {
 		}
 	}
 	for _, route := range routes.Include[:min(len(routes.Include), maxPatternRules)] {
-		c := codeAt(route, "the Worker")
+		c := guardAt(route, "the Worker")
 		c.except = except
 		s.code = append(s.code, c)
 	}
@@ -171,9 +169,7 @@ type wrangler struct {
 }
 
 // wranglerKey finds a key in TOML and in JSON with comments alike.
-var wranglerKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[\s{,\[."])(pages_build_output_dir|assets|main|not_found_handling)"?\s*[=:\].]\s*["']?([\w-]*)`)
-})
+var wranglerKey = lazy(`(?:^|[\s{,\[."])(pages_build_output_dir|assets|main|not_found_handling)"?\s*[=:\].]\s*["']?([\w-]*)`)
 
 func readWrangler(project folder) (w wrangler) {
 	var text string

@@ -2,10 +2,8 @@ package statichost
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A codePath is where code may answer, if no file does.
@@ -14,6 +12,7 @@ type codePath struct {
 	whole  bool // only the prefix itself, with or without a slash
 	except []codePath
 	what   string
+	guards bool // it runs before a file is served, and may refuse it
 }
 
 // codeAt takes a route to stand for every path that starts as it does, up to its
@@ -23,6 +22,12 @@ func codeAt(route, what string) codePath {
 		return codePath{prefix: route[:i], what: what}
 	}
 	return codePath{prefix: strings.TrimSuffix(route, "/"), whole: true, what: what}
+}
+
+func guardAt(route, what string) codePath {
+	c := codeAt(route, what)
+	c.guards = true
+	return c
 }
 
 func (c codePath) covers(p string) bool {
@@ -68,13 +73,13 @@ func (f folder) scripts(dir string) (names []string, all bool) {
 func (s *Site) routeByName(dir string) {
 	names, all := s.project.scripts(dir)
 	for _, name := range names {
-		route := strings.TrimSuffix(name[len(dir):], path.Ext(name))
+		route, at := strings.TrimSuffix(name[len(dir):], path.Ext(name)), codeAt
 		if parent, base := path.Split(route); base == "index" {
 			route = parent
 		} else if base == "_middleware" {
-			route = parent + "*"
+			route, at = parent+"*", guardAt
 		}
-		s.code = append(s.code, codeAt(route, "the function "+name))
+		s.code = append(s.code, at(route, "the function "+name))
 	}
 	if !all {
 		s.code = append(s.code, codeAt("/*", "a function"))
@@ -82,9 +87,19 @@ func (s *Site) routeByName(dir string) {
 }
 
 var (
-	declaredPaths = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:path|pattern)["']?\s*:\s*(\[[^\]]*|[^,}\n]*)`) })
-	quotedPath    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\"'`]\\^?(/[^\"'`$]*)") })
+	declaredPaths = lazy(`\b(?:path|pattern|matcher)["']?\s*:\s*(\[[^\]]*|[^,}\n]*)`)
+	quotedPath    = lazy("[\"'`]\\^?(/[^\"'`$]*)")
 )
+
+// declaredRoutes returns the routes in the config that a script exports.
+func declaredRoutes(script string) (routes []string) {
+	for _, declared := range declaredPaths().FindAllStringSubmatch(script, maxScripts) {
+		for _, quoted := range quotedPath().FindAllStringSubmatch(declared[1], maxScripts) {
+			routes = append(routes, strings.Replace(quoted[1], ".*", "*", 1))
+		}
+	}
+	return routes
+}
 
 // routeByConfig adds the routes of Netlify's functions, which their source declares.
 func (s *Site) routeByConfig(dir string) {
@@ -94,10 +109,8 @@ func (s *Site) routeByConfig(dir string) {
 		if all = all && err == nil; !strings.Contains(text, "config") {
 			continue
 		}
-		for _, declared := range declaredPaths().FindAllStringSubmatch(text, maxScripts) {
-			for _, quoted := range quotedPath().FindAllStringSubmatch(declared[1], maxScripts) {
-				s.code = append(s.code, codeAt(strings.Replace(quoted[1], ".*", "*", 1), "the function "+name))
-			}
+		for _, route := range declaredRoutes(text) {
+			s.code = append(s.code, guardAt(route, "the function "+name))
 		}
 	}
 	if !all {

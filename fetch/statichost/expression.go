@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // An expression returns a text and then its groups. It is in doubt about a text
@@ -140,4 +141,9 @@ func groupSize(text string) int {
 		}
 	}
 	return -1
+}
+
+// lazy compiles an expression when it is first used, so that an import does no work.
+func lazy(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -87,7 +87,7 @@ func (s *Site) read(name string, folders ...folder) ruleFile {
 		}
 		if err != nil {
 			s.report(KindUnfollowed, f.place(name), "%s could not be read: %v", name, err)
-			s.code = append(s.code, codePath{prefix: "/", what: "a rule in " + name})
+			s.code = append(s.code, guardAt("/*", "a rule in "+name))
 			break
 		}
 		return ruleFile{f.place(name), text}

@@ -34,7 +34,7 @@ func (b *headerBlock) add(name, value string) error {
 
 func (s *Site) addHeaders(ctx context.Context, q request, header http.Header) {
 	var given []string
-	for i := range s.headers {
+	for _, i := range s.headerIndex.near(q.path) {
 		b := &s.headers[i]
 		values, v := b.selects(ctx, q)
 		if v != yes {

@@ -105,9 +105,10 @@ func (s *Site) compileNetlify(n netlifyRule, r *rule) (err error) {
 	case strings.HasPrefix(from, "/.netlify"):
 		return errors.New("paths under /.netlify are reserved")
 	}
-	from, r.to = s.rebase("/"+strings.TrimPrefix(from, "/"), n.to)
+	r.source, r.to = s.rebase("/"+strings.TrimPrefix(from, "/"), n.to)
 	r.conditions = append(s.atOrigin(origin), netlifyConditions(n)...)
-	r.pattern, err = netlifyPattern(from)
+	r.guards = slices.ContainsFunc(n.conditions, func(name string) bool { return strings.EqualFold(name, "role") })
+	r.pattern, err = netlifyPattern(r.source)
 	return err
 }
 
@@ -183,5 +184,5 @@ func (s *Site) netlifyBlock(line string) (selector, error) {
 		}
 	}
 	compiled, err := compile("^(?i)" + expr.String() + "/?$")
-	return selector{capturing("", compiled, nil), s.atOrigin(origin)}, err
+	return selector{capturing("", compiled, nil), from, s.atOrigin(origin)}, err
 }

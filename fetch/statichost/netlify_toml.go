@@ -99,7 +99,7 @@ func (s *Site) readNetlifyFile() (functions []string) {
 		}
 	})
 	s.eachTable(f, root, "edge_functions", func(_ place, t table) {
-		s.code = append(s.code, codeAt(cmp.Or(t.text("path"), "/*"), "an edge function"))
+		s.code = append(s.code, guardAt(cmp.Or(t.text("path"), "/*"), "an edge function"))
 	})
 	build := root.table("build")
 	return []string{

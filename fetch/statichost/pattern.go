@@ -12,6 +12,14 @@ type pattern struct {
 	match  func(path string) (map[string]string, verdict)
 }
 
+func (p pattern) covers(path string) bool {
+	if !strings.HasPrefix(path, p.prefix) {
+		return false
+	}
+	_, v := p.match(path)
+	return v != no
+}
+
 // literal matches just one path, with one more slash if it is loose.
 func literal(text string, loose bool) pattern {
 	return pattern{text, func(path string) (map[string]string, verdict) {

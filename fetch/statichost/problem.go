@@ -64,7 +64,7 @@ func (s *Site) report(kind Kind, at place, format string, args ...any) {
 func (s *Site) passes(n, most int, at place) bool {
 	if n >= most {
 		s.report(KindUnfollowed, at, "the rules from here on are not followed, as there are more than %d", most)
-		s.code = append(s.code, codeAt("/*", "a rule after "+at.String()))
+		s.code = append(s.code, guardAt("/*", "a rule after "+at.String()))
 	}
 	return n >= most
 }

@@ -30,6 +30,7 @@ type condition func(q request, values map[string]string) verdict
 // A selector says which requests a rule or a block of headers is for.
 type selector struct {
 	pattern
+	source     string // the pattern as it is written
 	conditions []condition
 }
 
@@ -58,6 +59,7 @@ type rule struct {
 	status int
 	force  bool // it beats a file
 	yields bool // to later rules, if there is no file at to
+	guards bool // it is for visitors with a role
 }
 
 func (r *rule) redirects() bool { return r.status/100 == 3 }
@@ -83,7 +85,7 @@ func (s *Site) route(ctx context.Context, q request) answer {
 	}
 	found := s.find(q.path)
 	var unsure answer
-	for i := range s.rules {
+	for _, i := range s.ruleIndex.near(q.path) {
 		r := &s.rules[i]
 		values, v := r.selects(ctx, q)
 		if v == no {

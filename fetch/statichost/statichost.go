@@ -56,6 +56,9 @@ type Site struct {
 	rules   []rule
 	headers []headerBlock
 	code    []codePath
+
+	ruleIndex, headerIndex index
+
 	// hides tells the files that are not published, find applies the host's clean
 	// URLs, and missing answers when nothing else has.
 	hides   func(name string) bool
@@ -84,7 +87,7 @@ func New(build fs.FS, siteURL string, opts Options) (*Site, error) {
 	s := &Site{
 		build: folder{build, opts.BuildPath}, project: folder{opts.Project, opts.ProjectPath},
 		origin: u.Scheme + "://" + u.Host, base: strings.TrimSuffix(u.Path, "/"),
-		hides: func(string) bool { return false },
+		hides: func(string) bool { return false }, ruleIndex: index{}, headerIndex: index{},
 	}
 	s.find, s.missing = s.findAny, s.errorPage
 	switch opts.Host {
@@ -98,6 +101,12 @@ func New(build fs.FS, siteURL string, opts Options) (*Site, error) {
 		s.loadGitHub()
 	default:
 		s.missing = func(string) answer { return answer{status: http.StatusNotFound} }
+	}
+	for i, r := range s.rules {
+		s.ruleIndex.add(i, r.source)
+	}
+	for i, b := range s.headers {
+		s.headerIndex.add(i, b.source)
 	}
 	return s, nil
 }

@@ -67,15 +67,31 @@ func (s *Site) loadVercel() {
 	s.eachVercelRule(f, "headers", config.Headers, s.addVercelHeaders)
 	if len(config.Routes)+len(config.Builds) > 0 {
 		s.report(KindUnfollowed, f.place, `"routes" and "builds" are not followed`)
-		s.code = append(s.code, codeAt("/*", `one of the "routes" in vercel.json`))
+		routes := codeAt("/*", `one of the "routes" in vercel.json`)
+		routes.guards = refusingRoute().MatchString(f.text)
+		s.code = append(s.code, routes)
 	}
 	if s.project.has("api") {
 		s.code = append(s.code, codeAt("/api/*", "a function in api/"))
 	}
-	if s.project.has("middleware.js", "middleware.ts", "src/middleware.js", "src/middleware.ts", ".vercel/output/functions") {
+	middleware := []string{"middleware.js", "middleware.ts", "src/middleware.js", "src/middleware.ts"}
+	if s.project.has(middleware...) || s.project.has(".vercel/output/functions") {
 		s.code = append(s.code, codeAt("/*", "middleware or a function"))
 	}
+	for _, name := range middleware {
+		text, _ := s.project.text(name) // what cannot be read declares no matcher
+		_, exported, _ := strings.Cut(text, "const config")
+		routes := declaredRoutes(exported)
+		if routes == nil && s.project.has(name) {
+			routes = []string{"/*"}
+		}
+		for _, route := range routes {
+			s.code = append(s.code, guardAt(route, "middleware"))
+		}
+	}
 }
+
+var refusingRoute = lazy(`(?i)"status"\s*:\s*40[13]|authenticate|authorization`)
 
 // eachVercelRule compiles the items of one list, and hands them to add.
 func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, add func(rule, vercelRule) error) {
@@ -119,7 +135,7 @@ func (s *Site) compileVercel(v vercelRule, r *rule) error {
 	if r.pattern, err = src.pattern(); err != nil {
 		s.report(KindUnfollowed, r.at, "the source has a regular expression that is not followed: %v", err)
 	}
-	r.to = src.destination(to)
+	r.source, r.to = from, src.destination(to)
 	for i, c := range slices.Concat(v.Has, v.Missing) {
 		r.conditions = append(r.conditions, c.compile(i >= len(v.Has)))
 	}
