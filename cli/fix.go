@@ -89,6 +89,10 @@ func (f *fixCommand) planBuild(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--dir: %w", err)
 	}
+	if f.write {
+		_ = root.Remove(unfinished) // there is one only after a run was killed
+	}
+	_, project := f.mounts.projectOf(folder)
 	warnings := f.err
 	plan, err := fix.Build(ctx, root.FS(), func(ctx context.Context, draft fs.FS) (*report.Report, fetch.Fetcher, error) {
 		f.mounts.mux, f.mounts.drafts = fetch.Mux{}, map[*os.Root]fs.FS{root: draft}
@@ -104,7 +108,7 @@ func (f *fixCommand) planBuild(ctx context.Context) error {
 			f.gate.rules.Mark(r)
 		}
 		return r, &f.mounts.mux, err
-	})
+	}, fix.WithProject(project))
 	f.err, f.folders = warnings, []plannedFolder{{plan, root}}
 	return err
 }

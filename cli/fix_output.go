@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -52,11 +51,7 @@ func (f *fixCommand) deliver() error {
 		reports = append(reports, folder.Reports...)
 	}
 	if !f.write {
-		w, _, err := f.output.open(f.console, f.inputs(f.sites.typed...)...)
-		if err == nil {
-			_, err = w.Write(patch)
-		}
-		if err != nil {
+		if err := f.printPatch(patch); err != nil {
 			return err
 		}
 	}
@@ -143,33 +138,65 @@ func patchOf(root *os.Root, c fix.Change) ([]byte, error) {
 	return c.Patch(filepath.ToSlash(filepath.Join(folder, filepath.Base(c.Name))))
 }
 
-// store replaces a file in one step, and keeps its mode.
+// printPatch leaves the file of --output as it was, unless all of the patch fits.
+func (f *fixCommand) printPatch(patch []byte) error {
+	w, _, err := f.output.open(f.console, f.inputs(f.sites.typed...)...)
+	if err != nil {
+		return err
+	}
+	kept := f.output.file
+	if kept == nil || !kept.regular {
+		_, err = w.Write(patch)
+		return err
+	}
+	old, err := os.ReadFile(f.output.path)
+	if err == nil {
+		err = overwrite(kept.file, old, patch)
+	}
+	kept.started = err == nil
+	return err
+}
+
+// store edits a file in place, which alone keeps its owner, links and attributes.
 func store(root *os.Root, c fix.Change) error {
 	name := filepath.FromSlash(c.Name)
-	old, statErr := root.Lstat(name)
+	_, err := root.Lstat(name)
 	switch now, _ := root.ReadFile(name); {
-	case c.Created != errors.Is(statErr, fs.ErrNotExist), !c.Created && !bytes.Equal(now, c.Old):
+	case c.Created != errors.Is(err, fs.ErrNotExist), !c.Created && !bytes.Equal(now, c.Old):
 		return errors.New("it has changed since it was read; run fix again")
-	case !c.Created && statErr != nil:
-		return statErr
+	case c.Created:
+		return create(root, name, c.New)
 	}
-	mode := fs.FileMode(0o666)
-	if !c.Created {
-		mode = old.Mode().Perm()
+	file, err := root.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
 	}
-	temporary := filepath.Join(filepath.Dir(name), ".agentready-"+rand.Text())
-	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return cmp.Or(overwrite(file, c.Old, c.New), file.Close())
+}
+
+// unfinished is the name of a new file until it is whole.
+const unfinished = ".agentready-new"
+
+func create(root *os.Root, name string, content []byte) error {
+	file, err := root.OpenFile(unfinished, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return fmt.Errorf("cannot write in its folder: %w", errors.Unwrap(err))
 	}
-	if _, err = file.Write(c.New); err == nil && !c.Created {
-		err = file.Chmod(mode) // whatever the umask
-	}
-	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-		err = root.Rename(temporary, name)
+	if err = cmp.Or(overwrite(file, nil, content), file.Close()); err == nil {
+		err = root.Rename(unfinished, name)
 	}
 	if err != nil {
-		_ = root.Remove(temporary) // the first error is the one to tell
+		_ = root.Remove(unfinished) // the first error is the one to tell
 	}
 	return err
+}
+
+// overwrite puts the old content back if the new does not fit. That needs no more room.
+func overwrite(file *os.File, old, content []byte) error {
+	_, err := file.WriteAt(content, 0)
+	if err != nil {
+		content = old
+		_, _ = file.WriteAt(old, 0) // the first error is the one to tell
+	}
+	return cmp.Or(err, file.Truncate(int64(len(content))), file.Sync())
 }

@@ -97,10 +97,11 @@ func TestFixFollowsTheHost(t *testing.T) {
 		"a header rule":   {"netlify", map[string]string{"public/_headers": "/hours*\n  X-Robots-Tag: noindex\n"}, "<loc>", "hours"},
 		"a redirect":      {"netlify", map[string]string{"public/_redirects": "/hours.html / 301!\n"}, "<loc>", "hours"},
 		"a rewrite":       {"netlify", map[string]string{"public/_redirects": "/robots.txt /live.txt 200\n", "public/live.txt": misspeltRobots}, "--- a/public/live.txt", "public/robots.txt"},
-		"Jekyll":          {"github-pages", map[string]string{wellKnown: "", "public/_a/index.html": homePage}, nojekyll, "_config"},
+		"Jekyll":          {"github-pages", map[string]string{wellKnown: "", "public/_a/a.js": "", "public/a.html": `<script src="_a/a.js">`}, nojekyll, "_config"},
 		"nothing dropped": {"github-pages", nil, "<loc>", nojekyll},
 		"a Jekyll source": {"github-pages", map[string]string{wellKnown: "", "public/_config.yml": ""}, "<loc>", nojekyll},
 		"a proxy":         {"netlify", map[string]string{"public/_redirects": "/llms.txt https://api.a.example/llms.txt 200\n"}, "<loc>", "llms.txt"},
+		"middleware":      {"none", map[string]string{"functions/staff/_middleware.js": "", "public/staff/a.html": homePage}, "<loc>", "staff"},
 		"a private file":  {"github-pages", map[string]string{wellKnown: "", "public/.env": ""}, "<loc>", nojekyll},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -120,8 +121,12 @@ func TestFixFollowsTheHost(t *testing.T) {
 }
 
 func TestFixUnderABasePath(t *testing.T) {
-	inFolder(t, map[string]string{"public/index.html": homePage})
+	inFolder(t, map[string]string{"public/index.html": homePage, "robots.txt": "User-agent: *\nAllow: /\nSitemap: https://a.example/docs/sitemap.xml\n"})
 	got := execute(t, "fix --write --offline --dir public a.example/docs/")
+	if isRegular("public/llms.txt") || !strings.Contains(got.err, "--map https://a.example/robots.txt=FILE") {
+		t.Errorf("with robots.txt out of sight, got %+v", got)
+	}
+	got = execute(t, "fix --write --offline --map https://a.example/robots.txt=robots.txt --dir public a.example/docs/")
 	if !isRegular("public/llms.txt") || isRegular("public/robots.txt") || !strings.Contains(read(t, "public/sitemap.xml"), ">https://a.example/docs/<") {
 		t.Errorf("got %+v", got)
 	}
@@ -144,5 +149,17 @@ func TestFixRefuses(t *testing.T) {
 		if got := execute(t, "fix --offline "+arguments); got.status != exitUsage || got.out != "" || !strings.Contains(got.err, want) {
 			t.Errorf("fix %s: got %+v, want %q", arguments, got, want)
 		}
+	}
+}
+
+// A file that stays the same file keeps its owner, its links and its attributes.
+func TestFixEditsInPlace(t *testing.T) {
+	inFolder(t, map[string]string{"public/robots.txt": misspeltRobots, "public/index.html": homePage, "public/" + unfinished: "<urlset"})
+	if err := os.Link("public/robots.txt", "twin.txt"); err != nil {
+		t.Fatal(err)
+	}
+	got := execute(t, "fix --write --offline --dir public a.example")
+	if read(t, "twin.txt") != mendedRobots || isRegular("public/"+unfinished) || !isRegular("public/llms.txt") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -41,12 +41,24 @@ type Change struct {
 	Reasons []string
 }
 
+// An Option configures [Build].
+type Option func(*site)
+
+// WithProject gives the folder that holds netlify.toml, functions and the like, so
+// that no page under one of their access rules is listed.
+func WithProject(project fs.FS) Option { return func(s *site) { s.project = project } }
+
 // Build plans the changes to the build folder fsys. It calls scan several times,
 // which must scan the site as served from the files that it is given, and return
 // the report with the fetcher that served them. A finding that is marked as
 // ignored, or whose check did not run, leads to no change.
-func Build(ctx context.Context, fsys fs.FS, scan func(context.Context, fs.FS) (*report.Report, fetch.Fetcher, error)) (*Plan, error) {
+func Build(
+	ctx context.Context, fsys fs.FS, scan func(context.Context, fs.FS) (*report.Report, fetch.Fetcher, error), opts ...Option,
+) (*Plan, error) {
 	s := &site{draft: newDraft(fsys), tried: map[string][]string{}}
+	for _, opt := range opts {
+		opt(s)
+	}
 	plan, err := s.draft.settle(ctx, func() (_ []*report.Report, changed bool, err error) {
 		if s.report, s.fetcher, err = scan(ctx, s.draft); err != nil {
 			return nil, false, err

@@ -3,67 +3,109 @@ package fix
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
-	"net/http"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/statichost"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
-	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/secret"
 	"github.com/agentready/agentready/internal/source"
 )
 
-const (
-	// pageBytes is how much of a page is read for its head.
-	pageBytes = 1 << 20
-	// maxURL is the longest that a sitemap may list.
-	maxURL = 2047
-)
-
 // An entry is a page that may be listed. Its texts are as the page has them.
-type entry struct{ url, title, description string }
+type entry struct {
+	url, title, description string
 
-// pages returns the pages that the owner means to be found, by URL.
-func (s *site) pages(ctx context.Context) ([]entry, error) {
-	policy := s.crawlPolicy(ctx)
-	pages := []entry{}
-	err := fs.WalkDir(s.draft, ".", func(name string, file fs.DirEntry, err error) error {
+	name    string   // of its file
+	paths   []string // at which it is served, from the origin's root
+	links   []string // the keys of the pages that it links to
+	private bool
+}
+
+// A listing is the pages that the owner means to be found, by URL.
+type listing struct {
+	pages []entry
+	// sitemap names one of the owner's that is in the folder.
+	sitemap string
+	// unseen is set if robots.txt could not be read, so that any page may be refused.
+	unseen bool
+}
+
+func (s *site) list(ctx context.Context) (*listing, error) {
+	rules := s.readRobots(ctx)
+	if rules == nil {
+		return &listing{unseen: true}, nil
+	}
+	guarded, err := statichost.Guarded(s.draft, s.project, s.base())
+	if err != nil {
+		return nil, err
+	}
+	l, mapped, found := new(listing), map[string]bool{}, 0
+	err = fs.WalkDir(s.draft, ".", func(name string, file fs.DirEntry, err error) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil || name == "." {
 			return err
 		}
-		hidden := strings.HasPrefix(file.Name(), ".") || file.Name() == "node_modules"
-		if hidden && file.IsDir() {
+		switch hidden := strings.HasPrefix(file.Name(), ".") || file.Name() == "node_modules"; {
+		case hidden && file.IsDir():
 			return fs.SkipDir
-		}
-		if ext := strings.ToLower(path.Ext(name)); hidden || file.IsDir() || ext != ".html" && ext != ".htm" {
-			return nil
-		}
-		e, ok := s.entryOf(ctx, name)
-		if allowed, _ := policy.Decide(strings.TrimPrefix(e.url, s.report.Target)); ok && allowed {
-			pages = append(pages, e)
+		case hidden || file.IsDir():
+		case isHTML(name):
+			if e, ok := s.entryOf(ctx, name); ok {
+				if found++; !e.private && !guarded("/"+name) && !guarded(unescape(e.url[min(len(s.base())-1, len(e.url)):])) {
+					l.pages = append(l.pages, e)
+				}
+			}
+		case path.Ext(name) == ".xml" || strings.Contains(name, "sitemap"):
+			for _, listed := range s.sitemapEntries(ctx, name) {
+				l.sitemap, mapped[pageKey(listed.Loc.Text)] = name, true
+			}
 		}
 		return nil
 	})
-	slices.SortFunc(pages, func(a, b entry) int { return strings.Compare(a.url, b.url) })
-	return pages, err
+	l.pages = vouchedFor(withoutRefused(l.pages, rules), pageKey(s.base()), mapped)
+	if left := found - len(l.pages); left > 0 {
+		s.notes = append(s.notes, fmt.Sprintf("new lists leave out %d of %d pages, which may not be meant for all to find", left, found))
+	}
+	slices.SortFunc(l.pages, func(a, b entry) int { return strings.Compare(a.url, b.url) })
+	return l, err
 }
 
-// crawlPolicy returns what robots.txt says to every crawler. One that cannot be
-// read, as above the folder in an offline scan, refuses nothing.
-func (s *site) crawlPolicy(ctx context.Context) robots.Policy {
-	resp, err := s.fetcher.Fetch(ctx, fetch.Request{URL: s.report.Target + "/robots.txt", Partial: true})
+func isHTML(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	return ext == ".html" || ext == ".htm"
+}
+
+// sitemapEntries returns what a file lists, if it is a sitemap that the owner made.
+func (s *site) sitemapEntries(ctx context.Context, name string) []sitemap.Entry {
+	_, resp := s.get(ctx, fetch.Request{URL: s.base() + escape(name), MaxBytes: limit.LargeDocumentBytes})
+	if c := s.draft.changes[name]; resp == nil || c != nil && c.Created {
+		return nil
+	}
+	f, err := sitemap.Parse(ctx, resp.Body)
+	if err != nil || f.Format == sitemap.FormatRSS || f.Format == sitemap.FormatAtom {
+		return nil
+	}
+	return f.Entries
+}
+
+func escape(name string) string { return (&url.URL{Path: "/" + name}).EscapedPath()[1:] }
+
+// pageKey is the same for each spelling of a page's address, on any origin.
+func pageKey(address string) string {
+	u, err := url.Parse(address)
 	if err != nil {
-		s.notes = append(s.notes, "robots.txt could not be read, so a page that it refuses may be listed")
+		return address
 	}
-	if err != nil || resp.Status != http.StatusOK {
-		return robots.Policy{}
-	}
-	return robots.Parse(textOf(resp)).For("*")
+	return path.Clean("/" + strings.TrimSuffix(strings.TrimSuffix(u.Path, ".html"), "/index"))
 }
 
 func textOf(resp *fetch.Response) []byte {
@@ -75,13 +117,17 @@ func textOf(resp *fetch.Response) []byte {
 // takes the address where that ends or the one that the page prefers.
 func (s *site) entryOf(ctx context.Context, name string) (entry, bool) {
 	get := func(address string) (string, *fetch.Response) {
-		return s.get(ctx, fetch.Request{URL: address, MaxBytes: pageBytes, Partial: true})
+		return s.get(ctx, fetch.Request{URL: address, MaxBytes: limit.LargeDocumentBytes})
 	}
 	below := name
 	if path.Base(name) == "index.html" {
 		below = strings.TrimSuffix(name, "index.html")
 	}
-	address := s.base() + (&url.URL{Path: "/" + below}).EscapedPath()[1:]
+	address := s.base() + escape(below)
+	spellings := []string{address}
+	if below != "" {
+		spellings = append(spellings, s.base()+escape(name))
+	}
 	served, resp := get(address)
 	if served != name {
 		return entry{}, false
@@ -91,18 +137,29 @@ func (s *site) entryOf(ctx context.Context, name string) (entry, bool) {
 	if err != nil || p.Redirect != nil || isError(name, p) || isFragment(p, text) {
 		return entry{}, false
 	}
-	address = cmp.Or(resp.URL, address)
+	address, private := cmp.Or(resp.URL, address), isNoIndex(resp.Header, text)
+	spellings = append(spellings, address)
 	if canonical := canonicalOf(address, p); canonical != nil {
 		// A build is often scanned under another origin than the one that it names.
 		preferred := s.report.Target + canonical.EscapedPath()
 		switch other, answer := get(preferred); {
 		case other == name:
-			address, resp = cmp.Or(answer.URL, preferred), answer
+			address, private = cmp.Or(answer.URL, preferred), private || isNoIndex(answer.Header, nil)
 		case other != "" || !weburl.SameOrigin(canonical.String(), address):
 			return entry{}, false // it is a copy
 		}
 	}
-	return entry{address, p.Title, p.Description}, len(address) <= maxURL && !secret.Contains(address) && !isNoIndex(resp.Header, p)
+	e := entry{url: address, title: p.Title, description: p.Description, name: name}
+	e.private = private || secret.Contains(address) || draftName().MatchString(name)
+	for _, spelling := range append(spellings, address) {
+		e.paths = append(e.paths, strings.TrimPrefix(spelling, s.report.Target))
+	}
+	for _, a := range p.Anchors {
+		if to, err := weburl.Resolve(address, a.Href); err == nil && !a.Has("nofollow") && weburl.SameOrigin(to.String(), address) {
+			e.links = append(e.links, unique.Make(pageKey(to.String())).Value()) // menus repeat on every page
+		}
+	}
+	return e, len(address) <= sitemap.MaxURL
 }
 
 func canonicalOf(address string, p *page.Page) *url.URL {
@@ -113,23 +170,6 @@ func canonicalOf(address string, p *page.Page) *url.URL {
 		}
 	}
 	return nil
-}
-
-// isNoIndex heeds a directive for any one crawler too, since listing less is safe.
-func isNoIndex(header http.Header, p *page.Page) bool {
-	lists := slices.Clone(header.Values("X-Robots-Tag"))
-	for _, meta := range p.Metas {
-		if meta.Name == "robots" || strings.HasSuffix(meta.Name, "bot") {
-			lists = append(lists, meta.Content)
-		}
-	}
-	words := strings.FieldsFunc(strings.ToLower(strings.Join(lists, ",")), func(r rune) bool { return strings.ContainsRune(",;: \t\r\n", r) })
-	for i, word := range words {
-		if word == "noindex" || word == "none" && (i == 0 || words[i-1] != "max-image-preview") {
-			return true
-		}
-	}
-	return false
 }
 
 // isError reports whether a host or a framework shows the page in place of another.

@@ -20,6 +20,7 @@ import (
 // A site is a build folder, with its latest scan.
 type site struct {
 	draft   *draft
+	project fs.FS // or nil
 	report  *report.Report
 	fetcher fetch.Fetcher
 
@@ -113,19 +114,23 @@ const openToAll = "User-agent: *\nAllow: /\n"
 
 // writeMissing tries each missing file once.
 func (s *site) writeMissing(ctx context.Context) (changed bool, err error) {
-	var pages []entry
+	var l *listing
 	for _, f := range firstFiles() {
 		if _, tried := s.tried[f.check]; tried || !s.misses(f.check) {
 			continue
 		}
-		if s.tried[f.check] = nil; pages == nil {
-			if pages, err = s.pages(ctx); err != nil {
+		if s.tried[f.check] = nil; l == nil {
+			if l, err = s.list(ctx); err != nil {
 				return false, err
 			}
 		}
 		var files map[string][]byte
 		switch {
-		case len(pages) == 0:
+		case l.unseen:
+			s.holdBack(f.name, fmt.Sprintf("robots.txt is out of sight and may refuse any page; supply it with --map %s/robots.txt=FILE", s.report.Target))
+		case f.check == "sitemap" && l.sitemap != "":
+			s.holdBack(f.name, "the folder has the sitemap "+l.sitemap+"; name that in robots.txt")
+		case len(l.pages) == 0:
 			s.holdBack(f.name, "the folder has no page that may be listed")
 		case f.write == nil && s.report.Base != "":
 			s.holdBack(f.name, "it belongs at the top of "+s.report.Target+", above this folder")
@@ -136,7 +141,7 @@ func (s *site) writeMissing(ctx context.Context) (changed bool, err error) {
 		case f.check == "sitemap" && weburl.IsLocal(s.base()):
 			s.holdBack(f.name, "it needs the site's public address in place of "+s.report.Target)
 		default:
-			files = f.write(s.base(), pages)
+			files = f.write(s.base(), l.pages)
 		}
 		changed = s.add(f, files) || changed
 	}
@@ -160,27 +165,4 @@ func (s *site) add(f firstFile, files map[string][]byte) bool {
 	}
 	s.tried[f.check] = names
 	return len(names) > 0
-}
-
-// turnJekyllOff stops GitHub Pages from dropping folders, unless Jekyll has work
-// to do there or hides what must not be published.
-func (s *site) turnJekyllOff() (changed bool) {
-	const marker, check, rule = ".nojekyll", "static-host", "jekyll-drops"
-	if _, tried := s.tried[check]; tried || !s.finds(check, rule) || !s.draft.lacks(marker) {
-		return false
-	}
-	s.tried[check] = nil
-	has := func(name string) bool { return !s.draft.lacks(name) }
-	home, err := fs.ReadFile(s.draft, "index.html")
-	private, _ := fs.Glob(s.draft, ".env*") // the pattern is good
-	switch {
-	case err != nil || bytes.HasPrefix(home, []byte("---")) || slices.ContainsFunc([]string{"_config.yml", "_layouts", "_includes", "_posts"}, has):
-		s.holdBack(marker, "the folder seems to be there for Jekyll to build")
-	case private != nil:
-		s.holdBack(marker, "it would publish "+private[0])
-	default:
-		s.draft.create(marker, nil, check+"/"+rule)
-		return true
-	}
-	return false
 }

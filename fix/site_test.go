@@ -142,7 +142,7 @@ func TestWhatIsWritten(t *testing.T) {
 		opts       []agentready.Option
 		want, note string
 	}{
-		"under a base path":          {site: origin + "/shop/", want: "llms.txt sitemap.xml", note: "robots.txt could not be read"},
+		"under a base path":          {site: origin + "/shop/", note: "robots.txt is out of sight"},
 		"at a local address":         {site: "http://localhost:8080/", want: "llms.txt robots.txt", note: "public address"},
 		"only for checks that run":   {site: origin + "/", opts: []agentready.Option{agentready.WithOnly("llms-txt")}, want: "llms.txt"},
 		"a sitemap that is named":    {site: origin + "/", more: files{"robots.txt": "Sitemap: " + origin + "/sitemap.xml"}, want: "llms.txt sitemap.xml"},
