@@ -127,7 +127,7 @@ func (s *site) writeMissing(ctx context.Context) (changed bool, err error) {
 		var files map[string][]byte
 		switch {
 		case l.unseen:
-			s.holdBack(f.name, fmt.Sprintf("robots.txt is out of sight and may refuse any page; supply it with --map %s/robots.txt=FILE", s.report.Target))
+			s.holdBack(f.name, "robots.txt is out of sight and may refuse any page; add --map "+s.report.Target+"/robots.txt=FILE")
 		case f.check == "sitemap" && l.sitemap != "":
 			s.holdBack(f.name, "the folder has the sitemap "+l.sitemap+"; name that in robots.txt")
 		case len(l.pages) == 0:

@@ -25,7 +25,8 @@ func Guarded(build, project fs.FS, siteURL string) (func(path string) bool, erro
 	}
 	apache := htaccess{folder{fsys: build}, map[string][]*regexp.Regexp{}}
 	return func(p string) bool {
-		return apache.guards(p) || slices.ContainsFunc(sites, func(s *Site) bool { return s.guards(p) || s.guards(strings.TrimSuffix(p, ".html")) })
+		clean := strings.TrimSuffix(p, ".html")
+		return apache.guards(p) || slices.ContainsFunc(sites, func(s *Site) bool { return s.guards(p) || s.guards(clean) })
 	}, nil
 }
 
