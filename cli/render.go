@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -19,26 +20,33 @@ func render(ctx context.Context, c console, flags flagSet, args []string) (int, 
 		return 0, flags.misused("no file of reports")
 	}
 	w, err := out.writer(c, names...)
-	for i := 0; err == nil && i < len(names); i++ {
-		err = copyReports(ctx, c, w, names[i])
+	if err != nil {
+		return 0, out.close(err)
 	}
-	if err == nil {
-		err = w.Close()
+	shown := 0
+	var faults []error
+	for _, name := range names {
+		count, err := copyReports(ctx, c, w, name)
+		shown, faults = shown+count, append(faults, err)
 	}
-	return exitHeld, out.close(err)
+	if shown > 0 { // the whole reports of a damaged file are still worth a finished page
+		faults = append(faults, w.Close())
+	}
+	return exitHeld, out.close(cmp.Or(faults...))
 }
 
-func copyReports(ctx context.Context, c console, w *report.Writer, name string) error {
+func copyReports(ctx context.Context, c console, w *report.Writer, name string) (int, error) {
 	in, err := c.open(ctx, name)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer in.Close()
-	switch count, err := w.Copy(in); {
+	count, err := w.Copy(in)
+	switch {
 	case err != nil:
-		return fmt.Errorf("%s: %w", label(name), err)
+		return count, fmt.Errorf("%s: %w", label(name), err)
 	case count == 0:
-		return noReports(name)
+		return 0, noReports(name)
 	}
-	return nil
+	return count, nil
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
 )
@@ -78,7 +76,7 @@ func hollow(object []byte) bool {
 	if bytes.Count(object, []byte(","))+bytes.Count(object, []byte("[")) <= limit {
 		return false
 	}
-	in := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	in := newDecoder(bytes.NewBuffer(object))
 	for items := 0; items <= limit; {
 		parent, read := in.StackIndex(in.StackDepth())
 		token, err := in.ReadToken()

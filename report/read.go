@@ -1,14 +1,19 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/agentready/agentready/internal/plain"
 )
@@ -16,12 +21,14 @@ import (
 // maxStored is the size of the largest report that is read.
 const maxStored = 128 << 20
 
-// Read yields the reports stored in r as JSON: one a line, pretty-printed, or in
-// an array; in UTF-8 or UTF-16, with or without a byte-order mark. It holds one
-// at a time. Empty input has no reports.
+// Read yields every whole report stored in r as JSON: one a line, pretty-printed,
+// or in an array; in UTF-8, or in UTF-16 with a byte-order mark. It holds one at
+// a time. Empty input has no reports.
 //
-// An error names its line and ends the sequence. If the input ends inside a
-// report, as after a crash, the error wraps [io.ErrUnexpectedEOF].
+// Damage does not cost the reports after it, even one that was appended to a torn
+// line. If there was any, the sequence ends with one error, which names a line. It
+// wraps [io.ErrUnexpectedEOF] if all that is wrong is that something was cut short,
+// as after a crash.
 func Read(r io.Reader) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
 		for s, err := range readStored(r) {
@@ -40,146 +47,142 @@ type storedReport struct {
 
 func readStored(r io.Reader) iter.Seq2[storedReport, error] {
 	return func(yield func(storedReport, error) bool) {
-		s := splitter{in: asUTF8(r), line: 1}
-		for {
-			object, line, err := s.next()
-			if object == nil && err == nil {
+		w := window{in: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), line: 1}
+		for w.skipSeparators() {
+			size, whole := w.measure()
+			if w.err != nil && !errors.Is(w.err, io.EOF) {
+				break
+			}
+			if object := w.text[:size]; !whole {
+				w.note(damage(object, w.line))
+			} else if rep, line, err := decode(object, w.line); err != nil {
+				w.note(line, err)
+			} else if !yield(storedReport{rep, object}, nil) {
 				return
 			}
-			var rep *Report
-			if err == nil {
-				rep, line, err = decode(object, line)
-			}
-			if err != nil {
-				yield(storedReport{}, fmt.Errorf("line %d: %w", line, err))
-				return
-			}
-			if !yield(storedReport{rep, object}, nil) {
-				return
-			}
+			w.drop(size)
+		}
+		if !errors.Is(w.err, io.EOF) {
+			w.note(w.line, w.err)
+		} else if w.inArray {
+			w.note(w.line, fmt.Errorf("the array of reports is not closed: %w", io.ErrUnexpectedEOF))
+		}
+		if w.fault != nil {
+			yield(storedReport{}, w.fault)
 		}
 	}
 }
 
-func asUTF8(r io.Reader) *bufio.Reader {
-	in := bufio.NewReader(r)
-	start, err := in.Peek(2)
-	if err != nil {
-		// Peek has taken the error, so give it back.
-		return bufio.NewReader(io.MultiReader(bytes.NewReader(start), failedReader{err}))
-	}
-	order := unicode.LittleEndian
-	switch {
-	case string(start) == "\xfe\xff", start[0] == 0 && start[1] != 0:
-		order = unicode.BigEndian
-	case string(start) == "\xff\xfe", start[0] != 0 && start[1] == 0:
-	default:
-		return in
-	}
-	return bufio.NewReader(unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(in))
-}
-
-type failedReader struct{ err error }
-
-func (f failedReader) Read([]byte) (int, error) { return 0, f.err }
-
-// A splitter cuts a stream into its top-level objects. Unlike a json.Decoder it
-// counts lines, and tells a torn report from a malformed one.
-type splitter struct {
-	in      *bufio.Reader
+// A window holds the input from the start of one report, so that it can be read
+// again from the middle if that report proves torn.
+type window struct {
+	in      io.Reader
+	err     error // of in
+	text    []byte
+	given   int // how much of text the decoder has had
 	line    int
 	inArray bool
-	object  []byte
+	fault   error
 }
 
-// next returns an object and its first line, or nil at the end.
-func (s *splitter) next() (object []byte, line int, err error) {
-	for {
-		r, _, err := s.in.ReadRune()
+// note keeps the first fault, but a tear gives way to anything worse.
+func (w *window) note(line int, err error) {
+	if w.fault == nil || errors.Is(w.fault, io.ErrUnexpectedEOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		w.fault = fmt.Errorf("line %d: %w", line, err)
+	}
+}
+
+// grow reports whether it could add to the text.
+func (w *window) grow() bool {
+	size := len(w.text)
+	if size > maxStored {
+		w.err = fmt.Errorf("the report is larger than %s", plain.Bytes(maxStored))
+	}
+	for w.err == nil && len(w.text) == size {
+		var n int
+		w.text = slices.Grow(w.text, 4096)
+		n, w.err = w.in.Read(w.text[size:cap(w.text)])
+		w.text = w.text[:size+n]
+	}
+	return len(w.text) > size
+}
+
+func (w *window) Read(p []byte) (int, error) {
+	if w.given == len(w.text) && !w.grow() {
+		return 0, w.err
+	}
+	n := copy(p, w.text[w.given:])
+	w.given += n
+	return n, nil
+}
+
+func (w *window) drop(size int) {
+	w.line += bytes.Count(w.text[:size], []byte("\n"))
+	w.text, w.given = w.text[size:], 0
+}
+
+// skipSeparators reports whether anything else follows. Joined files have byte-order marks between them.
+func (w *window) skipSeparators() bool {
+	for ; len(w.text) > 0 || w.grow(); w.drop(1) {
+		if c := w.text[0]; c == '[' || c == ']' {
+			w.inArray = c == '['
+		} else if strings.IndexByte(" \t\r\n,\ufeff", c) < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+var opening = regexp.MustCompile(`\{\s{0,16}"format_version"`)
+
+// measure returns the size of the object that the text starts with. If there is no
+// whole one, it returns the size of what lies before the next report.
+func (w *window) measure() (size int, whole bool) {
+	const longestOpening = 33
+	object, err := newDecoder(w).ReadValue()
+	if object.Kind() == '{' {
+		return len(object), true
+	}
+	// A torn report may have swallowed the next, which is then the last to open before the fault.
+	fault := 0
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		fault = int(syntax.ByteOffset)
+	}
+	for from := 1; ; {
+		at := opening.FindIndex(w.text[from:])
 		switch {
-		case errors.Is(err, io.EOF) && s.inArray:
-			return nil, s.line, fmt.Errorf("the array of reports is not closed: %w", io.ErrUnexpectedEOF)
-		case errors.Is(err, io.EOF):
-			return nil, s.line, nil
-		case err != nil:
-			return nil, s.line, err
-		case r == '{':
-			line = s.line
-			err = s.readObject()
-			return s.object, line, err
-		case r == '\n':
-			s.line++
-		case r == '[' && !s.inArray, r == ']' && s.inArray:
-			s.inArray = !s.inArray
-		case r == ' ', r == '\t', r == '\r', r == '\ufeff', r == ',' && s.inArray:
+		case at != nil && from+at[0] < fault:
+			size, from = from+at[0], from+at[1]
+		case size > 0 && (at != nil || len(w.text) > fault+longestOpening):
+			return size, false
+		case at != nil:
+			return from + at[0], false
 		default:
-			return nil, s.line, s.foreign(r)
-		}
-	}
-}
-
-func (s *splitter) foreign(first rune) error {
-	rest, _ := s.in.Peek(min(s.in.Buffered(), 80))
-	if first == 0x1f && bytes.HasPrefix(rest, []byte{0x8b}) {
-		return errors.New("this is compressed with gzip; decompress it first")
-	}
-	rest, _, _ = bytes.Cut(rest, []byte("\n"))
-	found := plain.Clip(string(first)+string(bytes.TrimRight(rest, "\r")), 30)
-	return fmt.Errorf("expected a report in JSON, found %q; only the json format can be read back", found)
-}
-
-var errTorn = errors.New("the report is cut short")
-
-// readObject reads to the end of the object whose brace was just read.
-func (s *splitter) readObject() error {
-	s.object = append(s.object[:0], '{')
-	inString, escaped := false, false
-	for depth := 1; depth > 0; {
-		c, err := s.in.ReadByte()
-		switch {
-		case errors.Is(err, io.EOF):
-			return fmt.Errorf("%w: %w", errTorn, io.ErrUnexpectedEOF)
-		case err != nil:
-			return err
-		case len(s.object) == maxStored:
-			return fmt.Errorf("the report is larger than %s", plain.Bytes(maxStored))
-		}
-		s.object = append(s.object, c)
-		switch {
-		case c == '\n':
-			s.line++
-			if err := s.tornAtLineEnd(inString); err != nil {
-				return err
+			if from = max(from, len(w.text)-longestOpening); !w.grow() {
+				return cmp.Or(size, len(w.text)), false
 			}
-		case escaped:
-			escaped = false
-		case c == '"':
-			inString = !inString
-		case inString:
-			escaped = c == '\\'
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
 		}
 	}
-	return nil
 }
 
-// tornAtLineEnd reports a line of a report that ends inside a string, or that
-// another report follows.
-func (s *splitter) tornAtLineEnd(inString bool) error {
-	const opening = `{"format_version"`
-	ahead, err := s.in.Peek(len(opening))
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return err
-	case inString && err != nil && len(bytes.TrimSpace(ahead)) == 0:
-		return fmt.Errorf("%w: %w", errTorn, io.ErrUnexpectedEOF)
-	case string(ahead) == opening:
-		return fmt.Errorf("%w, and another starts on line %d", errTorn, s.line)
-	case inString:
-		return fmt.Errorf("%w: line %d ends inside a string", errTorn, s.line-1)
+func newDecoder(r io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// damage says what is wrong with text, which starts on line and is no JSON object.
+func damage(text []byte, line int) (int, error) {
+	text = bytes.TrimRight(text, " \t\r\n\x00") // after a crash, a file system may pad a file with zeros
+	if bytes.HasPrefix(text, []byte("\x1f\x8b")) {
+		return line, errors.New("this is compressed with gzip; decompress it first")
 	}
-	return nil
+	if len(text) > 0 && text[0] != '{' {
+		first, _, _ := bytes.Cut(text[:min(len(text), 200)], []byte("\n"))
+		found := plain.Clip(string(bytes.TrimSpace(first)), 30)
+		return line, fmt.Errorf("expected a report in JSON, found %q; only the json format can be read back", found)
+	}
+	_, err := newDecoder(bytes.NewReader(text)).ReadValue()
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return line + bytes.Count(text[:syntax.ByteOffset], []byte("\n")), fmt.Errorf("malformed JSON: %w", syntax.Err)
+	}
+	return line, fmt.Errorf("the report is cut short: %w", io.ErrUnexpectedEOF)
 }

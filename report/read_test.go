@@ -53,8 +53,6 @@ func TestReadFilesAsPeopleSaveThem(t *testing.T) {
 		"joined marked files":  "\ufeff" + strings.ReplaceAll(lines, "\n", "\n\ufeff"),
 		"UTF-16 of PowerShell": utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":             utf16(unicode.BigEndian, unicode.UseBOM),
-		"unmarked UTF-16":      utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"unmarked UTF-16BE":    utf16(unicode.BigEndian, unicode.IgnoreBOM),
 		"members added later":  strings.ReplaceAll(lines, `"checks":`, `"later":{"a":[1]},"checks":`),
 	} {
 		got, err := readAll(iotest.OneByteReader(strings.NewReader(text)))
@@ -84,8 +82,8 @@ func TestReadNamesTheLineAndTheCause(t *testing.T) {
 		"{\n\"format_version\": 1,\n\"checks\": 7\n}":                    `line 3: the report is damaged: "checks" cannot be a JSON number`,
 		`{"format_version": 1, "score": 101}`:                            "score 101 is not",
 		"\n{\n\"format_version\": 1,\n\"target\" \"t\"\n}":               "line 4: malformed JSON",
-		good + `{"format_version":1,"checks":[` + "\n" + good:            "line 2: the report is cut short, and another starts on line 3",
-		"{\n\"target\": \"a\n\"status\": \"pass\", \"b\": 1 }":           "line 2 ends inside a string",
+		good + `{"format_version":1,"checks":[` + "\n" + good:            "line 2: the report is cut short",
+		"{\n\"target\": \"a\n\"status\": \"pass\", \"b\": 1 }":           "line 2: malformed JSON",
 		"FAIL  58/100\n": `line 1: expected a report in JSON, found "FAIL  58/100"`,
 		"[1]":            "expected a report",
 		"[" + good:       "not closed",
@@ -106,6 +104,40 @@ func TestReadKeepsWhatPrecedesATornLine(t *testing.T) {
 				t.Fatalf("cut at %d: %d reports, %v", cut, len(got), err)
 			}
 		}
+	}
+}
+
+func TestReadFindsWhatWasAppendedToATornReport(t *testing.T) {
+	a, b := named("a", holding()), named("b", holding(warning("é \" \\ \u202e")))
+	first, second := render(t, report.JSON, a), render(t, report.JSON, b)
+	for _, torn := range []string{second, "[" + indented(t, b)} {
+		for cut := 1; cut < len(torn)-1; cut++ {
+			for text, want := range map[string][]*report.Report{
+				torn[:cut] + second:                             {b},
+				first + torn[:cut] + second + first:             {a, b, a},
+				torn[:cut] + torn[:cut] + "\x00\x00\n" + second: {b},
+			} {
+				got, err := readAll(iotest.OneByteReader(strings.NewReader(text)))
+				if !slices.EqualFunc(got, want, func(x, y *report.Report) bool { return x.Target == y.Target }) || err == nil {
+					t.Fatalf("%q: %d reports, %v", text, len(got), err)
+				}
+				if torn == second && strings.HasPrefix(text, first) && !errors.Is(err, io.ErrUnexpectedEOF) {
+					t.Fatalf("%q: %v is not called a tear", text, err)
+				}
+			}
+		}
+	}
+}
+
+func TestReadGoesOnAfterDamageAndNamesTheWorst(t *testing.T) {
+	good := render(t, report.JSON, holding())
+	got, err := readAll(strings.NewReader(good[:40] + good + `{"format_version": 2}` + "\nagentready: stopped\n" + good))
+	if len(got) != 2 || errors.Is(err, io.ErrUnexpectedEOF) || !strings.HasPrefix(fmt.Sprint(err), "line 2: the report has format_version 2") {
+		t.Errorf("%d reports, %v", len(got), err)
+	}
+	nested := strings.Replace(good, `"checks":`, `"later":{"format_version":1},"checks":`, 1)
+	if got, err := readAll(strings.NewReader(nested)); len(got) != 1 || err != nil {
+		t.Errorf("a member that opens as a report does: %d reports, %v", len(got), err)
 	}
 }
 

@@ -100,8 +100,8 @@ func (w *Writer) Write(r *Report) error {
 	})
 }
 
-// Copy adds the reports that [Read] finds in stored, up to the first error, and
-// counts them. Unlike Read and Write, it keeps in JSON the members that a later
+// Copy adds the reports that [Read] finds in stored, counts them, and returns
+// Read's error. Unlike Read and Write, it keeps in JSON the members that a later
 // release has added.
 func (w *Writer) Copy(stored io.Reader) (reports int, err error) {
 	_, verbatim := w.renderer.(jsonRenderer)

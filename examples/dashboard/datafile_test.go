@@ -85,7 +85,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"torn and ended":       {a + b + a[:900] + "\n", "line 3"},
 		"torn and padded":      {a + b + a[:900] + "\x00\x00\x00", "line 3"},
 		"torn in the middle":   {a + a[:900] + "\n" + b, "line 2"},
-		"torn and joined":      {a + a[:900] + a + b, "line 2"},
+		"torn and joined":      {a + a[:900] + b, "line 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := must(openStore(fileOf(t, c.content)))
