@@ -22,6 +22,7 @@ const (
 // A Session makes the read-only exchanges with one endpoint. It can send nothing
 // else, and sends nothing unless the scan is probing and the endpoint is
 // [Endpoint.Own]. It follows no redirect to another origin: that is the reply.
+// Its replies together may be as large as one document.
 // It is not safe for concurrent use.
 type Session struct {
 	target   *check.Target
@@ -29,6 +30,7 @@ type Session struct {
 	// revision and id are what initialize gave.
 	revision, id string
 	calls        int
+	received     int64 // bytes
 }
 
 // Session returns a session with e that has sent nothing yet. It speaks
@@ -129,12 +131,21 @@ func (s *Session) post(ctx context.Context, header http.Header, m message) (Repl
 	if err != nil {
 		return Reply{}, err
 	}
-	resp, err := s.send(ctx, fetch.Request{Method: http.MethodPost, Header: header, Body: body, Enough: answered(ctx)})
+	limits := s.target.Limits()
+	if end, ok := ctx.Deadline(); ok && s.id != "" { // leave time to end the session
+		var cancel context.CancelFunc
+		over := &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()}
+		ctx, cancel = context.WithDeadlineCause(ctx, end.Add(-limits.ScanTimeout/5), over)
+		defer cancel()
+	}
+	left := max(limits.DocumentBytes-s.received, 1)
+	resp, err := s.send(ctx, fetch.Request{Method: http.MethodPost, Header: header, Body: body, MaxBytes: left, Enough: answered(ctx)})
 	if err != nil {
 		return Reply{}, err
 	}
-	if resp.Partial && mediaType(resp.Header) == jsonType {
-		passed := &fetch.LimitError{Limit: "DocumentBytes", Max: prose.Bytes(s.target.Limits().DocumentBytes)}
+	size, label := int64(len(resp.Body)), mediaType(resp.Header)
+	if s.received += size; resp.Partial && (label == jsonType || label == streamType && size >= left) {
+		passed := &fetch.LimitError{Limit: "DocumentBytes", Max: prose.Bytes(limits.DocumentBytes) + " in one session"}
 		return Reply{}, &fetch.Error{URL: resp.URL, Cause: fetch.CauseLimit, Err: passed}
 	}
 	reply, err := readReply(ctx, s.target, resp)

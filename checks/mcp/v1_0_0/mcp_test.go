@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
+	"time"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
@@ -39,7 +41,7 @@ func served(name string, s server, status evidence.Status, want ...string) check
 }
 
 func TestRules(t *testing.T) {
-	checktest.Cases(t, subject, slices.Concat(discoveryCases(), cardCases(), endpointCases(), handshakeCases(), toolCases()))
+	checktest.Cases(t, subject, slices.Concat(discoveryCases(), cardCases(), endpointCases(), handshakeCases(), toolCases(), longListCases()))
 }
 
 func discoveryCases() []checktest.Case {
@@ -161,7 +163,7 @@ func toolCases() []checktest.Case {
 		served("an empty list", listing(), pass, "no-tools"),
 		served("the list needs a token", sound().with("tools/list", status(401)), pass, "not-verified"),
 		served("the list is an error", sound().with("tools/list", status(404)), fail, "bad-tool-list"),
-		with(checktest.WithLimits(check.Limits{DocumentBytes: 1000}), served("a list beyond the limit", listing(slices.Repeat([]string{ports}, 30)...), pass, "not-verified")),
+		with(checktest.WithLimits(check.Limits{DocumentBytes: 1000}), served("a list beyond the limit", listing(slices.Repeat([]string{ports}, 30)...), evidence.StatusError, "not-verified", "unreadable")),
 		served("a null cursor", pages(`{"tools": [`+ports+`], "nextCursor": null}`), fail, "bad-tool-list /result/nextCursor"),
 		served("pages go round", pages(`{"tools": [`+ports+`], "nextCursor": "a"}`), warn, "endless-tool-list"),
 		served("pages go on", pages(`{"tools": [`+ports+`], "nextCursor": "$NEXT"}`), warn, "endless-tool-list"),
@@ -194,6 +196,35 @@ func TestWhatAProbeSends(t *testing.T) {
 	if !slices.Equal(sent, want) {
 		t.Errorf("sent %q, want %q", sent, want)
 	}
+}
+
+func longListCases() []checktest.Case {
+	tool := func(padding int) string {
+		return `{"tools": [{"name": "t$NEXT", "inputSchema": {"type": "object"}}], "pad": "` + strings.Repeat("x", padding) + `", "nextCursor": "$NEXT"}`
+	}
+	paged := func(padding int) server { return sound().with("tools/list", result(tool(padding))) }
+	unread := []string{"not-verified", "unreadable"}
+	return []checktest.Case{
+		served("25 pages", paged(0).with("tools/list24", result(`{"tools": []}`)), pass),
+		served("more pages than are read", paged(0), evidence.StatusError, unread...),
+		served("pages share one limit", paged(3<<20).with("tools/list2", result(`{"tools": []}`)), evidence.StatusError, unread...),
+		served("one large page", paged(5<<20), evidence.StatusError, unread...),
+		served("a large stream", sound().with("tools/list", stream("data: "+result(tool(5<<20)).Body+"\n\n")), evidence.StatusError, unread...),
+	}
+}
+
+func TestTheSessionEndsWhenTimeRunsOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		endless := sound().with("tools/list", result(`{"tools": [{"name": "t$NEXT", "inputSchema": {"type": "object"}}], "nextCursor": "$NEXT"}`))
+		web := fetchtest.New(site("/mcp", fetchtest.Reply{Answer: func(req fetch.Request) fetchtest.Reply {
+			time.Sleep(4 * time.Second)
+			return endless.reply().Answer(req)
+		}}))
+		checktest.Run(t, subject, web, checktest.WithProbe())
+		if !slices.ContainsFunc(web.Requests(), func(r fetch.Request) bool { return r.Method == http.MethodDelete }) {
+			t.Error("no DELETE was sent")
+		}
+	})
 }
 
 func TestAFolderShowsNoEndpoint(t *testing.T) {

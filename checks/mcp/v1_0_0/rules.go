@@ -133,7 +133,7 @@ var (
 	}
 	ruleEndlessList = check.Rule{
 		ID: "endless-tool-list", Step: stepTools, Severity: warn, Clause: "MCP, Pagination: a missing nextCursor ends the results.",
-		Summary: "The pages of tools go round, or do not end within 20.",
+		Summary: "The pages of tools go round, or go on with no new tool.",
 		Fix:     "Leave nextCursor out of the last page, and put more tools on each.",
 	}
 	ruleToolRejected = check.Rule{

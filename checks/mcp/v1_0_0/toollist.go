@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,11 +13,16 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/mcp"
 )
 
-// maxPages is the most pages of tools that are read.
-const maxPages = 20
+const (
+	// maxPages is the most pages of tools that are read.
+	maxPages = 50
+	// idlePages is how many pages may bring no new tool before the list is taken to be endless.
+	idlePages = 20
+)
 
 // A toolList is what a server answered to tools/list.
 type toolList struct {
@@ -40,7 +46,7 @@ func listTools(ctx context.Context, session *mcp.Session, capabilities tree.Node
 		declared: capabilities.Get("tools").IsSet(),
 		others:   capabilities.Get("resources").IsSet() || capabilities.Get("prompts").IsSet(),
 	}
-	asked := map[string]bool{}
+	asked, names, idle := map[string]bool{}, map[string]bool{}, 0
 	for cursor := ""; list.declared; {
 		asked[cursor] = true
 		page, ok := list.read(session.Tools(ctx, cursor))
@@ -48,14 +54,24 @@ func listTools(ctx context.Context, session *mcp.Session, capabilities tree.Node
 			break
 		}
 		list.pages = append(list.pages, page)
+		known := len(names)
+		for _, tool := range page.Get("tools").Items() {
+			names[tool.Get("name").Text()] = true
+		}
+		if len(names) == known {
+			idle++
+		}
 		switch cursor = page.Get("nextCursor").Text(); {
 		case cursor == "":
 			return list
 		case asked[cursor]:
 			list.fault = &fault{ruleEndlessList, fmt.Sprintf("page %d of the tools gives a nextCursor that came before, so the list never ends", len(list.pages))}
 			return list
+		case idle == idlePages:
+			list.fault = &fault{ruleEndlessList, fmt.Sprintf("the list of tools goes on after %d pages with no new tool", idle)}
+			return list
 		case len(list.pages) == maxPages:
-			list.fault = &fault{ruleEndlessList, fmt.Sprintf("the list of tools had not ended after %d pages", maxPages)}
+			list.err = &fetch.Error{Cause: fetch.CauseLimit, Err: fmt.Errorf("the list of tools is longer than the %d pages that are read", maxPages)}
 			return list
 		}
 	}
@@ -96,16 +112,20 @@ func (r *run) validateTools(ctx context.Context, _ *check.Target, out *check.Out
 		out.NotApplicable()
 	}
 	var seen Tools
+	var cut error // a list that passed a limit gets no verdict
 	for _, v := range r.visits {
-		if v.tools != nil {
-			judgeList(ctx, out, v, &seen)
+		if v.tools == nil {
+			continue
+		}
+		if judgeList(ctx, out, v, &seen); fetch.CauseOf(v.tools.err) == fetch.CauseLimit {
+			cut = v.tools.err
 		}
 	}
 	if seen.ToolCount > 0 {
 		out.Record(seen)
 		out.Conclude("%s listed", prose.Count(seen.ToolCount, "tool"))
 	}
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), cut)
 }
 
 func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
