@@ -14,9 +14,8 @@ import (
 // A planned check has its place in the score. Its entry leaves nothing to a default.
 type planned struct {
 	score.Entry
-	check    check.Check
-	meta     check.Meta
-	searched bool // for, in a folder
+	check check.Check
+	meta  check.Meta
 }
 
 // A described check has its Meta at hand, which many checks build on every call.
@@ -37,8 +36,7 @@ func (c *config) plan(chosen check.Check, e score.Entry) planned {
 	if e.Role == score.RoleExpected || e.Role == score.RoleOptional && demanded {
 		e.Role = ""
 	}
-	searched := c.only != nil || pins(checks.SuiteV1(), e.ID, e.Version) || !pins(checks.SuiteV2(), e.ID, e.Version)
-	return planned{e, chosen, meta, searched}
+	return planned{e, chosen, meta}
 }
 
 // pins reports whether suite has a check at a version, or a prefix of one.

@@ -88,8 +88,8 @@ func TestValidateHeedsAPinnedSuite(t *testing.T) {
 	if rep, err := agentready.Validate(t.Context(), file, agentready.WithSuite(checks.SuiteV1())); !errors.Is(err, agentready.ErrUnknownFile) {
 		t.Errorf("under suite 1: %v, %v", rep, err)
 	}
-	if newScanner(t).HasCheckFor("llms.txt") || !newScanner(t, agentready.WithOnly("llms-txt")).HasCheckFor("llms.txt") {
-		t.Error("a folder is searched for llms.txt only when the check is named")
+	if !newScanner(t).HasCheckFor("llms.txt") || newScanner(t, agentready.WithOnly("sitemap")).HasCheckFor("llms.txt") {
+		t.Error("a folder is searched for the files of the chosen checks, and no others")
 	}
 }
 

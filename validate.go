@@ -75,12 +75,10 @@ func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, erro
 }
 
 // HasCheckFor reports whether a file of this name is one that a check is for, so
-// that a program can search a folder. Of the built-in checks it knows agents-json
-// and agent-format, and the others only if [WithOnly] names them, since a
-// repository has many an llms.txt or openapi.json that is not its own.
+// that a program can search a folder.
 func (s *Scanner) HasCheckFor(name string) bool {
-	p, ok := s.byName(name)
-	return ok && p.searched
+	_, ok := s.byName(name)
+	return ok
 }
 
 func openable(fsys fs.FS, name string) error {

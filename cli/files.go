@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/agentready/agentready"
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
@@ -17,6 +18,9 @@ import (
 
 // maxStdin is above any document limit, so the report can name the one passed.
 const maxStdin = 64 << 20
+
+// othersFolders hold no file of the project's own. An editor's mcp.json is not a server's card.
+var othersFolders = []string{".git", "node_modules", ".venv", ".vscode", ".cursor"}
 
 // An argument is a file, or a folder with the names that were found in it.
 type argument struct {
@@ -60,7 +64,7 @@ func (v *validateCommand) find(ctx context.Context, scanner *agentready.Scanner,
 		switch {
 		case err != nil || ctx.Err() != nil:
 			return cmp.Or(err, ctx.Err())
-		case entry.IsDir() && name != top.Name && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+		case entry.IsDir() && name != top.Name && slices.Contains(othersFolders, entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && scanner.HasCheckFor(name):
 			names = append(names, name)
@@ -68,7 +72,7 @@ func (v *validateCommand) find(ctx context.Context, scanner *agentready.Scanner,
 		return nil
 	})
 	if err == nil && names == nil {
-		err = fmt.Errorf("%s holds no file that is searched for, such as agents.json or NAME.agf.yaml; name a file, or its check with --checks", path)
+		err = fmt.Errorf("%s holds no file whose name a check knows, such as llms.txt; name a file, or its check with --checks", path)
 	}
 	return argument{top, names}, err
 }
