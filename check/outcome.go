@@ -9,7 +9,9 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/likeness"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/secret"
 )
 
 // A Locator is a place to report at: a [*Document], a tree.Node, a
@@ -29,6 +31,7 @@ type Outcome struct {
 	findings      []evidence.Finding
 	seen          map[evidence.Finding]bool
 	counts        map[string]int
+	marks         map[string][]byte
 	worst         evidence.Status
 	evidence      evidence.Value
 	stopped       bool
@@ -37,6 +40,9 @@ type Outcome struct {
 
 // maxMessage is the most characters of a message, a fix, or a string in evidence.
 const maxMessage = 2000
+
+// maxMarks is the most omitted findings of a rule that get a mark.
+const maxMarks = 2000
 
 // Report raises a finding of rule at a place, which may be nil. The message is
 // formatted as by [fmt.Sprintf], except that long string arguments are
@@ -49,20 +55,26 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 		return
 	}
 	if o.counts == nil {
-		o.counts = map[string]int{}
+		o.counts, o.marks = map[string]int{}, map[string][]byte{}
 	}
 	if status := rule.Severity.Status(); status.Worse(o.worst) {
 		o.worst = status
 	}
-	if o.counts[rule.ID] >= cmp.Or(o.keep, defaultFindings) {
+	omitted := o.counts[rule.ID] - cmp.Or(o.keep, defaultFindings)
+	if omitted >= maxMarks {
 		o.counts[rule.ID]++
 		return
 	}
-	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args...), Fix: rule.Fix, Edits: rule.edits}
+	finding := evidence.Finding{Rule: rule.ID, Severity: rule.Severity, Message: sprintf(format, args...), Fix: rule.Fix}
+	finding.Link, finding.Edits = rule.link, rule.edits
 	if at != nil {
 		finding.Location = at.Locate()
 	}
-	if !o.isRepeat(finding) {
+	if omitted >= 0 {
+		mark := likeness.Mark(secret.Redact(finding.Location.Resource), finding.Location.Pointer, plain.Line(secret.Redact(finding.Message)))
+		o.counts[rule.ID]++
+		o.marks[rule.ID] = append(o.marks[rule.ID], mark...)
+	} else if !o.isRepeat(finding) {
 		o.counts[rule.ID]++
 		o.findings = append(o.findings, finding)
 	}
@@ -180,9 +192,9 @@ func (o *Outcome) fill(step *evidence.Step) {
 	for rule, count := range o.counts {
 		if count > o.keep {
 			if step.Omitted == nil {
-				step.Omitted = map[string]int{}
+				step.Omitted, step.Marks = map[string]int{}, map[string]string{}
 			}
-			step.Omitted[rule] = count - o.keep
+			step.Omitted[rule], step.Marks[rule] = count-o.keep, string(o.marks[rule])
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (s *scan) publish(result *Result, targets []*Target) {
 	}
 	result.Base, result.Path = s.clean(result.Base), s.clean(s.job.Path)
 	for i, f := range findings {
-		f.Message, f.Fix = s.clean(f.Message), s.clean(f.Fix)
+		f.Message, f.Fix, f.Link = s.clean(f.Message), s.clean(f.Fix), s.clean(plain.Clip(f.Link, maxMessage))
 		at := &f.Location
 		at.Resource, at.Pointer = s.clean(plain.Clip(at.Resource, maxMessage)), s.clean(plain.Clip(at.Pointer, maxMessage))
 		at.Excerpt, at.ExcerptColumn = s.excerpt(quotes[i])

@@ -29,6 +29,7 @@ type Rule struct {
 	Since, Until string
 
 	edits evidence.Edits
+	link  string
 }
 
 // Equal reports whether r and other are the same, edits included.
@@ -87,6 +88,13 @@ func (r Rule) WithEdits(edits ...evidence.Edit) Rule {
 // It formats as [Outcome.Report] does.
 func (r Rule) WithFix(format string, args ...any) Rule {
 	r.Fix = sprintf(format, args...)
+	return r
+}
+
+// WithLink returns r for one finding about the link to url, so that an owner can
+// accept that link alone.
+func (r Rule) WithLink(url string) Rule {
+	r.link = url
 	return r
 }
 

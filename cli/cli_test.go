@@ -124,7 +124,9 @@ func TestCommands(t *testing.T) {
 }
 
 func TestRenderShowsWhatWasAppendedToATornLine(t *testing.T) {
-	stored := func(site string) string { return execute(t, "scan --offline --checks robots-txt --format json "+site).out }
+	stored := func(site string) string {
+		return execute(t, "scan --offline --checks robots-txt --format json "+site).out
+	}
 	inFolder(t, map[string]string{"all.jsonl": stored("a.example")[:200] + stored("b.example")})
 	got := execute(t, "render --format html all.jsonl")
 	if got.status != exitUsage || !strings.Contains(got.err, "line 1: the report is cut short") || !strings.Contains(got.out, "b.example") {

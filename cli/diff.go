@@ -59,7 +59,7 @@ func compare(ctx context.Context, w io.Writer, format report.Format, opts report
 		if d.Regressed() {
 			v.close(newSite, "it regressed")
 		}
-		v.unassessed = v.unassessed || after != nil && after.Incomplete
+		v.unassessed = v.unassessed || after == nil || after.Incomplete
 		if err := diffs.Write(d); err != nil {
 			return v, err
 		}

@@ -7,8 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/publicsuffix"
+
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/settings"
 )
@@ -47,11 +50,12 @@ type gate struct {
 	rules        settings.Gate
 	baselinePath string
 	baseline     *archive // nil for none
-	// single is set for a run of one target, to which a baseline of one report
-	// applies whatever its site, as production's does to a preview.
+	// single is set for a run of one target, to which the one report of a
+	// baseline applies if either site may be a preview of the other.
 	single bool
 
-	unmatched int // targets that the baseline lacks
+	borrowed  string // the other site whose report was the baseline
+	unmatched int    // targets that the baseline lacks
 	used      map[settings.Ignore]bool
 	looked    map[string]bool // by check id
 }
@@ -98,7 +102,7 @@ func (g *gate) add(r *report.Report) error {
 	for _, c := range r.Checks {
 		g.looked[c.ID] = g.looked[c.ID] || !c.Incomplete()
 	}
-	before, err := g.before(r.Site())
+	before, err := g.before(r)
 	if err != nil {
 		return fmt.Errorf("--baseline: %w", err)
 	}
@@ -109,18 +113,35 @@ func (g *gate) add(r *report.Report) error {
 	return nil
 }
 
-func (g *gate) before(site string) (*report.Report, error) {
+func (g *gate) before(r *report.Report) (*report.Report, error) {
 	if g.baseline == nil {
 		return nil, nil
 	}
-	if g.single && len(g.baseline.sites) == 1 {
-		site = g.baseline.sites[0]
+	site := r.Site()
+	if only := g.baseline.sites[0]; g.single && len(g.baseline.sites) == 1 && only != site && mayBeOneSite(r, only) {
+		site, g.borrowed = only, only
 	}
-	r, err := g.baseline.report(site)
-	if r == nil {
+	before, err := g.baseline.report(site)
+	if before == nil {
 		g.unmatched++
 	}
-	return r, err
+	return before, err
+}
+
+// mayBeOneSite reports whether r may be of a preview of other, or the reverse: they
+// share a domain, one is local or at a hosting service, or r's lists name the other.
+func mayBeOneSite(r *report.Report, other string) bool {
+	previews := func(site string) bool {
+		suffix, icann := publicsuffix.PublicSuffix(weburl.Site(site))
+		return weburl.IsLocal(site) || !icann && strings.Contains(suffix, ".")
+	}
+	origin := weburl.Origin(other)
+	for _, f := range r.Findings() {
+		if origin != "" && strings.Contains(f.Message, origin) {
+			return true
+		}
+	}
+	return weburl.Site(r.Target) == weburl.Site(other) || previews(r.Target) || previews(other)
 }
 
 // conclude also mentions the settings that had no effect.
@@ -129,6 +150,9 @@ func (g *gate) conclude(c console) int {
 		if g.looked[ignore.Check] && !g.used[ignore] {
 			c.warn("%s: the ignore of %s/%s matches no finding", ignore.At, ignore.Check, ignore.Rule)
 		}
+	}
+	if g.borrowed != "" {
+		c.warn("the baseline is of %s, and is taken to be of the same site", g.borrowed)
 	}
 	if g.unmatched > 0 {
 		c.warn("the baseline has no report of %s, so all that was found there is new", prose.Count(g.unmatched, "target"))

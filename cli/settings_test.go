@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"flag"
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks"
+	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 )
 
@@ -58,12 +61,120 @@ func TestBaseline(t *testing.T) {
 	if got := execute(t, scan+"ferries.example --baseline main.json --output main.json"); got.status != exitUsage {
 		t.Errorf("writing over the baseline: %+v", got)
 	}
-	if got := execute(t, "validate --offline demo --baseline main.json"); got.status != exitFailed || !strings.Contains(got.err, "the baseline has no report of 1 target") {
+	if got := execute(t, "validate --offline demo --baseline main.json"); got.status != exitFailed || !strings.Contains(got.err, "the baseline has no report of 5 targets") {
 		t.Errorf("against another target: %+v", got)
 	}
 	write(t, contract, strings.Replace(read(t, contract), `"listDeparture"`, `"sinkFerry"`, 1))
 	if got := execute(t, scan+"ferries.example --baseline main.json"); got.status != exitFailed || !strings.Contains(got.err, "new: unknown-operation") {
 		t.Errorf("with a new fault: %+v", got)
+	}
+}
+
+func TestNothingAcceptedHidesNewBreakage(t *testing.T) {
+	type files map[string]string
+	guide := func(title string, paths ...string) files {
+		return files{"site/llms.txt": title + "> Bread.\n\n## Pages\n\n- [Home](/)\n- [A](" + strings.Join(paths, ")\n- [A](") + ")\n"}
+	}
+	numbered := func(from, to int) files {
+		var paths []string
+		for n := from; n < to; n++ {
+			paths = append(paths, fmt.Sprint("/posts/", n))
+		}
+		return guide("# Bakery\n\n", paths...)
+	}
+	sitemap := func(path string) files {
+		return files{"site/sitemap.xml": `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"><url><loc>https://a.example/?a&b</loc></url>` +
+			"<url><loc>https://a.example" + path + "</loc></url></urlset>"}
+	}
+	api := files{"site/openapi.json": `{"openapi": "3.0.3", "info": {"title": "Bread", "version": "1"},
+		"paths": {"/a": {"get": {"operationId": "a", "summary": "Lists loaves.", "responses": {"200": {"description": "Loaves."}}}}}}`}
+	for name, c := range map[string]struct {
+		check, ignore string // without an ignore, the old build's report is the baseline
+		old, now      files
+		want          int
+	}{
+		"another syntax error":     {"sitemap", "", sitemap("/"), files{"site/sitemap.xml": "<urlset><url><loc"}, exitFailed},
+		"cut after the slip":       {"sitemap", "", sitemap("/"), sitemap("/<!--"), exitFailed},
+		"dead after the slip":      {"sitemap", "", sitemap("/"), sitemap("/gone"), exitFailed},
+		"dead after an ignore":     {"sitemap", "rule: sitemap/malformed", sitemap("/"), sitemap("/gone"), exitFailed},
+		"another numbered page":    {"llms-txt", "", numbered(1, 2), numbered(2, 3), exitFailed},
+		"others beyond those kept": {"llms-txt", "", numbered(100, 250), numbered(150, 300), exitFailed},
+		"some of many are fixed":   {"llms-txt", "", numbered(100, 250), numbered(120, 250), exitHeld},
+		"dead without a title":     {"llms-txt", "", guide("", "/"), guide("", "/gone"), exitFailed},
+		"the title is ignored":     {"llms-txt", "rule: llms-txt/no-title", guide("", "/"), guide("", "/gone"), exitFailed},
+		"one link is ignored":      {"llms-txt", "rule: llms-txt/dead-link, link: /posts/1", numbered(1, 2), numbered(1, 3), exitFailed},
+		"a description is deleted": {"openapi", "", api, nil, exitFailed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inFolder(t, c.old)
+			write(t, "site/index.html", "<!doctype html><h1>Bakery</h1>")
+			scan := "scan --offline --dir site a.example --fail-on warn --checks " + c.check
+			if c.ignore == "" {
+				execute(t, scan+" --format json --output main.json")
+				scan += " --baseline main.json"
+			} else {
+				write(t, "agentready.yaml", "ignore: [{reason: Known., "+c.ignore+"}]")
+			}
+			wantRun(t, scan, exitHeld, "")
+			for name := range c.old {
+				if err := os.Remove(name); err != nil {
+					t.Fatal(err)
+				}
+			}
+			for name, content := range c.now {
+				write(t, name, content)
+			}
+			wantRun(t, scan, c.want, "")
+		})
+	}
+}
+
+func TestABaselineServesAPreviewAndNoStranger(t *testing.T) {
+	inFolder(t, map[string]string{"site/index.html": ""})
+	const scan = "scan --offline --dir site --checks agents-json --fail-on warn "
+	execute(t, scan+"a.example --format json --output main.json")
+	for _, preview := range []string{"staging.a.example", "http://localhost:3000", "pr-7.netlify.app"} {
+		wantRun(t, scan+"--baseline main.json "+preview, exitHeld, "the baseline is of https://a.example")
+	}
+	wantRun(t, scan+"--baseline main.json b.example", exitFailed, "the baseline has no report")
+}
+
+func TestGatesThatMustNotStayOpen(t *testing.T) {
+	inFolder(t, map[string]string{
+		"repo/api/openapi.yaml": "openapi: 3.0.3\npaths: [\n", "repo/a.agf.yaml": agent, "own/a.agf.yaml": agent, "own/.vscode/mcp.json": "{}",
+		"site/index.html": "", "require.yaml": "require: [mcp]", ".agentready.yaml": "fail_on: warn",
+	})
+	wantRun(t, "validate --offline repo", exitFailed, "openapi.yaml")
+	wantRun(t, "validate --offline own", exitHeld, ".agentready.yaml is not read")
+	wantRun(t, "scan --offline --dir site a.example --config require.yaml", exitFailed, "mcp is required")
+	stored := func(site string) string {
+		return execute(t, "scan --offline --dir site --checks robots-txt --format json "+site).out
+	}
+	write(t, "old", stored("a.example")+stored("b.example"))
+	write(t, "new", stored("a.example"))
+	wantRun(t, "diff old new", exitUnassessed, "")
+	wantRun(t, "diff new old", exitHeld, "")
+}
+
+type noPolicies struct{}
+
+func (noPolicies) HasPolicy(context.Context, string) (bool, error) { return false, nil }
+
+func TestStrictKeepsAGovernanceRegistry(t *testing.T) {
+	inFolder(t, map[string]string{"a.agf.yaml": agent + "constraints: {governance_policies: [{policy_ref: acme.privacy}]}\n"})
+	registry := new(check.Registry)
+	for _, c := range checks.Registry().All() {
+		if c.Meta().ID == agentformat.ID {
+			c = agentformat.New(agentformat.Options{Governance: noPolicies{}})
+		}
+		if err := registry.Register(c); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var out strings.Builder
+	status := Command{Registry: registry, Stdout: &out, Stderr: &out}.Run(t.Context(), []string{"validate", "--strict", "a.agf.yaml"})
+	if status != exitFailed || !strings.Contains(out.String(), "not in the registry") {
+		t.Errorf("status %d:\n%s", status, &out)
 	}
 }
 

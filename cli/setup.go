@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"regexp"
 	"strings"
 
 	"github.com/agentready/agentready"
@@ -57,6 +59,7 @@ func (s *setup) load(ctx context.Context, flags flagSet) error {
 	if s.settings = s.flags.over(file); flags.has("strict") {
 		s.settings.Strict = s.strict
 	}
+	file.Gate.Require = s.settings.Require
 	return s.gate.load(ctx, s.console, flags, file.Gate)
 }
 
@@ -66,8 +69,12 @@ func (s *setup) readSettings(ctx context.Context) (settings.Settings, error) {
 	name := cmp.Or(s.config, settings.FileName)
 	in, err := s.open(ctx, name)
 	if s.config == "" && errors.Is(err, fs.ErrNotExist) {
-		if misnamed := "agentready.yml"; isRegular(misnamed) {
-			s.warn("%s is not read; call it %s, or name it with --config", misnamed, name)
+		misnamed := regexp.MustCompile(`(?i)^\.?agent[-_]?ready(rc|(rc|\.config)?\.(ya?ml|toml))$`)
+		entries, _ := os.ReadDir(".") // a folder that cannot be listed gets no hint
+		for _, entry := range entries {
+			if misnamed.MatchString(entry.Name()) {
+				s.warn("%s is not read; call it %s, or name it with --config", entry.Name(), name)
+			}
 		}
 		return settings.Settings{}, nil
 	} else if err != nil {

@@ -34,6 +34,8 @@ type Finding struct {
 	// Fix says what to change. Every warning and failure has one.
 	Fix      string   `json:"fix,omitempty"`
 	Location Location `json:"location,omitzero"`
+	// Link is the URL that the finding is about, where it is placed at a link to that.
+	Link string `json:"link,omitempty"`
 	// Edits make the fix, where it is certain.
 	Edits Edits `json:"edits,omitzero"`
 	// Ignored is the owner's reason for accepting the finding. It moves a gate

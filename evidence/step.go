@@ -57,8 +57,11 @@ type Step struct {
 	// Findings are sorted by place.
 	Findings []Finding `json:"findings"`
 	// Omitted counts, by rule, the findings beyond the number that is kept.
-	Omitted  map[string]int `json:"omitted,omitempty"`
-	Evidence Evidence       `json:"evidence,omitzero"`
+	Omitted map[string]int `json:"omitted,omitempty"`
+	// Marks has, by rule, 8 hex digits for each of the first 2,000 omitted findings,
+	// by which a comparison tells them apart.
+	Marks    map[string]string `json:"marks,omitempty"`
+	Evidence Evidence          `json:"evidence,omitzero"`
 	// Tables say how Evidence is shown.
 	Tables []Table `json:"tables,omitempty"`
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/agentready/agentready/evidence"
 )
 
-// absent reports whether the target does not publish what c examines.
-func (c Check) absent() bool {
+// Absent reports whether the target does not publish what c examines.
+func (c Check) Absent() bool {
 	return c.Status == evidence.StatusNotApplicable || slices.ContainsFunc(c.Steps, func(s evidence.Step) bool {
 		return s.Absent || c.Status != evidence.StatusFail && absentAsFirstStored(s)
 	})

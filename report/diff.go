@@ -50,6 +50,9 @@ type CheckDiff struct {
 	// Comparable is set when the check was complete both times, in one version
 	// and under one policy.
 	Comparable bool `json:"comparable"`
+	// Lost is set when a subject that did not fail is gone, unless its absence is
+	// accepted; or when a fault, accepted or not, skips steps that ran before.
+	Lost bool `json:"lost,omitempty"`
 
 	Added     []evidence.Finding `json:"added,omitempty"`
 	Fixed     []evidence.Finding `json:"fixed,omitempty"`
@@ -101,9 +104,9 @@ func Compare(before, after *Report) Diff {
 }
 
 // Regressed reports whether the target got worse: a check has a new warning or
-// failure, or fails where it did not; a comparable score fell; or a target that
-// had no report fails. A check that could not look never regresses, and nor does
-// one whose only new faults are accepted.
+// failure, fails where it did not, or is [CheckDiff.Lost]; a comparable score fell;
+// or a target that had no report fails. A check that could not look never
+// regresses, and accepted faults are not new.
 func (d Diff) Regressed() bool {
 	excused := slices.ContainsFunc(d.Checks, CheckDiff.excused)
 	switch {
@@ -119,7 +122,7 @@ func (c CheckDiff) regressed() bool {
 	if !looked(c.Old) || !looked(c.New) {
 		return false
 	}
-	return c.OmittedAdded > 0 || slices.ContainsFunc(c.Added, stands) || !c.excused() &&
+	return c.Lost || c.OmittedAdded > 0 || slices.ContainsFunc(c.Added, stands) || !c.excused() &&
 		(c.Comparable && fell(c.Old, c.New) || c.New.Status == evidence.StatusFail && c.Old.Status != evidence.StatusFail && !c.Old.Incomplete)
 }
 
@@ -200,12 +203,28 @@ func (p checkPair) differences() []string {
 	return notes
 }
 
+func (p checkPair) lost(d CheckDiff) bool {
+	if p.after.Incomplete() || p.before.Absent() {
+		return false
+	}
+	if p.after.Absent() {
+		// A folder cannot show what code serves, and that is no loss.
+		unseen := slices.ContainsFunc(slices.Concat(d.Added, d.Revealed), func(f evidence.Finding) bool { return f.Rule == "unreadable" })
+		return p.before.Status != evidence.StatusFail && !unseen && !d.excused()
+	}
+	return slices.ContainsFunc(p.after.Steps, func(s evidence.Step) bool {
+		return s.Status == evidence.StatusSkipped && p.before.Step(s.ID).Status.Worse(evidence.StatusSkipped)
+	})
+}
+
 func compareCheck(before, after *Report, p checkPair) CheckDiff {
-	then, now := newSide(before, p.before), newSide(after, p.after)
+	reworded := before.Tool != after.Tool || p.before == nil || p.after == nil || p.before.Version != p.after.Version
+	marked := !reworded && marksAll(p.before) && marksAll(p.after)
+	then, now := newSide(before, p.before, marked), newSide(after, p.after, marked)
 	d := CheckDiff{ID: p.id, Old: then.verdict, New: now.verdict}
 	judged := looked(d.Old) && looked(d.New)
 	d.Comparable = judged && !d.Old.Incomplete && !d.New.Incomplete && p.before.Version == p.after.Version && before.Policy == after.Policy
-	match(then, now, before.Tool != after.Tool || then.version != now.version)
+	match(then, now, reworded)
 
 	for _, e := range now.entries {
 		switch {
@@ -232,6 +251,7 @@ func compareCheck(before, after *Report, p checkPair) CheckDiff {
 	}
 	if judged {
 		d.OmittedAdded, d.OmittedFixed = now.omittedBeyond(then), then.omittedBeyond(now)
+		d.Lost = p.lost(d)
 	}
 	return d
 }

@@ -34,6 +34,11 @@ func TestCompare(t *testing.T) {
 	w, f := warning("w"), failure("f")
 	says := func(message string) evidence.Finding { return finding(evidence.SeverityWarn, "w", message) }
 	steps := func(steps ...evidence.Step) *report.Report { return reportOf(checkOf("c", steps...)) }
+	unpublished := func(findings ...evidence.Finding) evidence.Step {
+		s := step("s", findings...)
+		s.Absent = true
+		return s
+	}
 	newRelease := holding(placed(says("in other words"), "/a", 1))
 	newRelease.Tool.Version = "v2.0.0"
 	preview := named("http://localhost:3000", holding(says("http://localhost:3000/a is absent")))
@@ -43,24 +48,33 @@ func TestCompare(t *testing.T) {
 		before, after *report.Report
 		want          string
 	}{
-		"new":                 {holding(), holding(w), "+!"},
-		"new note":            {holding(), holding(finding(evidence.SeverityInfo, "i", "m")), "+"},
-		"fixed":               {holding(w, f), holding(w), "-="},
-		"one for another":     {holding(f), holding(w), "+-!"},
-		"lines move":          {holding(placed(w, "/a", 3)), holding(placed(w, "/a", 90)), "="},
-		"items are inserted":  {holding(placed(w, "/a/0/b/2", 3)), holding(placed(w, "/a/4/b/3", 9)), "="},
-		"cited places move":   {holding(says("repeats line 9, /a/0")), holding(says("repeats line 12, /a/1")), "="},
-		"another member":      {holding(placed(w, "/a", 3)), holding(placed(w, "/b", 3)), "+-!"},
-		"another quoted name": {holding(says(`"\"1" is unknown`)), holding(says(`"\"2" is unknown`)), "+-!"},
-		"another bare name":   {holding(says("L2 is unmet")), holding(says("L1 is unmet")), "+-!"},
-		"one more repeat":     {holding(placed(w, "/a/0", 3)), holding(placed(w, "/a/0", 3), placed(w, "/a/1", 4)), "+=!"},
-		"reworded":            {holding(placed(w, "/a", 1)), newRelease, "="},
-		"another origin":      {holding(placed(says(site+"/a is absent"), "", 1)), preview, "="},
-		"partly fixed":        {holding(says(`lacks "a", "b" and "c"`)), holding(says(`lacks "b"`)), "="},
-		"grown":               {holding(says(`lacks "b"`)), holding(says(`lacks "a", "b" and "c"`)), "+-!"},
-		"a whole document":    {holding(placed(says("404"), "", 0)), holding(placed(says("a web page"), "", 0)), "="},
-		"stopped by one rule": {steps(stopped(step("s", placed(says("x"), "/a", 1)))), steps(stopped(step("s", placed(says("y"), "/b", 2)))), "="},
-		"graver":              {holding(w), holding(finding(evidence.SeverityFail, "w", w.Message)), "=!"},
+		"new":                   {holding(), holding(w), "+!"},
+		"new note":              {holding(), holding(finding(evidence.SeverityInfo, "i", "m")), "+"},
+		"fixed":                 {holding(w, f), holding(w), "-="},
+		"one for another":       {holding(f), holding(w), "+-!"},
+		"lines move":            {holding(placed(w, "/a", 3)), holding(placed(w, "/a", 90)), "="},
+		"items are inserted":    {holding(placed(w, "/a/0/b/2", 3)), holding(placed(w, "/a/4/b/3", 9)), "="},
+		"cited places move":     {holding(placed(says("as line 9, /a/0"), "/a/2", 1)), holding(placed(says("as line 12, /a/1"), "/a/3", 1)), "="},
+		"another member":        {holding(placed(w, "/a", 3)), holding(placed(w, "/b", 3)), "+-!"},
+		"another quoted name":   {holding(says(`"\"1" is unknown`)), holding(says(`"\"2" is unknown`)), "+-!"},
+		"another bare name":     {holding(says("L2 is unmet")), holding(says("L1 is unmet")), "+-!"},
+		"one more repeat":       {holding(placed(w, "/a/0", 3)), holding(placed(w, "/a/0", 3), placed(w, "/a/1", 4)), "+=!"},
+		"reworded":              {holding(placed(w, "/a", 1)), newRelease, "="},
+		"another origin":        {holding(placed(says(site+"/a is absent"), "", 1)), preview, "="},
+		"partly fixed":          {holding(says(`lacks "a", "b" and "c"`)), holding(says(`lacks "b"`)), "="},
+		"grown":                 {holding(says(`lacks "b"`)), holding(says(`lacks "a", "b" and "c"`)), "+-!"},
+		"absent in another way": {steps(unpublished(placed(says("404"), "", 0))), steps(unpublished(placed(says("a web page"), "", 0))), "="},
+		"a whole document":      {holding(placed(says("it is long"), "", 0)), holding(placed(says("it is empty"), "", 0)), "+-!"},
+		"numbered pages":        {holding(says(site + "/posts/1 is dead")), holding(says(site + "/posts/2 is dead")), "+-!"},
+		"stands for more":       {holding(says("x (and 3 more)")), holding(says("x (and 40 more)")), "+-!"},
+		"stands for fewer":      {holding(says("x (and 40 more)")), holding(says("x (and 3 more)")), "="},
+		"stopped by one rule":   {steps(stopped(step("s", placed(says("x"), "/a", 1)))), steps(stopped(step("s", placed(says("y"), "/b", 2)))), "+-!"},
+		"graver":                {holding(w), holding(finding(evidence.SeverityFail, "w", w.Message)), "=!"},
+
+		"a sound subject is gone":       {holding(), steps(unpublished()), "!"},
+		"a broken one is gone":          {holding(f), steps(unpublished()), "-"},
+		"gone on purpose":               {holding(), steps(unpublished(accepted(w))), "+"},
+		"an accepted fault skips steps": {steps(step("s"), step("t")), steps(stopped(step("s", accepted(f))), skipped("t")), "+!"},
 
 		"could not look now":       {holding(w), steps(blind("s", "dns", f)), "><"},
 		"could not look before":    {steps(blind("s", "dns")), holding(f), ">"},

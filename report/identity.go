@@ -1,26 +1,31 @@
 package report
 
 import (
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
-	"unicode"
+	"sync"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/likeness"
 )
 
 // A side is the findings of one check in one of two compared reports.
 type side struct {
 	verdict *Verdict
-	version string
 	entries []entry
 	// unseen and stopped are by step. The first means skipped, or run without a
 	// document that it or an earlier step wanted; the second, stopped by a fault.
 	unseen, stopped map[string]bool
-	omitted         map[ruleInStep]int
+	omitted         map[omission]int
+	// marked is set if omitted findings are told apart, and not only counted.
+	marked bool
 }
 
-type ruleInStep struct {
-	step, rule string
-	fault      bool
+type omission struct {
+	step, rule, mark string
+	fault            bool
 }
 
 // An entry is a finding and the parts of its identity.
@@ -29,8 +34,8 @@ type entry struct {
 	step string
 	// resource and message do not name the target.
 	resource, message string
-	// stopper is set for the one fault that ended the check.
-	stopper bool
+	// absent is set if its step found nothing published.
+	absent bool
 	// passing is set for a warning of an incomplete step, which may be about the outage.
 	passing bool
 	matched bool
@@ -39,33 +44,42 @@ type entry struct {
 func newEntry(r *Report, step string, f evidence.Finding) entry {
 	e := entry{Finding: f, step: step, resource: f.Location.Resource, message: f.Message}
 	for _, prefix := range []string{strings.TrimSuffix(r.Site(), "/"), r.Target} {
-		e.resource, e.message = strings.TrimPrefix(e.resource, prefix), strings.ReplaceAll(e.message, prefix, "")
+		e.resource, e.message = strings.TrimPrefix(e.resource, prefix), strings.ReplaceAll(e.message, prefix, "//site")
 	}
 	return e
 }
 
-func newSide(r *Report, c *Check) *side {
-	s := &side{unseen: map[string]bool{}, stopped: map[string]bool{}, omitted: map[ruleInStep]int{}}
+// marksAll reports whether every finding that c omits has a mark.
+func marksAll(c *Check) bool {
+	return c != nil && !slices.ContainsFunc(c.Steps, func(step evidence.Step) bool {
+		return slices.ContainsFunc(step.Findings, func(f evidence.Finding) bool {
+			return len(step.Marks[f.Rule]) != omitted(step, f.Rule)*likeness.MarkSize
+		})
+	})
+}
+
+func newSide(r *Report, c *Check, marked bool) *side {
+	s := &side{unseen: map[string]bool{}, stopped: map[string]bool{}, omitted: map[omission]int{}, marked: marked}
 	if c == nil {
 		return s
 	}
-	s.verdict, s.version = c.verdict(), c.Version
+	s.verdict = c.verdict()
 	lacking := false
 	for _, step := range c.Steps {
 		lacking = lacking || step.Incomplete
 		s.unseen[step.ID] = lacking || step.Status == evidence.StatusSkipped
-		groups, faults := groupsOf(step), 0
-		for _, g := range groups {
-			if isFault(g.Severity) {
-				faults += g.Count()
+		for _, g := range groupsOf(step) {
+			s.stopped[step.ID] = s.stopped[step.ID] || step.Stopped && isFault(g.Severity)
+			if !marked {
+				s.omitted[omission{step.ID, g.Rule, "", g.stands()}] += g.Omitted
+			} else if g.Omitted > 0 {
+				for mark := range slices.Chunk([]byte(step.Marks[g.Rule]), likeness.MarkSize) {
+					s.omitted[omission{step.ID, g.Rule, string(mark), g.stands()}]++
+				}
 			}
-		}
-		s.stopped[step.ID] = step.Stopped && faults > 0
-		for _, g := range groups {
-			s.omitted[ruleInStep{step.ID, g.Rule, g.stands()}] += g.Omitted
 			for _, f := range g.Findings {
 				e := newEntry(r, step.ID, f)
-				e.stopper = step.Stopped && isFault(f.Severity) && faults == 1
+				e.absent = step.Absent
 				e.passing = step.Incomplete && f.Severity == evidence.SeverityWarn
 				s.entries = append(s.entries, e)
 			}
@@ -83,7 +97,10 @@ func (s *side) missed(step string, other *side) bool {
 // takeOmitted reports whether e, of the other side, may be one of the findings
 // that s only counted, and if so uses that one up.
 func (s *side) takeOmitted(e entry) bool {
-	key := ruleInStep{e.step, e.Rule, stands(e.Finding)}
+	key := omission{e.step, e.Rule, "", stands(e.Finding)}
+	if s.marked && len(s.omitted) > 0 {
+		key.mark = likeness.Mark(e.Location.Resource, e.Location.Pointer, e.Message)
+	}
 	if s.omitted[key] == 0 {
 		return false
 	}
@@ -108,16 +125,16 @@ type identity struct{ rule, resource, pointer, message, excerpt string }
 
 // identity returns one made of e's rule and rough place, and the given text.
 func (e *entry) identity(message, excerpt string) identity {
-	return identity{e.Rule, e.resource, withoutIndexes(e.Location.Pointer), message, excerpt}
+	return identity{e.Rule, e.resource, likeness.Pointer(e.Location.Pointer), message, excerpt}
 }
 
-// steady is the identity that survives the most edits elsewhere. A finding about
-// a whole document needs no message, which tends to recount the circumstances.
+// steady is the identity that survives the most edits elsewhere. A finding that
+// a document is absent needs no message, which tends to recount the circumstances.
 func (e *entry) steady() identity {
-	if at := e.Location; at.Resource != "" && at.Pointer == "" && at.Line == 0 {
+	if at := e.Location; e.absent && at.Pointer == "" && at.Line == 0 {
 		return e.identity("", "")
 	}
-	return e.identity(withoutNumbers(e.message), "")
+	return e.identity(likeness.Message(e.message, e.Location.Pointer), "")
 }
 
 // A pass pairs the findings that have one identity, if accept is nil or agrees.
@@ -135,10 +152,9 @@ func match(then, now *side, reworded bool) {
 		}},
 		{identify: func(e *entry) identity { return e.identity(e.message, e.Location.Excerpt) }},
 		{identify: func(e *entry) identity { return e.identity(e.message, "") }},
-		{identify: (*entry).steady},
+		{(*entry).steady, noMore},
 		// What is left of a finding that is partly fixed is not new.
 		{func(e *entry) identity { return e.identity("", "") }, saysLess},
-		{func(e *entry) identity { return identity{rule: e.Rule} }, func(a, b *entry) bool { return a.stopper && b.stopper }},
 	}
 	if reworded {
 		passes = append(passes, pass{identify: func(e *entry) identity { return e.identity("", e.Location.Excerpt) }})
@@ -191,32 +207,15 @@ func saysLess(then, now *entry) bool {
 	return len(rest) == 0
 }
 
-const digits = "0123456789"
+var others = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\band (\d+) more\b`) })
 
-// withoutIndexes blanks the array indexes of a JSON pointer.
-func withoutIndexes(pointer string) string {
-	tokens := strings.Split(pointer, "/")
-	for i, token := range tokens {
-		if strings.Trim(token, digits) == "" {
-			tokens[i] = ""
+// noMore reports whether a finding that stands for others does so for no more than it did.
+func noMore(then, now *entry) bool {
+	count := func(e *entry) (n int) {
+		if match := others().FindStringSubmatch(e.message); match != nil {
+			n, _ = strconv.Atoi(match[1]) // too large a number is the largest
 		}
+		return n
 	}
-	return strings.Join(tokens, "/")
-}
-
-// withoutNumbers drops the numbers by which a message counts or cites a line or
-// an item. Digits in quotes or after a letter are part of a name, and stay.
-func withoutNumbers(message string) string {
-	var b strings.Builder
-	quoted, escaped, inName := false, false, false
-	for _, r := range message {
-		isDigit := strings.ContainsRune(digits, r)
-		if !isDigit || quoted || inName {
-			b.WriteRune(r)
-		}
-		quoted = quoted != (r == '"' && !escaped)
-		escaped = r == '\\' && !escaped
-		inName = unicode.IsLetter(r) || inName && (isDigit || r == '-' || r == '_')
-	}
-	return b.String()
+	return count(now) <= count(then)
 }

@@ -56,7 +56,7 @@ func prose(s string) string {
 	for i, word := range words {
 		core := strings.TrimRight(word, ".,;:")
 		// At the start of a line, these open a list or underline a heading.
-		opens := i == 0 && (strings.Trim(word, "-+=") == "" || strings.Trim(word, digits+".)") == "" && strings.Trim(word, digits) != "")
+		opens := i == 0 && (strings.Trim(word, "-+=") == "" || strings.Trim(word, "0123456789.)") == "" && strings.Trim(word, "0123456789") != "")
 		switch lower := strings.ToLower(core); {
 		case opens:
 			words[i] = code(word)

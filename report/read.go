@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
@@ -133,7 +134,7 @@ func (w *window) skipSeparators() bool {
 	return false
 }
 
-var opening = regexp.MustCompile(`\{\s{0,16}"format_version"`)
+var opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\s{0,16}"format_version"`) })
 
 // measure returns the size of the object that the text starts with. If there is no
 // whole one, it returns the size of what lies before the next report.
@@ -149,7 +150,7 @@ func (w *window) measure() (size int, whole bool) {
 		fault = int(syntax.ByteOffset)
 	}
 	for from := 1; ; {
-		at := opening.FindIndex(w.text[from:])
+		at := opening().FindIndex(w.text[from:])
 		switch {
 		case at != nil && from+at[0] < fault:
 			size, from = from+at[0], from+at[1]

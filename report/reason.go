@@ -90,7 +90,7 @@ func mainClause(message string) string {
 
 // attributed names c before a message that could be taken for another check's.
 func (c Check) attributed(message string) string {
-	if c.Role == score.RoleEssential || c.absent() || strings.Contains(strings.ToLower(message), strings.ToLower(cmp.Or(c.Title, c.ID))) {
+	if c.Role == score.RoleEssential || c.Absent() || strings.Contains(strings.ToLower(message), strings.ToLower(cmp.Or(c.Title, c.ID))) {
 		return message
 	}
 	return "in " + plain.Name(c.ID) + ", " + message

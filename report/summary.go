@@ -148,9 +148,9 @@ func (s *Summary) addCheck(id string, c Check) {
 		s.Checks = append(s.Checks, Adoption{Check: id, Essential: c.Role == score.RoleEssential})
 	}
 	switch a := &s.Checks[at]; {
-	case len(c.Steps) > 0 && c.Steps[0].Status == evidence.StatusError, c.absent() && c.Incomplete():
+	case len(c.Steps) > 0 && c.Steps[0].Status == evidence.StatusError, c.Absent() && c.Incomplete():
 		a.Unknown++
-	case c.absent():
+	case c.Absent():
 		a.Absent++
 	case c.Status == evidence.StatusPass:
 		a.Published, a.Passed = a.Published+1, a.Passed+1

@@ -178,7 +178,7 @@ func remark(c Check) string {
 		return commas(found.String(), couldNotLook(step))
 	case c.Status == evidence.StatusNotApplicable:
 		return commas("does not apply", found.String())
-	case c.absent():
+	case c.Absent():
 		return commas(cmp.Or(c.conclusion(), "not published"), labelled(found.failures, "failing"), labelled(found.accepted, "accepted"))
 	}
 	return strings.Trim(c.conclusion()+"; "+found.String(), "; ")

@@ -19,6 +19,8 @@ type Gate struct {
 	// raise the score.
 	MinScore int
 	Ignore   []Ignore
+	// Require holds the ids of the checks whose absent subject closes the gate.
+	Require []string
 }
 
 // Mark sets [evidence.Finding.Ignored] on each finding of r that g accepts, and
@@ -45,7 +47,7 @@ func (g Gate) Mark(r *report.Report) (used []Ignore) {
 
 // Judge returns the reasons for which r closes the gate, each a few words, or
 // none if it holds. If baseline is not nil, what that has too is no reason, nor
-// is a score that has not fallen.
+// is a score that has not fallen; but what was [report.CheckDiff.Lost] since is one.
 func (g Gate) Judge(r, baseline *report.Report) (reasons []string) {
 	var known map[string]report.CheckDiff
 	if baseline != nil {
@@ -55,15 +57,17 @@ func (g Gate) Judge(r, baseline *report.Report) (reasons []string) {
 		}
 	}
 	for _, c := range r.Checks {
-		if !g.closesOn(c.Status) {
-			continue
-		}
 		var change *report.CheckDiff
 		if found, ok := known[c.ID]; ok && found.Old != nil {
 			change = &found
 		}
-		if reason := g.judgeCheck(c, change); reason != "" {
+		switch reason := g.judgeCheck(c, change); {
+		case reason != "":
 			reasons = append(reasons, reason)
+		case known[c.ID].Lost:
+			reasons = append(reasons, c.ID+" no longer finds, or can no longer read, what it did in the baseline")
+		case g.misses(c) && (change == nil || !baseline.Check(c.ID).Absent()):
+			reasons = append(reasons, c.ID+" is required, and absent")
 		}
 	}
 	if !r.Score.Valid || r.Score.Points >= g.MinScore {
@@ -83,9 +87,19 @@ func (g Gate) closesOn(status evidence.Status) bool {
 	return status == evidence.StatusFail || status == evidence.StatusWarn && g.FailOn == evidence.StatusWarn
 }
 
-// judgeCheck returns why a check whose status is bad enough closes the gate, or
-// "". Change is nil unless a baseline has the check.
+// misses reports whether c's subject is required and absent, and that is not accepted.
+func (g Gate) misses(c report.Check) bool {
+	findings, _ := findingsOf(c)
+	open, _ := Gate{FailOn: evidence.StatusWarn, Ignore: g.Ignore}.openRules(c.ID, findings)
+	return slices.Contains(g.Require, c.ID) && c.Absent() && !c.Incomplete() && (open != "" || len(findings) == 0)
+}
+
+// judgeCheck returns why the status of a check closes the gate, or "". Change is
+// nil unless a baseline has the check.
 func (g Gate) judgeCheck(c report.Check, change *report.CheckDiff) string {
+	if !g.closesOn(c.Status) {
+		return ""
+	}
 	findings, unkept := findingsOf(c)
 	explained := slices.ContainsFunc(findings, func(f evidence.Finding) bool { return g.closesOn(f.Severity.Status()) })
 	if !explained && (change == nil || change.Old.Status != c.Status) {

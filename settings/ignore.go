@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"net/url"
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
@@ -15,6 +16,9 @@ type Ignore struct {
 	// path, and any other may start after any slash. So "llms.txt" and "/docs/*"
 	// both fit https://example.com/docs/llms.txt.
 	Resource string
+	// Link, if set, limits it to the findings whose [evidence.Finding.Link] fits. It
+	// is a pattern like Resource.
+	Link string
 	// Reason is kept in each finding. An Ignore without one accepts nothing.
 	Reason string
 	// At is where a settings file has it.
@@ -22,17 +26,20 @@ type Ignore struct {
 }
 
 func (i Ignore) covers(check string, f evidence.Finding) bool {
-	if i.Check != check || i.Rule != f.Rule || i.Reason == "" {
-		return false
+	return i.Check == check && i.Rule == f.Rule && i.Reason != "" && fits(i.Resource, f.Location.Resource) && fits(i.Link, f.Link)
+}
+
+func fits(pattern, place string) bool {
+	if unescaped, err := url.PathUnescape(place); err == nil && !strings.Contains(pattern, "%") {
+		place = unescaped
 	}
-	resource := f.Location.Resource
 	switch {
-	case i.Resource == "" || resource == "":
-		return i.Resource == ""
-	case i.Resource[0] == '/':
-		return matches(i.Resource, "/"+strings.TrimPrefix(strings.TrimPrefix(resource, weburl.Origin(resource)), "/"))
+	case pattern == "" || place == "":
+		return pattern == ""
+	case pattern[0] == '/':
+		return matches(pattern, "/"+strings.TrimPrefix(strings.TrimPrefix(place, weburl.Origin(place)), "/"))
 	}
-	return matches("*/"+strings.TrimPrefix(i.Resource, "./"), "/"+resource)
+	return matches("*/"+strings.TrimPrefix(pattern, "./"), "/"+place)
 }
 
 // matches reports whether all of s fits pattern.

@@ -70,11 +70,12 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 	if own, ok := c.(Configurable); ok {
 		return own.Configure(options), true
 	}
+	if lenient, ok := c.(interface{ Strictly() check.Check }); ok {
+		return lenient.Strictly(), true
+	}
 	switch meta.ID + "@" + meta.Version {
 	case "agent-access@1.0.0":
 		return agentaccess1.New(agentaccess1.Options{Agents: texts(options.Get("agents"))}), true
-	case "agent-format@1.0.0":
-		return agentformat1.New(agentformat1.Options{Strict: true}), true
 	case "agents-json@1.0.0":
 		return agentsjson1.New(agentsjson1.Options{IfAbsent: evidence.Status(options.Get("if_absent").Text())}), true
 	case "agent-executability@1.0.0":

@@ -60,13 +60,14 @@ func Parse(ctx context.Context, name string, content []byte, registry *check.Reg
 		Strict:  root.Find("/options/agent-format/strict").Bool(),
 		options: root.Get("options"),
 	}
+	s.Gate.Require = s.Require
 	if root.Get("sample").Text() == "all" {
 		s.Sample = check.SampleAll
 	}
 	for _, item := range root.Get("ignore").Items() {
 		id, rule, _ := strings.Cut(item.Get("rule").Text(), "/")
 		s.Gate.Ignore = append(s.Gate.Ignore, Ignore{
-			Check: id, Rule: rule, Resource: item.Get("resource").Text(),
+			Check: id, Rule: rule, Resource: item.Get("resource").Text(), Link: item.Get("link").Text(),
 			Reason: strings.TrimSpace(item.Get("reason").Text()), At: item.Get("rule").Locate(),
 		})
 	}
@@ -128,6 +129,7 @@ func fileKeys(registry *check.Registry) keys {
 			shape.Required("rule", text),
 			shape.Required("reason", shape.Matching("a reason in words", func(s string) bool { return strings.TrimSpace(s) != "" })),
 			shape.Optional("resource", text),
+			shape.Optional("link", text),
 		)),
 	}
 }

@@ -37,7 +37,7 @@ ignore:
 
 func TestParse(t *testing.T) {
 	want := settings.Settings{
-		Gate: settings.Gate{FailOn: evidence.StatusWarn, MinScore: 80, Ignore: []settings.Ignore{
+		Gate: settings.Gate{FailOn: evidence.StatusWarn, MinScore: 80, Require: []string{"openapi"}, Ignore: []settings.Ignore{
 			{Check: "llms-txt", Rule: "absent", Resource: "/docs/*", Reason: "Coming in autumn.", At: evidence.Location{Resource: "s.yaml", Line: 12}},
 		}},
 		Suite: "default@2", Require: []string{"openapi"}, Skip: []string{"sitemap"}, Sample: check.SampleAll, Host: "netlify", Strict: true,

@@ -5,6 +5,7 @@ package sitemap
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -53,7 +54,8 @@ type File struct {
 	// Bytes is how much was read, once unpacked. It passes MaxBytes only in a
 	// file that is too large.
 	Bytes int64
-	// Defect is why reading ended early, if it did.
+	// Defect is why a parser ends early, if it does. Only after a bare & are
+	// further entries read.
 	Defect *Defect
 	// Flaws are the defects that reading went on past: the first of each kind,
 	// and for each of the first few undeclared prefixes.
@@ -110,17 +112,31 @@ func Parse(ctx context.Context, body []byte) (*File, error) {
 // error means that a limit was passed or ctx ended.
 func Read(ctx context.Context, doc *check.Document, limits check.Limits) (*File, error) {
 	return check.Parse(doc, "sitemap", func() (*File, error) {
-		f := &File{URL: doc.URL, Doc: doc, Gzip: isGzip(doc.Body)}
-		s := newStream(ctx, doc, limits)
-		err := f.read(s)
-		f.Bytes, f.Encoding = s.size(), s.encoding
-		if defect, ok := errors.AsType[*Defect](err); ok {
-			f.Defect, defect.Location.Resource = defect, f.URL
-		} else if err != nil && !errors.Is(err, errTooLarge) {
-			return nil, err
+		f, err := readFile(newStream(ctx, doc, limits), doc)
+		if err != nil || f.Defect == nil || f.Defect.Kind != DefectBareAmpersand {
+			return f, err
 		}
-		return f, nil
+		// The slip must hide neither the entries after it nor a worse defect.
+		again := newStream(ctx, doc, limits)
+		again.lenient = true
+		rest, err := readFile(again, doc)
+		if err == nil {
+			rest.Defect = cmp.Or(rest.Defect, f.Defect)
+		}
+		return rest, err
 	})
+}
+
+func readFile(s *stream, doc *check.Document) (*File, error) {
+	f := &File{URL: doc.URL, Doc: doc, Gzip: isGzip(doc.Body)}
+	err := f.read(s)
+	f.Bytes, f.Encoding = s.size(), s.encoding
+	if defect, ok := errors.AsType[*Defect](err); ok {
+		f.Defect, defect.Location.Resource = defect, f.URL
+	} else if err != nil && !errors.Is(err, errTooLarge) {
+		return nil, err
+	}
+	return f, nil
 }
 
 func (f *File) read(s *stream) error {

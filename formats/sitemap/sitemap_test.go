@@ -88,7 +88,7 @@ func TestDefects(t *testing.T) {
 		{"\n{\"error\": 1}", "neither XML nor", "2:1"},
 		{"<?xml version='1.0'?>", "before its root", "1:21"},
 		{"\n <Error/>", "<Error>", "2:2"},
-		{"<urlset>\r\n<url><loc>/é?a=1&b=2", `"&b" is not escaped`, "2:19"},
+		{"<urlset>\r\n<url><loc>/é?a=1&b=2</loc></url></urlset>", `"&b" is not escaped`, "2:19"},
 		{"<urlset>\r<url> </loc>", "<url> is closed by </loc>", "2:7"},
 		{"<urlset><url><lo", "before <url> is closed", "1:16"},
 		{"<urlset/></urlset>", "closes nothing", "1:10"},

@@ -23,6 +23,7 @@ var errTooLarge = errors.New("larger than the protocol allows")
 
 // A stream yields a file's text as UTF-8, byte by byte, and knows its position.
 type stream struct {
+	lenient  bool // to a bare &
 	source   *source
 	text     *bufio.Reader
 	encoding string // if not UTF-8

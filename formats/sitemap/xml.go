@@ -52,6 +52,7 @@ type xmlReader struct {
 func readXML(f *File, s *stream) error {
 	r := &xmlReader{file: f, stream: s}
 	decoder := xml.NewDecoder(s)
+	decoder.Strict = !s.lenient
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil } // the stream has decoded it
 	for {
 		at := s.mark()

@@ -42,6 +42,12 @@ func New(opts Options) check.Check { return validator{opts} }
 
 type validator struct{ opts Options }
 
+// Strictly returns the check with [Options.Strict] set, and its other options kept.
+func (v validator) Strictly() check.Check {
+	v.opts.Strict = true
+	return v
+}
+
 const (
 	stepRead       = "read-files"
 	stepStructure  = "validate-structure"

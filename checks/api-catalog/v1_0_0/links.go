@@ -39,7 +39,7 @@ func (r *run) openLinks(ctx context.Context, target *check.Target, out *check.Ou
 	for _, result := range survey.Results {
 		switch result.Verdict {
 		case links.Dead:
-			out.Report(ruleDead, result.At, "the link leads nowhere: %v", result.Err)
+			out.Report(ruleDead.WithLink(result.URL), result.At, "the link leads nowhere: %v", result.Err)
 		case links.Unverified:
 			out.Report(ruleUnverifiedLink, result.At, "the link could not be verified: %v", result.Err)
 		default:

@@ -71,7 +71,7 @@ func (r Rules) Judge(ctx context.Context, target *check.Target, name string, lis
 		out.Conclude("the links of %s are dead", name)
 	case len(dead) > 0:
 		for _, link := range dead {
-			out.Report(r.Dead, link.At, "this link is dead: %s", describe(link))
+			out.Report(r.Dead.WithLink(link.URL), link.At, "this link is dead: %s", describe(link))
 		}
 		out.Conclude("%s has %s of %d opened", name, prose.Count(len(dead), "dead link"), opened.OpenedCount)
 	case len(unverified) > 0:

@@ -70,7 +70,7 @@ func (r *Run) followAdverts(ctx context.Context, target *check.Target, out *chec
 		switch file, err := get(ctx, target, resource); {
 		case errors.Is(err, check.ErrAbsent):
 			missing = true
-			out.Report(ruleMissingFile, ad.at, "the home page points to an llms.txt that is not there: %v", err)
+			out.Report(ruleMissingFile.WithLink(ad.url), ad.at, "the home page points to an llms.txt that is not there: %v", err)
 		case r.file == nil:
 			r.file = file
 			out.Incomplete(err)

@@ -53,9 +53,9 @@ func judgeFullTexts(ctx context.Context, target *check.Target, adverts []advert,
 			return why == ""
 		}}); {
 		case errors.Is(err, check.ErrAbsent):
-			out.Report(ruleFullText, ad.at, "the linked llms-full.txt is not there: %v", err)
+			out.Report(ruleFullText.WithLink(ad.url), ad.at, "the linked llms-full.txt is not there: %v", err)
 		case err == nil && doc.MediaType() == "text/html":
-			out.Report(ruleFullText, ad.at, "the linked llms-full.txt is served as a web page: %s", doc.URL)
+			out.Report(ruleFullText.WithLink(ad.url), ad.at, "the linked llms-full.txt is served as a web page: %s", doc.URL)
 		}
 	}
 }

@@ -31,7 +31,9 @@ func (r *Run) ValidateOutline(_ context.Context, _ *check.Target, out *check.Out
 	if len(titles) == 0 {
 		explainNoTitle(f, out)
 		out.Conclude("llms.txt has no title")
-		out.Stop()
+		if len(f.Links) == 0 {
+			out.Stop()
+		}
 		return nil
 	}
 	title := titles[0]

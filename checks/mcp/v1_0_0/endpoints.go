@@ -58,9 +58,9 @@ func (r *run) judgeVisit(target *check.Target, out *check.Outcome, v *visit) {
 	case v.State == StatePrivate:
 		out.Report(rulePrivateEndpoint, at, "%s was not tried: %s", v.URL, v.Detail)
 	case v.State == StateDead && r.some((*visit).answers):
-		out.Report(ruleDeadSpare, at, "no MCP server is at %s: %s", v.URL, v.Detail)
+		out.Report(ruleDeadSpare.WithLink(v.URL), at, "no MCP server is at %s: %s", v.URL, v.Detail)
 	case v.State == StateDead:
-		out.Report(ruleDead, at, "no MCP server is at %s: %s", v.URL, v.Detail)
+		out.Report(ruleDead.WithLink(v.URL), at, "no MCP server is at %s: %s", v.URL, v.Detail)
 	case v.State == StateSuspect && target.Probing():
 		out.Report(ruleSuspect.WithFix("If there is no server, remove the card; if there is, have it answer GET with 405."), at, "%s may be no MCP server: %s", v.URL, v.Detail)
 	case v.State == StateSuspect:

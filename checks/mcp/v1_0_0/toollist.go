@@ -71,7 +71,7 @@ func listTools(ctx context.Context, session *mcp.Session, capabilities tree.Node
 			list.fault = &fault{ruleEndlessList, fmt.Sprintf("the list of tools goes on after %d pages with no new tool", idle)}
 			return list
 		case len(list.pages) == maxPages:
-			list.err = &fetch.Error{Cause: fetch.CauseLimit, Err: fmt.Errorf("the list of tools is longer than the %d pages that are read", maxPages)}
+			list.err = &fetch.Error{Cause: fetch.CauseLimit, Err: fmt.Errorf("only %d pages of tools are read", maxPages)}
 			return list
 		}
 	}

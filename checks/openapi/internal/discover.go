@@ -144,7 +144,7 @@ func judgeLinks(search *apisearch.Result, target *check.Target, out *check.Outco
 			out.Report(ruleBrokenLink.WithFix("Link to the JSON or YAML file itself. For a viewer or a manual, use the relation service-doc."),
 				a.From, "the %s should lead to a file for machines, but %v", linkName(a.Via), absent)
 		default:
-			out.Report(ruleBrokenLink, a.From, "the %s leads to nothing: %v", linkName(a.Via), absent)
+			out.Report(ruleBrokenLink.WithLink(a.URL), a.From, "the %s leads to nothing: %v", linkName(a.Via), absent)
 		}
 		misled = true
 	}

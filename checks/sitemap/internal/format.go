@@ -16,12 +16,13 @@ const namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
 func (r *Run) ValidateFormat(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	broken, listsPages := false, false
 	for _, source := range r.site.Sources {
-		switch f := source.File; {
-		case f == nil:
-		case judgeFormat(f, out):
+		f := source.File
+		if f == nil {
+			continue
+		}
+		whole := judgeFormat(f, out)
+		if broken = broken || !whole; whole || f.Defect != nil && len(f.Entries) > 0 { // what a broken file does list is still judged
 			r.sound, listsPages = append(r.sound, f), listsPages || f.Format != sitemap.FormatIndex
-		default:
-			broken = true
 		}
 	}
 	if broken && !listsPages {

@@ -29,7 +29,7 @@ func (r *Run) CheckListed(_ context.Context, target *check.Target, out *check.Ou
 	}
 	for _, s := range listed {
 		if errors.Is(s.Err, check.ErrAbsent) {
-			out.Report(ruleMissing, s.From, "this sitemap is not there: %v", s.Err)
+			out.Report(ruleMissing.WithLink(s.URL), s.From, "this sitemap is not there: %v", s.Err)
 		} else if s.Via == sitemap.ViaIndex && s.File != nil && s.File.Format == sitemap.FormatIndex {
 			out.Report(ruleNestedIndex, s.From, "%s is itself an index", s.URL)
 		}

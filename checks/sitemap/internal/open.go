@@ -15,7 +15,6 @@ func (r *Run) OpenPages(ctx context.Context, target *check.Target, out *check.Ou
 		out.NotApplicable()
 		return nil
 	}
-	// What a broken file lists before its defect is left out.
 	sound := &sitemap.Site{}
 	for _, f := range r.sound {
 		sound.Sources = append(sound.Sources, sitemap.Source{File: f})

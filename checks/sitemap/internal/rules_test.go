@@ -107,7 +107,7 @@ func cases() []checktest.Case {
 		row("some elsewhere", site(urlset(home, "http://example.com/a", live)), warn, "other-host :3"),
 		row("built for localhost", site(urlset("http://localhost:3000/a", "http://localhost:3000/b")), warn, "other-host :2"),
 		row("a preview is judged by its own file", fetchtest.Routes{
-			"/robots.txt": namesLive, home + "/map": urlset(live + "/?a&b"), live + "/map": urlset(live),
+			"/robots.txt": namesLive, home + "/map": urlset(live + "/<"), live + "/map": urlset(live),
 		}, fail, "malformed :2"),
 
 		row("bad dates", site(tagged("lastmod", "2026-03-14", "14/03/2026", "2026-02-30", "2026-03-14 09:30:00")), warn, "bad-lastmod :3"),

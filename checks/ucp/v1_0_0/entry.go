@@ -86,7 +86,7 @@ func (p *profile) judge(ctx context.Context, target *check.Target, out *check.Ou
 		if p.judgeAuthority(out, e) && len(schemas) < maxSchemas && !schemas[schema.Text()] && mayOpen(target, schema.Text()) {
 			schemas[schema.Text()] = true
 			if _, err := target.Visit(ctx, check.Resource{URL: schema.Text()}); errors.Is(err, check.ErrAbsent) {
-				out.Report(ruleDeadSchema, schema, "the schema of %s is not there: %v", e.name.Text(), err)
+				out.Report(ruleDeadSchema.WithLink(schema.Text()), schema, "the schema of %s is not there: %v", e.name.Text(), err)
 			}
 		}
 	}
