@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"time"
 
@@ -83,6 +84,15 @@ func (s *Scanner) Suite() score.Suite {
 		suite.Entries = append(suite.Entries, p.Entry)
 	}
 	return suite
+}
+
+// Settings describes the options, beside the checks and the fetcher, that can
+// change a report. Compare those of two Scanners; the words may change.
+func (s *Scanner) Settings() []string {
+	return []string{
+		fmt.Sprint("sample ", cmp.Or(s.sample, check.DefaultSample)), fmt.Sprint("probe ", s.probe),
+		fmt.Sprintf("policy %+v", s.policy), fmt.Sprintf("limits %+v", s.limits),
+	}
 }
 
 var errNoSiteChecks = errors.New("none of the chosen checks applies to a site")

@@ -37,7 +37,8 @@ type Job struct {
 	Hooks  []Hooks
 }
 
-const defaultSample = 8
+// DefaultSample is the number of links of each list that are opened by default.
+const DefaultSample = 8
 
 // SampleAll is a sample larger than any list that is read.
 const SampleAll = 1_000_000

@@ -55,7 +55,7 @@ const hopsPerLink = 4
 
 func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
 	limits, needs := job.Limits.withDefaults(), make([]int, len(job.Checks))
-	job.Sample = min(cmp.Or(job.Sample, defaultSample), SampleAll)
+	job.Sample = min(cmp.Or(job.Sample, DefaultSample), SampleAll)
 	s := &scan{
 		job: job, metas: make([]Meta, len(job.Checks)), origin: weburl.Origin(job.Target), base: "/",
 		fetcher: job.Fetcher, hooks: job.Hooks, memory: meter.From(ctx),
