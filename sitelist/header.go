@@ -1,15 +1,27 @@
 package sitelist
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentready/agentready/check/prose"
 )
 
 // siteWords are the headings of a column of sites, best first.
-const siteWords = "origin url domain host hostname website homepage site target"
+const siteWords = "origin website webseite homepage url domain dominio host hostname site web target"
+
+var (
+	// ownHeading is a heading that says no more than whose site it is.
+	ownHeading = regexp.MustCompile(`^(\W|_|company|business|organi[sz]ation|account|main|primary|root|name|address|` +
+		strings.ReplaceAll(siteWords, " ", "|") + `)+$`)
+	// foreignHeading is that of addresses on other people's sites.
+	foreignHeading = regexp.MustCompile(`linkedin|facebook|twitter|instagram|youtube|crunchbase|social|profile|logo|image|photo`)
+)
 
 // A header is the line that says how the rows of a table are read.
 type header struct {
@@ -60,6 +72,19 @@ func newHeader(text string, separator byte, cells []string) *header {
 			}
 		}
 	}
+	remoteness := func(column int) int {
+		switch name := h.names[column]; {
+		case ownHeading.MatchString(name):
+			return 0
+		case foreignHeading.MatchString(name):
+			return 2
+		}
+		return 1
+	}
+	slices.SortStableFunc(h.partial, func(a, b int) int { return cmp.Compare(remoteness(a), remoteness(b)) })
+	if all := slices.Concat(h.exact, h.partial); len(all) > 0 && remoteness(all[0]) < 2 {
+		h.partial = slices.DeleteFunc(h.partial, func(column int) bool { return remoteness(column) == 2 })
+	}
 	if filled > 1 {
 		h.rank += 2
 	}
@@ -73,7 +98,7 @@ func newHeader(text string, separator byte, cells []string) *header {
 // line, any longer text is more likely a mistake than a heading.
 func isTwoWords(name, last string) bool {
 	words := strings.Fields(name)
-	return len(words) == 2 && words[1] == last && last != "host" && last != "site"
+	return len(words) == 2 && words[1] == last && last != "host" && last != "site" && last != "web"
 }
 
 // isHeader reports whether a column is headed as sites. A first column may be
@@ -91,7 +116,7 @@ func (h *header) isHeader() bool {
 func (h *header) hasSite() bool {
 	hosts, signs := 0, len(h.exact)
 	for _, name := range h.names {
-		if _, err := parseSite(name, Options{}); err != nil {
+		if _, err := parseSite(name); err != nil {
 			continue
 		}
 		hosts++
@@ -121,22 +146,36 @@ func (h *header) numbersRow(line string) bool {
 }
 
 // site returns the site of a row. A blank under "url" is not filled in from a
-// column such as "logo url".
-func (h *header) site(cells []string, opts Options) (string, error) {
+// column such as "blog url".
+func (h *header) site(cells []string) (string, error) {
 	cell := func(column int) string {
 		if column < len(cells) {
 			return trim(cells[column])
 		}
 		return ""
 	}
-	columns := h.exact
-	if !slices.ContainsFunc(h.exact, func(column int) bool { return cell(column) == "" }) {
-		columns = slices.Concat(h.exact, h.partial)
-	}
-	for _, column := range columns {
-		if site, err := parseSite(cell(column), opts); err == nil {
-			return site, nil
+	columns, blank := slices.Concat(h.exact, h.partial), false
+	for i, column := range columns {
+		if blank && i >= len(h.exact) {
+			break
 		}
+		if site, err := parseSite(cell(column)); err == nil || errors.Is(err, errNotUTF8) {
+			return site, err
+		}
+		blank = blank || cell(column) == ""
 	}
 	return "", fmt.Errorf("no host name or URL is in the column %q", prose.Name(h.names[columns[0]]))
+}
+
+// heads reports whether above, which names no site, is a header of row in words
+// that are not known here: it has as many cells, all of them words.
+func heads(above, row string) bool {
+	return slices.ContainsFunc([]byte(separators), func(separator byte) bool {
+		names, _ := splitRow(strings.Trim(trim(above), "|"), separator)
+		cells, _ := splitRow(strings.Trim(trim(row), "|"), separator)
+		isValue := func(name string) bool {
+			return !strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsAny(name, ".@")
+		}
+		return len(names) > 1 && len(names) == len(cells) && !slices.ContainsFunc(names, isValue)
+	})
 }

@@ -1,18 +1,28 @@
 package sitelist
 
 import (
+	"errors"
 	"net/netip"
 	"strings"
 	"unicode"
+
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
-// parseSite returns the site that a cell names.
-func parseSite(cell string, opts Options) (string, error) {
+// parseSite returns the site that a cell names, with its path.
+func parseSite(cell string) (string, error) {
 	cell = clean(cell)
-	origin, err := agentready.Origin(cell)
+	// A byte of another encoding stands in as a letter, to tell a host from a name.
+	letters := strings.Map(func(r rune) rune {
+		if r == unicode.ReplacementChar {
+			return 'ä'
+		}
+		return r
+	}, cell)
+	origin, err := agentready.Origin(letters)
 	if err != nil {
 		return "", err
 	}
@@ -21,8 +31,8 @@ func parseSite(cell string, opts Options) (string, error) {
 	}
 	// "a.example." is "a.example".
 	origin = strings.TrimSuffix(strings.Replace(origin, ".:", ":", 1), ".")
-	if !opts.KeepPaths {
-		return origin, nil
+	if letters != cell && strings.Contains(origin, "xn--") {
+		return "", errNotUTF8
 	}
 	u, err := weburl.Parse(cell)
 	if err != nil {
@@ -34,6 +44,19 @@ func parseSite(cell string, opts Options) (string, error) {
 		return origin, nil
 	}
 	return origin + u.EscapedPath(), nil
+}
+
+var errNotUTF8 = errors.New(`its host name is not in UTF-8; save the list as UTF-8, which a spreadsheet calls "CSV UTF-8"`)
+
+// isRegistrable tells a site from a name such as "Node.js", by its last label.
+func isRegistrable(site string) bool {
+	u, err := weburl.Parse(site)
+	if err != nil {
+		return false
+	}
+	last := u.Hostname()[strings.LastIndexByte(u.Hostname(), '.')+1:]
+	_, delegated := publicsuffix.PublicSuffix("a." + last)
+	return delegated || last == "example" || last == "test" || site != "https://"+u.Hostname()
 }
 
 // namesHost tells a host from a word or a number, which Origin would also take.

@@ -3,23 +3,31 @@
 //
 // A table's cells are parted by commas, semicolons, tabs or bars. A header that
 // has a word such as "url", "domain" or "site" fixes the separator and the
-// column; without one, the first host name of each line is taken. Comments,
+// column; without one, each line has to name just one site. Comments,
 // blank lines, titles above the header, any line ending, and UTF-16 with or
 // without a byte-order mark are all accepted.
 package sitelist
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // Options configures [Read].
 type Options struct {
 	// KeepPaths keeps the path of each URL. Otherwise a site is an origin.
 	KeepPaths bool
+	// Merged, if set, is told of the first two URLs that became one site when their
+	// paths were dropped. It may miss those that lie over 10,000 sites apart.
+	Merged func(first, second string)
 }
 
 // A LineError says that one line of a list names no site.
@@ -48,12 +56,15 @@ func Read(r io.Reader, opts Options) iter.Seq2[string, error] {
 			yield("", err)
 			return
 		}
-		l := list{lines: lines, opts: opts}
+		l := list{lines: lines, opts: opts, paths: map[string]string{}}
 		for lines.has(1) {
 			number := lines.number
 			site, err := l.next()
 			if err != nil {
 				l.bad = append(l.bad, &LineError{number, err})
+			}
+			if site != "" && !opts.KeepPaths {
+				site = l.dropPath(site)
 			}
 			mayBeTitle := !l.started && l.header == nil && len(l.bad) < maxTitleLines
 			if !mayBeTitle && !l.flush(yield) || site != "" && !yield(site, nil) {
@@ -74,8 +85,26 @@ type list struct {
 	opts  Options
 
 	header  *header
-	started bool    // a site has been read
-	bad     []error // held back while they may be the title of a table
+	started bool              // a site has been read
+	bad     []error           // held back while they may be the title of a table
+	above   string            // the last of those lines
+	paths   map[string]string // the last URL of each recent origin
+}
+
+func (l *list) dropPath(site string) (origin string) {
+	const remembered = 10_000
+	if origin = weburl.Origin(site); l.opts.Merged == nil {
+		return origin
+	}
+	if earlier, ok := l.paths[origin]; ok && strings.TrimSuffix(earlier, "/") != strings.TrimSuffix(site, "/") {
+		l.opts.Merged(earlier, site)
+		l.opts.Merged = nil
+	}
+	if len(l.paths) == remembered {
+		clear(l.paths)
+	}
+	l.paths[origin] = site
+	return origin
 }
 
 func (l *list) flush(yield func(string, error) bool) bool {
@@ -109,24 +138,27 @@ func (l *list) next() (site string, err error) {
 		l.lines.take(1)
 	}
 	switch {
-	case strings.Trim(trim(line+strings.Join(cells, "")), separators+`" `) == "":
+	case strings.Trim(trim(line+strings.Join(cells, "")), separators+`" -:`) == "": // such as the rule of a Markdown table
 		return "", nil
 	case len(cells) > 1:
-		site, err = l.header.site(cells, l.opts)
+		site, err = l.header.site(cells)
 	default:
-		site, err = firstSite(line, l.opts)
+		site, err = onlySite(line)
 	}
-	l.started = l.started || err == nil
+	if err == nil && !l.started && l.header == nil && len(l.bad) > 0 && heads(l.above, line) {
+		l.bad = nil
+	}
+	l.started, l.above = l.started || err == nil, line
 	return site, err
 }
 
-// isRemark reports whether a line is a comment, a spreadsheet's note of its
+// isRemark reports whether a line is a comment or fence, a spreadsheet's note of its
 // separator, or the header of a second, joined file.
 func (l *list) isRemark(line string) bool {
 	if strings.HasPrefix(strings.TrimPrefix(line, `"`), "sep=") || l.header != nil && line == l.header.text {
 		return true
 	}
-	return strings.HasPrefix(line, "#") && !isErrorValue(line) && !l.header.numbersRow(line)
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "#") && !isErrorValue(line) && !l.header.numbersRow(line)
 }
 
 // isErrorValue reports whether line starts with a spreadsheet's error.
@@ -141,9 +173,8 @@ func isErrorValue(line string) bool {
 
 var errNoSite = errors.New("no host name or URL is on this line")
 
-// firstSite returns the leftmost site that any separator parts from the rest of
-// a line.
-func firstSite(line string, opts Options) (string, error) {
+// onlySite returns the one site that any separator parts from the rest of a line.
+func onlySite(line string) (string, error) {
 	if bare := uncomment(line); !strings.ContainsAny(bare, ",;") {
 		line = bare
 	}
@@ -158,20 +189,34 @@ func firstSite(line string, opts Options) (string, error) {
 		}
 	}
 	if cells == nil {
-		return parseSite(line, opts)
+		return parseSite(line)
 	}
-	first, start, end := "", len(line), 0
+	var sites []string
 	for _, cell := range cells {
-		site, err := parseSite(cell, opts)
-		if err != nil {
-			continue
-		}
-		if at := strings.Index(line, clean(cell)); at >= 0 && (at < start || at == start && at+len(cell) < end) {
-			first, start, end = site, at, at+len(cell)
+		if site, err := parseSite(cell); err == nil {
+			sites = append(sites, site)
+		} else if errors.Is(err, errNotUTF8) {
+			return "", err
 		}
 	}
-	if first == "" {
+	if slices.ContainsFunc(sites, isRegistrable) {
+		sites = slices.DeleteFunc(sites, func(site string) bool { return !isRegistrable(site) })
+	}
+	if len(sites) == 0 {
 		return "", errNoSite
 	}
-	return first, nil
+	host := func(site string) string {
+		_, name, _ := strings.Cut(weburl.Origin(site), "://")
+		return strings.TrimPrefix(name, "www.")
+	}
+	if i := slices.IndexFunc(sites, func(site string) bool { return host(site) != host(sites[0]) }); i >= 0 {
+		return "", fmt.Errorf(`it names both %s and %s; put each site on a line of its own, or head their column "url"`,
+			prose.Name(host(sites[0])), prose.Name(host(sites[i])))
+	}
+	// The wrong separator leaves the next cells in the path.
+	return slices.MinFunc(sites, func(a, b string) int { return cmp.Compare(strayMarks(a), strayMarks(b)) }), nil
+}
+
+func strayMarks(site string) int {
+	return strings.Count(site, ",") + strings.Count(site, ";") + strings.Count(site, "%7C")
 }

@@ -55,6 +55,12 @@ func TestListsWithoutAHeader(t *testing.T) {
 		"a.example.\nA.example.:8443\n<b.example>\n\u200bc.example\x1a":           "a.example a.example:8443 b.example c.example",
 		"Best Website Co,acme.website\nB,b.example":                               "acme.website b.example",
 		"a.example,domain\nb.example,domain":                                      "a.example b.example",
+		"a.example, b.example, c.example\n1,d.example,e.example":                  "!1 !2",
+		"Node.js,nodejs.example\nnodejs.org;Vue.js\n3,wiki.corp":                  "nodejs.example nodejs.org wiki.corp",
+		"Booking.com,https://www.booking.com":                                     "booking.com",
+		"Unternehmen;Post;Auftritt\nKai;post@c.example;a.example":                 "a.example",
+		"Acme,\nB,b.example":                                                      "!1 b.example",
+		"Caf\xe9,a.example\nM\xfchle,m\xfchle.example\nb\xe4r.example":            "a.example !2 !3",
 		"my.domain\nb.example":                                                    "my.domain b.example",
 		strings.Repeat("x", 200_000) + "\r\na.example\n?":                         "!1 a.example !3",
 		"\x1f\x8b\x08\x00":                                                        "it is compressed with gzip; decompress it first",
@@ -63,25 +69,32 @@ func TestListsWithoutAHeader(t *testing.T) {
 
 func TestTheHeaderFixesSeparatorAndColumn(t *testing.T) {
 	hold(t, sitelist.Options{}, map[string]string{
-		"domain\na.example\ndomain\nb.example,5":                                    "a.example b.example",
-		"name\turl\tnote\nVue.js\ta.example\tReact, Node.js, Go\n\tb.example\t#1":   "a.example b.example",
-		"Company URL\na.example":                                                    "a.example",
-		"url,tags\na.example,x|y|z":                                                 "a.example",
-		"domain;traffic;share;price\na.example;1,5;2,5;3,5":                         "a.example",
-		"#,name,url\n1,Node.js,a.example":                                           "a.example",
-		"name,url\n#1 Plumbing,a.example\n# gone,b.example\n#Old,c.example":         "a.example",
-		"rank,domain\n1,a.example # ours\n#2,b.example\nc.example":                  "a.example c.example",
-		"company.name,company.url\nNode.js,a.example":                               "a.example",
-		"company.name,company.website\nNode.js,a.example":                           "a.example",
-		"name,url\n12\" Pizza,a.example\nB,b.example\n7\" Records,c.example":        "a.example b.example c.example",
-		"name,url\n\"Acme,a.example\nB,b.example\n\"C\",c.example\n\"D,d.example":   "a.example b.example c.example d.example",
-		"notes,url\n\"two\n#node.js\n\",a.example\n5\" disk,b.example\nx,":          "a.example b.example !6",
-		"sep=;\nName;Score;Web URL\nAcme.Inc;4.5;\"a.example\"\nB.Co;1;\n;;\n":      "a.example !4",
-		"Site,Homepage\n\"Acme, Inc.\",https://a.example":                           "a.example",
-		"Site,Web URL\nAcme,a.example":                                              "a.example",
-		"name,url,logo url\nA,,cdn.example\nBest Site,,\nB,b.example,cdn.example":   "!2 !3 b.example",
-		"Our sites,\nExported in May\n\nname,url\nNode.js,a.example":                "!2 a.example",
-		"Quarterly report\n\nname,url\nNode.js,a.example\nname,url\nB.Co,b.example": "a.example b.example",
+		"domain\na.example\ndomain\nb.example,5":                                                       "a.example b.example",
+		"name\turl\tnote\nVue.js\ta.example\tReact, Node.js, Go\n\tb.example\t#1":                      "a.example b.example",
+		"Company,LinkedIn URL,Company Domain\nA,https://c.example/a,a.example\nB,https://c.example/b,": "a.example !3",
+		"Review URL;Company URL\nhttps://c.example/a;a.example":                                        "a.example",
+		"Profile URL,Shop URL\nhttps://c.example/a,a.example":                                          "a.example",
+		"URL,Website\nhttps://c.example/a,a.example":                                                   "a.example",
+		"Firma;E-Mail;Webseite\nKai;post@c.example;a.example":                                          "a.example",
+		"```md\n| Name | URL |\n|:--|---:|\n| Node.js | a.example |\n```":                              "a.example",
+		"domain,blog url\nm\xfchle.example,b.example":                                                  "!2",
+		"Company URL\na.example":                                                                       "a.example",
+		"url,tags\na.example,x|y|z":                                                                    "a.example",
+		"domain;traffic;share;price\na.example;1,5;2,5;3,5":                                            "a.example",
+		"#,name,url\n1,Node.js,a.example":                                                              "a.example",
+		"name,url\n#1 Plumbing,a.example\n# gone,b.example\n#Old,c.example":                            "a.example",
+		"rank,domain\n1,a.example # ours\n#2,b.example\nc.example":                                     "a.example c.example",
+		"company.name,company.url\nNode.js,a.example":                                                  "a.example",
+		"company.name,company.website\nNode.js,a.example":                                              "a.example",
+		"name,url\n12\" Pizza,a.example\nB,b.example\n7\" Records,c.example":                           "a.example b.example c.example",
+		"name,url\n\"Acme,a.example\nB,b.example\n\"C\",c.example\n\"D,d.example":                      "a.example b.example c.example d.example",
+		"notes,url\n\"two\n#node.js\n\",a.example\n5\" disk,b.example\nx,":                             "a.example b.example !6",
+		"sep=;\nName;Score;Web URL\nAcme.Inc;4.5;\"a.example\"\nB.Co;1;\n;;\n":                         "a.example !4",
+		"Site,Homepage\n\"Acme, Inc.\",https://a.example":                                              "a.example",
+		"Site,Web URL\nAcme,a.example":                                                                 "a.example",
+		"name,url,logo url\nA,,cdn.example\nBest Site,,\nB,b.example,cdn.example":                      "!2 !3 b.example",
+		"Our sites,\nExported in May\n\nname,url\nNode.js,a.example":                                   "!2 a.example",
+		"Quarterly report\n\nname,url\nNode.js,a.example\nname,url\nB.Co,b.example":                    "a.example b.example",
 	})
 }
 
@@ -90,6 +103,19 @@ func TestKeepPaths(t *testing.T) {
 		"a.example/docs/\nhttps://a.example./é?q#f\nb.example/\n::1": "a.example/docs/ a.example/%C3%A9 b.example http://[::1]",
 		"name,url\nA,\"a.example/x,y;z\"":                            "a.example/x,y;z",
 	})
+}
+
+func TestURLsThatBecomeOneSiteAreNamedOnce(t *testing.T) {
+	for text, want := range map[string]string{
+		"a.example/x/\nb.example\na.example/y/\na.example/z/":      "https://a.example/x/ https://a.example/y/",
+		"a.example\nhttps://a.example/\nb.example/x\nb.example/x/": "",
+	} {
+		got := ""
+		listed(text, sitelist.Options{Merged: func(first, second string) { got += first + " " + second }})
+		if got != want {
+			t.Errorf("%q: told of %q, want %q", text, got, want)
+		}
+	}
 }
 
 func TestEncodings(t *testing.T) {
