@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"log/slog"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -33,10 +31,6 @@ func (f *Fleet) Enqueue(ctx context.Context, run string, targets iter.Seq[string
 	if err != nil {
 		return 0, err
 	}
-	jobs, err := river.NewClient(riverpgxv5.New(f.pool), &river.Config{Schema: schema, Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return 0, err
-	}
 	var b batch
 	flush := func() error {
 		if len(b.sites) == 0 {
@@ -44,7 +38,7 @@ func (f *Fleet) Enqueue(ctx context.Context, run string, targets iter.Seq[string
 		}
 		var n int
 		if err := pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) (err error) {
-			n, err = b.store(ctx, jobs, tx, run)
+			n, err = b.store(ctx, f.jobs, tx, run)
 			return err
 		}); err != nil {
 			return err
@@ -98,19 +92,52 @@ func (b *batch) store(ctx context.Context, jobs *river.Client[pgx.Tx], tx pgx.Tx
 	if b.hasPaths && dropsPaths {
 		return 0, fmt.Errorf("the suite of the run %q drops paths, so it takes no site that has one", run)
 	}
-	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, lockSpace, id); err != nil {
-		return 0, err
-	}
-	rows, _ := tx.Query(ctx, `
+	return lineUp(ctx, jobs, tx, id, `
 		INSERT INTO agentready.site (run_id, digest, url, domain)
 		SELECT $1, sha256(convert_to(url, 'UTF8')), url, domain FROM unnest($2::text[], $3::text[]) AS given (url, domain)
 		ON CONFLICT (digest, run_id) DO UPDATE SET state = 'waiting', attempts = 0, failure = NULL WHERE site.state = 'failed'
-		RETURNING domain`, id, b.sites, b.domains)
+		RETURNING domain`, b.sites, b.domains)
+}
+
+// Retry queues again the sites of a run that have failed or whose report is
+// incomplete, and counts them. A report stays until its successor is stored.
+func (f *Fleet) Retry(ctx context.Context, run string) (queued int, err error) {
+	id, err := f.find(ctx, run)
+	if err != nil {
+		return 0, err
+	}
+	// The first member of that name is the report's own. Not every line can be cast to json.
+	rows, _ := f.pool.Query(ctx, `
+		SELECT site_id FROM agentready.report
+		WHERE run_id = $1 AND position('"incomplete":true' IN line) = nullif(position('"incomplete":' IN line), 0)
+		UNION SELECT id FROM agentready.site WHERE run_id = $1 AND state = 'failed' ORDER BY 1`, id)
+	sites, err := pgx.CollectRows(rows, pgx.RowTo[int64])
+	for some := range slices.Chunk(sites, batchSize) {
+		var n int
+		if err := pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) (err error) {
+			n, err = lineUp(ctx, f.jobs, tx, id, `
+				UPDATE agentready.site SET state = 'waiting', attempts = 0, failure = NULL
+				WHERE run_id = $1 AND id = ANY ($2) AND state IN ('done', 'failed') RETURNING domain`, some)
+			return err
+		}); err != nil {
+			return queued, err
+		}
+		queued += n
+	}
+	return queued, err
+}
+
+// lineUp runs a statement that makes sites wait and returns their domains, and
+// counts them. Its first argument is the run.
+func lineUp(ctx context.Context, jobs *river.Client[pgx.Tx], tx pgx.Tx, run runID, statement string, args ...any) (int, error) {
+	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, $2)`, lockSpace, run); err != nil {
+		return 0, err
+	}
+	rows, _ := tx.Query(ctx, statement, append([]any{run}, args...)...)
 	domains, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil {
 		return 0, err
 	}
-	added = len(domains)
 	slices.Sort(domains)
-	return added, advance(ctx, jobs, tx, id, slices.Compact(domains))
+	return len(domains), advance(ctx, jobs, tx, run, slices.Compact(domains))
 }

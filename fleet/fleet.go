@@ -12,14 +12,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"regexp"
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 )
 
 // A Fleet is the runs in one database. It is safe for concurrent use.
-type Fleet struct{ pool *pgxpool.Pool }
+type Fleet struct {
+	pool *pgxpool.Pool
+	jobs *river.Client[pgx.Tx] // only adds them
+}
 
 // Open connects to a database, given as a URL or in libpq's key=value form, and
 // creates or migrates the tables in its schema "agentready". Any number of
@@ -34,21 +42,30 @@ func Open(ctx context.Context, database string) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, pool); err != nil {
+	jobs, err := river.NewClient(riverpgxv5.New(pool), &river.Config{Schema: schema, Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		err = migrate(ctx, pool)
+	}
+	if err != nil {
 		pool.Close()
 		return nil, fmt.Errorf("opening the database: %w", err)
 	}
-	return &Fleet{pool}, nil
+	return &Fleet{pool, jobs}, nil
 }
 
 // Close closes the connections, once they are no longer in use.
 func (f *Fleet) Close() { f.pool.Close() }
 
+// databaseForm is what libpq takes. pgx reads any other text that has an "=", such
+// as a JDBC URL, as an unknown parameter of the default local server.
+var databaseForm = regexp.MustCompile(`^($|postgres(ql)?://|[a-z_]+\s*=)`)
+
 func parseDatabase(database string) (*pgxpool.Config, error) {
 	database = strings.TrimSpace(database)
 	config, err := pgxpool.ParseConfig(database)
-	if err != nil || hasStrayAt(database) { // err quotes what it could not read
-		return nil, errors.New("the database is not given as postgres://USER:PASSWORD@HOST:PORT/NAME with valid parameters; percent-encode any @, /, ?, # or % in its parts")
+	if err != nil || !databaseForm.MatchString(database) || hasStrayAt(database) { // err quotes what it could not read
+		return nil, errors.New("the database is neither a postgres:// URL nor key=value pairs, with valid parameters; " +
+			"percent-encode any @, /, ?, # or % in the parts of a URL")
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, 10*time.Second)

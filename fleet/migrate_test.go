@@ -66,6 +66,9 @@ func TestOpen(t *testing.T) {
 		enqueue(t, f, "old", 1, "a.example", "b.example", "c.example")
 		must(t, workAll(t, f, "old", stub{}, 2))
 		wantReports(t, f, "old", "https://a.example", "https://b.example", "https://www.b.example", "https://c.example")
+		if err := f.Work(t.Context(), "old", stub{}, fleet.WorkOptions{Settings: []string{"other"}, UntilDone: true}); err == nil {
+			t.Error("the first worker after the migration did not fix the run's options")
+		}
 		var out bytes.Buffer
 		_, err = f.Export(t.Context(), "old", &out)
 		must(t, err)

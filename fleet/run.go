@@ -50,33 +50,32 @@ func (f *Fleet) find(ctx context.Context, run string) (id runID, err error) {
 	return 0, fmt.Errorf("%w: %q; the latest runs are %q", ErrNoRun, run, latest)
 }
 
-// join makes suite that of the run if it has none, and otherwise refuses any
-// other, as the scores of one run have to compare.
-func (f *Fleet) join(ctx context.Context, id runID, suite score.Suite) error {
+// join makes suite and options those of the run if it has none, and otherwise
+// refuses any others, as the scores of one run have to compare.
+func (f *Fleet) join(ctx context.Context, id runID, suite score.Suite, options []string) error {
 	name, checks := suite.Name+"@"+suite.Version, describeChecks(suite)
 	if len(checks) == 0 {
 		return errors.New("none of the chosen checks applies to a site")
 	}
 	return pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
 		var runSuite string
-		var runChecks []string
+		var runChecks, runOptions []string
 		var hasPaths bool
 		if err := tx.QueryRow(ctx, `
 			UPDATE agentready.run
-			SET suite = coalesce(suite, $2), checks = coalesce(checks, $3), keep_path = coalesce(keep_path, $4)
-			WHERE id = $1 RETURNING suite, checks, has_paths`,
-			id, name, checks, suite.KeepPath).Scan(&runSuite, &runChecks, &hasPaths); err != nil {
+			SET suite = coalesce(suite, $2), checks = coalesce(checks, $3), keep_path = coalesce(keep_path, $4),
+				options = coalesce(options, $5)
+			WHERE id = $1 RETURNING suite, checks, options, has_paths`,
+			id, name, checks, suite.KeepPath, options).Scan(&runSuite, &runChecks, &runOptions, &hasPaths); err != nil {
 			return err
 		}
-		const advice = "choose the same checks, or enqueue another run"
+		const advice = "choose the same checks and options, or enqueue another run"
 		if runSuite != name {
 			return fmt.Errorf("the run is scanned with the suite %s, not %s; %s", runSuite, name, advice)
 		}
-		if check, ok := firstMissing(runChecks, checks); ok {
-			return fmt.Errorf("the run is scanned with %s, which this worker's suite lacks; %s", check, advice)
-		}
-		if check, ok := firstMissing(checks, runChecks); ok {
-			return fmt.Errorf("this worker's suite has %s, which the run's lacks; %s", check, advice)
+		theirs, ours := slices.Concat(runChecks, runOptions), slices.Concat(checks, options)
+		if lacked, added := firstMissing(theirs, ours), firstMissing(ours, theirs); lacked != added {
+			return fmt.Errorf("the run has %s where this worker has %s; %s", lacked, added, advice)
 		}
 		if hasPaths && !suite.KeepPath {
 			return fmt.Errorf("the run has sites with paths, which the suite %s drops", name)
@@ -97,11 +96,11 @@ func describeChecks(suite score.Suite) (checks []string) {
 	return checks
 }
 
-func firstMissing(wanted, present []string) (string, bool) {
+func firstMissing(wanted, present []string) string {
 	for _, s := range wanted {
 		if !slices.Contains(present, s) {
-			return s, true
+			return s
 		}
 	}
-	return "", false
+	return "nothing"
 }

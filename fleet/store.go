@@ -22,7 +22,8 @@ func (w *worker) finish(ctx context.Context, job *river.Job[scanArgs], l lease, 
 			b.Queue(`UPDATE agentready.site SET state = 'failed', failure = $2 WHERE id = $1`, l.site, oneLine(failure.Error()))
 		} else {
 			b.Queue(`UPDATE agentready.site SET state = 'done' WHERE id = $1`, l.site)
-			b.Queue(`INSERT INTO agentready.report (run_id, site_id, line) VALUES ($1, $2, $3)`, l.run, l.site, line)
+			b.Queue(`INSERT INTO agentready.report (run_id, site_id, line) VALUES ($1, $2, $3)
+				ON CONFLICT (run_id, site_id) DO UPDATE SET line = excluded.line`, l.run, l.site, line)
 		}
 		if err := tx.SendBatch(ctx, &b).Close(); err != nil {
 			return err

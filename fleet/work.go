@@ -34,6 +34,12 @@ type WorkOptions struct {
 	// that overruns it by 5 s is cancelled and tried again, and the sites of a dead
 	// worker are taken up within a minute of it.
 	Timeout time.Duration
+	// Settings name, in any words, what changes a report and is not known to the
+	// Scanner's own Settings method, such as its fetcher's options.
+	Settings []string
+	// TrustNetwork stores every site that does not answer as unreachable. Otherwise
+	// such sites are handed back while no other site answers either.
+	TrustNetwork bool
 	// UntilDone ends the work once every site has a report or has failed.
 	UntilDone bool
 	// Logger is told of tries that failed and of trouble with the database. By
@@ -53,7 +59,9 @@ const (
 // UntilDone it returns nil when the run is done; see [Fleet.Failures] for sites
 // without a report. It outlasts a restart of the database.
 //
-// The first worker of a run fixes its suite, and one with another is refused.
+// The first worker of a run fixes its suite, Timeout and Settings, and those of
+// [agentready.Scanner.Settings] if the Scanner has that method. A worker with
+// others is refused. One that no site answers ends with [ErrCutOff].
 func (f *Fleet) Work(ctx context.Context, run string, scanner Scanner, opts WorkOptions) error {
 	switch {
 	case scanner == nil:
@@ -67,9 +75,17 @@ func (f *Fleet) Work(ctx context.Context, run string, scanner Scanner, opts Work
 	if err != nil {
 		return err
 	}
-	w := &worker{
-		fleet: f, run: id, scanner: scanner,
-		term: cmp.Or(opts.Timeout, time.Minute) + grace, log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+	timeout := cmp.Or(opts.Timeout, time.Minute)
+	options := append([]string{"timeout " + timeout.String()}, opts.Settings...)
+	if s, ok := scanner.(interface{ Settings() []string }); ok {
+		options = append(options, s.Settings()...)
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	log := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
+	w := &worker{fleet: f, run: id, scanner: scanner, term: timeout + grace, log: log, stop: stop}
+	if !opts.TrustNetwork {
+		w.reach = &reach{silent: map[string]bool{}}
 	}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, w)
@@ -84,16 +100,14 @@ func (f *Fleet) Work(ctx context.Context, run string, scanner Scanner, opts Work
 	if err != nil {
 		return err
 	}
-	if err := f.join(ctx, id, scanner.Suite()); err != nil {
+	if err := f.join(ctx, id, scanner.Suite(), options); err != nil {
 		return err
 	}
-	working, stop := context.WithCancel(ctx)
-	defer stop()
-	if err := w.jobs.Start(working); err != nil {
+	if err := w.jobs.Start(ctx); err != nil {
 		return err
 	}
 	err = f.wait(ctx, id, opts.UntilDone)
-	stop()
+	stop(nil)
 	select {
 	case <-w.jobs.Stopped():
 	case <-time.After(stopTime):

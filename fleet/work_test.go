@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fleet"
 	"github.com/agentready/agentready/fleet/internal/pgtest"
 	"github.com/agentready/agentready/report"
@@ -29,6 +31,10 @@ func TestWork(t *testing.T) {
 		"site that kills its workers is given up":   testSiteThatKillsItsWorkersIsGivenUp,
 		"stopping worker hands its sites back":      testStoppingWorkerHandsItsSitesBack,
 		"worker that lost its lease stores nothing": testWorkerThatLostItsLeaseStoresNothing,
+		"run has one set of options":                testRunHasOneSetOfOptions,
+		"worker that is cut off spoils nothing":     testWorkerThatIsCutOffSpoilsNothing,
+		"sites that are down have reports":          testSitesThatAreDownHaveReports,
+		"later tries are made alone":                testLaterTriesAreMadeAlone,
 		"run has one suite":                         testRunHasOneSuite,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -160,5 +166,27 @@ func testRunHasOneSuite(t *testing.T, f *fleet.Fleet, _ string) {
 	must(t, workAll(t, f, "origins", stub{suite: pathless}, 1))
 	if _, err := f.Enqueue(t.Context(), "origins", slices.Values([]string{"a.example/docs/"})); err == nil {
 		t.Error("a path was taken that the suite drops")
+	}
+}
+
+func testRunHasOneSetOfOptions(t *testing.T, f *fleet.Fleet, _ string) {
+	enqueue(t, f, "r", 1, "a.example")
+	work := func(opts fleet.WorkOptions, more ...agentready.Option) error {
+		scanner, err := agentready.New(append(more, agentready.WithFetcher(new(fetch.Mux)))...)
+		must(t, err)
+		opts.UntilDone = true
+		return f.Work(t.Context(), "r", scanner, opts)
+	}
+	must(t, work(fleet.WorkOptions{}))
+	must(t, work(fleet.WorkOptions{Concurrency: 2, Timeout: time.Minute}, agentready.WithSample(8)))
+	for want, err := range map[string]error{
+		"sample 8 where this worker has sample 1": work(fleet.WorkOptions{}, agentready.WithSample(1)),
+		"has probe true":    work(fleet.WorkOptions{}, agentready.WithProbe()),
+		"has timeout 100ms": work(fleet.WorkOptions{Timeout: 100 * time.Millisecond}),
+		"has a proxy":       work(fleet.WorkOptions{Settings: []string{"a proxy"}}),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
 )
@@ -21,6 +24,9 @@ const (
 	grace = 5 * time.Second
 	// maxAttempts is how often a site is tried before it has failed.
 	maxAttempts = 5
+	// sharedAttempts are those made beside other scans. The rest are made alone, so
+	// that a site which kills workers, or starves other scans, fails only itself.
+	sharedAttempts = 2
 	// retryPause is the wait after a fault of the worker or the database.
 	retryPause = time.Second
 )
@@ -34,6 +40,9 @@ type worker struct {
 	scanner Scanner
 	term    time.Duration // of a lease
 	log     *slog.Logger
+	stop    context.CancelCauseFunc
+	reach   *reach       // nil if the network is trusted
+	company sync.RWMutex // held by each scan, for writing by one that is alone
 }
 
 // clientID carries a worker's time for a job, as any other worker, of any run,
@@ -55,9 +64,25 @@ func (w *worker) Timeout(job *river.Job[scanArgs]) time.Duration {
 // No other job is retried, as Work only ever snoozes.
 func (*worker) NextRetry(job *river.Job[scanArgs]) time.Time { return job.ScheduledAt }
 
-// Work tries a site once. A job may run twice at a time, so the lease alone
-// says who may scan and store.
+// Work tries a site once, if this worker has room for it.
 func (w *worker) Work(ctx context.Context, job *river.Job[scanArgs]) error {
+	var attempts int
+	// After an error, acquire meets the same and tells of it.
+	_ = w.fleet.pool.QueryRow(ctx, `SELECT attempts FROM agentready.site WHERE id = $1`, planAnew, job.Args.Site).Scan(&attempts)
+	enter, leave := w.company.TryRLock, w.company.RUnlock
+	if attempts >= sharedAttempts {
+		enter, leave = w.company.TryLock, w.company.Unlock
+	}
+	if !enter() {
+		sleep(ctx, busyPause)
+		return river.JobSnooze(0)
+	}
+	defer leave()
+	return w.try(ctx, job)
+}
+
+// try scans and stores. A job may run twice at a time, so the lease alone says who may.
+func (w *worker) try(ctx context.Context, job *river.Job[scanArgs]) error {
 	expiry := time.Now().Add(w.term) // no later than the database's
 	var l lease
 	err := shielded(ctx, func(ctx context.Context) (err error) {
@@ -79,6 +104,13 @@ func (w *worker) Work(ctx context.Context, job *river.Job[scanArgs]) error {
 	switch {
 	case err == nil:
 		return w.finish(ctx, job, l, line, nil)
+	case errors.Is(err, errDoubt):
+		w.handBack(ctx, l, l.attempt-1)
+		sleep(ctx, retryPause)
+		return river.JobSnooze(0)
+	case errors.Is(err, ErrCutOff):
+		w.stop(err)
+		fallthrough
 	case ctx.Err() != nil && time.Now().Before(expiry): // the worker is stopping
 		w.handBack(ctx, l, l.attempt-1)
 		return river.JobSnooze(0)
@@ -111,12 +143,17 @@ func (w *worker) scan(ctx context.Context, site string, expiry time.Time) (line 
 	case r == nil:
 		return nil, errors.New("the scanner returned no report")
 	}
-	for _, c := range r.Checks {
-		for _, step := range c.Steps {
-			if step.Cause == fetch.CauseLocal {
-				return nil, fmt.Errorf("the check %s met a limit of the scanning machine, such as its open files or memory", c.ID)
-			}
+	if w.reach != nil {
+		if err := w.reach.judge(site, r); err != nil {
+			return nil, err
 		}
+	}
+	if check, step := stepWith(r, fetch.CauseLocal); step != nil {
+		why := "no reason is given"
+		if i := slices.IndexFunc(step.Findings, func(f evidence.Finding) bool { return f.Rule == "unreadable" }); i >= 0 {
+			why = step.Findings[i].Message
+		}
+		return nil, fmt.Errorf("the check %s met a fault of the scanning machine: %s", check, why)
 	}
 	var b bytes.Buffer
 	out, err := report.NewWriter(&b, report.JSON, report.WriterOptions{})

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -22,6 +24,7 @@ func testFaultOfTheWorkerIsNotTheSites(t *testing.T, f *fleet.Fleet, _ string) {
 		switch {
 		case r.Target == sites[0] && !tried.Swap(true), r.Target == sites[1]:
 			r.Checks = []report.Check{{ID: "a", Steps: []evidence.Step{{Incomplete: true, Cause: fetch.CauseLocal}}}}
+			r.Checks[0].Steps[0].Findings = []evidence.Finding{{Rule: "unreadable", Message: "no more files"}}
 		case r.Target == sites[2]:
 			return errors.New("no\x00\ngood\xff")
 		case r.Target == sites[3]:
@@ -36,7 +39,7 @@ func testFaultOfTheWorkerIsNotTheSites(t *testing.T, f *fleet.Fleet, _ string) {
 		got = append(got, failure)
 	}
 	if want := []fleet.Failure{
-		{Site: sites[1], Reason: "the check a met a limit of the scanning machine, such as its open files or memory"},
+		{Site: sites[1], Reason: "the check a met a fault of the scanning machine: no more files"},
 		{Site: sites[2], Reason: "no good"},
 		{Site: sites[3], Reason: "the scanner panicked: oops"},
 	}; !slices.Equal(got, want) {
@@ -94,4 +97,73 @@ func testWorkerThatLostItsLeaseStoresNothing(t *testing.T, f *fleet.Fleet, datab
 		t.Error(err)
 	}
 	wantReports(t, f, "r")
+}
+
+// unreachable is a Scanner at which the sites that have word in their names do not answer.
+func unreachable(word string, cause fetch.Cause) stub {
+	return stub{during: func(_ context.Context, r *report.Report) error {
+		if strings.Contains(r.Target, word) {
+			r.Status, r.Incomplete = evidence.StatusError, true
+			r.Checks = []report.Check{{ID: "a", Status: r.Status, Steps: []evidence.Step{{Status: r.Status, Cause: cause}}}}
+		}
+		return nil
+	}}
+}
+
+func wantRetried(t *testing.T, f *fleet.Fleet, want int) {
+	t.Helper()
+	if n, err := f.Retry(t.Context(), "r"); n != want || err != nil {
+		t.Fatalf("%d sites were not assessed, want %d; error %v", n, want, err)
+	}
+}
+
+func testWorkerThatIsCutOffSpoilsNothing(t *testing.T, f *fleet.Fleet, database string) {
+	sites := numbered("https://site%d.example", 20)
+	enqueue(t, f, "r", 20, sites...)
+	for _, cause := range []fetch.Cause{fetch.CauseDNS, fetch.CauseLocal} {
+		if err, s := workAll(t, f, "r", unreachable("", cause), 16), status(t, f, "r"); !errors.Is(err, fleet.ErrCutOff) || s.Waiting != 20 {
+			t.Fatalf("%s: got %v and %+v", cause, err, s)
+		}
+	}
+	stop := background(t, open(t, database), "r", unreachable("", fetch.CauseRefused))
+	must(t, workAll(t, f, "r", stub{during: func(context.Context, *report.Report) error {
+		time.Sleep(100 * time.Millisecond)
+		return nil
+	}}, 1))
+	_ = stop() // it may have given up by itself
+	wantReports(t, f, "r", sites...)
+	wantRetried(t, f, 0)
+}
+
+func testSitesThatAreDownHaveReports(t *testing.T, f *fleet.Fleet, _ string) {
+	sites := append(numbered("https://down%d.example", 10), "https://up.example")
+	enqueue(t, f, "r", 11, sites...)
+	must(t, workAll(t, f, "r", unreachable("down", fetch.CauseDNS), 16))
+	wantRetried(t, f, 10)
+	wantReports(t, f, "r", sites...)
+	must(t, f.Work(t.Context(), "r", unreachable("", fetch.CauseDNS), fleet.WorkOptions{TrustNetwork: true, UntilDone: true}))
+	wantRetried(t, f, 10)
+	must(t, workAll(t, f, "r", stub{}, 16))
+	wantRetried(t, f, 0)
+	wantReports(t, f, "r", sites...)
+}
+
+// The one site fails every scan that runs beside it, as if it had killed the worker.
+func testLaterTriesAreMadeAlone(t *testing.T, f *fleet.Fleet, _ string) {
+	sites := append(numbered("https://site%d.example", 5), "https://poison.example")
+	enqueue(t, f, "r", 6, sites...)
+	var poisoned atomic.Bool
+	must(t, workAll(t, f, "r", stub{during: func(_ context.Context, r *report.Report) error {
+		if r.Target == sites[5] {
+			poisoned.Store(true)
+			defer poisoned.Store(false)
+			time.Sleep(300 * time.Millisecond)
+		}
+		if time.Sleep(150 * time.Millisecond); poisoned.Load() {
+			return errors.New("killed")
+		}
+		return nil
+	}}, 16))
+	wantReports(t, f, "r", sites[:5]...)
+	wantRetried(t, f, 1)
 }

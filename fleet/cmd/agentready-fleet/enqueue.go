@@ -12,7 +12,9 @@ import (
 )
 
 func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
-	var opts sitelist.Options
+	opts := sitelist.Options{Merged: func(first, second string) {
+		c.warn("%s and %s count as one site; add --keep-paths to scan each", first, second)
+	}}
 	input := c.flags.String("input", "", "read the sites from `FILE`, or - for standard input")
 	c.flags.BoolVar(&opts.KeepPaths, "keep-paths", false, "scan each listed URL under its path, not its whole origin")
 	if err := c.parse(args); err != nil {
@@ -65,6 +67,22 @@ func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
 	_, err = fmt.Fprintf(c.out, "%s: %d added, %d already there\n", c.run, added, listed-added)
 	if badLines > 0 {
 		return exitUnfinished, err
+	}
+	return exitOK, err
+}
+
+func (c *command) retry(ctx context.Context, args []string) (int, error) {
+	if err := c.parse(args); err != nil {
+		return 0, err
+	}
+	f, err := fleet.Open(ctx, c.database)
+	if err != nil {
+		return 0, err
+	}
+	defer f.Close()
+	queued, err := f.Retry(ctx, c.run)
+	if err == nil {
+		_, err = fmt.Fprintf(c.out, "%s: %d queued again\n", c.run, queued)
 	}
 	return exitOK, err
 }

@@ -30,6 +30,7 @@ Usage:
   agentready-fleet enqueue --run NAME --input FILE   add the sites of a list to a run
   agentready-fleet work --run NAME [--until-done]    scan them; takes the flags of "agentready scan"
   agentready-fleet status --run NAME                 say how far the run is
+  agentready-fleet retry --run NAME                  queue again what could not be assessed
   agentready-fleet export --run NAME                 write its reports, one a line
 
 The database is $DATABASE_URL or --database.
@@ -94,6 +95,8 @@ func (c *command) dispatch(ctx context.Context, name string, args []string) (int
 		return c.work(ctx, args)
 	case "status":
 		return c.status(ctx, args)
+	case "retry":
+		return c.retry(ctx, args)
 	case "export":
 		return c.export(ctx, args)
 	case "help", "--help", "-help", "-h":
@@ -103,7 +106,7 @@ func (c *command) dispatch(ctx context.Context, name string, args []string) (int
 		_, err := fmt.Fprint(c.out, usage)
 		return exitOK, err
 	}
-	return 0, fmt.Errorf("unknown command %q: use enqueue, work, status or export", name)
+	return 0, fmt.Errorf("unknown command %q: use enqueue, work, status, retry or export", name)
 }
 
 // parse reads the flags, once the subcommand has added its own.

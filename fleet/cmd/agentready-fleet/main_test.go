@@ -24,6 +24,12 @@ func TestExportIsWhatScanWrites(t *testing.T) {
 	start(t, database, list, "enqueue", "--run=r", "--input=-", "--keep-paths").ends(exitUnfinished, "line 3", "2 added")
 	work(t, database, "r", "--until-done").ends(exitOK, "r: done, suite default@", "reported  2", "failed    0")
 	work(t, database, "r", "--skip=sitemap").ends(exitUsage, "sitemap@")
+	for flag, want := range map[string]string{
+		"--offline": "--offline=true", "--allow-private=false": "--allow-private=false", "--timeout=100ms": "100ms",
+		"--sample=1": "sample 1", "--user-agent=x": "--user-agent=x", "--header=A: b": "-header",
+	} {
+		work(t, database, "r", flag).ends(exitUsage, want)
+	}
 
 	var direct bytes.Buffer
 	cli.Command{Stdout: &direct}.Run(t.Context(), []string{"scan", "--format=json", site + "/docs/"})
@@ -35,6 +41,9 @@ func TestExportIsWhatScanWrites(t *testing.T) {
 	if !strings.Contains(rest, `"target":"`+rude.URL+`","status":"error"`) {
 		t.Errorf("the unreachable site has %.200s", rest)
 	}
+
+	start(t, database, nil, "retry", "--run=r").ends(exitOK, "1 queued again")
+	work(t, database, "r", "--until-done").ends(exitOK, "reported  2")
 
 	enqueue(t, database, "lost", []string{site}).ends(exitOK)
 	pgtest.Exec(t, database, `UPDATE agentready.site SET attempts = 5 WHERE state = 'queued'`)
@@ -57,6 +66,9 @@ func TestMistakes(t *testing.T) {
 		"password authentication failed": {"status", "--run=r", "--database", strings.Replace(database, "@", "x@", 1)},
 	} {
 		start(t, database, nil, args...).ends(exitUsage, want)
+	}
+	for _, bad := range []string{"jdbc:" + database, "DATABASE_URL=" + database, strings.Replace(database, "@", "@/x@", 1)} {
+		start(t, bad, nil, "status", "--run=r").ends(exitUsage, "neither a postgres:// URL nor key=value pairs", "any @, /, ?")
 	}
 	start(t, "", nil, "status", "--run=r").ends(exitUsage, "DATABASE_URL")
 	start(t, database, nil, "help", "work").ends(exitOK, "--until-done", "--allow-private", "--database URL")

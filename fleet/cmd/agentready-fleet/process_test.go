@@ -2,10 +2,12 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -37,6 +39,9 @@ func start(t testing.TB, database string, stdin io.Reader, args ...string) *proc
 	t.Cleanup(cancel)
 	p := &process{Cmd: exec.CommandContext(ctx, os.Args[0], args...), t: t}
 	p.Env = []string{"AGENTREADY_FLEET_AS_COMMAND=1", "DATABASE_URL=" + database, "GORACE=atexit_sleep_ms=0"}
+	// A database that is misread must still lead to no server but the test's own.
+	query, _ := url.ParseQuery(database)
+	p.Env = append(p.Env, "PGHOST="+cmp.Or(query.Get("host"), t.TempDir()))
 	p.Stdin, p.Stdout, p.Stderr = stdin, &p.out, &p.err
 	if err := p.Start(); err != nil {
 		t.Fatal(err)

@@ -44,8 +44,14 @@ func TestKilledWorker(t *testing.T) {
 	killed := time.Now()
 	close(g.opened)
 	enqueue(t, database, "r", sites).ends(exitOK, "0 added, 12 already there")
-	// The survivor's own, longer timeout must not delay the rescue.
-	work(t, database, "r", "--checks=robots-txt", "--timeout=1h", "--until-done").ends(exitOK, "reported  12")
+	// A worker of another run may lead the rescue, and its longer timeout must not delay it.
+	enqueue(t, database, "other", serve(t, 1, g.hold)).ends(exitOK)
+	leader := work(t, database, "other", "--checks=robots-txt", "--timeout=1h")
+	pgtest.Await(t, "the rescue", func() bool {
+		return pgtest.Count(t, database, `SELECT count(*) FROM agentready.river_job WHERE errors IS NOT NULL`) == 4
+	})
+	leader.signal(syscall.SIGTERM).ends(exitOK)
+	work(t, database, "r", "--checks=robots-txt", "--timeout=3s", "--until-done").ends(exitOK, "reported  12")
 	t.Logf("done %v after the kill", time.Since(killed).Round(time.Second))
 	wantWhole(t, exported(t, database, "r", sites))
 	if n := pgtest.Count(t, database, fmt.Sprintf(

@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
+	"flag"
+	"fmt"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -17,8 +20,17 @@ func (c *command) work(ctx context.Context, args []string) (int, error) {
 	var scan cli.ScannerFlags
 	scan.Register(c.flags)
 	untilDone := c.flags.Bool("until-done", false, "end when the run is done, instead of waiting for more sites")
+	trust := c.flags.Bool("trust-network", false, "store sites as unreachable even while no other site answers")
 	if err := c.parse(args); err != nil {
 		return 0, err
+	}
+	var header bool
+	if c.flags.Visit(func(f *flag.Flag) { header = header || f.Name == "header" }); header {
+		return 0, errors.New(`--header is for one site, and a run has many; use "agentready scan"`)
+	}
+	var settings []string
+	for _, name := range []string{"allow-private", "offline", "user-agent"} {
+		settings = append(settings, fmt.Sprintf("--%s=%s", name, c.flags.Lookup(name).Value))
 	}
 	scanner, err := scan.Scanner()
 	if err != nil {
@@ -33,12 +45,14 @@ func (c *command) work(ctx context.Context, args []string) (int, error) {
 	}
 	defer f.Close()
 	err = f.Work(ctx, c.run, scanner, fleet.WorkOptions{
-		Concurrency: scan.Concurrency, Timeout: scan.Timeout, UntilDone: *untilDone,
+		Concurrency: scan.Concurrency, Timeout: scan.Timeout, Settings: settings, TrustNetwork: *trust, UntilDone: *untilDone,
 		Logger: slog.New(slog.NewTextHandler(c.err, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	})
 	switch {
 	case ctx.Err() != nil && !*untilDone: // a signal is its only end
 		return exitOK, nil
+	case errors.Is(err, fleet.ErrCutOff):
+		return 0, fmt.Errorf("%w; if they are all down, add --trust-network", err)
 	case err != nil:
 		return 0, err
 	}
