@@ -9,7 +9,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -86,6 +88,9 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"torn and padded":      {a + b + a[:900] + "\x00\x00\x00", "line 3"},
 		"torn in the middle":   {a + a[:900] + "\n" + b, "line 2"},
 		"torn and joined":      {a + a[:900] + b, "line 2"},
+		"only a joined line":   {a[:900] + strings.TrimSpace(a) + b, "line 1"},
+		"a torn array":         {"[\n" + strings.TrimSpace(a) + ",\n" + strings.TrimSpace(b) + ",\n" + a[:900], "line 4"},
+		"an array on one line": {"[" + strings.TrimSpace(a) + "," + strings.TrimSpace(b) + "," + a[:900], "line 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := must(openStore(fileOf(t, c.content)))
@@ -141,18 +146,43 @@ func TestAReplacedFileIsFollowedAndNotHarmed(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	const whole = `{"format_version":1,"target":"https://a.example","status":"pass","score":100,"checks":[],"requests":[]}` + "\n"
-	for _, seed := range []string{whole, whole + whole[:30], "[" + whole + "]", "\xff\xfe{\x00", "\n{\x00"} {
+	for _, seed := range []string{whole, whole + whole, whole + whole[:30], "[" + whole + "]", "\xff\xfe{\x00", "\n{\x00"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var d decoder
-		fresh, _ := d.decode("f", data)
-		again, _ := d.decode("f", data)
-		if len(again.reports) != len(fresh.reports) || len(again.notices) != len(fresh.notices) {
-			t.Errorf("first %v, then %v", fresh, again)
-		}
-		if dropped := data[len(withoutTornEnd(data)):]; json.Valid(dropped) {
-			t.Errorf("%q is whole, and would be dropped", dropped)
+		grown := new(dataFile)
+		_, _ = grown.decode(data[:len(data)/2])
+		inParts, _ := grown.decode(data)
+		if atOnce, _ := new(dataFile).decode(data); len(inParts.reports) != len(atOnce.reports) {
+			t.Errorf("at once %v, in parts %v", atOnce, inParts)
 		}
 	})
+}
+
+func TestAddingBesideAShellThatAppends(t *testing.T) {
+	r := scanned(t, "a.example", 1, nil, agentready.WithOnly("robots-txt"))
+	line := lines(t, r)
+	data := fileOf(t, strings.Repeat(line, 100))
+	s, appended := must(openStore(data)), 0
+	stop, shell := make(chan struct{}), new(sync.WaitGroup)
+	shell.Go(func() {
+		for ; appended < 2000; appended++ {
+			select {
+			case <-stop:
+				return
+			case <-time.After(time.Millisecond):
+				appendTo(t, data, line)
+			}
+		}
+	})
+	for range 20 {
+		if err := s.add(r); err != nil {
+			t.Error(err)
+		}
+	}
+	close(stop)
+	shell.Wait()
+	if now := s.current(); len(now.scans) != 120+appended || now.notices != nil {
+		t.Errorf("%d of %d reports are left: %q", len(now.scans), 120+appended, now.notices)
+	}
 }
