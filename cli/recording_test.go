@@ -104,7 +104,7 @@ func TestResumeMendsATornRecording(t *testing.T) {
 	}
 
 	wantRun(t, scan+strings.Join(origins, " "), exitHeld, "lacks the scans behind 1 report")
-	if got, want := targetsOf(t, read(t, "out")), []string{origins[0], origins[1], origins[1], origins[2]}; !slices.Equal(got, want) {
+	if got, want := targetsOf(t, read(t, "out")), origins; !slices.Equal(got, want) {
 		t.Errorf("the reports are of %q, want %q", got, want)
 	}
 	mended := wantRun(t, "scan --checks robots-txt --concurrency 1 --format json --replay r.gz", exitHeld, "")

@@ -10,15 +10,70 @@ import (
 	"os"
 	"slices"
 
+	"github.com/agentready/agentready/check/prose"
 	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
 
+// resumeOutput counts the reports of earlier runs, but for those whose sites are
+// to be scanned again: the recording lacks them, or the fault was the run's own.
+func (s *scanCommand) resumeOutput(ctx context.Context, suite score.Suite) error {
+	unrecorded := 0
+	s.stale = map[int]string{}
+	err := s.output.resume(ctx, suite, func(line int, r *report.Report) error {
+		if s.recording.lacks(asked(r)) {
+			unrecorded++
+		} else if !s.wasHindered(r) {
+			s.sites.finish(r)
+			return s.count(r)
+		}
+		s.stale[line] = asked(r)
+		return nil
+	})
+	if err == nil && unrecorded > 0 {
+		s.warn("%s lacks the scans behind %s in %s, so those sites are scanned again",
+			s.recording.path, prose.Count(unrecorded, "report"), s.output.path)
+	}
+	return err
+}
+
+// wasHindered reports whether r tells of its machine or its flags, so that this run may do better.
+func (s *scanCommand) wasHindered(r *report.Report) bool {
+	return !s.flags.offline && slices.ContainsFunc(r.Checks, func(c report.Check) bool {
+		return slices.ContainsFunc(c.Steps, func(step evidence.Step) bool {
+			return step.Cause == fetch.CauseLocal || step.Cause == fetch.CauseBlocked || step.Cause == fetch.CauseOffline
+		})
+	})
+}
+
+// dropSuperseded takes the stale reports whose sites were scanned again out of the
+// file, and counts the others. After an interrupt it leaves that to the next run.
+func (s *scanCommand) dropSuperseded(ctx context.Context) error {
+	if len(s.stale) == 0 || ctx.Err() != nil {
+		return nil
+	}
+	return s.output.file.filter(func(number int, line []byte) (keep bool, err error) {
+		site, stale := s.stale[number]
+		if !stale || s.sites.taken[site] {
+			return !stale, nil
+		}
+		for r, err := range report.Read(bytes.NewReader(line)) {
+			if err != nil {
+				return true, err
+			}
+			return true, s.count(r)
+		}
+		return true, nil
+	})
+}
+
 // resume passes each finished report in the output file to earlier, and makes
 // new ones follow them. A last line that a crash tore is dropped. Anything else
 // that is not a report of suite is an error, and the file is left as it is.
-func (o *output) resume(ctx context.Context, suite score.Suite, earlier func(*report.Report) error) error {
+func (o *output) resume(ctx context.Context, suite score.Suite, earlier func(line int, r *report.Report) error) error {
 	f, err := os.Open(o.path)
 	if err != nil {
 		return err
@@ -47,7 +102,7 @@ func (o *output) resume(ctx context.Context, suite score.Suite, earlier func(*re
 			if why := otherChecks(r, suite); why != "" {
 				return fmt.Errorf("cannot resume: the report on line %d of %s %s; choose the same checks, or another --output", number, o.path, why)
 			}
-			if err := earlier(r); err != nil {
+			if err := earlier(number, r); err != nil {
 				return err
 			}
 		}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch/warc"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
@@ -24,6 +23,9 @@ type scanCommand struct {
 	host   string
 	resume bool
 	fields []string // of --header
+
+	overwrite bool
+	stale     map[int]string // the sites of resumed lines that are to be scanned again, by line
 
 	recording recording
 	replay    replay
@@ -72,6 +74,7 @@ var errOneSite = errors.New("--dir needs exactly one site: the one that the fold
 func (s *scanCommand) parse(flags flagSet, args []string) error {
 	s.register(flags)
 	s.registerRecordings(flags)
+	flags.BoolVar(&s.overwrite, "overwrite", false, "let the scan of a list replace an --output file of several reports")
 	targets, err := flags.parse(s.console, args)
 	switch {
 	case err != nil:
@@ -84,6 +87,8 @@ func (s *scanCommand) parse(flags flagSet, args []string) error {
 		return flags.misused("no site to scan")
 	case s.resume && (s.output.path == "" || s.output.path == "-" || s.output.format != string(report.JSON)):
 		return errors.New("--resume needs --output FILE and --format json")
+	case s.resume && s.overwrite:
+		return errors.New("--resume keeps the reports that --overwrite replaces; choose one")
 	case s.resume && s.output.options.Summary:
 		return errors.New(`--resume needs whole reports; sum them up afterwards with "agentready render --summary"`)
 	}
@@ -158,7 +163,9 @@ func (s *scanCommand) run(ctx context.Context) error {
 	}
 	w, err := s.output.writer(s.console, s.inputs(s.sites.list, s.recording.path, s.replay.path)...)
 	if err == nil && s.resume {
-		err = s.resumeOutput(ctx, scanner)
+		err = s.resumeOutput(ctx, scanner.Suite())
+	} else if err == nil && s.sites.list != "" && !s.overwrite && s.output.file.holdsSeveral(ctx) {
+		err = fmt.Errorf("%s holds several reports; go on with --resume, or replace them with --overwrite", s.output.path)
 	}
 	if err != nil {
 		return err
@@ -167,25 +174,10 @@ func (s *scanCommand) run(ctx context.Context) error {
 	if err := s.scanAll(ctx, scanner, w); err != nil {
 		return err
 	}
-	return s.end(ctx, w)
-}
-
-// resumeOutput counts the reports of earlier runs. A site that is missing from the
-// recording is scanned again.
-func (s *scanCommand) resumeOutput(ctx context.Context, scanner *agentready.Scanner) error {
-	again := 0
-	err := s.output.resume(ctx, scanner.Suite(), func(r *report.Report) error {
-		if s.recording.lacks(asked(r)) {
-			again++
-			return nil
-		}
-		s.sites.finish(r)
-		return s.count(r)
-	})
-	if err == nil && again > 0 {
-		s.warn("%s lacks the scans behind %s in %s, so those sites are scanned again", s.recording.path, prose.Count(again, "report"), s.output.path)
+	if err := s.dropSuperseded(ctx); err != nil {
+		return err
 	}
-	return err
+	return s.end(ctx, w)
 }
 
 func (s *scanCommand) scanAll(ctx context.Context, scanner *agentready.Scanner, w *report.Writer) error {

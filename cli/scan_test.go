@@ -172,3 +172,48 @@ func TestDiffReadsEveryStoredForm(t *testing.T) {
 		}
 	}
 }
+
+func TestAListReplacesSeveralReportsOnlyWhenTold(t *testing.T) {
+	inFolder(t, map[string]string{"list": "c.example/x/\nc.example/y/\n", ".agentready.yaml": ""})
+	const scan = "scan --offline --checks sitemap --format json --output out "
+	execute(t, scan+"a.example b.example")
+	before := read(t, "out")
+	if got := execute(t, scan+"--input list"); got.status != exitUsage || !strings.Contains(got.err, "--overwrite") || read(t, "out") != before {
+		t.Errorf("%+v", got)
+	}
+	for _, flags := range []string{"--overwrite", ""} { // the second replaces only one
+		got := execute(t, scan+"--input list "+flags)
+		if diff := cmp.Diff([]string{"https://c.example"}, sitesOf(t, read(t, "out"))); diff != "" || got.status == exitUsage {
+			t.Error(diff, got.err)
+		}
+		if !strings.Contains(got.err, "add --keep-paths") || !strings.Contains(got.err, ".agentready.yaml is not read") {
+			t.Errorf("a warning is missing: %s", got.err)
+		}
+	}
+}
+
+func TestResumeScansAgainWhatItsOwnRunHindered(t *testing.T) {
+	var sites []string
+	for range 2 {
+		server := httptest.NewServer(http.NotFoundHandler())
+		defer server.Close()
+		sites = append(sites, server.URL)
+	}
+	inFolder(t, map[string]string{"both": strings.Join(sites, "\n"), "one": sites[0]})
+	const scan = "scan --checks llms-txt --concurrency 1 --format json --output out --resume --input "
+	blocked := execute(t, "scan --checks llms-txt --format json --input both").out
+	for cause, stored := range map[string]string{
+		"blocked": blocked,
+		"offline": execute(t, "scan --checks llms-txt --format json --input both --offline").out,
+		"local":   strings.ReplaceAll(blocked, `"cause":"blocked"`, `"cause":"local"`),
+	} {
+		write(t, "out", stored)
+		got := execute(t, scan+"one --allow-private")
+		if diff := cmp.Diff([]string{sites[1], sites[0]}, sitesOf(t, read(t, "out"))); diff != "" || got.status != exitUnassessed {
+			t.Errorf("%s: a report that was not asked for again stays, and counts: %s%+v", cause, diff, got)
+		}
+		if got := execute(t, scan+"both --allow-private"); got.status != exitHeld || len(sitesOf(t, read(t, "out"))) != 2 {
+			t.Errorf("%s: %+v", cause, got)
+		}
+	}
+}

@@ -95,6 +95,9 @@ func (s *sites) all(list io.Reader) iter.Seq2[string, error] {
 // each bad line.
 func (s *sites) pending(warn func(format string, args ...any)) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		s.options.Merged = func(first, second string) {
+			warn("%s and %s count as one site; add --keep-paths to scan each", first, second)
+		}
 		for site, err := range s.all(s.in) {
 			switch _, badLine := errors.AsType[*sitelist.LineError](err); {
 			case badLine:
