@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/report"
 )
 
@@ -30,7 +30,7 @@ type Batch struct {
 }
 
 func (b Batch) withDefaults() Batch {
-	return Batch{cmp.Or(b.Concurrency, 16), cmp.Or(b.PerDomain, 1), cmp.Or(b.MemoryBytes, 256<<20), cmp.Or(b.PerHost, pace.PerHost)}
+	return Batch{cmp.Or(b.Concurrency, 16), cmp.Or(b.PerDomain, 1), cmp.Or(b.MemoryBytes, 256<<20), cmp.Or(b.PerHost, guest.PerHost)}
 }
 
 func (b Batch) validate() error {

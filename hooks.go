@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/report"
 )
 
@@ -20,6 +21,9 @@ type Hooks struct {
 	// ScanEnded gets the report, or nil and the error that ended the scan.
 	ScanEnded func(ctx context.Context, rep *report.Report, err error)
 
+	// CheckContext is to a check what ScanStarted is to a scan, so that spans can nest.
+	// Requests are the scan's, since checks share them.
+	CheckContext func(ctx context.Context, meta check.Meta) context.Context
 	CheckStarted func(ctx context.Context, meta check.Meta)
 	CheckEnded   func(ctx context.Context, meta check.Meta, took time.Duration)
 
@@ -29,20 +33,43 @@ type Hooks struct {
 	RequestEnded   func(ctx context.Context, x check.Exchange)
 }
 
-// watched calls scan between the hooks for its start and its end.
-func watched(ctx context.Context, hooks []Hooks, site string, scan func(context.Context, []check.Hooks) (*report.Report, error)) (*report.Report, error) {
-	var inner []check.Hooks
-	for _, h := range hooks {
+// watch calls the hooks for a scan's start, and sets job to call those for its checks and requests.
+func (s *Scanner) watch(ctx context.Context, job *driver.Job, chosen []planned) context.Context {
+	for _, h := range s.hooks {
 		if h.ScanStarted != nil {
-			ctx = h.ScanStarted(ctx, site)
+			ctx = h.ScanStarted(ctx, job.Target+job.Path)
 		}
-		inner = append(inner, check.Hooks{CheckStarted: h.CheckStarted, CheckEnded: h.CheckEnded, RequestStarted: h.RequestStarted, RequestEnded: h.RequestEnded})
+		job.OnRequest = append(job.OnRequest, h.onRequest)
 	}
-	rep, err := scan(ctx, inner)
-	for _, h := range hooks {
-		if h.ScanEnded != nil {
-			h.ScanEnded(ctx, rep, err)
+	job.OnCheck = func(ctx context.Context, index int) (context.Context, func()) {
+		meta, start := &chosen[index].meta, time.Now()
+		for _, h := range s.hooks {
+			if h.CheckContext != nil {
+				ctx = h.CheckContext(ctx, *meta)
+			}
+			if h.CheckStarted != nil {
+				h.CheckStarted(ctx, *meta)
+			}
+		}
+		return ctx, func() {
+			for _, h := range s.hooks {
+				if h.CheckEnded != nil {
+					h.CheckEnded(ctx, *meta, time.Since(start))
+				}
+			}
 		}
 	}
-	return rep, err
+	return ctx
+}
+
+func (h Hooks) onRequest(ctx context.Context, req fetch.Request) (ended func(*fetch.Response, error)) {
+	start := time.Now()
+	if h.RequestStarted != nil {
+		h.RequestStarted(ctx, req)
+	}
+	return func(resp *fetch.Response, err error) {
+		if h.RequestEnded != nil {
+			h.RequestEnded(ctx, check.Exchange{Request: req, Response: resp, Err: err, Took: time.Since(start)})
+		}
+	}
 }

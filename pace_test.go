@@ -230,16 +230,14 @@ func holding(d time.Duration) check.Check {
 }
 
 func TestWaitingForMemoryIsNotTheSites(t *testing.T) {
-	for held, want := range map[time.Duration][]string{20 * time.Second: {"", ""}, 58 * time.Second: {"", "local"}} {
+	for _, held := range []time.Duration{20 * time.Second, 58 * time.Second} {
 		synctest.Test(t, func(t *testing.T) {
 			s := newScanner(t, agentready.WithCheck(holding(held)), agentready.WithOnly("holding"), agentready.WithBatch(agentready.Batch{MemoryBytes: 1}),
 				over(t, inMemory(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, strings.Repeat("x", 2<<20)) })))
-			var got []string
 			for _, rep := range scanBoth(t, s) {
-				got = append(got, causes(rep))
-			}
-			if slices.Sort(got); !slices.Equal(got, want) {
-				t.Errorf("held for %v: causes %q, want %q", held, got, want)
+				if causes(rep) != "" {
+					t.Errorf("held for %v: causes %q", held, causes(rep))
+				}
 			}
 		})
 	}
@@ -343,6 +341,47 @@ func TestScansOfOneHostShareMemoryWithoutDeadlock(t *testing.T) {
 			if time.Since(start) > time.Second {
 				t.Errorf("%s took %v, with causes %q", rep.Target, time.Since(start), causes(rep))
 			}
+		}
+	})
+}
+
+func TestScansOfOneSlowHostEachGetTheirTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var sites []string
+		for i := range 16 {
+			sites = append(sites, fmt.Sprintf("site%d.example", i))
+		}
+		s := newScanner(t, over(t, serving(func(w http.ResponseWriter, r *http.Request) bool {
+			if "https://"+r.Host != demoOrigin {
+				http.Redirect(w, r, demoOrigin+r.URL.RequestURI(), http.StatusFound)
+				return true
+			}
+			time.Sleep(time.Second)
+			return false
+		})))
+		for rep, err := range s.ScanAll(t.Context(), slices.Values(sites)) {
+			if err != nil || rep.Incomplete || causes(rep) != "" {
+				t.Fatalf("%v, with causes %q", err, causes(rep))
+			}
+		}
+	})
+}
+
+func TestAHostThatStallsEveryScanEndsEachInItsTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		scanBoth(t, newScanner(t, over(t, inMemory(func(w http.ResponseWriter, r *http.Request) {
+			if r.Host != "shared.example" {
+				http.Redirect(w, r, "https://shared.example"+r.URL.Path, http.StatusFound)
+				return
+			}
+			select {
+			case <-time.After(14 * time.Second):
+			case <-r.Context().Done():
+			}
+		}))))
+		if took := time.Since(start); took > 2*time.Minute {
+			t.Errorf("two scans took %v", took)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch/warc"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 // WithRecording writes to w all that each scan of a site is answered, failures
@@ -35,35 +36,35 @@ type recording struct {
 }
 
 // run is [check.Run], with the scan of a site replayed and recorded.
-func (r recording) run(ctx context.Context, job check.Job) (check.Result, error) {
+func (r recording) run(ctx context.Context, job driver.Job, limits check.Limits, checks []check.Check) (driver.Result, error) {
 	scan, isSite := warc.Scan{Site: job.Target + job.Path, Started: time.Now()}, weburl.IsAbsolute(job.Target)
 	if isSite && r.reader != nil {
 		replay, err := r.reader.Replay(ctx, scan.Site)
 		if err != nil {
-			return check.Result{}, err
+			return driver.Result{}, err
 		}
 		job.Fetcher, job.Probe, job.Sample = replay, job.Probe || replay.Probe, cmp.Or(job.Sample, replay.Sample)
 		scan.Started = replay.Started
 	}
 	if job.Probe = job.Probe && !r.unprobed; !isSite || r.writer == nil {
-		return check.Run(ctx, job)
+		return check.Run(ctx, job, limits, checks...)
 	}
 
 	scan.Probe, scan.Sample = job.Probe, job.Sample
 	recorder, err := r.writer.Begin(scan)
 	if err != nil {
-		return check.Result{}, err
+		return driver.Result{}, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	job.Hooks = append(job.Hooks, check.Hooks{RequestEnded: func(_ context.Context, x check.Exchange) {
+	job.OnRequest = append(job.OnRequest, Hooks{RequestEnded: func(_ context.Context, x check.Exchange) {
 		if err := recorder.Add(x.Request, x.Response, x.Err); err != nil {
 			stop(err)
 		}
-	}})
-	result, err := check.Run(ctx, job)
+	}}.onRequest)
+	result, err := check.Run(ctx, job, limits, checks...)
 	if err != nil {
-		return check.Result{}, err
+		return driver.Result{}, err
 	}
 	return result, recorder.End()
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/meter"
-	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/internal/driver"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/version"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
@@ -38,8 +38,7 @@ type Scanner struct {
 	probe   bool
 	sample  int
 	hooks   []Hooks
-	memory  *meter.Pool
-	hosts   *pace.Hosts
+	commons *guest.Commons
 
 	recording recording
 }
@@ -66,7 +65,7 @@ func New(opts ...Option) (*Scanner, error) {
 		lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults(),
 		probe: c.probe, sample: c.sample, hooks: c.hooks, recording: c.recording,
 	}
-	s.memory, s.hosts = meter.NewPool(s.batch.MemoryBytes, s.batch.Concurrency), pace.NewHosts(s.batch.PerHost)
+	s.commons = guest.NewCommons(s.batch.PerHost, s.batch.MemoryBytes, s.batch.Concurrency)
 	if s.fetcher == nil {
 		if s.fetcher, err = fetch.NewHTTP(fetch.HTTPOptions{}); err != nil {
 			return nil, err
@@ -117,34 +116,35 @@ func (s *Scanner) Scan(ctx context.Context, target string) (*report.Report, erro
 
 func (s *Scanner) scan(ctx context.Context, site string) (*report.Report, error) {
 	origin := weburl.Origin(site)
-	job := check.Job{Target: origin, Path: site[len(origin):], Fetcher: s.fetcher, Paths: s.lineup.paths}
+	job := driver.Job{Target: origin, Path: site[len(origin):], Fetcher: s.fetcher, Paths: s.lineup.paths}
 	return s.run(ctx, job, s.lineup.site, s.lineup.suite)
 }
 
 // run completes job with the chosen checks, and scores what they find.
-func (s *Scanner) run(ctx context.Context, job check.Job, chosen []planned, suite score.Suite) (*report.Report, error) {
-	job.Limits, job.Probe, job.Sample = s.limits, s.probe, s.sample
+func (s *Scanner) run(ctx context.Context, job driver.Job, chosen []planned, suite score.Suite) (rep *report.Report, err error) {
+	job.Probe, job.Sample, job.Commons = s.probe, s.sample, s.commons
+	checks := make([]check.Check, len(chosen))
 	for i, p := range chosen {
-		if job.Checks = append(job.Checks, described{p.check, &chosen[i].meta}); p.Role == score.RoleOptional {
+		if checks[i] = (described{p.check, &chosen[i].meta}); p.Role == score.RoleOptional {
 			job.Optional = append(job.Optional, p.ID)
 		}
 	}
-	return watched(ctx, s.hooks, job.Target+job.Path, func(ctx context.Context, hooks []check.Hooks) (*report.Report, error) {
-		account := s.memory.Open()
-		defer account.Close()
-		job.Hooks = hooks
-		start := time.Now()
-		result, err := s.recording.run(pace.With(meter.With(ctx, account.Charge), s.hosts), job)
-		if err != nil {
-			return nil, err
-		}
-		rep := newReport(job, result, chosen, suite)
+	ctx, start := s.watch(ctx, &job, chosen), time.Now()
+	result, err := s.recording.run(ctx, job, s.limits, checks)
+	if err == nil {
+		rep = newReport(job, result, chosen, suite)
 		rep.StartedAt, rep.DurationMS = start.UTC().Truncate(time.Millisecond), time.Since(start).Milliseconds()
-		return rep, rep.Rescore(s.policy)
-	})
+		err = rep.Rescore(s.policy)
+	}
+	for _, h := range s.hooks {
+		if h.ScanEnded != nil {
+			h.ScanEnded(ctx, rep, err)
+		}
+	}
+	return rep, err
 }
 
-func newReport(job check.Job, result check.Result, chosen []planned, suite score.Suite) *report.Report {
+func newReport(job driver.Job, result driver.Result, chosen []planned, suite score.Suite) *report.Report {
 	rep := &report.Report{
 		FormatVersion: report.FormatVersion, Target: job.Target,
 		Suite:  report.Suite{Name: suite.Name, Version: suite.Version, Modified: suite.Modified},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/internal/source"
@@ -71,7 +72,7 @@ func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, erro
 	if !ok {
 		return nil, s.noCheckFor(target)
 	}
-	return s.run(ctx, check.Job{Target: target, Fetcher: f}, []planned{chosen}, score.Suite{})
+	return s.run(ctx, driver.Job{Target: target, Fetcher: f}, []planned{chosen}, score.Suite{})
 }
 
 // HasCheckFor reports whether a file of this name is one that a check is for, so
@@ -149,7 +150,7 @@ func (s *Scanner) byContent(ctx context.Context, f fetch.Fetcher, target string)
 	}
 	text, _ := source.Decode(resp.Body, "")
 	for _, p := range s.lineup.files {
-		if r, ok := p.check.(check.Recognizer); ok && r.Recognize(text) {
+		if r, ok := p.check.(check.Recognizer); ok && r.Recognize(text) || p.meta.Recognize != nil && p.meta.Recognize(text) {
 			return p, true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 func TestWhatAMadeUpPathShows(t *testing.T) {
@@ -94,7 +95,7 @@ func TestAnOptionalCheckIsExcusedOnlyForAbsence(t *testing.T) {
 		{lacks(failure), []string{"test"}, "fail skipped", 1},
 		{check.New(check.Meta{ID: "test", Version: "1.0.0", Required: true}, lacks(ruleOdd).Steps), []string{"test"}, "warn skipped", 1},
 	} {
-		result, err := check.Run(t.Context(), check.Job{Target: origin, Fetcher: fetchtest.New(nil), Checks: []check.Check{c.check}, Optional: c.optional})
+		result, err := check.Run(t.Context(), driver.Job{Target: origin, Fetcher: fetchtest.New(nil), Optional: c.optional}, check.Limits{}, c.check)
 		if got := result.Steps[0]; err != nil || statuses(got) != c.want || len(got[0].Findings) != c.findings || !got[0].Absent {
 			t.Errorf("got %+v, %v; want %s", got, err, c.want)
 		}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -13,12 +12,11 @@ import (
 	"github.com/agentready/agentready/internal/secret"
 )
 
-// admit completes req, and counts it against the limits or refuses it. Fresh
-// means that this check has not asked for it before.
-func (t *Target) admit(ctx context.Context, req fetch.Request, keep keeping) (_ fetch.Request, fresh bool, _ error) {
+// admit completes req, or refuses it.
+func (t *Target) admit(req fetch.Request) (fetch.Request, error) {
 	limits := &t.scan.limits
-	refuse := func(cause fetch.Cause, err error) (fetch.Request, bool, error) {
-		return req, false, &fetch.Error{URL: plain.Name(req.URL), Cause: cause, Err: err}
+	refuse := func(cause fetch.Cause, err error) (fetch.Request, error) {
+		return req, &fetch.Error{URL: plain.Name(req.URL), Cause: cause, Err: err}
 	}
 	req.Method = cmp.Or(req.Method, http.MethodGet)
 	req.MaxBytes = min(cmp.Or(req.MaxBytes, limits.DocumentBytes), max(limits.DocumentBytes, limits.LargeDocumentBytes))
@@ -27,22 +25,20 @@ func (t *Target) admit(ctx context.Context, req fetch.Request, keep keeping) (_ 
 	if err := req.Validate(); err != nil {
 		return refuse(fetch.CauseBadRequest, err)
 	}
-	file := t.Local() && !weburl.IsAbsolute(req.URL)
-	if !file {
-		u, err := t.resolve(req.URL)
-		if err != nil {
-			return refuse(fetch.CauseBadRequest, err)
-		}
-		if req.URL = u; t.holdsSecret(u) {
-			return refuse(fetch.CauseSecret, errors.New("the URL holds a credential, so it was not requested"))
-		}
+	if t.isFile(req.URL) {
+		return req, nil
 	}
-	fresh, err := t.count(ctx, t.scan.entry(keyOf(req, keep)), file)
+	u, err := t.resolve(req.URL)
 	if err != nil {
-		return refuse(fetch.CauseOf(err), err)
+		return refuse(fetch.CauseBadRequest, err)
 	}
-	return req, fresh, nil
+	if req.URL = u; t.holdsSecret(u) {
+		return refuse(fetch.CauseSecret, errors.New("the URL holds a credential, so it was not requested"))
+	}
+	return req, nil
 }
+
+func (t *Target) isFile(url string) bool { return t.Local() && !weburl.IsAbsolute(url) }
 
 // holdsSecret reports whether u has credentials, or a secret in its query.
 func (t *Target) holdsSecret(u string) bool {
@@ -70,39 +66,21 @@ func (t *Target) resolve(ref string) (string, error) {
 	return u.String(), nil
 }
 
-// count takes a request from the quota, the first time that this check makes it.
-func (t *Target) count(ctx context.Context, e *entry, file bool) (fresh bool, err error) {
-	t.counting <- struct{}{}
-	defer func() { <-t.counting }()
-	switch {
-	case t.asked.has(e.number):
-		return false, nil
-	case t.search != nil:
-		if _, err := t.search.payer.count(ctx, e, file); err != nil {
-			return false, err
-		}
-		t.search.asked = append(t.search.asked, e)
-	case !file:
-		if err := t.scan.quota.take(ctx, t.check, e); err != nil {
-			return false, err
-		}
-	case t.files >= t.scan.limits.Files:
-		return false, &fetch.LimitError{Limit: "Files", Max: plain.Count(t.files, "file")}
-	default:
+// count takes one request from the limit, with scan.mu held. So that a check which
+// runs away leaves enough for the others, none may take more than half.
+func (t *Target) count(url string) error {
+	switch s := t.scan; {
+	case t.isFile(url) && t.files >= s.limits.Files:
+		return &fetch.LimitError{Limit: "Files", Max: plain.Count(t.files, "file")}
+	case t.isFile(url):
 		t.files++
+	case s.requests >= s.limits.Requests:
+		return &fetch.LimitError{Limit: "Requests", Max: plain.Count(s.requests, "request")}
+	case len(s.metas) > 1 && 2*t.requests >= s.limits.Requests:
+		return &fetch.LimitError{Limit: "Requests", Max: plain.Count(t.requests, "request") + " for one check"}
+	default:
+		s.requests++
+		t.requests++
 	}
-	t.asked.add(e.number)
-	return true, nil
-}
-
-// A numberSet holds small numbers, as one bit each.
-type numberSet []uint64
-
-func (s numberSet) has(n int) bool { return n/64 < len(s) && s[n/64]&(1<<(n%64)) != 0 }
-
-func (s *numberSet) add(n int) {
-	for len(*s) <= n/64 {
-		*s = append(*s, 0)
-	}
-	(*s)[n/64] |= 1 << (n % 64)
+	return nil
 }

@@ -3,11 +3,9 @@ package check
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
@@ -38,22 +36,16 @@ func (t *Target) Upwards(name string) []string {
 
 // Paths returns the [Meta.Paths] of all the checks in the scan and in its suite,
 // each as a path from the root, sorted.
-func (t *Target) Paths() []string {
-	paths := t.declared()
-	for _, name := range t.scan.job.Paths {
+func (t *Target) Paths() (paths []string) {
+	names := slices.Clone(t.scan.job.Paths)
+	for i := range t.scan.metas {
+		names = append(names, t.scan.metas[i].Paths...)
+	}
+	for _, name := range names {
 		paths = append(paths, t.Upwards(name)...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
-}
-
-func (t *Target) declared() (paths []string) {
-	for _, meta := range t.scan.metas {
-		for _, name := range meta.Paths {
-			paths = append(paths, t.Upwards(name)...)
-		}
-	}
-	return paths
 }
 
 func folderOf(path string) string { return path[:strings.LastIndexByte(path, '/')+1] }
@@ -73,9 +65,12 @@ func movedPath(origin, typed, final string) string {
 	return typed
 }
 
-// isOwn reports whether a URL is on the target's site, or on the one that its home
-// page has moved to.
-func (t *Target) isOwn(ctx context.Context, url string) bool {
+// Owns reports whether an absolute URL is on the target's registrable domain, or on
+// the one that its home page has moved to. A local file owns no URL.
+func (t *Target) Owns(ctx context.Context, url string) bool {
+	if t.Local() {
+		return false
+	}
 	if hostOf(url) == hostOf(t.scan.origin) || weburl.Site(url) == weburl.Site(t.scan.origin) {
 		return true
 	}
@@ -83,26 +78,15 @@ func (t *Target) isOwn(ctx context.Context, url string) bool {
 	return err == nil && weburl.Site(url) == weburl.Site(home.URL)
 }
 
-// begin finds the base, and sets aside a request for each path that is declared.
-// It runs before any check does.
-func (t *Target) begin() {
-	s := t.scan
-	if s.origin == "" {
-		s.quota.begin(nil)
+// findBase runs before any check does.
+func (t *Target) findBase() {
+	s, path := t.scan, t.scan.job.Path
+	if path == "" || path == "/" {
 		return
 	}
-	if path := cmp.Or(s.job.Path, "/"); path != "/" {
-		resp, err := t.Fetch(s.ctx, t.request(Resource{URL: t.Home(), Partial: true}))
-		if err == nil && resp.Status/100 == 2 {
-			path = movedPath(s.origin, path, resp.URL)
-		}
-		s.base = cmp.Or(folderOf(path), "/")
+	resp, err := t.Fetch(s.ctx, t.request(Resource{URL: t.Home(), Partial: true}))
+	if err == nil && resp.Status/100 == 2 {
+		path = movedPath(s.origin, path, resp.URL)
 	}
-	paths := append(t.declared(), cmp.Or(s.job.Path, "/"))
-	slices.Sort(paths)
-	var common []*entry
-	for _, path := range slices.Compact(paths) {
-		common = append(common, s.entry(keyOf(fetch.Request{Method: http.MethodGet, URL: s.origin + path}, keepBody)))
-	}
-	s.quota.begin(common)
+	s.base = cmp.Or(folderOf(path), "/")
 }

@@ -72,6 +72,8 @@ type Meta struct {
 	// Files holds [path.Match] patterns for the base names of the local files
 	// that the check can validate.
 	Files []string
+	// Recognize, if set, tells such a file by its content, when its name matches no check.
+	Recognize func(text []byte) bool
 	// Paths lists the fixed paths that it asks a site for. One that does not start
 	// with a slash is sought as by [Target.Upwards].
 	Paths []string
@@ -82,10 +84,6 @@ type Meta struct {
 	Required bool
 	// Weight is its share of a score, unless a suite chooses another. The default is 1.
 	Weight float64
-	// Requests is about how many URLs it asks of an ordinary site, samples aside.
-	// The default is 10. Checks share [Limits.Requests] in this proportion, and
-	// one that needs more than its share waits to see what the others leave.
-	Requests int
 
 	// Rules lists every rule that it can raise.
 	Rules []Rule
@@ -136,8 +134,8 @@ func validateDefinition(meta Meta, steps []Step) error {
 		return fmt.Errorf("unknown scope %q", meta.Scope)
 	case !(meta.Weight >= 0) || math.IsInf(meta.Weight, 0):
 		return fmt.Errorf("weight %v is not zero or more", meta.Weight)
-	case meta.Requests < 0 || meta.Lists < 0:
-		return fmt.Errorf("it expects %d requests and %d lists", meta.Requests, meta.Lists)
+	case meta.Lists < 0:
+		return fmt.Errorf("it has %d lists", meta.Lists)
 	case len(steps) == 0:
 		return errors.New("it has no steps")
 	}

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"bytes"
+	"iter"
 	"net/http"
 	"path"
 	"strings"
@@ -36,7 +38,7 @@ type Document struct {
 	text     []byte
 	encoding string
 	lines    *source.Lines
-	parses   sync.Map // resultKey → *parsing[T]
+	parses   sync.Map
 }
 
 // MediaType returns the Content-Type in lower case, without parameters.
@@ -71,6 +73,19 @@ func (d *Document) At(offset int) evidence.Location {
 	line, column := d.lines.Position(offset)
 	d.places.add(line, column)
 	return evidence.Location{Resource: d.URL, Line: line, Column: column}
+}
+
+// Lines yields each line of Text, without its ending, after its offset for [Document.At].
+func (d *Document) Lines() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		offset := 0
+		for line := range bytes.Lines(d.Text()) {
+			if !yield(offset, string(bytes.TrimRight(line, "\r\n"))) {
+				return
+			}
+			offset += len(line)
+		}
+	}
 }
 
 // Span returns the location of Text[start:end], with its end.

@@ -23,25 +23,17 @@ type quote struct {
 	offset int
 }
 
-// quote returns the text around each finding. It learns the secrets there, as a
-// message may repeat one without the words that give it away.
-func (t *Target) quote(findings []*evidence.Finding) []quote {
-	s, quotes := t.scan, make([]quote, len(findings))
-	var documents map[string][]*Document
-	for i, f := range findings {
-		at := f.Location
-		if at.Excerpt != "" {
-			quotes[i] = quote{at.Excerpt, offsetOfColumn(at.Excerpt, at.ExcerptColumn)}
-		} else if at.Line > 0 {
-			if documents == nil {
-				documents = t.documentsByURL()
-			}
-			quotes[i] = sourceOf(at, documents[at.Resource]).quote(at)
-		}
-		s.secrets.Learn(quotes[i].text)
-		s.secrets.LearnAt(at.Pointer, quotes[i].text)
+// quote returns the text around one of t's findings. It learns the secrets there, as
+// a message may repeat one without the words that give it away.
+func (t *Target) quote(at evidence.Location, byURL map[string][]*exchange) (q quote) {
+	if at.Excerpt != "" {
+		q = quote{at.Excerpt, offsetOfColumn(at.Excerpt, at.ExcerptColumn)}
+	} else if at.Line > 0 {
+		q = t.sourceOf(at, byURL[at.Resource]).quote(at)
 	}
-	return quotes
+	t.scan.secrets.Learn(q.text)
+	t.scan.secrets.LearnAt(at.Pointer, q.text)
+	return q
 }
 
 func offsetOfColumn(text string, column int) int {
@@ -53,30 +45,23 @@ func offsetOfColumn(text string, column int) int {
 	return -1
 }
 
-// documentsByURL returns the different bodies that the check got from each URL.
-func (t *Target) documentsByURL() map[string][]*Document {
-	documents := make(map[string][]*Document, len(t.answers))
-	for _, resp := range t.answers {
-		d := t.scan.document(resp)
-		if !slices.ContainsFunc(documents[d.URL], func(other *Document) bool { return other == d || bytes.Equal(other.Body, d.Body) }) {
-			documents[d.URL] = append(documents[d.URL], d)
-		}
-	}
-	return documents
-}
-
-// sourceOf returns the one of a URL's documents that a place is in, or nil.
-func sourceOf(at evidence.Location, documents []*Document) *Document {
-	for _, fits := range [...]func(*Document) bool{
-		func(*Document) bool { return true },
-		func(d *Document) bool { return at.Pointer == "" && d.places.has(at.Line, at.Column) },
-		func(d *Document) bool { return d.places.parsed.Load() },
+// sourceOf returns the one of a URL's bodies that a place is in, or nil.
+func (t *Target) sourceOf(at evidence.Location, answers []*exchange) *Document {
+	for _, fits := range [...]func(*exchange) bool{
+		func(x *exchange) bool { return slices.Contains(x.askers, t) },
+		func(x *exchange) bool {
+			return at.Pointer == "" && t.scan.document(x.resp).places.has(at.Line, at.Column)
+		},
+		func(x *exchange) bool { return t.scan.document(x.resp).places.parsed.Load() },
 	} {
-		if i := slices.IndexFunc(documents, fits); i >= 0 && !slices.ContainsFunc(documents[i+1:], fits) {
-			return documents[i]
+		if slices.ContainsFunc(answers, fits) {
+			answers = slices.DeleteFunc(slices.Clone(answers), func(x *exchange) bool { return !fits(x) })
 		}
 	}
-	return nil
+	if len(answers) == 0 || slices.ContainsFunc(answers[1:], func(x *exchange) bool { return !bytes.Equal(x.resp.Body, answers[0].resp.Body) }) {
+		return nil
+	}
+	return t.scan.document(answers[0].resp)
 }
 
 // places remembers which locations a document gave out, since a location names

@@ -4,13 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"sync/atomic"
+	"slices"
 	"time"
 
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 )
+
+// An Exchange is a request with what the checks got for it: a response, or else
+// a [*fetch.Error].
+type Exchange struct {
+	Request  fetch.Request
+	Response *fetch.Response
+	Err      error
+	// Took includes the wait for its turn at the host, and any retries.
+	Took time.Duration
+}
 
 // Requests with the same exchangeKey get one answer.
 type exchangeKey struct {
@@ -36,58 +45,39 @@ func keyOf(req fetch.Request, keep keeping) exchangeKey {
 	return key
 }
 
-// An entry is all that a scan knows of one exchangeKey.
-type entry struct {
-	key      exchangeKey
-	number   int       // in the order made, from 0
-	exchange *exchange // nil until it is begun; guarded by scan.mu
-
-	// These are guarded by quota.mu.
-	asked  bool
-	round  int  // in which it was first asked for
-	common bool // set aside in the first round, and so free
-}
-
-func (s *scan) entry(key exchangeKey) *entry {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	e := s.entries[key]
-	if e == nil {
-		e = &entry{key: key, number: len(s.entries)}
-		s.entries[key] = e
-	}
-	return e
-}
-
 // An exchange is one hop of a request, under way or done.
 type exchange struct {
-	req   fetch.Request
-	keep  keeping
-	rank  atomic.Int32 // of the first check that wants it, as those are served first
-	begun time.Time
-	done  chan struct{}
+	req    fetch.Request
+	keep   keeping
+	done   chan struct{}
+	askers []*Target // guarded by scan.mu
 
-	resp    *fetch.Response
-	err     error
-	size    int // of the body, kept or not
-	retries int
-	lost    bool // a try was
+	resp  *fetch.Response
+	err   error
+	size  int // of the body, kept or not
+	tries int
 }
 
-// answer returns the one answer that this scan has to a hop. Only a body that
-// an earlier request did not read far enough is asked for twice.
-func (s *scan) answer(ctx context.Context, req fetch.Request, keep keeping, rank int) (*fetch.Response, error) {
+// hop returns the one answer that the scan has to req. Only a body that an earlier
+// request did not read far enough is asked for twice.
+func (t *Target) hop(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
+	s := t.scan
 	for {
-		x, first := s.exchange(req, keep, rank)
-		// The exchange runs on the scan's context, so that one step's own
-		// deadline cannot spoil it for another.
-		if first && ctx == s.ctx {
-			s.complete(x, s.turn(x))
-		} else if first {
-			s.background.Go(func() { s.complete(x, s.turn(x)) })
+		x, first, err := t.exchange(req, keep)
+		switch {
+		case err != nil:
+			return nil, &fetch.Error{URL: plain.Name(req.URL), Cause: fetch.CauseLimit, Err: err}
+		case first && s.isOwn(ctx):
+			t.complete(x)
+		case first: // one step's own deadline must not spoil it for another
+			s.work.Go(func() { t.complete(x) })
+		}
+		select {
+		case <-x.done:
+		case <-ctx.Done():
 		}
 		switch {
-		case !x.wait(ctx):
+		case !x.finished():
 			return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
 		case x.outgrown(req):
 			continue
@@ -99,51 +89,36 @@ func (s *scan) answer(ctx context.Context, req fetch.Request, keep keeping, rank
 }
 
 // exchange returns the exchange for req. If it is the first, the caller must complete it.
-func (s *scan) exchange(req fetch.Request, keep keeping, rank int) (x *exchange, first bool) {
-	e := s.entry(keyOf(req, keep))
+func (t *Target) exchange(req fetch.Request, keep keeping) (_ *exchange, first bool, _ error) {
+	s, key := t.scan, keyOf(req, keep)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if x = e.exchange; x != nil && !x.outgrown(req) {
-		x.hurry(rank)
-		return x, false
+	earlier := s.exchanges[key]
+	if earlier != nil && !earlier.outgrown(req) {
+		if !slices.Contains(earlier.askers, t) {
+			earlier.askers = append(earlier.askers, t)
+		}
+		return earlier, false, nil
 	}
-	if x != nil { // so that the second answer serves both
-		req.Partial, req.MaxBytes, req.Enough = req.Partial || x.req.Partial, max(req.MaxBytes, x.req.MaxBytes), nil
+	if err := t.count(req.URL); err != nil {
+		return nil, false, err
 	}
-	x = &exchange{req: req, keep: keep, begun: time.Now(), done: make(chan struct{})}
-	x.rank.Store(int32(rank))
-	e.exchange = x
-	return x, true
+	x := &exchange{req: req, keep: keep, done: make(chan struct{}), askers: []*Target{t}}
+	if earlier != nil { // so that the second answer serves both
+		x.req.Partial, x.req.MaxBytes, x.req.Enough = req.Partial || earlier.req.Partial, max(req.MaxBytes, earlier.req.MaxBytes), nil
+		x.tries, x.askers = earlier.tries, append(x.askers, earlier.askers...)
+	}
+	s.exchanges[key] = x
+	return x, true, nil
 }
 
-func (x *exchange) hurry(rank int) { x.rank.Store(min(x.rank.Load(), int32(rank))) }
-
-func (x *exchange) finished() bool { return isClosed(x.done) }
-
-func isClosed(c <-chan struct{}) bool {
+func (x *exchange) finished() bool {
 	select {
-	case <-c:
+	case <-x.done:
 		return true
 	default:
 		return false
 	}
-}
-
-func (x *exchange) wait(ctx context.Context) bool {
-	if x.finished() {
-		return true
-	}
-	select {
-	case <-x.done:
-	case <-ctx.Done():
-	}
-	return x.finished()
-}
-
-// mayLeadOn reports whether a finished exchange may call for another: it is a
-// redirect, or its body was cut.
-func (x *exchange) mayLeadOn() bool {
-	return x.tooLarge() || x.resp != nil && (x.resp.Status/100 == 3 || x.resp.Partial)
 }
 
 func (x *exchange) tooLarge() bool {
@@ -175,23 +150,4 @@ func (s *scan) tooLarge(req fetch.Request) *fetch.Error {
 		name = "LargeDocumentBytes"
 	}
 	return &fetch.Error{URL: req.URL, Cause: fetch.CauseLimit, Err: &fetch.LimitError{Limit: name, Max: plain.Bytes(req.MaxBytes)}}
-}
-
-// forget drops the body of a visit, unless a refusal or a challenge is to be
-// judged by it, and returns how many bytes that frees.
-func (s *scan) forget(x *exchange) int {
-	if x.keep == keepBody || x.resp.Status == http.StatusForbidden || Challenger(x.resp) != "" {
-		return 0
-	}
-	whole := x.resp
-	x.resp = &fetch.Response{URL: whole.URL, Status: whole.Status, Partial: whole.Partial, Static: whole.Static, Header: http.Header{}}
-	for _, name := range [...]string{"Content-Type", "Location"} {
-		if values := whole.Header[name]; values != nil {
-			x.resp.Header[name] = values
-		}
-	}
-	if x.keep == keepOutline && whole.Status/100 == 2 {
-		s.document(x.resp).outline = outline(whole.Body)
-	}
-	return len(whole.Body)
 }

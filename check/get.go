@@ -67,46 +67,26 @@ func (t *Target) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response,
 }
 
 func (t *Target) fetch(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
-	req, _, err := t.admit(ctx, req, keep)
+	req, err := t.admit(req)
 	if err != nil {
 		return nil, err
 	}
-	resp, err := t.follow(ctx, req, keep)
-	if err == nil && len(resp.Body) > 0 {
-		t.mayQuote(resp)
-	}
-	return resp, err
-}
-
-func (t *Target) mayQuote(answers ...*fetch.Response) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.answers = append(t.answers, answers...)
-}
-
-// follow makes an admitted request, and counts each further hop as a request too.
-func (t *Target) follow(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
-	rank := t.rank()
-	if keep != keepBody { // a large sample must not starve the checks after it
-		rank += len(t.scan.metas)
-	}
-	first := req
-	first.NoRedirect = true
-	if resp, err := t.scan.answer(ctx, first, keep, rank); err != nil || req.NoRedirect || resp.Status/100 != 3 {
-		return resp, err
-	}
-	return t.followRedirect(ctx, req, keep, rank)
-}
-
-func (t *Target) followRedirect(ctx context.Context, req fetch.Request, keep keeping, rank int) (*fetch.Response, error) {
 	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
-		if hop.URL != req.URL {
-			if _, err := t.count(ctx, t.scan.entry(keyOf(hop, keep)), false); err != nil {
-				return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseOf(err), Err: err}
-			}
-		}
-		return t.scan.answer(ctx, hop, keep, rank)
+		return t.hop(ctx, hop, keep)
 	}), req)
+}
+
+// Prefetch starts fetching resources at once and does not wait for them, so
+// that a series of calls to [Target.Get] costs one round trip.
+func (t *Target) Prefetch(_ context.Context, resources ...Resource) {
+	for _, r := range resources {
+		t.scan.work.Go(func() {
+			_ = protect(func() error { // Get gives the error, or the panic, to whoever asks
+				_, err := t.Fetch(t.scan.ctx, t.request(r))
+				return err
+			})
+		})
+	}
 }
 
 func (t *Target) request(r Resource) fetch.Request {

@@ -22,6 +22,7 @@ type Limits struct {
 
 	// Requests is the number of URLs asked for, with each hop of a redirect and
 	// each retry: 100, and 4 more for each link that a [Target.Sample] may open.
+	// When several checks run, none may take more than half.
 	Requests int
 	// Redirects is the number of hops in one request: 10.
 	Redirects int
@@ -31,7 +32,8 @@ type Limits struct {
 	// RequestTimeout is the time for one try, once its turn has come: 15 s.
 	RequestTimeout time.Duration
 	// ScanTimeout is the time for the whole scan: 60 s. Requests end a tenth
-	// earlier, which leaves time to judge what did arrive.
+	// earlier, which leaves time to judge what did arrive. A wait for memory, a file
+	// descriptor or other scans' requests to the same host does not count.
 	ScanTimeout time.Duration
 
 	// Depth is the nesting of JSON and YAML: 200 levels.

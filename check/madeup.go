@@ -108,7 +108,7 @@ func outline(body []byte) uint64 {
 // refusesWhatIsMissing reports whether a refusal is this site's way to say 404, as
 // a 403 is for a storage bucket that may not be listed.
 func (t *Target) refusesWhatIsMissing(ctx context.Context, r Resource, resp *fetch.Response) bool {
-	if t.Local() || !t.isOwn(ctx, resp.URL) {
+	if !t.Owns(ctx, resp.URL) {
 		return false
 	}
 	home, err := t.Fetch(ctx, t.request(Resource{URL: t.Home(), Partial: true}))

@@ -5,67 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/limit"
 )
-
-// Parse returns the result of parse, calling it only for the first check in the
-// scan that asks d for a T under that name. The name stands for the parser, so
-// two versions of one need two names. The result must not be modified.
-//
-// An error that comes of a context's end is not kept: the next to ask parses again.
-func Parse[T any](d *Document, name string, parse func() (T, error)) (T, error) {
-	key := resultKey{name, reflect.TypeFor[T]()}
-	for {
-		once, shared := d.parses.Load(key)
-		if !shared {
-			once, shared = d.parses.LoadOrStore(key, &parsing[T]{sync.OnceValues(parse), make(chan struct{})})
-		}
-		result, err := once.(*parsing[T]).await(shared)
-		if !isInterruption(err) {
-			return result, err
-		}
-		if d.parses.CompareAndDelete(key, once); !shared {
-			return result, err
-		}
-	}
-}
-
-// A parsing may wait long for memory, so those who share it wait on a channel:
-// a mutex would stall the clock of a test under synctest.
-type parsing[T any] struct {
-	result func() (T, error)
-	done   chan struct{}
-}
-
-func (p *parsing[T]) await(shared bool) (T, error) {
-	if shared {
-		<-p.done
-	} else {
-		defer close(p.done)
-	}
-	return p.result()
-}
-
-// An interruption is the cause of a context's end, which may be any error.
-type interruption struct{ error }
-
-func (i interruption) Unwrap() error { return i.error }
-
-func isInterruption(err error) bool {
-	_, marked := errors.AsType[interruption](err)
-	return marked || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-}
-
-type resultKey struct {
-	name   string
-	result reflect.Type
-}
 
 // JSON parses d as JSON. Malformed text is a [*tree.SyntaxError], which is for
 // the check to judge; any other error means that it could not look.
@@ -118,10 +63,10 @@ func (d *Document) index(ctx context.Context, parse func(context.Context, []byte
 	}
 	size := int64(len(d.Text()))
 	taken := min(size*int64(c.parsing), mostParsing)
-	if err := s.memory(ctx, taken); err != nil {
+	if err := s.guest.Reserve(ctx, taken); err != nil {
 		return tree.Node{}, interruption{err}
 	}
-	defer func() { _ = s.memory(ctx, min(size*int64(c.kept)-taken, 0)) }() // giving back never fails
+	defer s.guest.Release(max(taken-size*int64(c.kept), 0))
 	d.places.parsed.Store(true)
 	root, err := parse(ctx, d.Text(), tree.Options{Resource: d.URL, Depth: s.limits.Depth, Values: s.limits.Values, Growth: s.limits.Growth})
 	s.values.Add(int64(root.Size() * c.value))

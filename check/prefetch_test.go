@@ -10,12 +10,13 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/internal/driver"
+	"github.com/agentready/agentready/internal/guest"
 )
 
 func answeringAfter(d time.Duration) fetch.Fetcher {
 	return fetch.Func(func(ctx context.Context, _ fetch.Request) (*fetch.Response, error) {
-		return &fetch.Response{Status: http.StatusOK}, pace.Sleep(ctx, d)
+		return &fetch.Response{Status: http.StatusOK}, guest.Sleep(ctx, d)
 	})
 }
 
@@ -28,33 +29,25 @@ func prefetches(n int) stepFunc {
 	}
 }
 
-func TestAnEarlierChecksPrefetchGoesFirst(t *testing.T) {
+func TestPrefetchesCostOneRoundTrip(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		comesLate := func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
-			time.Sleep(time.Millisecond)
-			target.Prefetch(ctx, check.Resource{URL: "/first"})
-			_, err := target.Get(ctx, check.Resource{URL: "/first"})
-			if took := time.Since(start); took != 2*time.Second {
-				t.Errorf("answered after %v", took)
-			}
-			return err
-		}
-		if result := run(t, answeringAfter(time.Second), check.Limits{}, steps{comesLate}, steps{prefetches(40)}); len(result.Requests) != 41 {
-			t.Errorf("%d requests", len(result.Requests))
+		result := run(t, answeringAfter(time.Second), check.Limits{}, steps{prefetches(8), gets(check.Resource{URL: "/7"}), gets(check.Resource{URL: "/0"})})
+		if took := time.Since(start); took != time.Second || len(result.Requests) != 8 {
+			t.Errorf("%d requests took %v", len(result.Requests), took)
 		}
 	})
 }
 
 func TestACancelledScanDoesNotWaitForItsTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		shared := pace.With(t.Context(), pace.NewHosts(1))
+		commons := guest.NewCommons(1, 1<<20, 2)
 		scan := func(ctx context.Context, checks ...check.Check) {
-			_, _ = check.Run(ctx, check.Job{Target: origin, Fetcher: answeringAfter(5 * time.Second), Checks: checks})
+			_, _ = check.Run(ctx, driver.Job{Target: origin, Fetcher: answeringAfter(5 * time.Second), Commons: commons}, check.Limits{}, checks...)
 		}
-		other := time.AfterFunc(time.Second, func() { scan(shared, steps{gets(check.Resource{URL: "/other"})}) })
+		other := time.AfterFunc(time.Second, func() { scan(t.Context(), steps{gets(check.Resource{URL: "/other"})}) })
 		defer other.Stop()
-		ctx, cancel := context.WithTimeout(shared, 6*time.Second) // while the other scan has the host
+		ctx, cancel := context.WithTimeout(t.Context(), 6*time.Second) // while the other scan has the host
 		defer cancel()
 		start := time.Now()
 		if scan(ctx, steps{passes}, steps{prefetches(3)}); time.Since(start) != 6*time.Second {

@@ -6,25 +6,30 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/plain"
 )
 
 // publish makes a result fit to leave the scan: it quotes each finding's line,
 // and redacts and escapes all text. It runs last, because any check may be the
 // one that detects a secret.
-func (s *scan) publish(result *Result, targets []*Target) {
+func (s *scan) publish(result *driver.Result, targets []Target) {
+	byURL := make(map[string][]*exchange, len(s.exchanges))
+	for _, x := range s.exchanges {
+		if x.err == nil && len(x.resp.Body) > 0 {
+			byURL[x.resp.URL] = append(byURL[x.resp.URL], x)
+		}
+	}
 	var findings []*evidence.Finding
 	var quotes []quote
 	for check, steps := range result.Steps {
-		first := len(findings)
 		for _, step := range steps {
-			for i := range step.Findings {
-				findings = append(findings, &step.Findings[i])
+			for i, f := range step.Findings {
+				findings, quotes = append(findings, &step.Findings[i]), append(quotes, targets[check].quote(f.Location, byURL))
 			}
 		}
-		quotes = append(quotes, targets[check].quote(findings[first:])...)
 	}
-	result.Base, result.Path = s.clean(result.Base), s.clean(s.job.Path)
+	result.Base, result.Path = s.clean(result.Base), s.clean(result.Path)
 	for i, f := range findings {
 		f.Message, f.Fix, f.Link = s.clean(f.Message), s.clean(f.Fix), s.clean(plain.Clip(f.Link, maxMessage))
 		at := &f.Location

@@ -48,12 +48,13 @@ func (r *Registry) Register(checks ...Check) error {
 
 // Lookup returns the newest check that ref fits: "id", "id@1", "id@1.0" or
 // "id@1.0.0". A pre-release fits only its whole version, or when there is no
-// other. The error says what there is instead.
+// other. If none fits, it is the newest later version of the same major number.
+// The error says what there is instead.
 func (r *Registry) Lookup(ref string) (Check, error) {
 	id, version, pinned := strings.Cut(ref, "@")
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	var found Check
+	var found, later Check
 	var ids, versions []string
 	for _, e := range r.entries {
 		if ids = append(ids, e.id); e.id != id {
@@ -64,10 +65,15 @@ func (r *Registry) Lookup(ref string) (Check, error) {
 		if fits && (found == nil || isPrerelease(found.Meta().Version) || !isPrerelease(e.version)) {
 			found = e.check
 		}
+		if semver.Major("v"+e.version) == semver.Major("v"+version) && semver.Compare("v"+e.version, "v"+version) > 0 && !isPrerelease(e.version) {
+			later = e.check
+		}
 	}
 	switch {
 	case found != nil:
 		return found, nil
+	case later != nil:
+		return later, nil
 	case versions != nil:
 		return nil, fmt.Errorf("check %q has no version %q; it has %s", id, version, strings.Join(versions, ", "))
 	}

@@ -27,7 +27,8 @@ func TestLookup(t *testing.T) {
 	}
 	for ref, want := range map[string]string{
 		"humans": "2.0.0", "humans@1": "1.10.0", "humans@1.2": "1.2.0", "humans@1.2.0": "1.2.0", "humans@3": "3.0.0-rc.1",
-		"humans@1.1": "it has 1.2.0, 1.10.0", "humans@": "no version", "human": `did you mean "humans"`, "robots": "there are: humans",
+		"humans@1.1": "1.10.0", "humans@1.0.0": "1.10.0", "humans@1.11": "it has 1.2.0, 1.10.0", "humans@0": "no version",
+		"humans@2.0.1": "no version", "humans@": "no version", "human": `did you mean "humans"`, "robots": "there are: humans",
 	} {
 		c, err := r.Lookup(ref)
 		if err == nil && c.Meta().Version != want || err != nil && !strings.Contains(err.Error(), want) {

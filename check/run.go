@@ -5,37 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/connections"
+	"github.com/agentready/agentready/internal/driver"
 )
-
-// A Job says what [Run] examines, and how.
-type Job struct {
-	// Target is an origin such as "https://example.com", or the slash-separated
-	// path of a local file, which Fetcher must then serve.
-	Target  string
-	Fetcher fetch.Fetcher
-	Limits  Limits
-	Checks  []Check
-
-	// Path is the escaped path of the URL that was asked for, from which the base
-	// is found. The default is "/".
-	Path string
-	// Optional holds the ids of the checks whose subjects nobody demands.
-	Optional []string
-	// Paths adds to [Target.Paths] those of checks that do not run.
-	Paths []string
-	// Probe lets the checks probe; see [Target.Probing].
-	Probe bool
-	// Sample is [Target.Sample]. The default is 8.
-	Sample int
-	Hooks  []Hooks
-}
 
 // DefaultSample is the number of links of each list that are opened by default.
 const DefaultSample = 8
@@ -43,73 +18,46 @@ const DefaultSample = 8
 // SampleAll is a sample larger than any list that is read.
 const SampleAll = 1_000_000
 
-// A Result is what a [Job] found, not yet scored. It holds no secret that the
-// scan detected.
-type Result struct {
-	// Steps holds the steps of each of the job's checks, in the same order.
-	Steps [][]evidence.Step
-	// Base is [Target.Base].
-	Base string
-	// Path is that of the job.
-	Path string
-	// Requests are sorted by URL.
-	Requests []evidence.Request
-}
-
-// Run runs checks concurrently against one target, sharing fetches and parses
-// among them. It is the layer beneath agentready.Scan, which most programs
-// should call instead.
+// Run is the door for this module's drivers, which alone can make a job. To run
+// a check, use package agentready, or checktest in a test.
 //
 // It returns an error only for a faulty job or when ctx ends. A panic in a step
 // is that step's error. No goroutine outlives the call.
-func Run(ctx context.Context, job Job) (Result, error) {
-	if job.Fetcher == nil || job.Target == "" {
-		return Result{}, errors.New("check: a job needs a target and a fetcher")
+func Run(ctx context.Context, job driver.Job, limits Limits, checks ...Check) (driver.Result, error) {
+	if job.Fetcher == nil || job.Sample < 0 {
+		return driver.Result{}, errors.New("check: the fetcher is nil, or the sample is negative")
 	}
-	if job.Sample < 0 || job.Path != "" && job.Path[0] != '/' {
-		return Result{}, errors.New("check: a job's sample is negative, or its path does not start with a slash")
+	if err := limits.Validate(); err != nil {
+		return driver.Result{}, err
 	}
-	if err := job.Limits.Validate(); err != nil {
-		return Result{}, err
-	}
-	ctx, hangUp := connections.Open(ctx)
-	defer hangUp()
-	s, end := newScan(ctx, job)
+	s, end := newScan(ctx, job, limits, checks)
 	defer end()
-
-	result := Result{Steps: make([][]evidence.Step, len(job.Checks))}
-	targets := make([]*Target, len(job.Checks))
-	for i := range targets {
-		targets[i] = newTarget(s, i)
+	(&Target{scan: s}).findBase()
+	result := driver.Result{Steps: make([][]evidence.Step, len(checks)), Base: s.base, Path: job.Path}
+	targets := make([]Target, len(checks))
+	for i, meta := range s.metas {
+		targets[i] = Target{scan: s, version: meta.Version, optional: !meta.Required && slices.Contains(job.Optional, meta.ID)}
+		s.work.Go(func() { result.Steps[i] = targets[i].run(i, checks[i]) })
 	}
-	var others sync.WaitGroup
-	if len(targets) > 0 {
-		targets[0].begin()
-		for _, t := range targets[1:] {
-			others.Go(func() { result.Steps[t.check] = t.run() })
-		}
-		result.Steps[0] = targets[0].run()
+	if s.work.Wait(); ctx.Err() != nil {
+		return driver.Result{}, context.Cause(ctx)
 	}
-	others.Wait()
-	s.background.Wait()
-	if ctx.Err() != nil {
-		return Result{}, context.Cause(ctx)
-	}
-	result.Base, result.Requests = s.base, s.requests()
+	result.Requests = s.listRequests()
 	s.publish(&result, targets)
 	return result, nil
 }
 
-func (t *Target) run() []evidence.Step {
-	growStack(0)
-	s, start := t.scan, time.Now()
-	s.hooks.checkStarted(s.ctx, s.metas[t.check])
-	steps := runSteps(s.ctx, s.job.Checks[t.check].Steps(), t)
-	t.settle()
-	if s.quota.finish(t.check); t.Optional() {
+func (t *Target) run(index int, c Check) []evidence.Step {
+	ctx := t.scan.ctx
+	if begin := t.scan.job.OnCheck; begin != nil {
+		var ended func()
+		ctx, ended = begin(ctx, index)
+		defer ended()
+	}
+	steps := runSteps(ctx, c.Steps(), t)
+	if t.optional {
 		excuse(steps)
 	}
-	s.hooks.checkEnded(s.ctx, s.metas[t.check], time.Since(start))
 	return steps
 }
 
@@ -151,14 +99,14 @@ func runSteps(ctx context.Context, steps []Step, target *Target) []evidence.Step
 }
 
 func runStep(ctx context.Context, step Step, target *Target, result *evidence.Step) {
-	out := &Outcome{keep: target.scan.limits.Findings, version: target.version()}
+	out := &Outcome{keep: target.scan.limits.Findings, version: target.version}
 	err := ctx.Err()
 	if err == nil {
 		err = protect(func() error { return step.Run(ctx, target, out) })
 	}
 	if _, named := errors.AsType[*fetch.Error](err); ctx.Err() != nil && !named {
 		// The step may have been cut short, so its silence proves nothing.
-		err = target.scan.failure(ctx, target.URL(), context.Cause(ctx))
+		err = failure(ctx, target.URL(), context.Cause(ctx))
 	}
 	if out.evidence != nil {
 		if fault := protect(func() (err error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 const origin = "https://example.com"
@@ -51,9 +52,9 @@ func gets(r check.Resource) stepFunc {
 	}
 }
 
-func run(t *testing.T, f fetch.Fetcher, limits check.Limits, checks ...check.Check) check.Result {
+func run(t *testing.T, f fetch.Fetcher, limits check.Limits, checks ...check.Check) driver.Result {
 	t.Helper()
-	result, err := check.Run(t.Context(), check.Job{Target: origin, Fetcher: f, Limits: limits, Checks: checks})
+	result, err := check.Run(t.Context(), driver.Job{Target: origin, Fetcher: f}, limits, checks...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,13 +186,13 @@ func TestAStepCutShortDoesNotPass(t *testing.T) {
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if _, err := check.Run(ctx, check.Job{Target: origin, Fetcher: fetchtest.New(nil), Checks: []check.Check{steps{gaveUp}}}); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := check.Run(ctx, driver.Job{Target: origin, Fetcher: fetchtest.New(nil)}, check.Limits{}, steps{gaveUp}); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("with the caller's deadline: %v", err)
 		}
 	})
 }
 
-func TestWhoRunsOutOfRequestsDoesNotDependOnTiming(t *testing.T) {
+func TestACheckThatRunsAwayLeavesHalfOfTheRequests(t *testing.T) {
 	asks := func(prefix string, n int) steps {
 		return steps{func(ctx context.Context, target *check.Target, _ *check.Outcome) (err error) {
 			for i := 0; i < n && err == nil; i++ {
@@ -200,18 +201,18 @@ func TestWhoRunsOutOfRequestsDoesNotDependOnTiming(t *testing.T) {
 			return err
 		}}
 	}
-	var first check.Result
+	var first driver.Result
 	for seed := range uint64(20) {
 		synctest.Test(t, func(t *testing.T) {
 			slow := fetch.Func(func(_ context.Context, req fetch.Request) (*fetch.Response, error) {
 				time.Sleep(time.Duration(rand.New(rand.NewPCG(seed, uint64(req.URL[len(origin)+1]))).IntN(100)) * time.Millisecond)
 				return &fetch.Response{Status: 200}, nil
 			})
-			got := run(t, slow, check.Limits{}, asks("/a", 40), asks("/b", 500), asks("/c", 3), asks("/d", 500))
+			got := run(t, slow, check.Limits{}, asks("/a", 40), asks("/b", 500), asks("/c", 3))
 			if seed == 0 {
 				first = got
 			}
-			if diff := cmp.Diff(first, got); diff != "" || len(got.Requests) != 100 || statuses(got.Steps[0])+statuses(got.Steps[2]) != "passpass" {
+			if diff := cmp.Diff(first, got); diff != "" || len(got.Requests) != 40+50+3 || statuses(got.Steps[0])+statuses(got.Steps[2]) != "passpass" {
 				t.Fatalf("seed %d: %d requests\n%s", seed, len(got.Requests), diff)
 			}
 		})

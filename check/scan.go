@@ -4,88 +4,82 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/meter"
-	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/internal/driver"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
 )
 
-// A scan is what the checks of one [Run] share: each exchange, made once.
+// A scan is what the checks of one [Run] share: a counter of requests, each
+// exchange and search made once, and their dealings with hosts.
 type scan struct {
-	job    Job
+	job    driver.Job
 	metas  []Meta
 	limits Limits
 	origin string // empty for a local file
 	base   string
 
-	ctx        context.Context
-	clock      *pace.Clock     // the same as ctx
-	asking     context.Context // ends at lastAnswer, when requests do
-	lastAnswer time.Time
-	late, over error // a request's time is up; the scan's is
-
-	fetcher    fetch.Fetcher
-	hooks      hookList
-	guest      *pace.Guest
-	memory     meter.Func
-	quota      *quota
-	secrets    secret.Redactor
-	bytes      atomic.Int64 // in bodies
-	values     atomic.Int64 // in parsed documents
-	background sync.WaitGroup
+	ctx      context.Context
+	guest    *guest.Guest
+	work     sync.WaitGroup
+	searches sync.Map
+	secrets  secret.Redactor
+	values   atomic.Int64 // in parsed documents
 
 	mu        sync.Mutex
-	entries   map[exchangeKey]*entry
+	requests  int
+	exchanges map[exchangeKey]*exchange
 	documents map[*fetch.Response]*Document
-	searches  map[resultKey]*search
 }
 
 // hopsPerLink is the requests allowed for each link of a sample, as many
 // redirect, and other checks read some of the same pages in other ways.
 const hopsPerLink = 4
 
-func newScan(ctx context.Context, job Job) (_ *scan, end func()) {
-	limits, needs := job.Limits.withDefaults(), make([]int, len(job.Checks))
+func newScan(ctx context.Context, job driver.Job, limits Limits, checks []Check) (_ *scan, end func()) {
 	job.Sample = min(cmp.Or(job.Sample, DefaultSample), SampleAll)
 	s := &scan{
-		job: job, metas: make([]Meta, len(job.Checks)), origin: weburl.Origin(job.Target), base: "/",
-		fetcher: job.Fetcher, hooks: job.Hooks, memory: meter.From(ctx),
-		late:    &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
-		over:    &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()},
-		entries: make(map[exchangeKey]*entry, 3*len(job.Checks)), documents: make(map[*fetch.Response]*Document, 3*len(job.Checks)),
-		searches: map[resultKey]*search{},
+		job: job, limits: limits.withDefaults(), origin: weburl.Origin(job.Target), base: "/", metas: make([]Meta, len(checks)),
+		exchanges: make(map[exchangeKey]*exchange, 3*len(checks)), documents: make(map[*fetch.Response]*Document, 3*len(checks)),
 	}
-	for i, c := range job.Checks {
-		s.metas[i] = c.Meta()
-		sampled := max(s.metas[i].Lists, 0) * hopsPerLink * job.Sample
-		if needs[i] = max(cmp.Or(s.metas[i].Requests, 10)-len(s.metas[i].Paths), 1) + sampled/2; job.Limits.Requests == 0 {
-			limits.Requests += sampled
+	for i, c := range checks {
+		if s.metas[i] = c.Meta(); limits.Requests == 0 {
+			s.limits.Requests += s.metas[i].Lists * hopsPerLink * job.Sample
 		}
 	}
 	s.secrets.LearnPath(job.Path)
-	deadline := time.Now().Add(limits.ScanTimeout)
-	s.limits, s.quota, s.lastAnswer = limits, newQuota(limits.Requests, needs), deadline.Add(-limits.ScanTimeout/10)
-	s.guest = pace.NewGuest(ctx, limits.RequestTimeout*3/4, s.lastAnswer)
-	s.clock = pace.Start(ctx, nil, limits.ScanTimeout, deadline, s.over, s.over)
-	asking, stopAsking := context.WithDeadlineCause(s.clock, s.lastAnswer, s.over)
-	s.ctx, s.asking = s.clock, asking
-	callOffDismissal := context.AfterFunc(asking, s.guest.Dismiss)
+
+	limits = s.limits
+	over, judging := &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()}, limits.ScanTimeout/10
+	ctx, cancel := context.WithCancelCause(ctx)
+	s.ctx, s.guest = ctx, job.Commons.Admit(ctx, guest.Terms{
+		Time: limits.ScanTimeout - judging, Over: over,
+		TimePerTry: limits.RequestTimeout, Late: &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
+		Bytes: limits.ScanBytes, Full: &fetch.LimitError{Limit: "ScanBytes", Max: plain.Bytes(limits.ScanBytes) + " in one scan"},
+		OwnConnections: true,
+	})
+	callOff := context.AfterFunc(s.guest, func() {
+		_ = guest.Sleep(ctx, judging) // it ends early only if the scan does
+		cancel(over)
+	})
 	return s, func() {
-		callOffDismissal()
-		stopAsking()
-		s.clock.Stop()
+		callOff()
+		cancel(nil)
 		s.guest.Close()
 	}
 }
+
+// isOwn reports whether ctx ends only when the scan does.
+func (s *scan) isOwn(ctx context.Context) bool { return ctx.Done() == s.ctx.Done() }
 
 // document returns the one Document of a response.
 func (s *scan) document(resp *fetch.Response) *Document {
@@ -97,36 +91,31 @@ func (s *scan) document(resp *fetch.Response) *Document {
 	return s.documents[resp]
 }
 
-// requests lists the exchanges, in an order that does not depend on timing.
-func (s *scan) requests() []evidence.Request {
-	made := make([]*entry, 0, len(s.entries))
-	for _, e := range s.entries {
-		if e.exchange != nil {
-			made = append(made, e)
-		}
-	}
-	slices.SortFunc(made, func(x, y *entry) int {
-		a, b := &x.key, &y.key
+// listRequests lists the exchanges, in an order that does not depend on timing.
+func (s *scan) listRequests() []evidence.Request {
+	keys := slices.AppendSeq(make([]exchangeKey, 0, len(s.exchanges)), maps.Keys(s.exchanges))
+	slices.SortFunc(keys, func(a, b exchangeKey) int {
 		if a.url != b.url {
 			return strings.Compare(a.url, b.url)
 		}
 		return cmp.Or(cmp.Compare(a.method, b.method), cmp.Compare(a.accept, b.accept), cmp.Compare(a.variant, b.variant), cmp.Compare(a.keep, b.keep))
 	})
-	list := make([]evidence.Request, len(made))
-	for i, e := range made {
-		key, x := &e.key, e.exchange
-		record := evidence.Request{Method: key.method, URL: key.url, Accept: key.accept, UserAgent: x.req.UserAgent, Retries: x.retries}
-		failed, _ := errors.AsType[*fetch.Error](x.err)
-		if x.tooLarge() {
-			failed = s.tooLarge(x.req)
-		}
+	list := make([]evidence.Request, len(keys))
+	for i, key := range keys {
+		x := s.exchanges[key]
+		record := evidence.Request{Method: key.method, URL: key.url, Accept: key.accept, UserAgent: x.req.UserAgent, Retries: max(x.tries-1, 0)}
+		failed, named := errors.AsType[*fetch.Error](x.err)
 		switch {
-		case failed == nil:
+		case x.err == nil:
 			record.Status, record.Bytes, record.Partial = x.resp.Status, x.size, x.resp.Partial
 			record.ContentType = plain.Name(x.resp.Header.Get("Content-Type"))
 			if x.resp.Partial && int64(x.size) < x.req.MaxBytes {
 				record.Bytes = 0 // where it was cut depends on timing
 			}
+		case x.tooLarge():
+			record.Error = s.tooLarge(x.req).Err.Error()
+		case !named:
+			record.Error = x.err.Error()
 		case failed.Err == nil:
 			record.Error = string(failed.Cause)
 		default:

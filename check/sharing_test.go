@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
-	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,18 +13,19 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 func TestASharedRequestCountsOnce(t *testing.T) {
 	asks := steps{func(ctx context.Context, target *check.Target, _ *check.Outcome) (err error) {
-		for i := 0; i < 100 && err == nil; i++ {
+		for i := 0; i < 50 && err == nil; i++ {
 			_, err = target.Fetch(ctx, fetch.Request{URL: fmt.Sprint("/", i)})
 		}
 		return err
 	}}
 	result := run(t, fetchtest.New(nil), check.Limits{}, slices.Repeat([]check.Check{asks}, 18)...)
 	for i, steps := range result.Steps {
-		if got := statuses(steps); got != "pass" || len(result.Requests) != 100 {
+		if got := statuses(steps); got != "pass" || len(result.Requests) != 50 {
 			t.Fatalf("check %d: %s, after %d requests", i, got, len(result.Requests))
 		}
 	}
@@ -116,7 +115,7 @@ func TestOnlyAProbeWritesOrBorrowsAName(t *testing.T) {
 			_, err := target.Fetch(ctx, c.req)
 			return err
 		}}
-		result, err := check.Run(t.Context(), check.Job{Target: origin, Fetcher: site, Probe: c.probe, Checks: []check.Check{sends}})
+		result, err := check.Run(t.Context(), driver.Job{Target: origin, Fetcher: site, Probe: c.probe}, check.Limits{}, sends)
 		var reached []string
 		for _, req := range site.Requests() {
 			reached = append(reached, strings.TrimPrefix(req.URL, origin))
@@ -166,47 +165,17 @@ func TestASharedSearchRunsOnceAndIsQuotedByAll(t *testing.T) {
 	}
 }
 
-func TestASearchThatAsksAboutItsCheckIsNotShared(t *testing.T) {
-	for name, ask := range map[string]func(*check.Target){
-		"Optional": func(target *check.Target) { target.Optional() },
-		"Has":      func(target *check.Target) { target.Has(ruleOdd) },
-	} {
-		var searches atomic.Int32
-		if run(t, anyPath, check.Limits{}, slices.Repeat([]check.Check{steps{searching(1, &searches, ask)}}, 3)...); searches.Load() != 3 {
-			t.Errorf("%s: %d searches for 3 checks", name, searches.Load())
-		}
-	}
-}
-
-func TestSharingChangesNobodysQuota(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 200 {
-		limits, shared := check.Limits{Requests: 1 + random.IntN(40)}, 1+random.IntN(15)
-		var sharing, apart []check.Check
-		for i := range 4 {
-			before, after := random.IntN(8), random.IntN(8)
-			asks := func(prefix string, n int) stepFunc {
-				return func(ctx context.Context, target *check.Target, _ *check.Outcome) (err error) {
-					for j := 0; j < n && err == nil; j++ {
-						_, err = target.Get(ctx, check.Resource{URL: fmt.Sprint(prefix, j)})
-					}
-					return err
-				}
-			}
-			with := func(first func(*check.Target)) check.Check {
-				return steps{asks(fmt.Sprint("/a", i), before), searching(shared, new(atomic.Int32), first), asks(fmt.Sprint("/b", i), after)}
-			}
-			sharing, apart = append(sharing, with(func(*check.Target) {})), append(apart, with(func(target *check.Target) { target.Optional() }))
-		}
-		if got, want := run(t, anyPath, limits, sharing...), run(t, anyPath, limits, apart...); !reflect.DeepEqual(got, want) {
-			t.Fatalf("with %d requests:\n%+v\nwant\n%+v", limits.Requests, got, want)
-		}
-	}
-}
-
 func TestAPanicInASharedSearchStrandsNobody(t *testing.T) {
 	panics := steps{searching(1, new(atomic.Int32), func(*check.Target) { panic("oops") })}
 	if got := statuses(slices.Concat(run(t, anyPath, check.Limits{}, panics, panics).Steps...)); got != "error:internal error:internal" {
 		t.Error(got)
+	}
+}
+
+func TestABodyThatIsAskedForAgainIsListedSo(t *testing.T) {
+	site := fetchtest.New(fetchtest.Routes{"/a": fetchtest.Text(strings.Repeat("x", 1000))})
+	both := steps{gets(check.Resource{URL: "/a", Partial: true}), gets(check.Resource{URL: "/a", Large: true})}
+	if result := run(t, site, check.Limits{DocumentBytes: 100}, both); len(site.Requests()) != 2 || result.Requests[0].Retries != 1 {
+		t.Errorf("%d requests, listed as %+v", len(site.Requests()), result.Requests)
 	}
 }

@@ -1,34 +1,16 @@
 package check
 
-import (
-	"slices"
-	"sync"
-
-	"github.com/agentready/agentready/fetch"
-)
+import "slices"
 
 // A Target is a check's view of what is being scanned, and its only way to read
 // it. Whatever the checks of one scan ask for is fetched once. A Target is safe
 // for concurrent use, until the check's last step returns.
 type Target struct {
-	scan       *scan
-	check      int
-	prefetches sync.WaitGroup
-	search     *search // set in the Target that [Share] lends
-
-	// counting is a lock that may be held for a whole round of the quota. Waiting
-	// for a mutex that long would stall the clock of a test under synctest.
-	counting chan struct{}
-	asked    numberSet // of entries
-	files    int
-
-	mu      sync.Mutex
-	answers []*fetch.Response // that findings may quote
-	joined  []prefetch        // that another check began
-}
-
-func newTarget(s *scan, check int) *Target {
-	return &Target{scan: s, check: check, counting: make(chan struct{}, 1)}
+	scan     *scan
+	version  string // of the check; empty in a search that checks share
+	optional bool
+	// These count what it was the first to ask for, and are guarded by scan.mu.
+	requests, files int
 }
 
 // URL returns the origin, such as "https://example.com", or the path of the
@@ -47,15 +29,10 @@ func (t *Target) Redact(value string) { t.scan.secrets.Add(value) }
 
 // Has reports whether the version of the check that is running has a rule, so
 // that a step can spare the work, and the requests, for one that it lacks.
-func (t *Target) Has(rule Rule) bool { return rule.in(t.version()) }
-
-func (t *Target) version() string { return t.meta().Version }
+func (t *Target) Has(rule Rule) bool { return t.version == "" || rule.in(t.version) }
 
 // Optional reports whether nobody demands the check's subject; see [Outcome.Absent].
-func (t *Target) Optional() bool {
-	meta := t.meta()
-	return !meta.Required && slices.Contains(t.scan.job.Optional, meta.ID)
-}
+func (t *Target) Optional() bool { return t.optional }
 
 // Probing reports whether the caller answers for the site, and lets checks do
 // what a guest would not: POST a fixed, read-only message to an endpoint that the

@@ -26,7 +26,7 @@ func (t *Target) Visit(ctx context.Context, r Resource) (*Document, error) {
 		beside.URL += ".md"
 	}
 	var other *Document
-	if asked, err := t.resolve(r.URL); err == nil && t.isOwn(ctx, asked) {
+	if asked, err := t.resolve(r.URL); err == nil && t.Owns(ctx, asked) {
 		other, _ = t.MadeUp(ctx, beside) // without it, the status alone decides
 	}
 	r.Partial = true

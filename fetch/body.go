@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"bytes"
 	"cmp"
 	"compress/gzip"
 	"compress/zlib"
@@ -14,13 +13,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentready/agentready/internal/meter"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/plain"
 )
 
 const (
 	errorPageBytes = 32 << 10  // enough of an error page to recognise a bot challenge
-	chunkBytes     = 256 << 10 // the most that is read between two charges to the meter
+	earnestBytes   = 256 << 10 // how much must arrive before a larger promised size is believed
 )
 
 // readResponse returns the decompressed body of a success, and whatever can be
@@ -31,10 +30,10 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 	}
 	r, size, err := decompress(in)
 	if in.StatusCode/100 != 2 {
-		if err != nil {
-			return nil, false, nil //nolint:nilerr // the status is the answer
+		if err == nil {
+			body, _, _ = readBody(ctx, r, size, in.Header, Request{MaxBytes: errorPageBytes, Partial: true})
 		}
-		return readErrorPage(r, size), false, nil
+		return body, false, nil //nolint:nilerr // the status is the answer
 	}
 	if err == nil {
 		body, partial, err = readBody(ctx, r, size, in.Header, req)
@@ -52,16 +51,6 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 	return body, partial, err
 }
 
-func readErrorPage(r io.Reader, size int64) []byte {
-	page := make([]byte, min(max(size+1, 0), errorPageBytes)) // one more, to meet the end
-	n, err := fill(r, page)
-	if err != nil {
-		return page[:n]
-	}
-	rest, _ := io.ReadAll(io.LimitReader(r, int64(errorPageBytes-n)))
-	return append(page, rest...)
-}
-
 func isEventStream(header http.Header) bool {
 	return strings.HasPrefix(strings.ToLower(header.Get("Content-Type")), "text/event-stream")
 }
@@ -73,41 +62,6 @@ func streamPatience(req Request) time.Duration {
 		return 5 * time.Second
 	}
 	return time.Second
-}
-
-// readBody reads as much of r as req asks for. Size is -1 if it is not known.
-func readBody(ctx context.Context, r io.Reader, size int64, header http.Header, req Request) (body []byte, partial bool, err error) {
-	if !req.Partial {
-		body, err = readAll(ctx, r, size, req)
-		return body, false, err
-	}
-	limit, charge := int(min(cmp.Or(req.MaxBytes, defaultMaxBytes), math.MaxInt32-1)), meter.From(ctx)
-	for err == nil {
-		if len(body) > limit {
-			return body[:limit], true, nil
-		}
-		if int64(len(body)) != size && req.Enough != nil && req.Enough(header, body) {
-			return body, true, nil
-		}
-		if len(body) == cap(body) {
-			more := max(len(body), 4<<10)
-			if rest := size - int64(len(body)); rest >= 0 && (rest < chunkBytes || len(body) >= chunkBytes) {
-				more = int(min(rest, int64(limit))) + 1 // one more, to meet the end
-			}
-			more = min(more, limit+1-len(body))
-			if err := cmp.Or(context.Cause(ctx), charge(ctx, int64(more))); err != nil {
-				return nil, false, err
-			}
-			body = append(make([]byte, 0, len(body)+more), body...)
-		}
-		var n int
-		n, err = r.Read(body[len(body):cap(body)])
-		body = body[:len(body)+n]
-	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return body[:min(len(body), limit)], len(body) > limit, err
 }
 
 // decompress returns a reader of the body, and its size or -1.
@@ -125,56 +79,37 @@ func decompress(in *http.Response) (r io.Reader, size int64, err error) {
 	return r, -1, err
 }
 
-// readAll reads r to its end within req.MaxBytes. Memory is charged to the
-// scan's meter before it is taken, and a promised size is believed only once a
-// part of it has arrived.
-func readAll(ctx context.Context, r io.Reader, size int64, req Request) ([]byte, error) {
-	limit := cmp.Or(req.MaxBytes, defaultMaxBytes)
-	tooLarge := func() error { return &LimitError{Limit: "MaxBytes", Max: plain.Bytes(limit)} }
-	if size > limit {
-		return nil, tooLarge()
-	}
-	charge := meter.From(ctx)
-	var chunks [][]byte
-	for total := int64(0); ; {
-		want := min(max(total, 4<<10), chunkBytes)
-		if size >= total && (size-total < chunkBytes || total >= chunkBytes) {
-			want = size - total + 1 // one more, to meet the end
+// readBody reads as much of r as req asks for. Size is -1 if it is not known.
+// Memory is charged to the scan before it is taken.
+func readBody(ctx context.Context, r io.Reader, size int64, header http.Header, req Request) (body []byte, partial bool, err error) {
+	limit, try := int(min(cmp.Or(req.MaxBytes, defaultMaxBytes), math.MaxInt32-1)), guest.TryOf(ctx)
+	tooLarge := func() bool { return len(body) > limit || size > int64(limit) && !req.Partial }
+	for err == nil && !tooLarge() {
+		if req.Partial && req.Enough != nil && int64(len(body)) != size && req.Enough(header, body) {
+			return body, true, nil
 		}
-		if err := cmp.Or(context.Cause(ctx), charge(ctx, want)); err != nil {
-			return nil, err
-		}
-		chunk := make([]byte, want)
-		if want > chunkBytes { // the last chunk: read it in place, after the others
-			chunk = make([]byte, total+want)
-			at := 0
-			for _, c := range chunks {
-				at += copy(chunk[at:], c)
+		if len(body) == cap(body) {
+			more := max(len(body), 4<<10)
+			if rest := size - int64(len(body)); rest >= 0 && (rest < earnestBytes || len(body) >= earnestBytes) {
+				more = int(min(rest, int64(limit))) + 1 // one more, to meet the end
 			}
-			chunks = nil
+			more = min(more, limit+1-len(body))
+			if err := cmp.Or(context.Cause(ctx), try.Charge(int64(more))); err != nil {
+				return nil, false, err
+			}
+			body = append(make([]byte, 0, len(body)+more), body...)
 		}
-		start := len(chunk) - int(want)
-		n, err := fill(r, chunk[start:])
-		chunks, total = append(chunks, chunk[:start+n]), total+int64(n)
-		switch {
-		case total > limit:
-			return nil, tooLarge()
-		case errors.Is(err, io.EOF) && len(chunks) == 1:
-			return chunks[0], nil
-		case errors.Is(err, io.EOF):
-			return bytes.Join(chunks, nil), nil
-		case err != nil:
-			return nil, err
-		}
+		var n int
+		n, err = r.Read(body[len(body):cap(body)])
+		body = body[:len(body)+n]
 	}
-}
-
-// fill is io.ReadFull, but keeps a clean end apart from a body cut short.
-func fill(r io.Reader, p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var read int
-		read, err = r.Read(p[n:])
-		n += read
+	switch {
+	case tooLarge() && !req.Partial:
+		return nil, false, &LimitError{Limit: "MaxBytes", Max: plain.Bytes(int64(limit))}
+	case tooLarge():
+		return body[:limit], true, nil
+	case errors.Is(err, io.EOF):
+		return body, false, nil
 	}
-	return n, err
+	return body, false, err
 }

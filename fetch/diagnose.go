@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/agentready/agentready/internal/connections"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -70,7 +70,7 @@ func diagnose(err error) (Cause, string) {
 	text := err.Error()
 	switch {
 	case outOfFiles(err):
-		return CauseLocal, "the scanning machine reached its limit of " + openFiles
+		return CauseLocal, "the scanning machine reached its limit of open files (ulimit -n)"
 	case errors.Is(err, syscall.ENOBUFS), errors.Is(err, syscall.ENOMEM):
 		return CauseLocal, "the scanning machine has no memory for another connection"
 	case strings.Contains(text, "server response headers exceeded"):
@@ -100,8 +100,8 @@ func diagnose(err error) (Cause, string) {
 		return CauseRefused, "the connection was refused"
 	case op != nil && op.Op == "dial":
 		return CauseRefused, "no connection could be made"
-	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, connections.ErrLost), isStreamLost(text):
-		return CauseDropped, connections.ErrLost.Error()
+	case op != nil, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, guest.ErrLost), isStreamLost(text):
+		return CauseDropped, guest.ErrLost.Error()
 	}
 	return CauseOther, ""
 }

@@ -8,10 +8,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/internal/guest"
 )
-
-const openFiles = "open files (ulimit -n)"
 
 // outOfFiles reports whether this machine had no descriptor to give. A resolver
 // keeps only the words of such an error.
@@ -25,8 +23,8 @@ func awaitFiles(dial dialFunc) dialFunc {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(ctx, network, address)
 		for wait := 10 * time.Millisecond; outOfFiles(err) && wait < 3*time.Second; wait += wait / 8 {
-			resume := pace.Hold(ctx, openFiles)
-			ended := pace.Sleep(ctx, wait)
+			resume := guest.TryOf(ctx).Hold()
+			ended := guest.Sleep(ctx, wait)
 			if resume(); ended != nil {
 				break
 			}

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/connections"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/version"
 )
@@ -49,8 +49,8 @@ type HTTPOptions struct {
 }
 
 // HTTP is a [Fetcher] for the open internet. It refuses addresses that are not
-// public, sends no credentials but [HTTPOptions.Header], bounds each body, and tries once more
-// after a dropped connection or a Retry-After that fits the time left.
+// public, sends no credentials but [HTTPOptions.Header], bounds each body,
+// and tries again after a dropped connection, or a 429 or 503 whose pause fits the time left.
 type HTTP struct {
 	transport http.RoundTripper
 	own       *http.Transport // nil when the caller's transport could not be cloned
@@ -90,7 +90,7 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 	}
 	if t, ok := h.transport.(*http.Transport); ok && t.DialTLSContext == nil && t.DialTLS == nil { //nolint:staticcheck // a deprecated dialer would bypass the guard too
 		h.own = guarded(t, g)
-		h.transport = &connections.Scoped{Transport: h.own}
+		h.transport = &guest.Transport{Base: h.own}
 	}
 	if opts.Wrap != nil {
 		h.transport = opts.Wrap(h.transport)
@@ -141,21 +141,21 @@ func (h *HTTP) CloseIdleConnections() {
 	}
 }
 
-// Fetch implements [Fetcher]. If ctx has no deadline and the client no timeout,
-// it allows 15 seconds.
+// Fetch implements [Fetcher]. Outside a scan, if ctx has no deadline and the client
+// no timeout, it allows 15 seconds.
 func (h *HTTP) Fetch(ctx context.Context, req Request) (*Response, error) {
-	if _, bounded := ctx.Deadline(); !bounded || h.timeout > 0 {
+	if _, bounded := ctx.Deadline(); !bounded && guest.TryOf(ctx) == nil || h.timeout > 0 {
 		timeout := cmp.Or(h.timeout, defaultTimeout)
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, &LimitError{Limit: "RequestTimeout", Max: timeout.String()})
 		defer cancel()
 	}
-	return Follow(ctx, Func(h.retrying), req)
+	return Follow(ctx, Func(h.try), req)
 }
 
 // exchange sends req once.
 func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
-	reading, cutOff := connections.Once(ctx)
+	reading, cutOff := guest.Once(ctx)
 	defer cutOff()
 	out, err := h.prepare(reading, req)
 	if err != nil {

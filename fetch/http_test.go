@@ -23,7 +23,7 @@ import (
 
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/internal/connections"
+	"github.com/agentready/agentready/internal/guest"
 )
 
 // serve starts a server, and returns a fetcher that may reach it alone.
@@ -226,11 +226,14 @@ func TestHTTP2SurvivesCloningTheTransport(t *testing.T) {
 	zero.CloseIdleConnections()
 	zero.TLSClientConfig.RootCAs = server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
 	for _, client := range []*http.Client{server.Client(), {Transport: zero}} {
-		ctx, hangUp := connections.Open(t.Context())
-		resp, err := mustHTTP(t, fetch.HTTPOptions{Client: client, Allow: []string{server.URL}}).Fetch(ctx, fetch.Request{URL: server.URL})
-		if hangUp(); err != nil || string(resp.Body) != "HTTP/2.0" {
-			t.Errorf("Fetch = %v, %v", resp, err)
-		}
+		g := (*guest.Commons)(nil).Admit(t.Context(), guest.Terms{Time: time.Minute, TimePerTry: time.Minute, Bytes: 1 << 20, OwnConnections: true})
+		_, _ = g.Send(server.URL, nil, func(try *guest.Try) {
+			resp, err := mustHTTP(t, fetch.HTTPOptions{Client: client, Allow: []string{server.URL}}).Fetch(try, fetch.Request{URL: server.URL})
+			if err != nil || string(resp.Body) != "HTTP/2.0" {
+				t.Errorf("Fetch = %v, %v", resp, err)
+			}
+		})
+		g.Close()
 	}
 }
 

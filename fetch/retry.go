@@ -2,33 +2,41 @@ package fetch
 
 import (
 	"context"
+	"errors"
+	"math"
 	"time"
 
-	"github.com/agentready/agentready/internal/connections"
-	"github.com/agentready/agentready/internal/pace"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/guest"
 )
 
-// retrying makes an exchange, and one more if the first met a passing fault. A
-// scan does that itself, so that it can count the tries and pace the whole host.
-func (h *HTTP) retrying(ctx context.Context, req Request) (*Response, error) {
-	inScan := pace.Entrust(ctx)
+// try makes one exchange, and tells the guest that sent it what came of that.
+func (h *HTTP) try(ctx context.Context, req Request) (*Response, error) {
+	try := guest.TryOf(ctx)
+	if try == nil {
+		return h.visit(ctx, req)
+	}
 	resp, err := h.exchange(ctx, req)
-	if inScan {
-		return resp, err
+	passed, _ := errors.AsType[*LimitError](err)
+	switch cause := CauseOf(err); {
+	case err == nil:
+		try.Answered(resp.Status, resp.Header)
+	case cause == CauseDropped, cause == CauseTruncated:
+		try.Lost()
+	case passed != nil && passed.Limit == "RequestTimeout", cause == CauseDNS && !Transient(err):
+		try.Unreached(errors.Unwrap(err))
 	}
-	wait, again := retryAfter(resp, err, time.Now())
-	// The answer needs time too, so the wait may take only most of what is left.
-	if deadline, _ := ctx.Deadline(); !again || wait > time.Until(deadline)*3/4 || pace.Sleep(ctx, wait) != nil {
-		return resp, err
-	}
-	return h.exchange(connections.Alone(ctx), req)
+	return resp, err
 }
 
-// retryAfter says whether an exchange is worth repeating, and after how long.
-func retryAfter(resp *Response, err error, now time.Time) (time.Duration, bool) {
-	if err != nil {
-		cause := CauseOf(err)
-		return 0, cause == CauseDropped || cause == CauseTruncated
+// visit makes a request that is no scan's, as a guest of its own. Ctx has a deadline.
+func (h *HTTP) visit(ctx context.Context, req Request) (resp *Response, err error) {
+	deadline, _ := ctx.Deadline()
+	left := time.Until(deadline) + time.Millisecond // so that ctx ends first, with its own cause
+	g := (*guest.Commons)(nil).Admit(ctx, guest.Terms{Time: left, TimePerTry: left, Bytes: math.MaxInt64})
+	defer g.Close()
+	if _, unsent := g.Send(weburl.Origin(req.URL), func() bool { return true }, func(try *guest.Try) { resp, err = h.try(try, req) }); unsent != nil {
+		return nil, failure(ctx, req.URL, unsent)
 	}
-	return pace.RetryAfter(resp.Status, resp.Header, now)
+	return resp, err
 }

@@ -1,6 +1,9 @@
 package checktest
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/agentready/agentready/check"
@@ -15,9 +18,10 @@ type Case struct {
 	Routes fetchtest.Routes
 	// Site, if set, answers in place of Routes.
 	Site fetch.Fetcher
-	// Status is the check's. If it is empty, any will do.
+	// Status is the check's. If it is empty, it is that of the worst finding, or pass.
 	Status evidence.Status
-	// Want lists all the findings, as for [Result.Want].
+	// Want lists all the findings, as for [Result.Want]. The status error brings the
+	// finding "unreadable" with it.
 	Want    []string
 	Options []Option
 }
@@ -36,8 +40,9 @@ func Cases(t *testing.T, c check.Check, cases []Case) {
 				site = fetchtest.New(one.Routes)
 			}
 			got := Run(t, c, site, one.Options...)
-			if got.Want(t, one.Want...); one.Status != "" && got.Status != one.Status {
-				t.Errorf("status %s, want %s", got.Status, one.Status)
+			status, want := one.expected(got)
+			if got.Want(t, want...); got.Status != status {
+				t.Errorf("status %s, want %s", got.Status, status)
 			}
 			met := map[string]bool{}
 			for _, f := range got.Findings() {
@@ -59,4 +64,18 @@ func Cases(t *testing.T, c check.Check, cases []Case) {
 			t.Errorf("every case raises %s; add one that must not", rule.ID)
 		}
 	}
+}
+
+// expected fills in what c leaves unsaid.
+func (c Case) expected(got *Result) (status evidence.Status, want []string) {
+	status, want = evidence.StatusPass, c.Want
+	for _, f := range got.Findings() {
+		if f.Severity.Status().Worse(status) {
+			status = f.Severity.Status()
+		}
+	}
+	if c.Status == evidence.StatusError && !slices.ContainsFunc(want, func(w string) bool { return strings.HasPrefix(w, "unreadable") }) {
+		want = append(slices.Clip(want), "unreadable")
+	}
+	return cmp.Or(c.Status, status), want
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/score"
 )
@@ -36,23 +37,14 @@ type Result struct {
 type Option func(*settings)
 
 type settings struct {
-	origin          string
-	limits          check.Limits
-	web             fetch.Fetcher
-	probe, optional bool
-	sample          int
-}
-
-func (s settings) job(c check.Check, target string, f fetch.Fetcher) check.Job {
-	job := check.Job{Target: target, Fetcher: f, Limits: s.limits, Checks: []check.Check{c}, Probe: s.probe, Sample: s.sample}
-	if s.optional && c != nil {
-		job.Optional = []string{c.Meta().ID}
-	}
-	return job
+	job      driver.Job
+	limits   check.Limits
+	web      fetch.Fetcher
+	optional bool
 }
 
 // WithOrigin makes [Run] scan another site than [Origin]. It may have a path.
-func WithOrigin(origin string) Option { return func(s *settings) { s.origin = origin } }
+func WithOrigin(origin string) Option { return func(s *settings) { s.job.Target = origin } }
 
 // WithLimits replaces the default limits.
 func WithLimits(l check.Limits) Option { return func(s *settings) { s.limits = l } }
@@ -61,16 +53,16 @@ func WithLimits(l check.Limits) Option { return func(s *settings) { s.limits = l
 func WithWeb(f fetch.Fetcher) Option { return func(s *settings) { s.web = f } }
 
 // WithProbe turns probing on.
-func WithProbe() Option { return func(s *settings) { s.probe = true } }
+func WithProbe() Option { return func(s *settings) { s.job.Probe = true } }
 
 // WithSample sets how many links of each list are opened.
-func WithSample(n int) Option { return func(s *settings) { s.sample = n } }
+func WithSample(n int) Option { return func(s *settings) { s.job.Sample = n } }
 
 // AsOptional runs the check as a suite does that makes it optional.
 func AsOptional() Option { return func(s *settings) { s.optional = true } }
 
 func apply(opts []Option) settings {
-	s := settings{origin: Origin, web: new(fetch.Mux)}
+	s := settings{job: driver.Job{Target: Origin}, web: new(fetch.Mux)}
 	for _, opt := range opts {
 		opt(&s)
 	}
@@ -83,11 +75,11 @@ func apply(opts []Option) settings {
 func Run(t testing.TB, c check.Check, site fetch.Fetcher, opts ...Option) *Result {
 	t.Helper()
 	s := apply(opts)
-	job := s.job(c, s.origin, site)
-	if u, err := weburl.Parse(s.origin); err == nil {
-		job.Target, job.Path = weburl.Origin(s.origin), u.EscapedPath()
+	if u, err := weburl.Parse(s.job.Target); err == nil {
+		s.job.Target, s.job.Path = weburl.Origin(s.job.Target), u.EscapedPath()
 	}
-	return run(t, c, job)
+	s.job.Fetcher = site
+	return s.run(t, c)
 }
 
 // RunFile is like [Run] for the local file name in fsys. Without [WithWeb],
@@ -95,15 +87,19 @@ func Run(t testing.TB, c check.Check, site fetch.Fetcher, opts ...Option) *Resul
 func RunFile(t testing.TB, c check.Check, fsys fs.FS, name string, opts ...Option) *Result {
 	t.Helper()
 	s := apply(opts)
-	return run(t, c, s.job(c, name, localfile.Fetcher(fsys, ".", s.web)))
+	s.job.Target, s.job.Fetcher = name, localfile.Fetcher(fsys, ".", s.web)
+	return s.run(t, c)
 }
 
-func run(t testing.TB, c check.Check, job check.Job) *Result {
+func (s settings) run(t testing.TB, c check.Check) *Result {
 	t.Helper()
 	if err := new(check.Registry).Register(c); err != nil {
 		t.Fatal(err)
 	}
-	ran, err := check.Run(t.Context(), job)
+	if s.optional {
+		s.job.Optional = []string{c.Meta().ID}
+	}
+	ran, err := check.Run(t.Context(), s.job, s.limits, c)
 	if err != nil {
 		t.Fatal(err)
 	}

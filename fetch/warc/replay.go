@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/internal/meter"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
 )
@@ -162,8 +162,8 @@ func (p *Replay) read(ctx context.Context, req fetch.Request, a answer) (*fetch.
 	if passes && !req.Partial {
 		return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseLimit, Err: &fetch.LimitError{Limit: "MaxBytes", Max: plain.Bytes(wants.maxBytes)}}
 	}
-	size, charge := min(size, wants.maxBytes), meter.From(ctx)
-	if err := charge(ctx, size); err != nil {
+	size, try := min(size, wants.maxBytes), guest.TryOf(ctx)
+	if err := try.Charge(size); err != nil {
 		return nil, err
 	}
 	resp.Body = make([]byte, size)
@@ -171,7 +171,7 @@ func (p *Replay) read(ctx context.Context, req fetch.Request, a answer) (*fetch.
 		return nil, unreadable(err)
 	}
 	if resp.Partial && !passes && !a.to.sawAllFor(req, resp) {
-		return nil, cmp.Or(charge(ctx, -size), errTooLittle)
+		return nil, cmp.Or(try.Charge(-size), errTooLittle)
 	}
 	resp.Partial = resp.Partial || passes
 	return resp, nil

@@ -39,7 +39,7 @@ func New(Options) check.Check {
 		Summary:  "The official SDKs can build a client from the site's Agent Card, and an agent answers at its address.",
 		Spec:     "Agent2Agent Protocol 0.2, 0.3 and 1.0, https://a2a-protocol.org",
 		Category: "Actions", Maturity: "Emerging",
-		Paths: []string{cardPath, oldPath}, Files: []string{"agent-card.json"}, Requests: 4,
+		Paths: []string{cardPath, oldPath}, Files: []string{"agent-card.json"},
 		Rules: rules(),
 	}, func() []check.Step {
 		c := &card{}

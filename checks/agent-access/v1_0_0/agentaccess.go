@@ -46,7 +46,7 @@ func New(opts Options) check.Check {
 		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
 		Category: "Access", Subcategory: "Getting in",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 16, Paths: slices.Concat(sitemap.Paths(), llmstxt.Paths()),
+		Scope: check.ScopeSite, Weight: 1, Paths: slices.Concat(sitemap.Paths(), llmstxt.Paths()),
 		Rules: rules(),
 	}, func() []check.Step {
 		r := &run{agents: all}

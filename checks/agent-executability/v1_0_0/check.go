@@ -35,7 +35,7 @@ func (executability) Meta() check.Meta {
 		Spec:     "UAIX Agent Executability Matrix 3.84.0, https://uaix.org/spec/agent-executability-matrix.json",
 		Category: "Agent Ease of Use", Subcategory: "Executability",
 		Group: "Agent executability", GroupID: "executability", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1, Requests: 26,
+		Scope: check.ScopeSite, Weight: 1,
 		Paths: slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
 		Rules: rules(), Criteria: criteria(),
 	}

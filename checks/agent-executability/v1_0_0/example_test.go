@@ -6,22 +6,19 @@ import (
 	"log"
 	"os"
 
-	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready"
 	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 )
 
 func Example() {
-	result, err := check.Run(context.Background(), check.Job{
-		Target:  "https://example.com",
-		Fetcher: fetch.FS(os.DirFS("testdata/l2")),
-		Checks:  []check.Check{executability.New(executability.Options{})},
-	})
+	rep, err := agentready.Scan(context.Background(), "example.com",
+		agentready.WithFetcher(fetch.FS(os.DirFS("testdata/l2"))), agentready.WithOnly(executability.ID))
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, step := range result.Steps[0] {
+	for _, step := range rep.Checks[0].Steps {
 		if ladder, ok := evidence.As[executability.Ladder](step.Evidence); ok {
 			fmt.Println("The site is at", ladder.Level)
 			fmt.Println(ladder.Next)

@@ -11,6 +11,7 @@ import (
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 func fileName(i int) string {
@@ -78,9 +79,7 @@ func TestLargeTrees(t *testing.T) {
 
 func runJob(t testing.TB, fetcher fetch.Fetcher, limits check.Limits) []evidence.Step {
 	t.Helper()
-	result, err := check.Run(t.Context(), check.Job{
-		Target: mainFile, Fetcher: fetcher, Limits: limits, Checks: []check.Check{agentformat.New(agentformat.Options{})},
-	})
+	result, err := check.Run(t.Context(), driver.Job{Target: mainFile, Fetcher: fetcher}, limits, agentformat.New(agentformat.Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}

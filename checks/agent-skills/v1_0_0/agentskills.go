@@ -41,7 +41,7 @@ func New(Options) check.Check {
 		Summary:  "The skills that the site lists can be installed: the index is valid, and each skill has its digest and front matter.",
 		Spec:     "Agent Skills discovery, drafts 0.1 and 0.2.0, https://github.com/cloudflare/agent-skills-discovery-rfc",
 		Category: "Actions", Maturity: "Emerging",
-		Paths: []string{indexPath, oldPath}, Files: []string{skillFile}, Requests: 3, Lists: 2,
+		Paths: []string{indexPath, oldPath}, Files: []string{skillFile}, Lists: 2,
 		Rules: rules(),
 	}, func() []check.Step {
 		r := &run{}

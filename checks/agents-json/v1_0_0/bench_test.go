@@ -9,6 +9,7 @@ import (
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/synthetic"
 	"github.com/agentready/agentready/score"
 )
@@ -44,10 +45,10 @@ func BenchmarkGrowth(b *testing.B) {
 			b.Run(fmt.Sprint(dimension.name, "/", n), func(b *testing.B) {
 				api, flows := dimension.at(n)
 				site := fetchtest.New(fetchtest.Routes{preferred: fetchtest.JSON(synthetic.Contract("/api", flows...)), "/api": fetchtest.JSON(api.JSON())})
-				job := check.Job{Target: "https://example.com", Fetcher: site, Checks: []check.Check{agentsjson.New(agentsjson.Options{})}}
+				job, c := driver.Job{Target: "https://example.com", Fetcher: site}, agentsjson.New(agentsjson.Options{})
 				b.ReportAllocs()
 				for b.Loop() {
-					result, err := check.Run(b.Context(), job)
+					result, err := check.Run(b.Context(), job, check.Limits{}, c)
 					if err != nil {
 						b.Fatal(err)
 					}

@@ -33,7 +33,7 @@ func New(Options) check.Check {
 		Summary:  "A client can read the site's catalog of APIs, and its links lead to their descriptions and manuals.",
 		Spec:     "RFC 9727; RFC 9264; RFC 8631",
 		Category: "Actions", Maturity: "Emerging",
-		Paths: []string{apicatalog.Path}, Files: []string{"api-catalog", "api-catalog.json"}, Requests: 3, Lists: 1,
+		Paths: []string{apicatalog.Path}, Files: []string{"api-catalog", "api-catalog.json"}, Lists: 1,
 		Rules: rules(),
 	}, func() []check.Step {
 		r := new(run)

@@ -26,7 +26,7 @@ func Meta(version, category string) check.Meta {
 		Spec:     "The /llms.txt file, https://llmstxt.org",
 		Category: category, Subcategory: "Guide for models",
 		Group: "Site files", GroupID: "site-files", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1, Requests: 3, Paths: llmstxt.Paths(),
+		Scope: check.ScopeSite, Weight: 1, Paths: llmstxt.Paths(),
 		Rules: rules(), Criteria: criteria(),
 	}
 }

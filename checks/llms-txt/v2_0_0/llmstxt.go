@@ -22,7 +22,7 @@ type Options struct{}
 // New returns the check. It also validates a local llms.txt, and opens nothing then.
 func New(Options) check.Check {
 	meta := internal.Meta("2.0.0", "Navigation")
-	meta.Requests, meta.Lists, meta.Files = 6, 1, []string{"llms.txt"}
+	meta.Lists, meta.Files = 1, []string{"llms.txt"}
 	return recognizer{check.New(meta, func() []check.Step {
 		r := &internal.Run{}
 		return []check.Step{

@@ -33,7 +33,7 @@ func New(Options) check.Check {
 		Spec:     "RFC 7763 (text/markdown) and RFC 9110, section 12 (content negotiation)",
 		Category: "Content", Subcategory: "Markdown",
 		Group: "Pages", GroupID: "pages", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1, Requests: 25,
+		Scope: check.ScopeSite, Weight: 1,
 		Rules: rules(),
 	}, steps)
 }

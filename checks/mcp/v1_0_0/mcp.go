@@ -36,7 +36,7 @@ func (mcpCheck) Meta() check.Meta {
 		Spec:     "Model Context Protocol, revisions 2024-11-05 to 2026-07-28, and its Server Card extension, https://modelcontextprotocol.io",
 		Category: "Actions", Subcategory: "Tools",
 		Group: "Protocols", GroupID: "protocols", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1, Requests: 10,
+		Scope: check.ScopeSite, Weight: 1,
 		Paths: mcp.Paths(), Files: []string{"server-card.json", "mcp.json", "ai-catalog.json", "ard.json"},
 		Rules: rules(),
 	}

@@ -47,7 +47,7 @@ func (oauthCheck) Meta() check.Meta {
 		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
 		Category: "Actions", Subcategory: "Sign-in",
 		Group: "Protocols", GroupID: "protocols", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 12,
+		Scope: check.ScopeSite, Weight: 1,
 		Paths: search().Paths,
 		Files: []string{
 			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",

@@ -26,7 +26,7 @@ func Meta(version, category string) check.Meta {
 		Spec:     "OpenAPI Specification 2.0 to 3.2, https://spec.openapis.org; RFC 8631; RFC 9727",
 		Category: category, Subcategory: "API description",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 12, Paths: apisearch.UsualPaths(),
+		Scope: check.ScopeSite, Weight: 1, Paths: apisearch.UsualPaths(),
 		Rules: rules(), Criteria: criteria(),
 	}
 }

@@ -35,7 +35,7 @@ func New(Options) check.Check {
 		Spec:     "The HTML Standard and RFC 9110, as the fetch tools of agents apply them",
 		Category: "Content", Subcategory: "Readable pages",
 		Group: "Pages", GroupID: "pages", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 20,
+		Scope: check.ScopeSite, Weight: 1,
 		Rules: rules(),
 	}, steps)
 }

@@ -28,7 +28,7 @@ func Meta(version, category string) check.Meta {
 		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
 		Category: category, Subcategory: "Crawl rules",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 3, Paths: robots.Paths(),
+		Scope: check.ScopeSite, Weight: 1, Paths: robots.Paths(),
 		Rules: rules(), Criteria: criteria(),
 	}
 }

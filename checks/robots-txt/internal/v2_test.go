@@ -16,6 +16,7 @@ import (
 	v2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 const closed = "User-agent: *\nDisallow: /\n"
@@ -71,7 +72,7 @@ func beside(t *testing.T, other check.Meta, routes fetchtest.Routes) (rules []st
 	idle := check.New(other, func() []check.Step {
 		return []check.Step{{ID: "idle", Weight: 1, Run: func(context.Context, *check.Target, *check.Outcome) error { return nil }}}
 	})
-	result, err := check.Run(t.Context(), check.Job{Target: checktest.Origin, Fetcher: fetchtest.New(routes), Checks: []check.Check{v2.New(v2.Options{}), idle}})
+	result, err := check.Run(t.Context(), driver.Job{Target: checktest.Origin, Fetcher: fetchtest.New(routes)}, check.Limits{}, v2.New(v2.Options{}), idle)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,7 +28,7 @@ func Meta(version, category string) check.Meta {
 		Spec:     "Sitemaps protocol 0.9, https://www.sitemaps.org/protocol.html",
 		Category: category, Subcategory: "Page index",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Requests: 8, Paths: sitemap.Paths(),
+		Scope: check.ScopeSite, Weight: 1, Paths: sitemap.Paths(),
 		Rules: rules(), Criteria: criteria(),
 	}
 }

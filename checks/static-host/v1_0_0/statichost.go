@@ -55,7 +55,7 @@ func New(opts Options) check.Check {
 		ID: ID, Version: "1.0.0", Title: "Static host",
 		Summary:  "The host of a build folder accepts its rules and publishes its files.",
 		Spec:     "The documentation of Cloudflare Pages, Netlify, Vercel and GitHub Pages",
-		Category: "Access", Requests: 1, Rules: rules,
+		Category: "Access", Rules: rules,
 	}, func() []check.Step {
 		return []check.Step{{ID: stepRead, Title: "Read the host's rules", Weight: 1, Run: opts.read}}
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/statichost"
+	"github.com/agentready/agentready/internal/driver"
 )
 
 func TestRules(t *testing.T) {
@@ -31,7 +32,7 @@ func TestRules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := check.Run(t.Context(), check.Job{Target: "https://a.example", Fetcher: new(fetch.Mux), Checks: []check.Check{New(Options{Site: site})}})
+		result, err := check.Run(t.Context(), driver.Job{Target: "https://a.example", Fetcher: new(fetch.Mux)}, check.Limits{}, New(Options{Site: site}))
 		if err != nil {
 			t.Fatal(err)
 		}

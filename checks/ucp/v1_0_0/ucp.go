@@ -38,7 +38,7 @@ func New(Options) check.Check {
 		Summary:  "A buying agent can read the site's commerce profile: it has the shape of a released version, and names secure endpoints.",
 		Spec:     "Universal Commerce Protocol, " + strings.Join(releases, ", ") + ", https://ucp.dev",
 		Category: "Actions", Maturity: "Emerging",
-		Paths: []string{profilePath}, Files: []string{"ucp"}, Requests: 2,
+		Paths: []string{profilePath}, Files: []string{"ucp"},
 		Rules: rules(),
 	}, func() []check.Step {
 		p := &profile{}

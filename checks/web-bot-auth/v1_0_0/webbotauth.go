@@ -44,7 +44,7 @@ func New(Options) check.Check {
 		Summary:  "A verifier can use the keys with which the site's own bots sign their requests.",
 		Spec:     "Web Bot Auth, https://datatracker.ietf.org/wg/webbotauth; RFC 9421",
 		Category: "Actions", Maturity: "Emerging",
-		Paths: []string{directoryPath}, Files: []string{directoryTag}, Requests: 2,
+		Paths: []string{directoryPath}, Files: []string{directoryTag},
 		Rules: rules(),
 	}, func() []check.Step {
 		d := &directory{}
