@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -61,12 +62,13 @@ func newScan(ctx context.Context, job driver.Job, limits Limits, checks []Check)
 	limits = s.limits
 	over, judging := &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()}, limits.ScanTimeout/10
 	ctx, cancel := context.WithCancelCause(ctx)
-	s.ctx, s.guest = ctx, job.Commons.Admit(ctx, guest.Terms{
+	s.guest = job.Commons.Admit(ctx, guest.Terms{
 		Time: limits.ScanTimeout - judging, Over: over,
 		TimePerTry: limits.RequestTimeout, Late: &fetch.LimitError{Limit: "RequestTimeout", Max: limits.RequestTimeout.String()},
 		Bytes: limits.ScanBytes, Full: &fetch.LimitError{Limit: "ScanBytes", Max: plain.Bytes(limits.ScanBytes) + " in one scan"},
 		OwnConnections: true,
 	})
+	s.ctx = scanContext{ctx, s.guest}
 	callOff := context.AfterFunc(s.guest, func() {
 		_ = guest.Sleep(ctx, judging) // it ends early only if the scan does
 		cancel(over)
@@ -77,6 +79,14 @@ func newScan(ctx context.Context, job driver.Job, limits Limits, checks []Check)
 		s.guest.Close()
 	}
 }
+
+// A scanContext gives steps the time at which requests end as their deadline.
+type scanContext struct {
+	context.Context
+	guest *guest.Guest
+}
+
+func (c scanContext) Deadline() (time.Time, bool) { return c.guest.Deadline() }
 
 // isOwn reports whether ctx ends only when the scan does.
 func (s *scan) isOwn(ctx context.Context) bool { return ctx.Done() == s.ctx.Done() }

@@ -141,10 +141,10 @@ func (h *HTTP) CloseIdleConnections() {
 	}
 }
 
-// Fetch implements [Fetcher]. Outside a scan, if ctx has no deadline and the client
-// no timeout, it allows 15 seconds.
+// Fetch implements [Fetcher]. If ctx has no deadline and the client no timeout,
+// it allows 15 seconds.
 func (h *HTTP) Fetch(ctx context.Context, req Request) (*Response, error) {
-	if _, bounded := ctx.Deadline(); !bounded && guest.TryOf(ctx) == nil || h.timeout > 0 {
+	if _, bounded := ctx.Deadline(); !bounded || h.timeout > 0 {
 		timeout := cmp.Or(h.timeout, defaultTimeout)
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, &LimitError{Limit: "RequestTimeout", Max: timeout.String()})

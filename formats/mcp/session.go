@@ -135,7 +135,7 @@ func (s *Session) post(ctx context.Context, header http.Header, m message) (Repl
 	if end, ok := ctx.Deadline(); ok && s.id != "" { // leave time to end the session
 		var cancel context.CancelFunc
 		over := &fetch.LimitError{Limit: "ScanTimeout", Max: limits.ScanTimeout.String()}
-		ctx, cancel = context.WithDeadlineCause(ctx, end.Add(-limits.ScanTimeout/5), over)
+		ctx, cancel = context.WithDeadlineCause(ctx, end.Add(-limits.ScanTimeout/10), over)
 		defer cancel()
 	}
 	left := max(limits.DocumentBytes-s.received, 1)

@@ -47,6 +47,15 @@ func (c *clock) adjust(change func()) time.Duration {
 	return c.left
 }
 
+// Deadline is when the time is up, unless it is slowed or stopped from now on.
+func (c *clock) Deadline() (time.Time, bool) {
+	own := time.Now().Add(c.adjust(func() {}))
+	if outer, ok := c.Context.Deadline(); ok && outer.Before(own) {
+		return outer, true
+	}
+	return own, true
+}
+
 func (c *clock) hold() (resume func()) {
 	c.adjust(func() { c.holds++ })
 	return func() { c.adjust(func() { c.holds-- }) }
