@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready"
-	"github.com/agentready/agentready/checks"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -47,9 +46,11 @@ func ExampleValidate() {
 }
 
 func ExampleWithSuite() {
-	suite := checks.SuiteV1().
-		Without("sitemap", "openapi", "agent-executability").
-		With(score.Entry{ID: "llms-txt", Weight: 5})
+	suite := score.Suite{Name: "house", Version: "1.0.0", Entries: []score.Entry{
+		{ID: "robots-txt", Weight: 3},
+		{ID: "llms-txt", Weight: 5},
+		{ID: "agents-json"},
+	}}
 	rep, err := agentready.Scan(context.Background(), "example.com",
 		agentready.WithSuite(suite),
 		agentready.WithCheck(agentsjson.New(agentsjson.Options{IfAbsent: evidence.StatusNotApplicable})),

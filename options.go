@@ -34,8 +34,7 @@ type config struct {
 func WithFetcher(f fetch.Fetcher) Option { return func(c *config) { c.fetcher = f } }
 
 // WithSuite chooses the checks, their versions and their weights. The default
-// is checks.SuiteV2. It is checks.SuiteV1 if [WithOnly] pins every check to its
-// version there, or if the registry lacks checks of the newer suite.
+// is checks.SuiteV2, less any checks that the registry lacks.
 func WithSuite(s score.Suite) Option {
 	s.Entries = slices.Clone(s.Entries)
 	return func(c *config) { c.suite = &s }

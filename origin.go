@@ -74,10 +74,10 @@ func parseOrigin(target string) (string, error) {
 }
 
 // Site returns what a scan of target examines: its [Origin], followed by its
-// path if it has one and the suite keeps paths. Use it to recognise repeats.
-func (s *Scanner) Site(target string) (string, error) {
+// path if it has one. Use it to recognise repeats.
+func (*Scanner) Site(target string) (string, error) {
 	origin, err := Origin(target)
-	if err != nil || !s.lineup.suite.KeepPath {
+	if err != nil {
 		return origin, err
 	}
 	rest := strings.TrimSpace(target)

@@ -198,7 +198,7 @@ func TestALackOfDescriptorsIsNotTheSites(t *testing.T) {
 				})
 				return client, nil
 			}}
-			if got := causes(mustScan(t, "http://example.com", over(t, transport), agentready.WithOnly("robots-txt@1"))); got != want {
+			if got := causes(mustScan(t, "http://example.com", over(t, transport), agentready.WithOnly("robots-txt"))); got != want {
 				t.Errorf("after %v: causes %q, want %q", shortage, got, want)
 			}
 			serving.Wait()

@@ -39,11 +39,6 @@ func (c *config) plan(chosen check.Check, e score.Entry) planned {
 	return planned{e, chosen, meta}
 }
 
-// pins reports whether suite has a check at a version, or a prefix of one.
-func pins(suite score.Suite, id, version string) bool {
-	return slices.ContainsFunc(suite.Entries, func(e score.Entry) bool { return e.ID == id && strings.HasPrefix(e.Version+".", version+".") })
-}
-
 // A lineup is the checks that a Scanner chooses from.
 type lineup struct {
 	suite score.Suite
@@ -52,37 +47,33 @@ type lineup struct {
 	paths []string  // of all the suite's checks, whether they run or not
 }
 
-// chooseSuite returns the suite that was given, or else the default.
-func (c *config) chooseSuite(registry *check.Registry) score.Suite {
-	if c.suite != nil {
-		suite := *c.suite
-		if builtIn, err := checks.Suite(suite.Name + "@" + suite.Version); err == nil && builtIn.Version == suite.Version {
-			suite.Modified = suite.Modified || !slices.Equal(suite.Entries, builtIn.Entries)
-		}
+// chooseSuite returns the suite that was given, or else the default, less the
+// built-in checks that the Scanner does not have.
+func (c *config) chooseSuite() score.Suite {
+	builtIn := checks.SuiteV2()
+	suite := *cmp.Or(c.suite, &builtIn)
+	if suite.Questions == nil {
+		suite.Questions = builtIn.Questions
+	}
+	if suite.Name != builtIn.Name {
 		return suite
 	}
-	first, newest := checks.SuiteV1(), checks.SuiteV2()
-	pinned := c.only != nil && !slices.ContainsFunc(c.only, func(ref string) bool {
-		id, version, _ := strings.Cut(ref, "@")
-		return !pins(first, id, version)
-	})
-	lacking := slices.ContainsFunc(newest.Entries, func(e score.Entry) bool {
-		_, err := registry.Lookup(e.ID + "@" + e.Version)
-		return err != nil
-	})
-	if pinned || lacking {
-		return first
+	for _, e := range builtIn.Entries {
+		_, given := c.find(score.Entry{ID: e.ID})
+		if _, err := c.registry.Lookup(e.ID); err != nil && !given {
+			suite = suite.Without(e.ID)
+		}
 	}
-	return newest
+	suite.Modified = suite.Modified || suite.Version == builtIn.Version && !slices.Equal(suite.Entries, builtIn.Entries)
+	return suite
 }
 
 func (c *config) lineup() (lineup, error) {
-	registry := c.registry
-	if registry == nil {
-		registry = checks.Registry()
+	if err := new(check.Registry).Register(c.given...); err != nil {
+		return lineup{}, err
 	}
-	suite := c.chooseSuite(registry)
-	if err := cmp.Or(suite.Validate(), new(check.Registry).Register(c.given...)); err != nil {
+	registry, suite := c.registry, c.chooseSuite()
+	if err := suite.Validate(); err != nil {
 		return lineup{}, err
 	}
 	entries, err := c.entries(registry, suite)
@@ -100,7 +91,9 @@ func (c *config) lineup() (lineup, error) {
 		}
 		p := c.plan(chosen, e)
 		l.add(p, true)
-		l.suite.Modified = l.suite.Modified || given && p.meta.Scope != check.ScopeDocument || e.Role == score.RoleOptional && p.Role == ""
+		_, unknown := registry.Lookup(e.ID)
+		replaces := given && unknown == nil && p.meta.Scope != check.ScopeDocument
+		l.suite.Modified = l.suite.Modified || replaces || e.Role == score.RoleOptional && p.Role == ""
 	}
 	for _, e := range suite.Entries {
 		if member, err := lookup(registry, e); err == nil {

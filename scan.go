@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/driver"
@@ -44,12 +46,23 @@ type Scanner struct {
 }
 
 // New returns a Scanner, or the first mistake in its options.
-func New(opts ...Option) (*Scanner, error) {
-	c := config{policy: score.DefaultPolicy()}
+func New(opts ...Option) (*Scanner, error) { return assemble(checks.Registry, nil, opts) }
+
+// NewOf is like [New] for a Scanner that knows only the given checks. A program that
+// calls none of New, Scan and Validate is linked without the others.
+func NewOf(known []check.Check, opts ...Option) (*Scanner, error) {
+	return assemble(func() *check.Registry { return new(check.Registry) }, known, opts)
+}
+
+func assemble(registry func() *check.Registry, given []check.Check, opts []Option) (*Scanner, error) {
+	c := config{policy: score.DefaultPolicy(), given: slices.Clone(given)}
 	for _, opt := range opts {
 		if opt != nil {
 			opt(&c)
 		}
+	}
+	if c.registry == nil {
+		c.registry = registry()
 	}
 	if err := cmp.Or(c.policy.Validate(), c.limits.Validate(), c.batch.validate()); err != nil {
 		return nil, err

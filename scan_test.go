@@ -170,8 +170,8 @@ func TestChoosingChecks(t *testing.T) {
 		"probe@3.0.0×4 sitemap@2.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
 		"probe@2.0.0×1 robots-txt@2.0.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
 		"probe@1.5.0×4 sitemap@2.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
-		"sitemap@1.0.0×0 modified":                  {agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
-		"sitemap@2.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{{ID: "sitemap"}}})},
+		"sitemap@2.0.0×0 modified":                  {agentready.WithSuite(checks.SuiteV2().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
+		"sitemap@2.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: checks.SuiteV2().Version, Entries: []score.Entry{{ID: "sitemap"}}})},
 		"probe@3.0.0×1 modified":                    {agentready.WithCheck(probe{"3.0.0"}), agentready.WithOnly("probe")},
 	} {
 		rep := mustScan(t, "example.com", append(opts, agentready.WithRegistry(registry), agentready.WithFetcher(fetchtest.New(nil)))...)
@@ -192,9 +192,10 @@ func TestCallersMistakes(t *testing.T) {
 	for want, opt := range map[string]agentready.Option{
 		`did you mean "sitemap"`: agentready.WithOnly("sitemaps"),
 		`no version "9"`:         agentready.WithOnly("sitemap@9"),
-		"two versions":           agentready.WithOnly("sitemap@1", "sitemap@1.0"),
+		"two versions":           agentready.WithOnly("sitemap@2", "sitemap@2.0"),
+		"it has 2.":              agentready.WithOnly("sitemap@1"),
 		"applies to a site":      agentready.WithOnly("agent-format"),
-		`called "ghost"`:         agentready.WithSuite(checks.SuiteV1().With(score.Entry{ID: "ghost"})),
+		`called "ghost"`:         agentready.WithSuite(checks.SuiteV2().With(score.Entry{ID: "ghost"})),
 		"is nil":                 agentready.WithCheck(nil),
 		"negative":               agentready.WithLimits(check.Limits{Depth: -1}),
 		"Batch":                  agentready.WithBatch(agentready.Batch{Concurrency: -1}),

@@ -2,7 +2,6 @@ package agentready_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"sync/atomic"
@@ -12,40 +11,18 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks"
+	robotstxt "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
 	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
 )
-
-func TestChoosingTheSuite(t *testing.T) {
-	older := new(check.Registry)
-	for _, e := range checks.SuiteV1().Entries {
-		if c, err := checks.Registry().Lookup(e.ID + "@1"); err != nil || older.Register(c) != nil {
-			t.Fatal(err)
-		}
-	}
-	for name, c := range map[string]struct {
-		option agentready.Option
-		want   string
-	}{
-		"by default":            {nil, "2.0.0"},
-		"by name":               {agentready.WithOnly("sitemap"), "2.0.0"},
-		"all pinned":            {agentready.WithOnly("sitemap@1", "agents-json@1.0.0"), "1.0.0"},
-		"some pinned":           {agentready.WithOnly("sitemap@1", "agents-json"), "2.0.0"},
-		"a registry of suite 1": {agentready.WithRegistry(older), "1.0.0"},
-	} {
-		if got := newScanner(t, c.option).Suite().Version; got != c.want {
-			t.Errorf("%s: suite %s, want %s", name, got, c.want)
-		}
-	}
-}
 
 func TestOptionalUnlessDemanded(t *testing.T) {
 	for want, options := range map[evidence.Status][]agentready.Option{
 		evidence.StatusNotApplicable: {nil},
-		evidence.StatusWarn:          {agentready.WithRequired("agents-json"), agentready.WithOnly("agents-json"), agentready.WithSuite(checks.SuiteV1())},
+		evidence.StatusWarn:          {agentready.WithRequired("agents-json"), agentready.WithOnly("agents-json")},
 	} {
 		for i, option := range options {
 			if got := mustScan(t, "example.com", option, agentready.WithFetcher(fetchtest.New(nil))).Check("agents-json").Status; got != want {
@@ -74,22 +51,6 @@ func TestTheBase(t *testing.T) {
 		if rep := mustScan(t, target, site); rep.Target != "https://example.com" || [2]string{rep.Base, rep.Path} != want {
 			t.Errorf("%s: target %s, base %q, path %q", target, rep.Target, rep.Base, rep.Path)
 		}
-		if rep := mustScan(t, target, site, agentready.WithSuite(checks.SuiteV1())); rep.Base+rep.Path != "" {
-			t.Errorf("%s: suite 1 keeps %q and %q", target, rep.Base, rep.Path)
-		}
-	}
-}
-
-func TestValidateHeedsAPinnedSuite(t *testing.T) {
-	file := agentready.File{Name: "llms.txt", Content: []byte("# Title\n")}
-	if _, err := agentready.Validate(t.Context(), file); err != nil {
-		t.Error(err)
-	}
-	if rep, err := agentready.Validate(t.Context(), file, agentready.WithSuite(checks.SuiteV1())); !errors.Is(err, agentready.ErrUnknownFile) {
-		t.Errorf("under suite 1: %v, %v", rep, err)
-	}
-	if !newScanner(t).HasCheckFor("llms.txt") || newScanner(t, agentready.WithOnly("sitemap")).HasCheckFor("llms.txt") {
-		t.Error("a folder is searched for the files of the chosen checks, and no others")
 	}
 }
 
@@ -151,5 +112,38 @@ func TestTheFolderOfASinglePageAppIsCapped(t *testing.T) {
 	})))
 	if rep.CappedBy != "page-content" || rep.Check("llms-txt").Status != evidence.StatusPass {
 		t.Errorf("capped by %q, and llms-txt is %s", rep.CappedBy, rep.Check("llms-txt").Status)
+	}
+}
+
+func TestAFolderIsSearchedForTheChosenChecksFiles(t *testing.T) {
+	if !newScanner(t).HasCheckFor("llms.txt") || newScanner(t, agentready.WithOnly("sitemap")).HasCheckFor("llms.txt") {
+		t.Error("llms.txt is passed over, or is taken for a sitemap")
+	}
+}
+
+func TestFewerChecksRunAsAModifiedSuite(t *testing.T) {
+	robots, few := robotstxt.New(robotstxt.Options{}), new(check.Registry)
+	must(t, few.Register(robots))
+	alone, err := agentready.NewOf([]check.Check{robots})
+	must(t, err)
+	for _, s := range []*agentready.Scanner{alone, newScanner(t, agentready.WithRegistry(few))} {
+		if suite := s.Suite(); suite.Name != "default" || !suite.Modified || len(suite.Entries) != 1 || suite.Entries[0].Weight != 3 {
+			t.Errorf("the suite is %+v", suite)
+		}
+	}
+}
+
+func TestASuiteOfOnesOwn(t *testing.T) {
+	motto := check.New(check.Meta{ID: "motto", Version: "1.0.0", Category: "Content"}, func() []check.Step {
+		return []check.Step{{ID: "read", Weight: 1, Run: func(_ context.Context, _ *check.Target, out *check.Outcome) error {
+			out.Absent()
+			out.Report(check.Rule{ID: "absent", Severity: evidence.SeverityWarn}, nil, "there is no motto")
+			return nil
+		}}}
+	})
+	own := score.Suite{Name: "house", Version: "1.0.0", Entries: []score.Entry{{ID: "motto"}}}
+	rep := mustScan(t, mill+"/docs/", agentready.WithFetcher(millSite(nil)), agentready.WithSuite(own), agentready.WithCheck(motto))
+	if rep.Base != "/docs/" || rep.Suite.Modified || rep.Categories[0].Question == "" || rep.Score.Points != 10 {
+		t.Errorf("base %q, suite %+v, categories %+v, score %s", rep.Base, rep.Suite, rep.Categories, rep.Score)
 	}
 }

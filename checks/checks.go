@@ -13,18 +13,14 @@ import (
 	agentskills "github.com/agentready/agentready/checks/agent-skills/v1_0_0"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	apicatalog "github.com/agentready/agentready/checks/api-catalog/v1_0_0"
-	llmstxt "github.com/agentready/agentready/checks/llms-txt/v1_0_0"
-	llmstxt2 "github.com/agentready/agentready/checks/llms-txt/v2_0_0"
+	llmstxt "github.com/agentready/agentready/checks/llms-txt/v2_0_0"
 	markdown "github.com/agentready/agentready/checks/markdown/v1_0_0"
 	mcp "github.com/agentready/agentready/checks/mcp/v1_0_0"
 	oauth "github.com/agentready/agentready/checks/oauth/v1_0_0"
-	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
-	openapi2 "github.com/agentready/agentready/checks/openapi/v2_0_0"
+	openapi "github.com/agentready/agentready/checks/openapi/v2_0_0"
 	pagecontent "github.com/agentready/agentready/checks/page-content/v1_0_0"
-	robotstxt "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
-	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
-	sitemap "github.com/agentready/agentready/checks/sitemap/v1_0_0"
-	sitemap2 "github.com/agentready/agentready/checks/sitemap/v2_0_0"
+	robotstxt "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
+	sitemap "github.com/agentready/agentready/checks/sitemap/v2_0_0"
 	statichost "github.com/agentready/agentready/checks/static-host/v1_0_0"
 	ucp "github.com/agentready/agentready/checks/ucp/v1_0_0"
 	webbotauth "github.com/agentready/agentready/checks/web-bot-auth/v1_0_0"
@@ -43,17 +39,13 @@ func Registry() *check.Registry {
 		agentsjson.New(agentsjson.Options{}),
 		apicatalog.New(apicatalog.Options{}),
 		llmstxt.New(llmstxt.Options{}),
-		llmstxt2.New(llmstxt2.Options{}),
 		markdown.New(markdown.Options{}),
 		mcp.New(mcp.Options{}),
 		oauth.New(oauth.Options{}),
 		openapi.New(openapi.Options{}),
-		openapi2.New(openapi2.Options{}),
 		pagecontent.New(pagecontent.Options{}),
 		robotstxt.New(robotstxt.Options{}),
-		robotstxt2.New(robotstxt2.Options{}),
 		sitemap.New(sitemap.Options{}),
-		sitemap2.New(sitemap2.Options{}),
 		statichost.New(statichost.Options{}),
 		ucp.New(ucp.Options{}),
 		webbotauth.New(webbotauth.Options{}),

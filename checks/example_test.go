@@ -6,16 +6,12 @@ import (
 	"github.com/agentready/agentready/checks"
 )
 
-// The suite is pinned, so this output never changes.
-func ExampleSuiteV1() {
-	for _, e := range checks.SuiteV1().Entries {
-		fmt.Printf("%s@%s %v (%s)\n", e.ID, e.Version, e.Weight, e.Category)
-	}
+func ExampleSuite() {
+	suite, _ := checks.Suite("default@2")
+	fmt.Println(suite.Name, suite.Entries[0].ID, suite.Entries[0].Role)
+	_, err := checks.Suite("default@1")
+	fmt.Println(err)
 	// Output:
-	// robots-txt@1.0.0 3 (Discoverability)
-	// sitemap@1.0.0 2 (Discoverability)
-	// llms-txt@1.0.0 2 (Discoverability)
-	// openapi@1.0.0 3 (Agent Ease of Use)
-	// agents-json@1.0.0 1 (Agent Ease of Use)
-	// agent-executability@1.0.0 1 (Agent Ease of Use)
+	// default agent-access essential
+	// no suite is called "default@1"; there is default@2.0.0
 }

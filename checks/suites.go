@@ -4,25 +4,25 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/agentready/agentready/score"
 )
 
-// Suite returns the newest built-in suite that ref fits: "default", "default@1"
-// or "default@1.0.0".
+// Suite returns the built-in suite that ref fits: "default", or that with a version
+// such as "@2" or "@2.0.0". An earlier version of the same major number fits too.
 func Suite(ref string) (score.Suite, error) {
 	name, version, pinned := strings.Cut(ref, "@")
-	var there []string
-	for _, suite := range []score.Suite{SuiteV2(), SuiteV1()} {
-		if suite.Name == name && (!pinned || strings.HasPrefix(suite.Version+".", version+".")) {
-			return suite, nil
-		}
-		there = append(there, suite.Name+"@"+suite.Version)
+	suite := SuiteV2()
+	have, want := "v"+suite.Version, "v"+version
+	if name != suite.Name || pinned && (semver.Major(want) != semver.Major(have) || semver.Compare(want, have) > 0) {
+		return score.Suite{}, fmt.Errorf("no suite is called %q; there is %s@%s", ref, suite.Name, suite.Version)
 	}
-	return score.Suite{}, fmt.Errorf("no suite is called %q; there are: %s", ref, strings.Join(there, ", "))
+	return suite, nil
 }
 
-// SuiteV2 returns version 2.0.0 of the default suite, which asks whether an agent
-// can get in, read the site, find its way and act. It never changes.
+// SuiteV2 returns the default suite, which asks whether an agent can get in, read
+// the site, find its way and act. A new rule or weight raises its minor version.
 //
 // Getting in and reading are essential, and weigh most. Guides help. What a site
 // offers agents to do is optional, and weighs by how many clients use the format.
@@ -30,7 +30,7 @@ func SuiteV2() score.Suite {
 	const access, content, navigation, actions = "Access", "Content", "Navigation", "Actions"
 	const essential, optional = score.RoleEssential, score.RoleOptional
 	return score.Suite{
-		Name: "default", Version: "2.0.0", KeepPath: true,
+		Name: "default", Version: "2.0.0",
 		Questions: map[string]string{
 			access:     "Can an agent get in?",
 			content:    "Can it read the site?",
@@ -56,25 +56,4 @@ func SuiteV2() score.Suite {
 			{ID: "agent-executability", Version: "1.0.0", Category: actions, Weight: 1, Role: optional},
 		},
 	}
-}
-
-// SuiteV1 returns version 1.0.0 of the default suite. It judges files, opens no
-// listed page, and never changes.
-//
-// Weights follow how many agents depend on a file today. Every crawler obeys
-// robots.txt, and OpenAPI is how tools are made of an API; sitemaps and llms.txt
-// help without being needed; the last two formats are proposals.
-func SuiteV1() score.Suite {
-	const (
-		discoverability = "Discoverability"
-		easeOfUse       = "Agent Ease of Use"
-	)
-	return score.Suite{Name: "default", Version: "1.0.0", Entries: []score.Entry{
-		{ID: "robots-txt", Version: "1.0.0", Category: discoverability, Weight: 3},
-		{ID: "sitemap", Version: "1.0.0", Category: discoverability, Weight: 2},
-		{ID: "llms-txt", Version: "1.0.0", Category: discoverability, Weight: 2},
-		{ID: "openapi", Version: "1.0.0", Category: easeOfUse, Weight: 3},
-		{ID: "agents-json", Version: "1.0.0", Category: easeOfUse, Weight: 1},
-		{ID: "agent-executability", Version: "1.0.0", Category: easeOfUse, Weight: 1},
-	}}
 }

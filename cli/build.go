@@ -14,7 +14,6 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks"
 	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/statichost"
@@ -46,12 +45,12 @@ func (s *scanCommand) registerHost(flags flagSet) {
 var errHostWithoutDir = errors.New("--host needs --dir: it says how a build folder is served")
 
 // mountBuild serves a site from the build folder. It is the last mount.
-func (s *scanCommand) mountBuild(site string, suite score.Suite) error {
+func (s *scanCommand) mountBuild(site string) error {
 	if info, err := os.Stat(s.dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", s.dir)
 	}
 	named := cmp.Or(s.host, s.settings.Host)
-	if err := s.mounts.add(site, s.dir); err != nil || named == noHost || named == "" && suite.Version == checks.SuiteV1().Version {
+	if err := s.mounts.add(site, s.dir); err != nil || named == noHost {
 		return err
 	}
 	prefix, _ := s.mounts.prefixOf(mountKey(site))

@@ -139,7 +139,7 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 	if site := s.sites.typed[0]; s.flags.offline && site != weburl.Origin(site) {
 		s.mounts.mux.Fallback = aboveTheFolder(site, soughtPaths(s.registry), s.mounts.mux.Fallback)
 	}
-	if err := s.mountBuild(s.sites.typed[0], scanner.Suite()); err != nil {
+	if err := s.mountBuild(s.sites.typed[0]); err != nil {
 		return nil, fmt.Errorf("--dir: %w", err)
 	}
 	return scanner, nil

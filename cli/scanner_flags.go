@@ -53,9 +53,9 @@ func (f *ScannerFlags) Register(set *flag.FlagSet) {
 // registerForOne defines the flags that validate has too.
 func (f *ScannerFlags) registerForOne(set *flag.FlagSet) {
 	f.Timeout = time.Minute
-	set.Func("checks", "run only the checks in `LIST`, such as agents-json,sitemap@1.0.0", checkList(&f.only))
+	set.Func("checks", "run only the checks in `LIST`, such as agents-json,sitemap@2", checkList(&f.only))
 	set.Func("skip", "leave out the checks in `LIST`", checkList(&f.skip))
-	set.StringVar(&f.suite, "suite", "", "use the suite `NAME`, such as default@1 (default: the newest)")
+	set.StringVar(&f.suite, "suite", "", "use the suite `NAME`, such as default@2 (default: the newest)")
 	set.Func("sample", "open `N` links of each list, or all (default 8; all in a folder)", func(value string) error {
 		if f.sample = check.SampleAll; value != "all" && positive(&f.sample)(value) != nil {
 			return errors.New("it is neither all nor a whole number from 1 up")

@@ -33,7 +33,7 @@ func (s stub) Suite() score.Suite {
 	if s.suite.Name != "" {
 		return s.suite
 	}
-	return score.Suite{Name: "test", Version: "1", KeepPath: true, Entries: []score.Entry{{ID: "a", Version: "1.0.0", Weight: 1}}}
+	return score.Suite{Name: "test", Version: "1", Entries: []score.Entry{{ID: "a", Version: "1.0.0", Weight: 1}}}
 }
 
 func must(t testing.TB, err error) {

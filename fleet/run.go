@@ -60,13 +60,12 @@ func (f *Fleet) join(ctx context.Context, id runID, suite score.Suite, options [
 	return pgx.BeginFunc(ctx, f.pool, func(tx pgx.Tx) error {
 		var runSuite string
 		var runChecks, runOptions []string
-		var hasPaths bool
 		if err := tx.QueryRow(ctx, `
 			UPDATE agentready.run
-			SET suite = coalesce(suite, $2), checks = coalesce(checks, $3), keep_path = coalesce(keep_path, $4),
-				options = coalesce(options, $5)
-			WHERE id = $1 RETURNING suite, checks, options, has_paths`,
-			id, name, checks, suite.KeepPath, options).Scan(&runSuite, &runChecks, &runOptions, &hasPaths); err != nil {
+			SET suite = coalesce(suite, $2), checks = coalesce(checks, $3), keep_path = coalesce(keep_path, true),
+				options = coalesce(options, $4)
+			WHERE id = $1 RETURNING suite, checks, options`,
+			id, name, checks, options).Scan(&runSuite, &runChecks, &runOptions); err != nil {
 			return err
 		}
 		const advice = "choose the same checks and options, or enqueue another run"
@@ -76,9 +75,6 @@ func (f *Fleet) join(ctx context.Context, id runID, suite score.Suite, options [
 		theirs, ours := slices.Concat(runChecks, runOptions), slices.Concat(checks, options)
 		if lacked, added := firstMissing(theirs, ours), firstMissing(ours, theirs); lacked != added {
 			return fmt.Errorf("the run has %s where this worker has %s; %s", lacked, added, advice)
-		}
-		if hasPaths && !suite.KeepPath {
-			return fmt.Errorf("the run has sites with paths, which the suite %s drops", name)
 		}
 		return nil
 	})

@@ -146,8 +146,8 @@ func testRunHasOneSuite(t *testing.T, f *fleet.Fleet, _ string) {
 	suite := stub{}.Suite()
 	enqueue(t, f, "r", 1, "a.example")
 	must(t, workAll(t, f, "r", stub{}, 1))
-	newer, pathless := suite, suite
-	newer.Version, pathless.KeepPath = "2", false
+	newer := suite
+	newer.Version = "2"
 	for want, other := range map[string]score.Suite{
 		"test@1, not test@2":           newer,
 		"has b@1.0.0":                  suite.With(score.Entry{ID: "b", Version: "1.0.0"}),
@@ -156,16 +156,6 @@ func testRunHasOneSuite(t *testing.T, f *fleet.Fleet, _ string) {
 		if err := workAll(t, f, "r", stub{suite: other}, 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
-	}
-
-	enqueue(t, f, "paths", 1, "a.example/docs/")
-	if err := workAll(t, f, "paths", stub{suite: pathless}, 1); err == nil || status(t, f, "paths").Suite != "" {
-		t.Errorf("a suite that drops paths was taken: %v", err)
-	}
-	enqueue(t, f, "origins", 1, "a.example")
-	must(t, workAll(t, f, "origins", stub{suite: pathless}, 1))
-	if _, err := f.Enqueue(t.Context(), "origins", slices.Values([]string{"a.example/docs/"})); err == nil {
-		t.Error("a path was taken that the suite drops")
 	}
 }
 

@@ -79,7 +79,7 @@ func TestSARIF(t *testing.T) {
 		described[rule.ID] = rule.ShortDescription.Text != "" && rule.FullDescription.Text != "" && rule.Help.Text != ""
 	}
 	var got []string
-	for _, r := range driver.Results {
+	for _, r := range run.Results {
 		at := r.Locations[0].PhysicalLocation
 		if got = append(got, fmt.Sprint(r.Level, " ", r.RuleID, " ", at.ArtifactLocation.URI, at.Region)); !described[r.RuleID] {
 			t.Errorf("%s is not described", r.RuleID)
@@ -96,8 +96,8 @@ func TestSARIF(t *testing.T) {
 	if run.ColumnKind != "unicodeCodePoints" || run.Tool.Driver.Version != "v1.0.0" {
 		t.Errorf("column kind %q, version %q", run.ColumnKind, run.Tool.Driver.Version)
 	}
-	contains(t, driver.Results[0].Message.Text, "getBok", "Fix: Did you mean")
-	contains(t, driver.Results[5].Message.Text, "and 7 more")
+	contains(t, run.Results[0].Message.Text, "getBok", "Fix: Did you mean")
+	contains(t, run.Results[5].Message.Text, "and 7 more")
 	contains(t, run.Invocations[0].ToolExecutionNotifications[0].Message.Text, "map could not look (timeout)")
 }
 
@@ -151,7 +151,7 @@ func TestSARIFOfARepository(t *testing.T) {
 			return report.RuleHelp{Summary: "A name is misspelt.", Fix: "Spell it.", Clause: "Section 2."}, check+"@"+version+"/"+rule == "c@1.0.0/typo"
 		},
 	}, holding(typo, accepted(failure("meant"))))
-	inFile, elsewhere := driver.Results[0], driver.Results[1]
+	inFile, elsewhere := run.Results[0], run.Results[1]
 	if got := fmt.Sprint(inFile.Locations, inFile.Fixes); got != "[{{{my%20site/agents.json} {3 5 4 2}}}] [{[{{my%20site/agents.json} [{{3 5 4 2} {{right}}}]}]}]" {
 		t.Errorf("place and fix: %s", got)
 	}

@@ -91,7 +91,7 @@ func TestNoReports(t *testing.T) {
 	}
 	contains(t, render(t, report.CSV), "target,status,score")
 	contains(t, render(t, report.HTML), "There are no reports.")
-	if run := sarifOf(t); driver.Results == nil || run.Tool.Driver.Name != "agentready" {
+	if run := sarifOf(t); run.Results == nil || run.Tool.Driver.Name != "agentready" {
 		t.Errorf("SARIF: %+v", run)
 	}
 }

@@ -53,6 +53,9 @@ func (p Policy) Check(steps []evidence.Step) (evidence.Status, Score) {
 			mean.add(p.Pass, step.Weight)
 		case evidence.StatusWarn:
 			mean.add(p.Warn, step.Weight)
+			if step.Absent && len(steps) == 1 && p.CountSkipped { // as if the steps that would judge it were skipped
+				mean.add(0, 4*step.Weight)
+			}
 		case evidence.StatusFail:
 			mean.add(p.Fail, step.Weight)
 			zeroed = zeroed || p.ZeroOnStop && step.Stopped

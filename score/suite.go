@@ -7,9 +7,8 @@ import (
 	"strings"
 )
 
-// A Suite is a named, versioned list of checks. It pins their versions and
-// weights, so an upgrade of the library moves its scores only by correcting a
-// wrong result. Its methods return changed copies.
+// A Suite is a named, versioned list of checks, with their versions and weights.
+// Its methods return changed copies.
 type Suite struct {
 	Name    string
 	Version string
@@ -18,10 +17,8 @@ type Suite struct {
 	Modified bool
 	Entries  []Entry
 	// Questions gives, for some categories, the question that their checks answer.
+	// If it is nil, a Scanner takes those of the default suite.
 	Questions map[string]string
-	// KeepPath makes a scan of a URL with a path examine the site under that
-	// path. Otherwise the path is dropped.
-	KeepPath bool
 }
 
 // An Entry is one check in a [Suite]. Only ID is required.
@@ -29,7 +26,7 @@ type Entry struct {
 	ID string
 	// Version is "1.0.0", a prefix such as "1", or empty for the newest.
 	Version string
-	// Category and Weight default to the check's own.
+	// Category and Weight default to the check's own, so for a weight of 0 set Unscored.
 	Category string
 	Weight   float64
 	// Unscored runs and reports the check, but gives it no weight.

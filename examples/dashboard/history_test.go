@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/agentready/agentready"
-	"github.com/agentready/agentready/checks"
 	"github.com/agentready/agentready/report"
+	"github.com/agentready/agentready/score"
 )
 
 func TestRegressions(t *testing.T) {
@@ -15,7 +15,7 @@ func TestRegressions(t *testing.T) {
 		sound, dead, empty, down, patchy = site(), site(deadLinks), site(shell), site(outage), site(flaky)
 
 		partial = scanned(t, "a.example", 1, nil, agentready.WithOnly("robots-txt"))
-		older   = scanned(t, "a.example", 1, nil, agentready.WithSuite(checks.SuiteV1()))
+		older   = scanned(t, "a.example", 1, nil, agentready.WithSuite(score.Suite{Name: "house", Entries: []score.Entry{{ID: "agents-json"}}}))
 	)
 	for name, c := range map[string]struct {
 		scans reports

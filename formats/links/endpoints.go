@@ -18,10 +18,8 @@ func (g *Gate) isEndpoint(ctx context.Context, url string) bool {
 }
 
 func mcpEndpoints(ctx context.Context, target *check.Target) (urls []string) {
-	if target.Runs("mcp") {
-		for _, e := range mcp.Find(ctx, target).Endpoints {
-			urls = append(urls, e.URL)
-		}
+	for _, e := range mcp.Find(ctx, target).Endpoints {
+		urls = append(urls, e.URL)
 	}
 	return urls
 }
@@ -30,9 +28,6 @@ func mcpEndpoints(ctx context.Context, target *check.Target) (urls []string) {
 const maxInterfaces = 20
 
 func a2aEndpoints(ctx context.Context, target *check.Target) (urls []string) {
-	if !target.Runs("a2a") {
-		return nil
-	}
 	for _, path := range [...]string{"/.well-known/agent-card.json", "/.well-known/agent.json"} {
 		doc, err := target.Get(ctx, check.Resource{URL: path})
 		if err != nil {

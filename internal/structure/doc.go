@@ -1,3 +1,3 @@
-// Package structure has no code. Its tests hold the module to its architecture and docs,
-// and its public API to the record in api.txt.
+// Package structure has no code. Its tests hold the module to its architecture, to its
+// docs, and to the names that released docs have shown.
 package structure

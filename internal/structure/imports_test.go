@@ -60,6 +60,7 @@ const forChecks = "evidence fetch check formats"
 // layers has the deeper folders first.
 var layers = []layer{
 	{"internal/localfile", "internal fetch"},
+	{"internal/driver", "internal evidence fetch"},
 	{"internal", "internal"},
 	{"fetch", "internal fetch"},
 	{"evidence", "fetch"},
