@@ -139,3 +139,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAHugeTagKeepsWhatFollowsInPlace(t *testing.T) {
+	huge := strings.Repeat(" data-x=1", 2000)
+	text := "<a href=/a" + huge + ">A</a><script" + huge + ">'<a href=/no>'</script><a href=/b>B</a>"
+	p, err := Parse(t.Context(), []byte(text))
+	if err != nil || len(p.Anchors) != 2 || p.Anchors[0].Href != "/a" || p.Anchors[1].Offset != strings.LastIndex(text, "<a") {
+		t.Errorf("%v: %+v", err, p.Anchors)
+	}
+}

@@ -16,34 +16,52 @@ const maxElements = 50_000
 
 // Parse reads a page in UTF-8. It fails only when ctx ends.
 func Parse(ctx context.Context, text []byte) (*Page, error) {
-	r := reader{scanner: scanner{source: text}}
-	r.text.content = make([]byte, 0, len(text))
+	r := reader{source: text, tag: tag{tokens: html.NewTokenizer(bytes.NewReader(text))}}
 	for count := 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		switch r.next() {
-		case endOfPage:
+		switch token := r.next(); token {
+		case html.ErrorToken:
 			return r.finish(), nil
-		case textToken:
+		case html.TextToken:
 			r.readText()
-		case startTag:
+		case html.StartTagToken, html.SelfClosingTagToken:
+			r.tag.read(token)
 			r.open(&r.tag)
-		case endTag:
+		case html.EndTagToken:
+			r.tag.read(token)
 			r.close(&r.tag)
+		case html.CommentToken, html.DoctypeToken:
 		}
 	}
 }
 
 type reader struct {
-	scanner
-	page Page
+	source     []byte
+	start, end int // of the current token
+	tag        tag
+	huge       bool // the last start tag was
+	page       Page
 
 	code      code
 	templates int // how many are open
 	text      text
 	forms     forms
 	signs     signs
+}
+
+func (r *reader) next() html.TokenType {
+	token := r.tag.tokens.Next()
+	isStart := token == html.StartTagToken || token == html.SelfClosingTagToken
+	if isStart && r.huge { // that tokenizer would clear a table of the huge tag's size at every later one
+		r.tag.tokens = html.NewTokenizer(bytes.NewReader(r.source[r.end:]))
+		r.tag.tokens.Next()
+	}
+	if r.start, r.end = r.end, r.end+len(r.tag.tokens.Raw()); isStart {
+		r.huge = r.end-r.start > 8<<10
+	}
+	return token
 }
 
 // code says what the open script or style element holds.
@@ -57,12 +75,10 @@ const (
 )
 
 func (r *reader) readText() {
-	switch span, raw := (Span{r.start, r.end}), r.source[r.start:r.end]; {
+	switch span := (Span{r.start, r.end}); {
 	case r.templates > 0:
-	case r.code == noCode && (r.verbatim || bytes.IndexByte(raw, '&') < 0):
-		r.text.add(raw)
 	case r.code == noCode:
-		r.text.add([]byte(html.UnescapeString(string(raw))))
+		r.text.add(r.tag.tokens.Text())
 	case r.code == linkedData:
 		r.page.JSONLD = keep(r.page.JSONLD, span)
 	case r.code == program:
@@ -77,15 +93,16 @@ func (r *reader) open(t *tag) {
 	case atom.Script, atom.Style:
 		code := codeIn(t)
 		r.signs.scripted = r.signs.scripted || code == program && r.templates == 0
-		if !t.selfClosing { // as it may be in XHTML and SVG
-			r.code, r.rawUntil = code, t.kind
-		}
-	case atom.Title, atom.Textarea, atom.Xmp, atom.Plaintext:
 		if !t.selfClosing {
-			r.rawUntil = t.kind
+			r.code = code
 		}
+	case atom.Noscript, atom.Noframes, atom.Noembed, atom.Iframe:
+		t.tokens.NextIsNotRawText()
 	case atom.Template:
 		r.templates++
+	}
+	if t.selfClosing { // as a script or a title may be in XHTML and SVG
+		t.tokens.NextIsNotRawText()
 	}
 	if r.templates > 0 {
 		return

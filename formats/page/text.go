@@ -81,7 +81,7 @@ func cutWord(s []byte) (word []byte, count, space int) {
 		}
 		c, size := utf8.DecodeRune(s[i:])
 		if unicode.IsSpace(c) {
-			return s[:i], count, len(s) - i - len(skipSpace(s[i+size:]))
+			return s[:i], count, len(s) - i - len(bytes.TrimLeft(s[i+size:], " \t\r\n\f"))
 		}
 		i, count = i+size, count+1
 	}
