@@ -11,8 +11,8 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 var (

@@ -13,8 +13,7 @@ import (
 	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	openapi1 "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	openapi2 "github.com/agentready/agentready/checks/openapi/v2_0_0"
-	robotstxt1 "github.com/agentready/agentready/checks/robots-txt/v1_0_0"
-	robotstxt2 "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
+	robotstxt "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 )
@@ -39,7 +38,7 @@ func builtInOptions() map[string]keys {
 		agentsjson1.ID:    {"if_absent": shape.Enum("warn", "fail", "not_applicable")},
 		executability1.ID: {"form_pages": shape.Whole(1)},
 		openapi1.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))},
-		robotstxt1.ID:     agents,
+		robotstxt.ID:      agents,
 	}
 }
 
@@ -84,10 +83,8 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 		return openapi2.New(openapi2.Options{Paths: texts(options.Get("paths"))}), true
 	case "openapi@1.0.0":
 		return openapi1.New(openapi1.Options{Paths: texts(options.Get("paths"))}), true
-	case "robots-txt@1.0.0":
-		return robotstxt1.New(robotstxt1.Options{Agents: texts(options.Get("agents"))}), true
 	case "robots-txt@2.0.0":
-		return robotstxt2.New(robotstxt2.Options{Agents: texts(options.Get("agents"))}), true
+		return robotstxt.New(robotstxt.Options{Agents: texts(options.Get("agents"))}), true
 	}
 	return c, false
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/formats/actions"
 )
 
 const (

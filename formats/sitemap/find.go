@@ -191,7 +191,7 @@ func (f *finder) read(ctx context.Context, s *Source) bool {
 		s.File, s.Err = f.get(ctx, s.URL)
 	}
 	if own != nil && s.File == nil && !errors.Is(s.Err, check.ErrAbsent) {
-		s.File, s.Err, s.Mirrored = own, nil, true
+		s.File, s.Err = own, nil
 	}
 	return s.File != nil || s.Err != nil
 }

@@ -25,9 +25,6 @@ type Source struct {
 	Via Via
 	// From is the line that names it, if one does.
 	From evidence.Location
-	// Mirrored is set when URL is on another host, and File is the scanned
-	// site's own copy at the same path, as in a preview of that host.
-	Mirrored bool
 	// File is nil if Err is set. Err matches [check.ErrAbsent], or else the
 	// file could not be read.
 	File *File

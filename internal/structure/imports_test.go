@@ -54,13 +54,14 @@ func under(name, folder string) bool { return name == folder || strings.HasPrefi
 // A layer is a folder, with the folders that its packages may import.
 type layer struct{ folder, imports string }
 
-// forChecks is what anyone's check may import, and so all that ours may.
-const forChecks = "evidence fetch check formats"
+// forChecks is what anyone's check may import, and the readers that only ours need.
+const forChecks = "evidence fetch check formats internal/formats"
 
 // layers has the deeper folders first.
 var layers = []layer{
 	{"internal/localfile", "internal fetch"},
 	{"internal/driver", "internal evidence fetch"},
+	{"internal/formats", forChecks},
 	{"internal", "internal"},
 	{"fetch", "internal fetch"},
 	{"evidence", "fetch"},

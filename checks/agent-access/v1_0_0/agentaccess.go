@@ -12,11 +12,11 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 // ID is the check's id.

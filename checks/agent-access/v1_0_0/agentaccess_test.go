@@ -17,7 +17,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/formats/agents"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 const (

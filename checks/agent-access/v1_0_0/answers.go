@@ -14,8 +14,8 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/links"
+	"github.com/agentready/agentready/internal/formats/actions"
 )
 
 func (r *run) askPlainly(ctx context.Context, target *check.Target, out *check.Outcome) error {

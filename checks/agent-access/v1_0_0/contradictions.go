@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 // A clash is two lines that say opposite things to one agent.

@@ -12,9 +12,9 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 // maxDirectives is the most that are kept of one page.

@@ -11,7 +11,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/agents"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 // askByName asks for the home page as each of the six agents that robots.txt

@@ -12,11 +12,11 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 // heldPages is how many listed pages are held against each agent's rules. None

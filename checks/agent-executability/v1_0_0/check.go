@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/formats/actions"
 )
 
 // Options adjusts the check. The zero Options has the defaults.

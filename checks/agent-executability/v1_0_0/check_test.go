@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // checkInvariants holds a result to what is true of every site.

@@ -9,11 +9,11 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/formats/actions"
 )
 
 // A gatherer makes every request of one run.

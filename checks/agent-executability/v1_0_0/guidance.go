@@ -10,7 +10,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // guidance is what a site tells agents outside its route records.

@@ -9,8 +9,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/formats/actions"
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // A mention is an address, or a call, at a place in a document.

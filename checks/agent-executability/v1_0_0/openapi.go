@@ -15,8 +15,8 @@ import (
 	"github.com/agentready/agentready/checks/internal/apisearch"
 	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/checks/internal/schema"
-	"github.com/agentready/agentready/formats/actions"
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // apiFacts is what the site's OpenAPI descriptions add to its records.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/formats/actions"
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // A record is one declared route.

@@ -8,10 +8,10 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/formats/actions"
 	"github.com/agentready/agentready/formats/page"
-	"github.com/agentready/agentready/formats/route"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // manifestPath is where advice puts a manifest. The matrix fixes no place.

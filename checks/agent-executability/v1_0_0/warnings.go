@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 // A warner raises each rule at most once for a path.

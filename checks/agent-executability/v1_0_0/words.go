@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agentready/agentready/formats/route"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 func containsAny(text string, parts ...string) bool {

@@ -22,10 +22,10 @@ type Rules struct {
 	AllDead, Dead, Disallowed, Unverified check.Rule
 }
 
-// NewRules returns the rules for a step of version 2.0.0 of a check.
+// NewRules returns the rules for a step of a check.
 func NewRules(step string) Rules {
 	rule := func(id string, severity evidence.Severity, summary, fix string) check.Rule {
-		return check.Rule{ID: id, Step: step, Severity: severity, Since: "2.0.0", Summary: summary, Fix: fix, Clause: "This check's own."}
+		return check.Rule{ID: id, Step: step, Severity: severity, Summary: summary, Fix: fix, Clause: "This check's own."}
 	}
 	return Rules{
 		AllDead: rule("all-links-dead", evidence.SeverityFail,

@@ -1,44 +1,68 @@
-// Package llmstxt is version 2.0.0 of the llms-txt check. It finds llms.txt from
-// the site's base upwards or through a link on the home page, reads it as
-// Markdown, and judges its title and links.
+// Package llmstxt is the llms-txt check. It reads the llms.txt that is nearest to the
+// site's base, or else one that the home page links to in a header, a link element or
+// an anchor. The file is read as CommonMark, after any YAML front matter.
 //
-// Only the H1 is required, so a summary and links are merely advised. A steady
-// sample of the links is opened, and a dead one is reported at its line.
+// Only the H1 is required, so a summary and links are merely advised. Links may be
+// relative to the file, or to a "Base URL:" line before the first H2. A steady sample
+// of them is opened, even if the title is missing, and a dead one is reported at its line.
+//
+// A preview usually names the production host, which is a note; a public site whose
+// links name localhost gets a warning. llms-full.txt is asked for only if the file or
+// the home page links to it, and then only its start is read. Of a local file only the
+// text is judged.
 package llmstxt
 
 import (
 	"bytes"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/llms-txt/internal"
+	"github.com/agentready/agentready/formats/llmstxt"
 )
 
 // ID is the check's id.
-const ID = internal.ID
+const ID = "llms-txt"
+
+const (
+	stepDiscover = "discover-llms-txt"
+	stepOutline  = "validate-outline"
+	stepLinks    = "validate-links"
+	stepOpen     = "open-links"
+)
 
 // Options configures the check. There is nothing to set yet.
 type Options struct{}
 
-// New returns the check. It also validates a local llms.txt, and opens nothing then.
+// New returns the check.
 func New(Options) check.Check {
-	meta := internal.Meta("2.0.0", "Navigation")
-	meta.Lists, meta.Files = 1, []string{"llms.txt"}
-	return recognizer{check.New(meta, func() []check.Step {
-		r := &internal.Run{}
+	return check.New(check.Meta{
+		ID: ID, Version: "2.0.0", Title: "llms.txt",
+		Summary:  "The site has an llms.txt that names it, and whose links an agent can follow.",
+		Spec:     "The /llms.txt file, https://llmstxt.org",
+		Category: "Navigation", Subcategory: "Guide for models",
+		Group: "Site files", GroupID: "site-files", Maturity: "Emerging",
+		Scope: check.ScopeSite, Weight: 1, Lists: 1, Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
+		Rules: rules(), Criteria: criteria(),
+	}, func() []check.Step {
+		r := &run{}
 		return []check.Step{
-			{ID: internal.StepDiscover, Title: "Find llms.txt", Weight: 0.15, Run: r.Discover},
-			{ID: internal.StepOutline, Title: "Validate its title and outline", Weight: 0.15, Run: r.ValidateOutline},
-			{ID: internal.StepLinks, Title: "Validate its links", Weight: 0.2, Run: r.ValidateLinks},
-			{ID: internal.StepOpen, Title: "Open a sample of its links", Weight: 0.5, Run: r.OpenLinks},
+			{ID: stepDiscover, Title: "Find llms.txt", Weight: 0.15, Run: r.discover},
+			{ID: stepOutline, Title: "Validate its title and outline", Weight: 0.15, Run: r.validateOutline},
+			{ID: stepLinks, Title: "Validate its links", Weight: 0.2, Run: r.validateLinks},
+			{ID: stepOpen, Title: "Open a sample of its links", Weight: 0.5, Run: r.openLinks},
 		}
-	})}
+	})
 }
 
-type recognizer struct{ check.Check }
+// A run is the state that the steps share.
+type run struct {
+	file *llmstxt.File
+	// adverts are the home page's links to llms.txt and llms-full.txt.
+	adverts []advert
+}
 
-// Recognize tells the file from other Markdown by its usual shape: a title, a
+// recognize tells the file from other Markdown by its usual shape: a title, a
 // blockquote straight after it, and a list of links.
-func (recognizer) Recognize(text []byte) bool {
+func recognize(text []byte) bool {
 	title, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
 	return bytes.HasPrefix(title, []byte("# ")) && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(">")) &&
 		bytes.Contains(rest, []byte("\n- [")) && !bytes.Contains(rest, []byte("\n```"))

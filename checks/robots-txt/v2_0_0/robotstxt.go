@@ -1,25 +1,35 @@
-// Package robotstxt is version 2.0.0 of the robots-txt check. It reads
-// /robots.txt as RFC 9309 tells a crawler to, and records for each agent of
-// package agents whether it may read the site and which line decides.
+// Package robotstxt is the robots-txt check. It reads /robots.txt as RFC 9309 tells a
+// crawler to: an agent obeys all the groups that name it, or else those for *; the
+// longest rule decides, and Allow wins a tie. Rules beyond the first 500 KiB are not
+// applied, and a file of any size is judged on its start. An empty file is fine.
 //
-// It warns when the file is absent or withheld, has a line on which crawlers
-// disagree, or blocks a file that the site publishes for agents. A file that
-// shuts every agent out is left to the agent-access check if that runs too.
+// It records for each known AI agent whether it may read the site, and which line
+// decides. To refuse a named agent is the owner's choice, and only evidence.
+//
+// A misspelt line warns because crawlers disagree on it: Google's obeys "Dissallow",
+// and a strict one does not. Verdicts follow the strict reading, and no edit is given
+// that could change who may crawl.
+//
+// A rule that blocks a file for agents warns only if the site publishes that file: a
+// sitemap, llms.txt, or one that another check of the suite asks for.
 package robotstxt
 
 import (
-	"path"
-	"slices"
-	"strings"
-
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/robots-txt/internal"
-	"github.com/agentready/agentready/formats/agents"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 // ID is the check's id.
-const ID = internal.ID
+const ID = "robots-txt"
+
+const (
+	stepDiscover = "discover-robots-txt"
+	stepSyntax   = "validate-lines"
+	stepSignals  = "content-signals"
+	stepAccess   = "agent-access"
+	stepFiles    = "discovery-files"
+)
 
 // Options configures the check. The zero value is the default.
 type Options struct {
@@ -28,40 +38,38 @@ type Options struct {
 	Agents []string
 }
 
-// New returns the check. It also validates a local robots.txt.
+// New returns the check.
 func New(opts Options) check.Check {
-	meta := internal.Meta("2.0.0", "Access")
-	meta.Files = []string{"robots.txt"}
 	all := agents.With(agents.Known(), opts.Agents...)
-	return recognizer{check.New(meta, func() []check.Step {
-		r := &internal.Run{Agents: all, Defers: true, Files: files}
+	return check.New(check.Meta{
+		ID: ID, Version: "2.0.0", Title: "robots.txt",
+		Summary:  "The site's robots.txt is usable, lets agents in, and does not block the files that the site publishes for them.",
+		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
+		Category: "Access", Subcategory: "Crawl rules",
+		Group: "Site files", GroupID: "site-files", Maturity: "Established",
+		Scope: check.ScopeSite, Weight: 1, Paths: robots.Paths(), Files: []string{"robots.txt"}, Recognize: recognize,
+		Rules: rules(), Criteria: criteria(),
+	}, func() []check.Step {
+		r := &run{agents: all}
 		return []check.Step{
-			{ID: internal.StepDiscover, Title: "Find robots.txt", Weight: 0.2, Run: r.Discover},
-			{ID: internal.StepSyntax, Title: "Validate its lines", Weight: 0.3, Run: r.ValidateLines},
-			{ID: internal.StepSignals, Title: "Read its content signals", Weight: 0.1, Run: r.ReadSignals},
-			{ID: internal.StepAccess, Title: "Decide which agents may read the site", Weight: 0.2, Run: r.DecideAccess},
-			{ID: internal.StepFiles, Title: "Check that discovery files are not blocked", Weight: 0.2, Run: r.CheckFiles},
+			{ID: stepDiscover, Title: "Find robots.txt", Weight: 0.2, Run: r.discover},
+			{ID: stepSyntax, Title: "Validate its lines", Weight: 0.3, Run: r.validateLines},
+			{ID: stepSignals, Title: "Read its content signals", Weight: 0.1, Run: r.readSignals},
+			{ID: stepAccess, Title: "Decide which agents may read the site", Weight: 0.2, Run: r.decideAccess},
+			{ID: stepFiles, Title: "Check that discovery files are not blocked", Weight: 0.2, Run: r.checkFiles},
 		}
-	})}
+	})
 }
 
-type recognizer struct{ check.Check }
+// A run is the state that the steps share.
+type run struct {
+	agents []agents.Agent
+	file   *robots.File
+}
 
-// Recognize takes a text whose first record opens a group that has rules.
-func (recognizer) Recognize(text []byte) bool {
+// recognize takes a text whose first record opens a group that has rules.
+func recognize(text []byte) bool {
 	f := robots.Parse(text)
 	return len(f.Groups) > 0 && len(f.Groups[0].Rules) > 0 &&
 		(len(f.Others) == 0 || f.Others[0].Offset > f.Groups[0].Agents[0].Offset)
-}
-
-// files returns what the checks of the scan ask for. Only they know their
-// formats, so anything at such a path counts, unless every path gets it.
-func files(target *check.Target) []check.Resource {
-	var list []check.Resource
-	for _, url := range slices.Concat(target.Upwards("llms.txt"), target.Paths()) {
-		if name := path.Base(url); !strings.HasSuffix(url, "/") && name != "robots.txt" && name != "sitemap.xml" {
-			list = append(list, check.Resource{URL: url, Large: true, Plausible: func(*check.Document) bool { return false }})
-		}
-	}
-	return list
 }

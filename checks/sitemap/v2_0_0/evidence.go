@@ -1,44 +1,58 @@
 package sitemap
 
 import (
-	"github.com/agentready/agentready/checks/internal/listed"
-	"github.com/agentready/agentready/checks/sitemap/internal"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
-type (
-	// Opened is the evidence of the step open-pages: how many links were opened of
-	// how many, and the first 50 results.
-	Opened = listed.Opened
-	// An OpenedLink is what became of one link.
-	OpenedLink = listed.Link
-	// Discovery is the evidence of the step discover-sitemap: how many sitemaps
-	// are named, and the sample that was requested.
-	Discovery = internal.Discovery
-	// A Candidate is one sitemap that was requested.
-	Candidate = internal.Candidate
-	// URLs is the evidence of the step validate-urls. It counts pages, in the sample.
-	URLs = internal.URLs
-	// Dates is the evidence of the step validate-dates.
-	Dates = internal.Dates
-	// Via says what led to a candidate.
-	Via = internal.Via
-	// A Format is one of the forms that a sitemap may take.
-	Format = internal.Format
-)
+// Discovery is the evidence of the step discover-sitemap.
+type Discovery struct {
+	// DeclaredCount counts the sitemaps that robots.txt names, and ChildCount
+	// those that the indexes list.
+	DeclaredCount int `json:"declared_count"`
+	ChildCount    int `json:"child_count"`
+	// Candidates is the sample that was requested: at most three of each, and /sitemap.xml.
+	Candidates []Candidate `json:"candidates"`
+}
 
-// The ways.
-const (
-	ViaRobotsTxt = internal.ViaRobotsTxt
-	ViaUsualPath = internal.ViaUsualPath
-	ViaIndex     = internal.ViaIndex
-	ViaLink      = internal.ViaLink // on the home page
-)
+// Kind returns "sitemap/discovery".
+func (Discovery) Kind() string { return ID + "/discovery" }
 
-// The formats.
-const (
-	FormatURLSet = internal.FormatURLSet
-	FormatIndex  = internal.FormatIndex
-	FormatText   = internal.FormatText
-	FormatRSS    = internal.FormatRSS
-	FormatAtom   = internal.FormatAtom
-)
+// A Candidate is one sitemap that was requested.
+type Candidate struct {
+	URL    string          `json:"url"`
+	Via    sitemap.Via     `json:"via"`
+	Result evidence.Lookup `json:"result"`
+	// ReadFrom is where it was read, if not at URL: after a redirect, or from
+	// the scanned site's own copy of a file on another host.
+	ReadFrom string         `json:"read_from,omitempty"`
+	Format   sitemap.Format `json:"format,omitempty"`
+	Gzip     bool           `json:"gzip,omitempty"`
+	// EntryCount and Bytes say how much was read, once unpacked.
+	EntryCount int   `json:"entry_count,omitempty"`
+	Bytes      int64 `json:"bytes,omitempty"`
+}
+
+// URLs is the evidence of the step validate-urls. It counts pages, in the sample.
+type URLs struct {
+	// OwnCount counts those on the scanned site, OtherCount those on another
+	// origin, and InvalidCount the entries without a usable URL.
+	OwnCount     int `json:"own_count"`
+	OtherCount   int `json:"other_count"`
+	InvalidCount int `json:"invalid_count"`
+}
+
+// Kind returns "sitemap/urls".
+func (URLs) Kind() string { return ID + "/urls" }
+
+// Dates is the evidence of the step validate-dates.
+type Dates struct {
+	// DatedCount counts the entries, in the sample, with a valid lastmod.
+	DatedCount int `json:"dated_count"`
+	// Oldest and Newest are two of those values, as written.
+	Oldest string `json:"oldest,omitempty"`
+	Newest string `json:"newest,omitempty"`
+}
+
+// Kind returns "sitemap/dates".
+func (Dates) Kind() string { return ID + "/dates" }

@@ -1,47 +1,77 @@
-// Package sitemap is version 2.0.0 of the sitemap check. It finds a site's
-// sitemaps through robots.txt, the home page's links or the usual path, reads
-// them in any form of the sitemaps.org protocol, and judges their URLs, dates
-// and sizes.
+// Package sitemap is the sitemap check. It reads the sitemaps that robots.txt names
+// or the home page links to, or else sitemap.xml from the site's base upwards: XML,
+// indexes, text, RSS and Atom, each with or without gzip.
 //
-// Of many sitemaps it reads the first, the middle one and the last. It opens a
-// steady sample of the pages that they list, and reports a dead one at its line.
+// Of many sitemaps it reads the first, the middle one and the last, and takes no
+// further file once it has unpacked 50 MiB. It opens a steady sample of their pages.
+// What a broken file does list is still judged. A defect that many entries share is
+// one finding, at the first of them.
+//
+// A preview usually names the production host, which is a note. A sitemap on another
+// host is first sought at the same path on the scanned site, so that a preview is
+// judged by its own file. A public site that lists localhost, example.com, or http
+// for its own https gets a warning.
+//
+// A robots.txt that is missing, withheld or mistyped is for robots-txt to report. Of a
+// local file only the text is judged.
 package sitemap
 
 import (
 	"bytes"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/sitemap/internal"
+	"github.com/agentready/agentready/formats/sitemap"
 )
 
 // ID is the check's id.
-const ID = internal.ID
+const ID = "sitemap"
+
+const (
+	stepDiscover = "discover-sitemap"
+	stepFormat   = "validate-format"
+	stepURLs     = "validate-urls"
+	stepDates    = "validate-dates"
+	stepOpen     = "open-pages"
+	stepListed   = "listed-sitemaps"
+)
 
 // Options configures the check. There is nothing to set yet.
 type Options struct{}
 
-// New returns the check. It also validates a local sitemap, and opens nothing then.
+// New returns the check.
 func New(Options) check.Check {
-	meta := internal.Meta("2.0.0", "Navigation")
-	meta.Summary = "The site has a sitemap that agents can find and parse, and the pages that it lists are there."
-	meta.Lists, meta.Files = 1, []string{"*sitemap*.xml", "*sitemap*.xml.gz", "sitemap.txt"}
-	return recognizer{check.New(meta, func() []check.Step {
-		r := &internal.Run{AsCrawler: true}
+	return check.New(check.Meta{
+		ID: ID, Version: "2.0.0", Title: "Sitemap",
+		Summary:  "The site has a sitemap that agents can find and parse, and the pages that it lists are there.",
+		Spec:     "Sitemaps protocol 0.9, https://www.sitemaps.org/protocol.html",
+		Category: "Navigation", Subcategory: "Page index",
+		Group: "Site files", GroupID: "site-files", Maturity: "Established",
+		Scope: check.ScopeSite, Weight: 1, Lists: 1, Paths: sitemap.Paths(),
+		Files: []string{"*sitemap*.xml", "*sitemap*.xml.gz", "sitemap.txt"}, Recognize: recognize,
+		Rules: rules(), Criteria: criteria(),
+	}, func() []check.Step {
+		r := &run{}
 		return []check.Step{
-			{ID: internal.StepDiscover, Title: "Find a sitemap", Weight: 0.15, Run: r.Discover},
-			{ID: internal.StepFormat, Title: "Validate its format and size", Weight: 0.15, Run: r.ValidateFormat},
-			{ID: internal.StepURLs, Title: "Validate its URLs", Weight: 0.15, Run: r.ValidateURLs},
-			{ID: internal.StepDates, Title: "Validate its dates and hints", Weight: 0.05, Run: r.ValidateDates},
-			{ID: internal.StepOpen, Title: "Open a sample of its pages", Weight: 0.4, Run: r.OpenPages},
-			{ID: internal.StepListed, Title: "Check that the sitemaps it lists exist", Weight: 0.1, Run: r.CheckListed},
+			{ID: stepDiscover, Title: "Find a sitemap", Weight: 0.15, Run: r.discover},
+			{ID: stepFormat, Title: "Validate its format and size", Weight: 0.15, Run: r.validateFormat},
+			{ID: stepURLs, Title: "Validate its URLs", Weight: 0.15, Run: r.validateURLs},
+			{ID: stepDates, Title: "Validate its dates and hints", Weight: 0.05, Run: r.validateDates},
+			{ID: stepOpen, Title: "Open a sample of its pages", Weight: 0.4, Run: r.openPages},
+			// Last, so that one unreadable sitemap does not hide the faults of the others.
+			{ID: stepListed, Title: "Check that the sitemaps it lists exist", Weight: 0.1, Run: r.checkListed},
 		}
-	})}
+	})
 }
 
-type recognizer struct{ check.Check }
+// A run is the state that the steps share.
+type run struct {
+	site *sitemap.Site
+	// sound holds the files whose entries are judged.
+	sound []*sitemap.File
+}
 
-// Recognize takes XML that opens a <urlset> or a <sitemapindex> near its start.
-func (recognizer) Recognize(text []byte) bool {
+// recognize takes XML that opens a <urlset> or a <sitemapindex> near its start.
+func recognize(text []byte) bool {
 	head := bytes.TrimSpace(text[:min(len(text), 4096)])
 	return bytes.HasPrefix(head, []byte("<")) && (bytes.Contains(head, []byte("<urlset")) || bytes.Contains(head, []byte("<sitemapindex")))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/jwk"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/jwk"
 )
 
 // maxSchemas is the most schemas that are requested.

@@ -14,8 +14,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/jwk"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/formats/jwk"
 )
 
 // ID is the check's id.

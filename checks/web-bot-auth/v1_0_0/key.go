@@ -9,7 +9,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/formats/jwk"
+	"github.com/agentready/agentready/checks/internal/jwk"
 )
 
 // maxKeys is the most keys that are judged. Private parts are sought in all.

@@ -17,9 +17,9 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/jwk"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/jwk"
 )
 
 // ID is the check's id.

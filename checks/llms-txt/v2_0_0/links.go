@@ -1,0 +1,102 @@
+package llmstxt
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/llmstxt"
+)
+
+func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.Outcome) error {
+	f := r.file
+	links := &Links{BaseURL: prose.Name(f.Base.URL), Truncated: f.Truncated}
+	out.Record(links)
+	if _, err := weburl.Parse(f.Base.URL); err != nil && f.Base.URL != "" && !strings.ContainsAny(f.Base.URL, "{[") && !strings.HasPrefix(f.Base.URL, "/") {
+		out.Report(ruleBadLink.WithFix("Give a whole URL, with scheme and host."), f.Doc.At(f.Base.Offset), "the base URL %q cannot be used: %v", f.Base.URL, err)
+	}
+
+	own := []string{target.URL(), weburl.Origin(f.Doc.URL)}
+	base, err := f.Resolve("/")
+	if err != nil { // a local file, whose relative links are on a site not known
+		base, own = "https://site.invalid/", []string{"https://site.invalid"}
+	}
+	var elsewhere, local []destination
+	for _, link := range f.Links {
+		switch origin, err := originOf(base, link.URL); {
+		case err != nil:
+			links.InvalidCount++
+			out.Report(ruleBadLink, f.Doc.At(link.Offset), "the link %q leads nowhere: %v", link.Name, err)
+		case origin == "":
+		case slices.Contains(own, origin):
+			links.OwnCount++
+		default:
+			if elsewhere = append(elsewhere, destination{origin, link.Offset}); weburl.IsLocal(origin) {
+				local = append(local, destination{origin, link.Offset})
+			}
+		}
+	}
+	links.OtherCount = len(elsewhere)
+	switch all := links.OwnCount + links.OtherCount; {
+	case 2*len(local) > all && !weburl.IsLocal(target.URL()):
+		out.Report(ruleLocalHost, f.Doc.At(local[0].offset), "the file names %s, which agents cannot reach, in %d of its %s", local[0].origin, len(local), prose.Count(all, "link"))
+	case all > 0 && links.OwnCount == 0 && !target.Local():
+		out.Report(ruleOtherHost, f.Doc.At(elsewhere[0].offset), "the file names %s, and no link leads to %s; that is usual in a preview or a local build", elsewhere[0].origin, target.URL())
+	}
+	links.InvalidCount += judgeItems(f, out)
+	out.Conclude("llms.txt has %s", prose.Count(links.OwnCount+links.OtherCount, "link"))
+	return nil
+}
+
+type destination struct {
+	origin string
+	offset int
+}
+
+// originOf returns "" for a link that is fine but names no one web page: a
+// mailto: link, say, or a template.
+func originOf(base, ref string) (string, error) {
+	scheme, _, hasScheme := strings.Cut(strings.ToLower(ref), ":")
+	hasScheme = hasScheme && scheme != "" && strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-") == ""
+	switch {
+	case ref == "":
+		return "", errors.New("it has no URL")
+	case hasScheme && !slices.Contains([]string{"http", "https", "file", "javascript", "localhost"}, scheme), strings.Contains(ref, "{"):
+		return "", nil
+	}
+	u, err := weburl.Resolve(base, ref)
+	if err != nil {
+		return "", err
+	}
+	return u.Scheme + "://" + u.Host, nil
+}
+
+// judgeItems judges the list items without a link, and counts those that tried
+// to be one.
+func judgeItems(f *llmstxt.File, out *check.Outcome) (mistyped int) {
+	sections := slices.IndexFunc(f.Headings, func(h llmstxt.Heading) bool { return h.Level == 2 })
+	var bare []llmstxt.Item
+	for _, item := range f.Unlinked {
+		hasURL := strings.Contains(item.Text, "http://") || strings.Contains(item.Text, "https://")
+		switch {
+		case strings.HasPrefix(item.Text, "[") && (strings.Contains(item.Text, "](") || strings.Contains(item.Text, "] (/") || strings.Contains(item.Text, "] (http")):
+			mistyped++
+			out.Report(ruleBadLink, f.Doc.At(item.Offset), "this is not a Markdown link: a space or a missing bracket breaks it")
+		case hasURL && sections >= 0 && item.Offset > f.Headings[sections].Offset:
+			bare = append(bare, item)
+		}
+	}
+	switch {
+	case len(bare) > 0 && len(f.Links) == 0:
+		out.Report(ruleOnlyBareURLs, f.Doc.At(bare[0].Offset), "the sections list %s and no Markdown link, so a parser finds no page", prose.Count(len(bare), "bare URL"))
+	case len(bare) > 0:
+		out.Report(ruleBareURL, f.Doc.At(bare[0].Offset), "a parser passes over %s in the sections", prose.Count(len(bare), "bare URL"))
+	case len(f.Links)+mistyped == 0:
+		out.Report(ruleNoLinks, f.Doc, "the file has no Markdown link to a page")
+	}
+	return mistyped
+}

@@ -1,0 +1,93 @@
+package robotstxt
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/formats/robots"
+)
+
+func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome) error {
+	var found Signals
+	var names prose.Speller
+	for _, line := range r.file.Others {
+		if line.Name != "content-signal" {
+			continue
+		}
+		if signal := readSignal(r.file, line, &names, out); len(found.Lines) < maxListed {
+			found.Lines = append(found.Lines, signal)
+		}
+	}
+	if len(found.Lines) == 0 {
+		out.NotApplicable()
+	} else {
+		out.Record(found)
+	}
+	return nil
+}
+
+// readSignal reads "[path] key=value, ...", up to its first defect.
+func readSignal(f *robots.File, line robots.Line, names *prose.Speller, out *check.Outcome) Signal {
+	at := f.Doc.At(line.ValueOffset)
+	signal := Signal{Line: at.Line, Agents: groupNames(f, line.Group)}
+	pairs := line.Value
+	if strings.HasPrefix(pairs, "/") || strings.HasPrefix(pairs, "*") {
+		end := strings.IndexFunc(pairs+" ", unicode.IsSpace)
+		signal.Path, pairs = prose.Name(pairs[:end]), pairs[end:]
+	}
+	if strings.Trim(pairs, ", \t") == "" {
+		out.Report(ruleBadSignal, at, "the Content-Signal line states nothing")
+	}
+	for pair := range strings.SplitSeq(strings.ToLower(pairs), ",") {
+		key, value, isPair := strings.Cut(pair, "=")
+		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		switch field := signal.field(key); {
+		case key == "" && !isPair, key == "use":
+		case !isPair:
+			out.Report(ruleBadSignal, at, "%q is not of the form key=yes or key=no", key)
+			return signal
+		case field == nil && key == "train-ai":
+			out.Report(ruleUnknownSignal.WithFix("Write ai-train=yes or ai-train=no."), at, "train-ai is a key of Content-Usage, not of Content-Signal")
+		case field == nil:
+			fix := names.Hint(key, slices.Values([]string{"search", "ai-input", "ai-train"}), ruleUnknownSignal.Fix)
+			out.Report(ruleUnknownSignal.WithFix("%s", fix), at, "%q is not a known signal", key)
+		case value != "yes" && value != "no":
+			out.Report(ruleBadSignal, at, "%s is %q, not yes or no", key, value)
+			return signal
+		case *field != "" && *field != value:
+			out.Report(ruleBadSignal.WithFix("Give %s once.", key), at, "%s is both yes and no", key)
+			return signal
+		default:
+			*field = value
+		}
+	}
+	return signal
+}
+
+func (s *Signal) field(key string) *string {
+	switch key {
+	case "search":
+		return &s.Search
+	case "ai-input":
+		return &s.AIInput
+	case "ai-train":
+		return &s.AITrain
+	}
+	return nil
+}
+
+func groupNames(f *robots.File, group int) []string {
+	if group < 0 {
+		return nil
+	}
+	var names []string
+	agents := f.Groups[group].Agents
+	for _, line := range agents[:min(len(agents), maxListed)] {
+		names = append(names, prose.Name(line.Value))
+	}
+	return names
+}

@@ -1,0 +1,103 @@
+package sitemap
+
+import (
+	"context"
+	"strings"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/formats/sitemap"
+)
+
+const namespace = "http://www.sitemaps.org/schemas/sitemap/0.9"
+
+func (r *run) validateFormat(_ context.Context, _ *check.Target, out *check.Outcome) error {
+	broken, listsPages := false, false
+	for _, source := range r.site.Sources {
+		f := source.File
+		if f == nil {
+			continue
+		}
+		whole := judgeFormat(f, out)
+		if broken = broken || !whole; whole || f.Defect != nil && len(f.Entries) > 0 { // what a broken file does list is still judged
+			r.sound, listsPages = append(r.sound, f), listsPages || f.Format != sitemap.FormatIndex
+		}
+	}
+	if broken && !listsPages {
+		out.Conclude("the sitemap cannot be parsed")
+		out.Stop()
+	}
+	return nil
+}
+
+// judgeFormat reports whether f was read to its end.
+func judgeFormat(f *sitemap.File, out *check.Outcome) bool {
+	whole := evidence.Location{Resource: f.URL}
+	switch {
+	case f.Bytes > sitemap.MaxBytes:
+		out.Report(ruleTooLarge, whole, "the sitemap passes the protocol's limit of %s once unpacked", prose.Bytes(sitemap.MaxBytes))
+		return false
+	case f.Defect != nil:
+		rule := ruleMalformed
+		switch f.Defect.Kind {
+		case sitemap.DefectBareAmpersand:
+			rule = rule.WithFix("Write each & in a URL as &amp;.").WithEdits(escapeAmpersands(f)...)
+		case sitemap.DefectBrokenGzip:
+			rule = rule.WithFix("Pack the file again, and serve it unchanged.")
+		}
+		out.Report(rule, f.Defect.Location, "the sitemap cannot be parsed: %s", f.Defect.Reason)
+		return false
+	case f.Count > sitemap.MaxEntries:
+		out.Report(ruleTooLarge, whole, "the sitemap has %d entries, and the protocol's limit is %d", f.Count, sitemap.MaxEntries)
+	}
+	judgeFlaws(f, out)
+	if f.Encoding != "" {
+		out.Report(ruleEncoding, whole, "the sitemap is in %s, and the protocol asks for UTF-8", f.Encoding)
+	}
+	// The same name with https, and the namespace of version 0.84, are in wide use.
+	switch declared := f.Root.Text; {
+	case f.Format != sitemap.FormatURLSet && f.Format != sitemap.FormatIndex, strings.Contains(declared, "/schemas/sitemap/0."):
+	case declared == "":
+		out.Report(ruleNamespace.WithEdits(addToRoot(f, "xmlns", namespace)...), f.At(f.Root), "the root element has no namespace")
+	default:
+		out.Report(ruleNamespace, f.At(f.Root), "the root element is in the namespace %q", declared)
+	}
+	return true
+}
+
+// judgeFlaws reports what strict parsers refuse. A nested root that leaves the
+// file no entries is reported as that.
+func judgeFlaws(f *sitemap.File, out *check.Outcome) {
+	for _, flaw := range f.Flaws {
+		rule := ruleIllFormed
+		switch flaw.Kind {
+		case sitemap.DefectNestedRoot:
+			if f.Count > 0 {
+				out.Report(ruleNestedRoot, flaw.Location, "%s", flaw.Reason)
+			}
+			continue
+		case sitemap.DefectLateDeclaration:
+			rule = rule.WithFix("Remove all that stands before <?xml.").WithEdits(trimStart(f)...)
+		case sitemap.DefectStrayText:
+			rule = rule.WithFix("Keep this text out of the file. It is often a warning of the program that writes it.")
+		case sitemap.DefectUndeclaredPrefix:
+			rule = rule.WithFix("Declare xmlns:%s on the root element.", flaw.Name)
+			if uri := extension(flaw.Name); uri != "" {
+				rule = rule.WithFix("Give the root element xmlns:%s=%q.", flaw.Name, uri).WithEdits(addToRoot(f, "xmlns:"+flaw.Name, uri)...)
+			}
+		}
+		out.Report(rule, flaw.Location, "strict XML parsers refuse the sitemap: %s", flaw.Reason)
+	}
+}
+
+// extension returns the namespace that a prefix stands for in sitemaps, or "".
+func extension(prefix string) string {
+	return map[string]string{
+		"image": "http://www.google.com/schemas/sitemap-image/1.1",
+		"video": "http://www.google.com/schemas/sitemap-video/1.1",
+		"news":  "http://www.google.com/schemas/sitemap-news/0.9",
+		"xhtml": "http://www.w3.org/1999/xhtml",
+		"xsi":   "http://www.w3.org/2001/XMLSchema-instance",
+	}[prefix]
+}
