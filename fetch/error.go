@@ -130,6 +130,14 @@ func AdviceOn(err error) string {
 	return CauseOf(err).Advice()
 }
 
+// Rejected reports whether the server turned down the request itself, with 400, 405
+// or 406. At a path that was only guessed, that hides no document.
+func Rejected(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Cause == CauseStatus &&
+		slices.Contains([]int{http.StatusBadRequest, http.StatusMethodNotAllowed, http.StatusNotAcceptable}, e.Status)
+}
+
 // Transient reports whether err may be gone at the next scan: a 429, a 5xx, a
 // timeout, a lost connection, a DNS lookup that got no answer, or a limit of this
 // machine. A gap in a recording counts too, as it says nothing of the site.

@@ -3,8 +3,6 @@ package wellknown
 import (
 	"cmp"
 	"errors"
-	"net/http"
-	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
@@ -106,10 +104,7 @@ func (r Rules) Report(out *check.Outcome, attempts []Attempt) (found []Attempt, 
 // mayHideADocument reports whether err, at a usual path, leaves open that a
 // document is there. A server that rejects the request itself has none.
 func mayHideADocument(err error) bool {
-	if failed, ok := errors.AsType[*fetch.Error](err); ok && failed.Cause == fetch.CauseStatus {
-		return !slices.Contains([]int{http.StatusBadRequest, http.StatusMethodNotAllowed, http.StatusNotAcceptable}, failed.Status)
-	}
-	return !errors.Is(err, check.ErrAbsent) && fetch.CauseOf(err) != fetch.CauseDynamic
+	return !errors.Is(err, check.ErrAbsent) && !fetch.Rejected(err) && fetch.CauseOf(err) != fetch.CauseDynamic
 }
 
 func (r Rules) reportLink(out *check.Outcome, a Attempt) {

@@ -33,6 +33,9 @@ type Search struct {
 	Partial bool
 	// YAML admits YAML as well as JSON.
 	YAML bool
+	// Text, if set, takes the place of Is for a format that is neither JSON nor
+	// YAML. The document is then not parsed.
+	Text func(*check.Document) bool
 	// Is reports whether root is plainly this kind of document. Whatever is not,
 	// or does not parse, is compared with what a made-up path gets.
 	Is func(root tree.Node) bool
@@ -104,6 +107,21 @@ func (s Search) Find(ctx context.Context, target *check.Target) []Attempt {
 	return s.try(ctx, target, attempts)
 }
 
+// First tries the usual paths one at a time, and stops at the first that has a
+// file, whatever it holds. That is the last attempt. Links are not followed.
+func (s Search) First(ctx context.Context, target *check.Target) (attempts []Attempt) {
+	for _, name := range s.Paths {
+		for _, path := range target.Upwards(name) {
+			a := Attempt{Link: Link{URL: target.URL() + path}, Path: name}
+			s.read(ctx, target, &a)
+			if attempts = append(attempts, a); a.Doc != nil {
+				return attempts
+			}
+		}
+	}
+	return attempts
+}
+
 // Follow is like [Search.Find] for links that another document gave.
 func (s Search) Follow(ctx context.Context, target *check.Target, links ...Link) []Attempt {
 	return s.try(ctx, target, withLinks(nil, links))
@@ -154,8 +172,11 @@ func (s Search) read(ctx context.Context, target *check.Target, a *Attempt) {
 	}
 	r := s.resource(a.URL)
 	r.Plausible = func(doc *check.Document) bool { return doc.Partial || plausible(doc) }
+	if s.Text != nil {
+		r.Plausible = s.Text
+	}
 	switch a.Doc, a.Err = target.Get(ctx, r); {
-	case a.Err != nil:
+	case a.Err != nil, s.Text != nil:
 		return
 	case a.Doc.MediaType() == "text/event-stream":
 		a.Foreign = "an event stream"

@@ -69,3 +69,18 @@ func TestOneDocumentIsFoundOnce(t *testing.T) {
 		t.Errorf("found %s", got)
 	}
 }
+
+func TestFirstStopsAtAFile(t *testing.T) {
+	search := wellknown.Search{Paths: []string{"/a.txt", "/b.txt", "/c.txt"}, Text: func(*check.Document) bool { return true }}
+	var got []wellknown.Attempt
+	c := check.New(check.Meta{ID: "text", Version: "1.0.0"}, func() []check.Step {
+		return []check.Step{{ID: "find", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
+			got = search.First(ctx, target)
+			return nil
+		}}}
+	})
+	checktest.Run(t, c, fetchtest.New(fetchtest.Routes{"/b.txt": fetchtest.Text("{ no JSON"), "/c.txt": fetchtest.Text("c")}))
+	if len(got) != 2 || got[0].Found() || !got[1].Found() || got[1].Path != "/b.txt" {
+		t.Errorf("got %+v", got)
+	}
+}
