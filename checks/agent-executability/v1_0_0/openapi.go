@@ -101,7 +101,7 @@ func (f *apiFacts) findErrorSchema(ctx context.Context, api *openapi.API, entrie
 		if f.errorSchema.Exists() || ctx.Err() != nil {
 			return
 		}
-		for _, response := range api.Operation(ctx, entry).Responses {
+		for _, response := range api.Operation(entry).Responses {
 			if strings.HasPrefix(response.Status, "4") && response.HasSchema {
 				f.errorSchema = entry.Node.Get("responses").Get(response.Status)
 				break
@@ -120,7 +120,7 @@ func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*o
 				continue
 			}
 			path := prose.Name(base + entry.Path)
-			s.api.write, s.api.draft = mention{method + " " + path, entry.Node}, draftOf(api, api.Operation(ctx, entry), path)
+			s.api.write, s.api.draft = mention{method + " " + path, entry.Node}, draftOf(api, api.Operation(entry), path)
 			return
 		}
 	}

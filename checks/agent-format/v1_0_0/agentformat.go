@@ -1,18 +1,33 @@
-// Package agentformat validates Agent Format 1.0 files (.agf.yaml), together
-// with the sub-agent files that they name.
+// Package agentformat validates Agent Format 1.0 files (.agf.yaml), with the
+// sub-agent files that they name. It is in no site suite.
 //
 // It holds each file to the standard's structure, and then to what a JSON Schema
-// cannot say: that aliases are unique and declared, that paths parse and read
-// steps that have run, that mappings fit both agents' interfaces, and that the
-// tree has no cycle and loosens no limit. A finding is placed in the file where
-// the defect is. The check's scope is a document, so it is in no site suite.
+// cannot say: that aliases are declared, paths read steps that have run, mappings fit
+// both agents' interfaces, and the tree has no cycle and loosens no limit.
+//
+// What the standard requires fails. Our inferences warn, unless the agent cannot
+// run. An unknown field, "x-" keys included, fails only in strict mode. A later 1.x
+// version warns and is checked as 1.0. A vendor's policy passes unexamined. A schema
+// that lists no properties, or allows others, accepts any name.
+//
+// The agent that sets max_delegation_depth is at depth 0. An omitted limit is
+// inherited, and 0 is a true zero. Only relative files are read, each once: a shared
+// sub-agent is judged in its first parent's report.
+//
+// The rules rest on the standard's whole schema, but on only part of its prose. Tool
+// arguments, message variables and custom transforms exist only in a runtime, and
+// are not checked. Governance policies can tighten limits beyond what the evidence shows.
 package agentformat
 
 import (
+	"bytes"
 	"context"
+	"iter"
+	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
 
@@ -37,7 +52,7 @@ type PolicyRegistry interface {
 	HasPolicy(ctx context.Context, ref string) (bool, error)
 }
 
-// New returns the check. It is also a [check.Recognizer].
+// New returns the check.
 func New(opts Options) check.Check { return validator{opts} }
 
 type validator struct{ opts Options }
@@ -60,6 +75,8 @@ const (
 )
 
 func (v validator) Meta() check.Meta {
+	own := slices.Clone(rules)
+	own[slices.Index(own, ruleUnknownField)] = unknownFieldRule(v.opts)
 	return check.Meta{
 		ID: ID, Version: "1.0.0", Title: "Agent Format",
 		Summary: "An .agf.yaml file and its sub-agents follow Agent Format 1.0, and their references, paths and limits hold together.",
@@ -70,7 +87,7 @@ func (v validator) Meta() check.Meta {
 		Maturity: "Emerging",
 
 		Scope: check.ScopeDocument, Files: []string{"*.agf.yaml", "*.agf.yml"}, Weight: 1,
-		Rules: rules(v.opts), Criteria: criteria(),
+		Rules: own, Criteria: criteria, Recognize: recognize,
 	}
 }
 
@@ -114,4 +131,61 @@ func (r *run) each(ctx context.Context, out *check.Outcome, apply func(judge)) e
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// recognize reports whether text is meant to be an Agent Format file, even if it
+// does not parse.
+func recognize(text []byte) bool {
+	if root, err := tree.ParseJSON(context.Background(), text, tree.Options{}); err == nil {
+		return namesAgent(root.Names())
+	}
+	if root, err := tree.ParseYAML(context.Background(), text, tree.Options{}); err == nil {
+		return namesAgent(root.Names())
+	}
+	return namesAgent(apparentKeys(text))
+}
+
+// isAgent tells an agent, however incomplete, from an unrelated document.
+func isAgent(root tree.Node) bool {
+	for name := range root.Names() {
+		if !slices.Contains(sections(), name) {
+			return namesAgent(root.Names())
+		}
+	}
+	return root.Kind() == tree.Object && root.Len() > 0
+}
+
+// namesAgent reports whether these top-level keys mark an agent. Other formats
+// have a metadata or a schema_version too, so one of those is not enough.
+func namesAgent(keys iter.Seq[string]) bool {
+	first := ""
+	for key := range keys {
+		switch key {
+		case "execution_policy", "action_space":
+			return true
+		case "schema_version", "metadata", "interface":
+			if first != "" && first != key {
+				return true
+			}
+			first = key
+		}
+	}
+	return false
+}
+
+// apparentKeys yields each word that stands before a colon in broken text.
+func apparentKeys(text []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for {
+			before, after, found := bytes.Cut(text, []byte(":"))
+			if !found {
+				return
+			}
+			before = bytes.TrimRight(before, `"' `)
+			if !yield(string(before[bytes.LastIndexAny(before, "\"'{, \t\r\n")+1:])) {
+				return
+			}
+			text = after
+		}
+	}
 }

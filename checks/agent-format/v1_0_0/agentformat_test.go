@@ -160,7 +160,7 @@ func TestRegistry(t *testing.T) {
 	wantEqual(t, evidence.StatusError, got.Status)
 }
 
-func recognizer() check.Recognizer { return agentformat.New(agentformat.Options{}).(check.Recognizer) }
+func recognizer() check.Meta { return agentformat.New(agentformat.Options{}).Meta() }
 
 func TestRecognize(t *testing.T) {
 	for text, want := range map[string]bool{

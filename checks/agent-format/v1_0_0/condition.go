@@ -1,43 +1,37 @@
 package agentformat
 
 import (
-	"iter"
+	"errors"
+	"regexp/syntax"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
 
-// groups yields the groups of a condition, which is one group or a list of them.
-func groups(condition tree.Node) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		if condition.Kind() == tree.Object {
-			yield(condition)
-			return
-		}
-		for _, group := range condition.Items() {
-			if group.Kind() == tree.Object && !yield(group) {
-				return
-			}
-		}
+// groups returns the groups of a condition, which is one group or a list of them.
+func groups(condition tree.Node) []tree.Node {
+	all := []tree.Node{condition}
+	for _, group := range condition.Items() {
+		all = append(all, group)
 	}
+	return slices.DeleteFunc(all, func(n tree.Node) bool { return n.Kind() != tree.Object })
 }
 
 // alwaysMatches reports whether a condition has a group of "args_match: {}".
 func alwaysMatches(condition tree.Node) bool {
-	for group := range groups(condition) {
-		if tests := group.Get("args_match"); tests.Kind() == tree.Object && tests.Len() == 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(groups(condition), func(group tree.Node) bool {
+		return group.Get("args_match").Kind() == tree.Object && group.Get("args_match").Len() == 0
+	})
 }
 
 // condition judges each test of a condition. What a key means depends on where
 // the condition stands, so lookUp judges it and returns the shape of its value.
 func (j judge) condition(condition tree.Node, lookUp func(key tree.Node) schema.Shape) {
-	for group := range groups(condition) {
+	for _, group := range groups(condition) {
 		if group.Len() == 0 { // with any other key, the defect is that unknown field
 			j.out.Report(ruleEmptyCondition, group, "the condition has no args_match, so it probably always matches")
 		}
@@ -110,4 +104,47 @@ func emptyRange(matcher tree.Node) bool {
 		}
 	}
 	return false
+}
+
+// longestPattern bounds the cost of parsing one, in bytes.
+const longestPattern = 2000
+
+// pattern warns only of what the common dialects all refuse, since the standard
+// is not known to name one.
+func (j judge) pattern(at tree.Node) {
+	text := at.Text()
+	if len(text) > longestPattern || !j.schemas.Spend(len(text)) {
+		j.out.Report(rulePatternUnchecked, at, "the pattern is not checked: there is too much to parse")
+		return
+	}
+	_, err := syntax.Parse(withoutCaseFolding(text), syntax.Perl)
+	switch fault, failed := errors.AsType[*syntax.Error](err); {
+	case !failed:
+	case refusedEverywhere(fault):
+		j.out.Report(ruleMalformedPattern, at, "pattern %q is not a regular expression: %s", text, fault.Code)
+	default:
+		j.out.Report(rulePatternUnchecked, at, "pattern %q is not checked: it has syntax that only some dialects know", text)
+	}
+}
+
+// withoutCaseFolding turns the flag i into s, which is just as well-formed. Under
+// i the parser visits each character of a range, so a short pattern can be slow.
+func withoutCaseFolding(pattern string) string {
+	parts := strings.Split(pattern, "(?")
+	for i, part := range parts[1:] {
+		rest := strings.TrimLeft(part, "imsU-")
+		parts[i+1] = strings.ReplaceAll(part[:len(part)-len(rest)], "i", "s") + rest
+	}
+	return strings.Join(parts, "(?")
+}
+
+func refusedEverywhere(fault *syntax.Error) bool {
+	switch fault.Code {
+	case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
+		return true
+	case syntax.ErrInvalidCharRange: // as in [z-a], but also a class such as \p{Script=Greek}
+		return !strings.Contains(fault.Expr, `\`)
+	default:
+		return false
+	}
 }

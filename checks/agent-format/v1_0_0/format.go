@@ -1,9 +1,19 @@
 package agentformat
 
 import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
 	"sync"
 
+	"golang.org/x/mod/semver"
+
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 // The standard's execution policies.
@@ -173,5 +183,160 @@ func configShapes() map[string]shape.Shape {
 			required("routes", shape.List(mapping(required("when", conditionShape()), agent, optional("input_mapping", paths))).NonEmpty()),
 			optional("default_agent", text),
 		),
+	}
+}
+
+const (
+	digits = "0123456789"
+	lower  = "abcdefghijklmnopqrstuvwxyz"
+	upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+// madeOf reports whether s is one character of first, then any of first or later.
+func madeOf(s, first, later string) bool {
+	for i, r := range s {
+		if !strings.ContainsRune(first, r) && (i == 0 || !strings.ContainsRune(later, r)) {
+			return false
+		}
+	}
+	return s != ""
+}
+
+func isIdentifier(s string) bool { return madeOf(s, lower+upper+"_", digits) }
+func isAgentID(s string) bool    { return madeOf(s, lower+digits, "_-") }
+func isDottedName(s string) bool { return madeOf(s, lower+digits, "_-.") }
+func isDigits(s string) bool     { return madeOf(s, digits, "") }
+
+func isVersion(s string) bool {
+	parts := strings.SplitN(s, ".", 3)
+	return len(parts) == 3 && isDigits(parts[0]) && isDigits(parts[1]) && isDigits(parts[2])
+}
+
+func isURI(s string) bool {
+	u, err := url.Parse(s)
+	return err == nil && u.Scheme != "" && !strings.Contains(s, `\`)
+}
+
+func (r *run) validateStructure(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	out.Record(r.agents[0].identity())
+	return r.each(ctx, out, func(j judge) {
+		for d := range format().Defects(ctx, j.root) {
+			j.hasUnknown = j.hasUnknown || isUnknownField(d)
+			j.defect(d)
+		}
+		j.versions()
+	})
+}
+
+func (j judge) defect(d shape.Defect) {
+	operator := d.Rule.ID == ruleUnknownOperator.ID
+	switch {
+	case d.Rule.ID == ruleUnknownField.ID: // for the next step
+	case (operator || d.Fault == shape.NotAChoice) && versionOf(j.root).newer():
+		rule := ruleNewerVersion.WithFix("Make sure that the later version has it. If not: %s", d.Rule.Fix)
+		j.out.Report(rule, d.At, "%q is not in Agent Format 1.0, so it is not checked", d.At.Text())
+	case operator:
+		j.out.Report(d.Rule, d.At, "%q is not a match operator", d.At.Text())
+	default:
+		d.Report(j.out)
+	}
+}
+
+// isUnknownField is also true of a key that is a required field, misspelt.
+func isUnknownField(d shape.Defect) bool {
+	return d.Rule.ID == ruleUnknownField.ID || d.Fault == shape.Missing && d.Nearest != ""
+}
+
+// findUnknownFields walks a file again, which is cheaper than keeping its defects.
+func (r *run) findUnknownFields(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	found := &UnknownFields{Strict: r.opts.Strict}
+	out.Record(found)
+	return r.each(ctx, out, func(j judge) {
+		if !j.hasUnknown {
+			return
+		}
+		for d := range format().Defects(ctx, j.root) {
+			if !isUnknownField(d) {
+				continue
+			}
+			if found.FieldCount++; len(found.Fields) < maxListed {
+				found.Fields = append(found.Fields, UnknownField{Name: prose.Name(d.At.Text()), Nearest: d.Nearest, Location: d.At.Locate()})
+			}
+			if d.Fault != shape.Missing {
+				d.Rule.Severity, d.Rule.Fix = unknownFieldRule(r.opts).Severity, adviseOnField(d)
+				d.Report(out)
+			}
+		}
+	})
+}
+
+func adviseOnField(d shape.Defect) string {
+	switch name := d.At.Text(); {
+	case strings.HasPrefix(name, "allow_") && strings.HasPrefix(d.Nearest, "allowed_"):
+		return fmt.Sprintf("Rename it to %q. The standard dropped the old name, so this allow-list restricts nothing.", d.Nearest)
+	case strings.HasPrefix(name, "x-") && d.Fault == shape.Unknown:
+		return "The standard has no extension fields. Move the data to metadata.annotations, or remove it."
+	}
+	return d.Rule.Fix
+}
+
+func adviseOnSchema(d shape.Defect) string {
+	if schema.TypeNamed(d.At.Text()) == 0 {
+		return ""
+	}
+	return "Write {type: " + d.At.Text() + "}."
+}
+
+func adviseOnGroup(d shape.Defect) string {
+	if d.Fault != shape.Unknown || d.Nearest != "" {
+		return ""
+	}
+	return "Put it under args_match. Without that, the condition always matches."
+}
+
+func adviseOnOperator(d shape.Defect) string {
+	switch name := d.At.Text(); {
+	case name == "eq" || name == "equals" || name == "==":
+		return "To test for equality, write the value itself in place of the mapping."
+	case d.Fault == shape.Unknown:
+		return ruleUnknownOperator.Fix
+	}
+	return ""
+}
+
+// A version is a schema_version, without leading zeros. One that is missing or
+// malformed is read as 1.0.
+type version struct{ major, minor string }
+
+func versionOf(root tree.Node) version {
+	text := root.Get("schema_version").Text()
+	if !isVersion(text) {
+		return version{major: "1"}
+	}
+	parts := strings.Split(text, ".")
+	return version{strings.TrimLeft(parts[0], "0"), strings.TrimLeft(parts[1], "0")}
+}
+
+func (v version) unsupported() bool { return v.major != "1" }
+
+// newer reports whether v may have fields and policies that 1.0 lacks.
+func (v version) newer() bool { return v.minor != "" }
+
+// isSemver is stricter than package semver, which takes "1" and "1.0".
+func isSemver(text string) bool {
+	release, _, _ := strings.Cut(text, "+")
+	return semver.Canonical("v"+text) == "v"+release
+}
+
+func (j judge) versions() {
+	declared := j.root.Get("schema_version")
+	switch text := declared.Text(); {
+	case isVersion(text) && !isSemver(text):
+		j.out.Report(ruleVersionNotSemver, declared, "schema_version %q has a leading zero", text)
+	case versionOf(j.root).newer():
+		j.out.Report(ruleNewerVersion, declared, "schema_version %s is newer than 1.0, so only what 1.0 defines is checked", text)
+	}
+	if own := j.root.Get("metadata").Get("version"); own.Text() != "" && !isSemver(own.Text()) {
+		j.out.Report(ruleAgentVersion, own, "version %q is not a semantic version, which registries prefer", own.Text())
 	}
 }

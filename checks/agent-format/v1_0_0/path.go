@@ -5,7 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
 const (
@@ -69,4 +73,135 @@ func segmentFault(segment string) *pathFault {
 		return &pathFault{quoted + " selects items, which only [] can do", "Map the whole array, or walk it with [] in an agf.batch policy."}
 	}
 	return &pathFault{quoted + " is not an identifier", "Use only letters, digits and _ in a field's name, here and in the interface that declares it."}
+}
+
+// A scope says what a path can read from where it stands.
+type scope struct {
+	policy string
+	// first holds the position at which each alias first runs, and now is the
+	// position of the reader. Only the steps before now have run.
+	first map[string]int
+	now   int
+	// unsure is set when a step is malformed, so that any agent might be the one
+	// that it was meant to run.
+	unsure bool
+}
+
+// read judges the path expression that is the text of at, and returns the shape
+// of what it reads. The shape says nothing if the path has a defect.
+func (j judge) read(at tree.Node, in scope) schema.Shape {
+	text := at.Text()
+	if source, _, _ := strings.Cut(text, "."); j.byAlias[source] != nil && !isIdentifier(source) {
+		return schema.Shape{} // the defect is the alias
+	}
+	p, fault := parsePath(text)
+	switch {
+	case fault != nil:
+		j.out.Report(ruleMalformedPath.WithFix("%s", fault.fix), at, "%q is not a path expression: %s", text, fault.reason)
+	case p.source == parent && p.output:
+		j.out.Report(ruleParentOutput, at, "%q reads the agent's own output, which has no value until its policy ends", text)
+	case p.source != parent && !j.hasRun(at, p.source, in):
+	case p.iterates() && in.policy != policyBatch:
+		j.out.Report(ruleIterationOutsideBatch, at, "%q uses [], which is defined only for the input_mapping of agf.batch", text)
+	default:
+		return j.follow(at, p)
+	}
+	return schema.Shape{}
+}
+
+// hasRun reports whether the sub-agent called alias can be read, and if not, why.
+func (j judge) hasRun(at tree.Node, alias string, in scope) bool {
+	position, runs := in.first[alias]
+	switch {
+	case runs && j.byAlias[alias] == nil: // reported at the step
+		return false
+	case j.declared(at, alias, parent) == nil:
+		return false
+	case runs && position < in.now:
+		return true
+	case !runs && in.unsure && in.now > 0:
+	case runs && in.policy == policyLoop:
+		j.out.Report(rulePreviousPass, at, "%q has not run when the loop's first pass reads it", alias)
+		return true
+	case in.policy != policySequential && in.policy != policyLoop:
+		j.out.Report(ruleStepNotRun.WithFix("Read parent.input, or use agf.sequential to pass one agent's output to another."), at,
+			"%q has not run: under %s only the parent's input can be read", alias, in.policy)
+	case !runs:
+		j.out.Report(ruleStepNotRun.WithFix("Add an earlier step that runs %q, or read another agent.", alias), at, "%q is read, but no step runs it", alias)
+	case position == in.now:
+		j.out.Report(ruleStepNotRun.WithFix("Read parent.input or an earlier step."), at, "step %q reads itself", alias)
+	default:
+		j.out.Report(ruleStepNotRun, at, "%q is read by step %d, but does not run until step %d", alias, in.now+1, position+1)
+	}
+	return false
+}
+
+// declared returns the sub-agent called alias, or reports that there is none.
+// The keywords are what else could stand in its place.
+func (j judge) declared(at tree.Node, alias string, keywords ...string) *subAgent {
+	if sub := j.byAlias[alias]; sub != nil || !j.aliasesKnown {
+		return sub
+	}
+	if list := j.otherAliases[alias]; list != "" {
+		j.out.Report(ruleUndeclaredAgent.WithFix("Name an entry of action_space.local_agents. A policy cannot run one of %s.", list), at,
+			"%q is in %s, not in local_agents", alias, list)
+		return nil
+	}
+	j.out.Report(shape.Suggest(ruleUndeclaredAgent, &j.names, alias, j.aliases(keywords...)), at, "%q is not an alias in action_space.local_agents", alias)
+	return nil
+}
+
+// follow looks up the fields of p in the interface that p reads.
+func (j judge) follow(at tree.Node, p pathExpr) schema.Shape {
+	source := j.agent
+	if p.source != parent {
+		if source = j.byAlias[p.source].definition(); source == nil {
+			return schema.Shape{}
+		}
+	}
+	side := source.input
+	if p.output {
+		side = source.output
+	}
+	found, miss := descend(side, p.fields)
+	if miss != nil {
+		j.reportMiss(ruleUnknownPathField, at, p.prefix(miss.depth), miss)
+	}
+	return found
+}
+
+// A miss is a field that a schema does not have.
+type miss struct {
+	depth  int // how many fields before it were found
+	name   string
+	in     schema.Shape
+	answer schema.Answer
+}
+
+// descend follows fields, each a name or [], as far as s says anything.
+func descend(s schema.Shape, fields []string) (schema.Shape, *miss) {
+	for depth, name := range fields {
+		inner, answer := s.Field(name)
+		if name == eachItem {
+			inner, answer = s.Item()
+		}
+		if answer == schema.Undeclared || answer == schema.WrongType {
+			return schema.Shape{}, &miss{depth, name, s, answer}
+		}
+		s = inner
+	}
+	return s, nil
+}
+
+// reportMiss reports a field that holder, such as "draft.output", lacks.
+func (j judge) reportMiss(rule check.Rule, at tree.Node, holder string, m *miss) {
+	switch {
+	case m.answer == schema.Undeclared:
+		fix := j.names.Hint(m.name, m.in.Names(), rule.Fix)
+		j.out.Report(rule.WithFix("%s", fix), at, "%s declares no field %q", holder, m.name)
+	case m.name == eachItem:
+		j.out.Report(rule, at, "%s is of type %s, so [] cannot walk it", holder, m.in.Types())
+	default:
+		j.out.Report(rule, at, "%s is of type %s, so it has no field %q", holder, m.in.Types(), m.name)
+	}
 }

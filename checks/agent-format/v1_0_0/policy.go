@@ -171,10 +171,5 @@ func (j judge) routes(config tree.Node) {
 }
 
 func hasUnknownKey(route tree.Node) bool {
-	for name := range route.Names() {
-		if name != "when" && name != "agent" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(route.Names()), func(name string) bool { return name != "when" && name != "agent" })
 }

@@ -3,29 +3,16 @@ package agentsjson
 import (
 	"context"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
+	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
-
-// allActions yields the top-level actions, then those of each flow.
-func (c *contract) allActions() iter.Seq[*action] {
-	return func(yield func(*action) bool) {
-		for _, a := range c.actions {
-			if !yield(a) {
-				return
-			}
-		}
-		for _, f := range c.flows {
-			for _, a := range f.actions {
-				if !yield(a) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // A binder finds the operation that each action calls.
 type binder struct {
@@ -159,4 +146,205 @@ func (b *binder) inPlace(a *action) {
 	a.binding = bound
 	a.operation = &operation{method: a.method, path: a.path, io: a.fields.ports(b.schemas)}
 	a.operation.io.noBody = false // a definition in place is rarely whole
+}
+
+type reportFunc = func(check.Rule, check.Locator, string, ...any)
+
+// reportUnbound explains why an action calls nothing, and suggests what it meant.
+func (r *run) reportUnbound(report reportFunc, a *action, noSource, noOperation check.Rule) {
+	c := r.contract
+	where, candidates := "the document or its sources", c.callableNames()
+	if s := a.source; s != nil {
+		where, candidates = s.label(), operationIDs(s)
+	} else if len(c.sources) == 1 && len(c.actions) == 0 {
+		where = c.sources[0].label()
+	}
+	switch name := a.sourceID.Scalar(); {
+	case a.binding == noSuchSource:
+		report(shape.Suggest(noSource, &r.names, name, maps.Keys(c.sourceByID)), a.sourceID, "source %q is not in sources", name)
+	case !a.callee.at.Exists():
+		report(noOperation, a.node, "action %s has no operationId", a.quoted())
+	case a.path != "" && (a.callee.name == "" || !isIdentifier(a.callee.name)):
+		rule := noOperation.WithFix("Use a method and path that the source has, or add the operation to it.")
+		report(rule, a.callee.at, "no operation %s %s is in %s", a.method, a.path, where)
+	default:
+		rule := shape.Suggest(noOperation, &r.names, a.callee.name, candidates)
+		if other := c.holderOf(a.callee.name); other != nil && other.name != "" {
+			rule = noOperation.WithFix("It is in %s: change sourceId.", other.label())
+		}
+		report(rule, a.callee.at, "operation %q is not in %s", a.callee.name, where)
+	}
+}
+
+// holderOf returns one of the first sources that has an operation.
+func (c *contract) holderOf(operationID string) *source {
+	for _, s := range c.sources[:min(len(c.sources), 16)] {
+		if s.api != nil && s.api.Has(operationID) {
+			return s
+		}
+	}
+	return nil
+}
+
+func operationIDs(sources ...*source) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, s := range sources {
+			if !yield("") { // so that a source with no operations still costs the finder a step
+				return
+			}
+			if s.api == nil {
+				continue
+			}
+			for _, entry := range s.api.Entries() {
+				if !yield(entry.ID) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// callableNames yields the ids of the top-level actions and of all operations.
+func (c *contract) callableNames() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, a := range c.actions {
+			if !yield(a.name) {
+				return
+			}
+		}
+		operationIDs(c.sources...)(yield)
+	}
+}
+
+// operation models an entry the first time that it is used.
+func (b *binder) operation(ctx context.Context, s *source, entry *openapi.Entry) *operation {
+	if known := b.operations[entry]; known != nil {
+		return known
+	}
+	model := s.api.Operation(entry)
+	op := &operation{method: entry.Method, path: entry.Path, source: s, model: model, supplied: map[string]bool{}}
+	effective := op.applyOverrides(ctx, b.overrides[entry])
+	op.description = effective.Description
+	op.io = ports{success: s.api.Success(effective), noBody: effective.Body == nil && !effective.Opaque}
+	if body := effective.Body; body != nil {
+		op.io.body, op.io.bodyRequired = body.Shape, body.Required
+		op.io.textBody = !strings.Contains(body.MediaType, "json")
+	}
+	if !effective.Opaque {
+		inputs := make([]schema.Field, len(effective.Parameters))
+		for i, p := range effective.Parameters {
+			inputs[i] = schema.Field{Name: p.Name, Shape: p.Shape, Required: p.Required && !p.HasDefault && !isStandardHeader(p)}
+		}
+		op.io.parameters = schema.ObjectOf(inputs)
+	}
+	b.operations[entry], b.used = op, append(b.used, op)
+	return op
+}
+
+// isStandardHeader reports whether the HTTP client sets p, not the flow.
+func isStandardHeader(p openapi.Parameter) bool {
+	return p.In == "header" && slices.Contains([]string{"accept", "content-type", "content-length", "user-agent", "host"}, strings.ToLower(p.Name))
+}
+
+// ports returns the shapes that f declares. Those of a nil f are unknown.
+func (f *fields) ports(schemas *schema.Reader) ports {
+	if f == nil {
+		return ports{}
+	}
+	io := ports{success: schemas.Shape(f.success.schema), noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
+	var bodies []schema.Shape
+	for _, body := range f.bodies {
+		bodies = append(bodies, schemas.Shape(body.schema))
+	}
+	io.body = schemas.Either(bodies...)
+	var inputs []schema.Field
+	for _, p := range f.parameters {
+		if p.name == "" { // reported already, and it may be the one that a link means
+			return io
+		}
+		inputs = append(inputs, schema.Field{Name: p.name, Shape: schemas.Shape(p.schema), Required: p.required})
+	}
+	if io.parameters = schema.ObjectOf(inputs); f.wholeInput.IsSet() {
+		io.parameters = schemas.Shape(f.wholeInput)
+	}
+	return io
+}
+
+type override struct {
+	openapi.Override
+	at  tree.Node
+	err *error // set when it is applied, if it cannot be
+}
+
+// readOverrides gives each override to the operation that it names, and returns them all.
+func (r *run) readOverrides(out *check.Outcome, b *binder) (all []override) {
+	for _, n := range b.contract.overrides {
+		sourceID, operationID, path := n.Get("sourceId"), n.Get("operationId"), n.Get("fieldPath")
+		s := b.sourceNamed(sourceID.Scalar())
+		switch {
+		case s == nil && (b.badSources || len(b.sources) == 0), s != nil && s.api == nil:
+			continue
+		case s == nil:
+			rule := shape.Suggest(ruleOverrideDangling, &r.names, sourceID.Scalar(), maps.Keys(b.sourceByID))
+			out.Report(rule, sourceID, "the override names source %q, which is not in sources", sourceID.Scalar())
+			continue
+		}
+		switch entry := s.api.ByID(operationID.Scalar()); {
+		case entry == nil && s.api.Partial():
+		case entry == nil:
+			rule := shape.Suggest(ruleOverrideDangling, &r.names, operationID.Scalar(), operationIDs(s))
+			out.Report(rule, operationID, "the override names operation %q, which is not in %s", operationID.Scalar(), s.label())
+		case path.Text() == "" || !n.Get("value").Exists():
+			out.Report(ruleOverrideIneffective, n, "the override lacks a fieldPath or a value")
+		default:
+			o := override{openapi.Override{Path: overridePath(path.Text()), Value: n.Get("value")}, path, new(error)}
+			b.overrides[entry], all = append(b.overrides[entry], o), append(all, o)
+		}
+	}
+	return all
+}
+
+// overridePath splits a path into names and indices, up to a depth that no
+// operation has.
+func overridePath(path string) []string {
+	var steps []string
+	for _, segment := range strings.SplitN(path, ".", maxPathSegments) {
+		name, indices := cutIndices(segment)
+		steps = append(append(steps, name), indices...)
+	}
+	return steps
+}
+
+// applyOverrides returns the operation as a flow will see it. A path that names
+// an input, such as parameters.limit, supplies its value; any other edits the
+// operation's description.
+func (op *operation) applyOverrides(ctx context.Context, overrides []override) *openapi.Operation {
+	var edits []override
+	for _, o := range overrides {
+		switch {
+		case len(o.Path) < 2:
+			edits = append(edits, o)
+		case o.Path[0] == rootParameters && !isIndex(o.Path[1]) && len(o.Path) == 2:
+			if op.supplied[rootParameters+"."+o.Path[1]] = true; !op.model.Opaque &&
+				!slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool { return p.Name == o.Path[1] }) {
+				edits = append(edits, o) // which will say what is wrong
+			}
+		case o.Path[0] == rootBody && !slices.Contains([]string{"content", "required", "description"}, o.Path[1]):
+			op.supplied[rootBody+"."+o.Path[1]] = true
+		default:
+			edits = append(edits, o)
+		}
+	}
+	if edits == nil {
+		return op.model
+	}
+	changes := make([]openapi.Override, len(edits))
+	for i, o := range edits {
+		changes[i] = o.Override
+	}
+	edited, errs := op.source.api.Override(ctx, op.model.Entry, changes)
+	for i, err := range errs {
+		*edits[i].err = err
+	}
+	return op.source.api.Operation(edited)
 }

@@ -19,6 +19,9 @@ type contract struct {
 	flows     []*flow
 	links     []*link // those at the top level
 
+	allActions []*action // those at the top level, then those of each flow
+	allFields  []*fields // that the flows and actions declare
+
 	// These say that a member has the wrong type. That has been reported, so
 	// what follows from it is not.
 	badSources, badFlows bool

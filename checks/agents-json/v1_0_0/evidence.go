@@ -5,11 +5,11 @@ import "github.com/agentready/agentready/evidence"
 // maxListed is the most entries in any list of evidence. The counts are whole.
 const maxListed = 100
 
-func listed[T any](list []T, entry func() T) []T {
+func listed[T any](list []T, entry T) []T {
 	if len(list) >= maxListed {
 		return list
 	}
-	return append(list, entry())
+	return append(list, entry)
 }
 
 // Discovery is the evidence of the step discover-agents-json.

@@ -1,12 +1,17 @@
 package agentsjson
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
+	"unicode"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/schema"
 )
@@ -23,7 +28,7 @@ func (r *run) reviewExamples(ctx context.Context, _ *check.Target, out *check.Ou
 	c := r.contract
 	j := &exampleJudge{run: r, out: out, seen: new(Examples), illustrated: map[*fields]bool{}}
 	out.Record(j.seen)
-	for f := range c.allFields() {
+	for _, f := range c.allFields {
 		j.judgeEmbedded(ctx, f)
 	}
 	owners := j.owners()
@@ -32,7 +37,7 @@ func (r *run) reviewExamples(ctx context.Context, _ *check.Target, out *check.Ou
 		j.judgeAttached(ctx, f.node, f.fields, owners)
 		j.judgeAttached(ctx, f.node.Get("fields"), f.fields, owners)
 	}
-	for a := range c.allActions() {
+	for _, a := range c.allActions {
 		j.judgeAttached(ctx, a.node, a.fields, owners)
 	}
 	done := map[schema.Example]bool{}
@@ -124,4 +129,190 @@ func (j *exampleJudge) judgeValue(ctx context.Context, rule check.Rule, example 
 	}
 	j.out.Report(rule, place(verdict.Mismatches[0]), "the example breaks its schema: %s", strings.Join(reasons, "; "))
 	return false
+}
+
+// owners maps each name that an example may be attached to, to what it declares.
+func (j *exampleJudge) owners() map[string]*fields {
+	owners := map[string]*fields{}
+	for _, a := range j.contract.allActions {
+		for _, name := range []string{a.callee.name, a.name} {
+			if owners[name] == nil {
+				owners[name] = cmp.Or(a.fields, a.operation.declared())
+			}
+		}
+	}
+	for _, f := range j.contract.flows {
+		owners[f.name] = f.fields
+	}
+	delete(owners, "")
+	return owners
+}
+
+// declared returns the parameters of an operation from a source, or nil.
+func (op *operation) declared() *fields {
+	if op == nil || op.model == nil {
+		return nil
+	}
+	if op.fields == nil {
+		op.fields = new(fields)
+		for _, p := range op.model.Parameters {
+			op.fields.parameters = append(op.fields.parameters, parameter{name: p.Name, schema: p.Node.Get("schema")})
+		}
+	}
+	return op.fields
+}
+
+// judgeAttached checks the worked examples that holder lists. Each belongs to
+// the flow or action that it names, or else to holder, which declares own.
+func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own *fields, owners map[string]*fields) {
+	list := holder.Get("examples")
+	if kind := list.Kind(); kind == tree.Number || kind == tree.Bool {
+		j.count(false)
+		j.out.Report(ruleExampleMismatch.WithFix("Make it a list of examples."), list, "examples is %s, not a list", schema.Article(kind))
+	}
+	judge := func(example tree.Node, owner *fields) {
+		for _, member := range []string{"flow", "workflow", "flowId", "flow_id", "action", "actionId", "action_id", "operationId"} {
+			named := example.Get(member)
+			name := named.Text()
+			if name == "" || !isIdentifier(name) && !strings.HasSuffix(prose.Fold(member), "id") { // "action" may be prose
+				continue
+			}
+			j.illustrated[owners[name]] = true
+			var known bool
+			if owner, known = owners[name]; !known && !j.contract.badFlows && j.contract.holderOf(name) == nil {
+				j.count(false)
+				j.out.Report(shape.Suggest(ruleExampleDangling, &j.names, name, maps.Keys(owners)), named, "the example belongs to %q, which is no flow or action", name)
+				return
+			}
+		}
+		j.illustrated[owner] = true
+		j.count(owner == nil || j.judgeCall(ctx, example, owner))
+	}
+	if example := holder.Get("example"); example.IsSet() {
+		judge(example, own)
+	}
+	for _, example := range list.Items() {
+		judge(example, own)
+	}
+	for name, example := range list.Members() {
+		if owner := owners[name]; owner != nil {
+			judge(example, owner)
+		} else {
+			judge(example, own)
+		}
+	}
+}
+
+// judgeCall checks the arguments and result of one worked example.
+func (j *exampleJudge) judgeCall(ctx context.Context, example tree.Node, f *fields) bool {
+	valid := true
+	judge := func(root, value tree.Node) {
+		if root.IsSet() && value.IsSet() && j.schemas.Spend(1) {
+			valid = j.judgeValue(ctx, ruleExampleMismatch, schema.Example{Schema: root, Value: value}) && valid
+		}
+	}
+	if arguments := first(example, "parameters", "params", "arguments", "input", "inputs"); arguments.Len() > 0 && j.schemas.Spend(len(f.parameters)/4) {
+		for _, p := range f.parameters {
+			judge(p.schema, arguments.Get(p.name))
+		}
+	}
+	if len(f.bodies) > 0 {
+		judge(f.bodies[0].schema, first(example, "requestBody", "body"))
+	}
+	if result := first(example, "output", "response", "result"); result.Kind() >= tree.Array { // a string may be prose
+		judge(f.success.schema, result)
+	}
+	return valid
+}
+
+// judgeDescriptions asks whether a model is told enough to choose a flow and to
+// form its arguments.
+func judgeDescriptions(out *check.Outcome, c *contract, illustrated map[*fields]bool) {
+	for _, f := range c.flows {
+		description := first(f.node, "description", "summary")
+		switch text := strings.TrimSpace(description.Text()); {
+		case text == "":
+			out.Report(ruleFlowDescriptionWeak, description, "flow %s has no description", f.quoted())
+		case sameWords(text, f.node.Get("title").Text()), sameWords(text, f.name):
+			out.Report(ruleFlowDescriptionWeak, description, "the description of flow %s only repeats its title", f.quoted())
+		case wordCount(text) <= 2:
+			out.Report(ruleFlowDescriptionWeak, description, "the description of flow %s is only a word or two", f.quoted())
+		}
+		judgeInputsDescribed(out, "flow "+f.quoted(), f.node, f.fields, illustrated[f.fields])
+	}
+	for _, a := range c.allActions {
+		// A step that names a top-level action is described there.
+		if a.binding == bound && a.definition == nil {
+			judgeActionDescribed(out, a)
+		}
+		judgeInputsDescribed(out, "action "+a.quoted(), a.node, a.fields, illustrated[a.fields])
+	}
+}
+
+// judgeActionDescribed asks less than of a flow, since "List pets" says what one
+// operation does.
+func judgeActionDescribed(out *check.Outcome, a *action) {
+	most := max(wordCount(a.operation.description), wordCount(a.node.Get("description").Text()), wordCount(a.node.Get("summary").Text()))
+	if a.operation.description == "" && !described(a.node) {
+		out.Report(ruleActionDescriptionMissing, a.node, "action %s has no description, here or in its operation", a.quoted())
+	} else if most <= 1 {
+		out.Report(ruleActionDescriptionWeak, a.node, "action %s is described in one word at most, here and in its operation", a.quoted())
+	}
+}
+
+func described(n tree.Node) bool {
+	return strings.TrimSpace(n.Get("description").Text()+n.Get("summary").Text()) != ""
+}
+
+func judgeInputsDescribed(out *check.Outcome, owner string, at tree.Node, f *fields, illustrated bool) {
+	if f == nil {
+		return
+	}
+	required := 0
+	var bare []string
+	for _, p := range f.parameters {
+		if p.required {
+			required++
+		}
+		if p.name != "" && !described(p.node) && !described(p.schema) && !p.schema.Get("$ref").Exists() {
+			out.Report(ruleParameterDescriptionMissing, p.node, "parameter %q of %s has no description", p.name, owner)
+		}
+		if !first(p.node, "example", "examples").IsSet() && !first(p.schema, "example", "examples", "enum", "default", "const").IsSet() {
+			bare = append(bare, p.name)
+		}
+	}
+	switch {
+	case !illustrated && f.bodies != nil:
+		out.Report(ruleExampleMissing, at, "%s takes a request body, and has no example", owner)
+	case !illustrated && required >= 3:
+		out.Report(ruleExampleMissing, at, "%s has %d required parameters, and no example", owner, required)
+	case bare != nil && !first(at, "example", "examples").IsSet():
+		out.Report(ruleParameterExampleMissing, f.parameters[0].node, "%s gives no example value for %s", owner, prose.List(bare))
+	}
+}
+
+// wordCount counts words. In scripts that put no spaces between them, two
+// characters count as one, or four in those that spell with letters.
+func wordCount(text string) float64 {
+	count, inWord := 0.0, false
+	for _, r := range text {
+		switch {
+		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			count, inWord = count+0.5, false
+		case unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan):
+			count, inWord = count+0.25, false
+		case unicode.IsSpace(r):
+			inWord = false
+		case !inWord && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			count, inWord = count+1, true
+		}
+		if count > 16 {
+			break
+		}
+	}
+	return count
+}
+
+func sameWords(a, b string) bool {
+	return prose.Fold(strings.TrimRight(a, ".。!")) == prose.Fold(strings.TrimRight(b, ".。!"))
 }

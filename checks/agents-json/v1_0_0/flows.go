@@ -2,11 +2,13 @@ package agentsjson
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 )
@@ -30,8 +32,8 @@ func (j *flowJudge) report(rule check.Rule, at check.Locator, format string, arg
 func (j *flowJudge) summing(list *[]Defect, flow string, node tree.Node, judge func()) {
 	outer := j.rules
 	j.rules = nil
-	if judge(); j.rules != nil {
-		*list = listed(*list, func() Defect { return Defect{prose.Name(flow), node.Pointer(), j.rules} })
+	if judge(); j.rules != nil && len(*list) < maxListed {
+		*list = append(*list, Defect{prose.Name(flow), node.Pointer(), j.rules})
 	}
 	j.rules = outer
 }
@@ -153,7 +155,7 @@ func (j *flowJudge) judgeRoadmap(n tree.Node) {
 		if switchedOn(value) && slices.Contains(roadmap, feature) {
 			j.report(ruleRoadmapFeature, value.Key(), "%q is not part of agents.json 0.1, so agents cannot rely on it", name)
 			if !slices.Contains(j.seen.RoadmapFeatures, name) {
-				j.seen.RoadmapFeatures = listed(j.seen.RoadmapFeatures, func() string { return prose.Name(name) })
+				j.seen.RoadmapFeatures = listed(j.seen.RoadmapFeatures, prose.Name(name))
 			}
 		}
 	}
@@ -161,4 +163,42 @@ func (j *flowJudge) judgeRoadmap(n tree.Node) {
 
 func switchedOn(value tree.Node) bool {
 	return value.IsSet() && (value.Kind() != tree.Bool || value.Bool())
+}
+
+// judgeTopLinks checks the links of a Wildcard-like document that stand outside
+// any flow. All that can be known of them is whether their ends exist.
+func (j *flowJudge) judgeTopLinks() {
+	c := j.contract
+	if len(c.links) == 0 {
+		return
+	}
+	names, blind := map[string]bool{"": true}, c.badFlows || c.badSources
+	for name := range c.callableNames() {
+		names[name] = true
+	}
+	for _, a := range c.allActions {
+		names[a.name] = true
+	}
+	for _, f := range c.flows {
+		names[f.name] = true
+	}
+	for _, s := range c.sources {
+		blind = blind || s.api == nil
+	}
+	for _, l := range c.links {
+		j.summing(&j.seen.InvalidLinks, "", l.node, func() {
+			if j.judgeRoadmap(l.node); !j.judgeEnds(l) {
+				return
+			}
+			for _, n := range []tree.Node{l.origin, l.target} {
+				e := readEnd(n, func(name string) bool { return names[name] })
+				if !names[e.owner.name] && !blind {
+					rule := shape.Suggest(ruleLinkUnknownAction.WithFix("Use the id of an action, an operation or a flow."), &j.names, e.owner.name, maps.Keys(names))
+					j.report(rule, e.owner.at, "no action, operation or flow is called %s", e.owner.quoted())
+				} else if e.path.name == "" && l.node.Len() <= 2 {
+					j.report(ruleLinkPathUnresolvable.WithFix("Give each end a fieldPath."), l.node, "the link does not say which fields it joins")
+				}
+			}
+		})
+	}
 }

@@ -2,10 +2,16 @@ package agentsjson
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/openapi"
+	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *check.Outcome) {
@@ -36,4 +42,265 @@ func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *che
 	r.judgeURLs(out)
 	out.Conclude("agents.json describes %s", prose.Count(len(c.flows), "flow"))
 	r.judgeRemotes(out, target, seen)
+}
+
+// A needJudge says what running each flow would take.
+type needJudge struct {
+	*authJudge
+	always      need
+	ofSource    map[*source]need
+	ofOperation map[*operation]need
+}
+
+func (j needJudge) judgeFlow(f *flow) {
+	var writes, credentials, pays *action
+	for _, a := range slices.Backward(f.actions) {
+		n := j.needOf(a)
+		if n.credentials {
+			credentials = a
+		}
+		if n.payment || mentionsPayment(f.node) {
+			pays = a
+		}
+		if op := a.operation; op != nil && !slices.Contains([]string{"GET", "HEAD", "OPTIONS", ""}, op.method) {
+			writes = a
+		}
+	}
+	name := prose.Name(f.name)
+	if writes != nil {
+		j.seen.SideEffectFlows = listed(j.seen.SideEffectFlows, name)
+		j.out.Report(ruleFlowSideEffects, writes.node, "flow %s may change state: it calls %s %s", f.quoted(), writes.operation.method, writes.operation.path)
+	}
+	if credentials != nil {
+		j.seen.CredentialFlows = listed(j.seen.CredentialFlows, name)
+		j.out.Report(ruleFlowNeedsCredentials, credentials.node, "flow %s needs credentials for action %s", f.quoted(), credentials.quoted())
+	}
+	if pays != nil {
+		j.seen.PaymentFlows = listed(j.seen.PaymentFlows, name)
+		j.out.Report(ruleFlowNeedsPayment, pays.node, "flow %s may need payment for action %s", f.quoted(), pays.quoted())
+	}
+}
+
+func (j needJudge) needOf(a *action) need {
+	n := need{payment: mentionsPayment(a.node)}
+	op := a.operation
+	if op == nil || op.model == nil {
+		return n.or(j.always).or(j.ofSource[a.source])
+	}
+	own, known := j.ofOperation[op]
+	if !known {
+		security := op.source.api.Security(op.model.Entry)
+		own = j.judgeRequirements(security, op.source)
+		if public := security.Kind() == tree.Array && security.Len() == 0; !public {
+			own = own.or(j.always).or(j.ofSource[op.source])
+		}
+		own = own.or(need{
+			credentials: slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool {
+				return p.Required && p.In != "path" && isCredentialName(p.Name)
+			}),
+			payment: mentionsPayment(op.model.Node) ||
+				slices.ContainsFunc(op.model.Responses, func(r openapi.Response) bool { return r.Status == "402" }),
+		})
+		j.ofOperation[op] = own
+	}
+	return n.or(own)
+}
+
+// mentionsPayment reports whether n has a payment extension.
+func mentionsPayment(n tree.Node) bool {
+	return slices.ContainsFunc([]string{
+		"x-payment", "x-payments", "x-payment-info", "x-payment-required", "x-402", "x-x402", "x402", "x-l402",
+		"x-price", "x-pricing", "payment", "paymentRequired", "payment_required",
+	}, func(name string) bool { return switchedOn(n.Get(name)) })
+}
+
+// A secretScan is the result of searching a document for credentials.
+type secretScan struct {
+	strings int
+	found   []exposure
+	redact  func(string)
+}
+
+type exposure struct {
+	at   tree.Node
+	kind string
+}
+
+// findSecrets searches every name and string, and passes each secret to redact.
+func findSecrets(ctx context.Context, root tree.Node, redact func(string)) secretScan {
+	s := secretScan{redact: redact}
+	s.value(ctx, root, "")
+	return s
+}
+
+func (s *secretScan) report(out *check.Outcome) {
+	for _, found := range s.found {
+		out.Report(ruleSecretExposed, found.at, "a secret is published here (%s)", found.kind)
+	}
+}
+
+// value searches n, which is the value of something called name.
+func (s *secretScan) value(ctx context.Context, n tree.Node, name string) {
+	if ctx.Err() != nil {
+		return
+	}
+	switch n.Kind() {
+	case tree.String:
+		s.text(n, name)
+	case tree.Array:
+		for _, item := range n.Items() {
+			s.value(ctx, item, name)
+		}
+	case tree.Object:
+		subject, paging := subjectOf(n, name), isAboutPaging(prose.Name(name)+" "+prose.Name(n.Get("description").Text()))
+		for key, member := range n.Members() {
+			if s.text(member.Key(), ""); slices.Contains([]string{"value", "default", "example", "examples", "const", "enum"}, key) {
+				key = subject
+			} else if key == "key" && isAuthName(name) {
+				key = "api_key"
+			}
+			if paging && key == "token" { // a cursor
+				key = ""
+			}
+			s.value(ctx, member, key)
+		}
+	default:
+	}
+}
+
+func isAboutPaging(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"cursor", "pagin", "paging", "next page", "continuation"}, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// subjectOf returns the name of what an object describes, so that its value,
+// default or example is judged by that name: a parameter's, the end of an
+// override's path, or the object's own key.
+func subjectOf(n tree.Node, key string) string {
+	if path := n.Get("fieldPath").Text(); path != "" {
+		return path[strings.LastIndexByte(path, '.')+1:]
+	}
+	if kind := prose.Fold(n.Get("type").Text()); kind == "apikey" || kind == "bearer" || kind == "http" || isAuthName(key) {
+		return "api_key"
+	}
+	if name := n.Get("name").Text(); name != "" {
+		return name
+	}
+	return key
+}
+
+func (s *secretScan) text(n tree.Node, name string) {
+	s.strings++
+	text := n.Text()
+	if strings.HasPrefix(text, "eyJ") && isAboutPaging(prose.Name(name)) { // a signed cursor
+		return
+	}
+	for _, m := range check.Secrets(name, text) {
+		s.redact(m.Value)
+		s.found = append(s.found, exposure{n, m.Kind})
+	}
+}
+
+func (r *run) judgeURLs(out *check.Outcome) {
+	for _, bad := range r.badURLs {
+		out.Report(ruleInvalidURL, bad.At, "%s", bad.Message)
+	}
+	c := r.contract
+	for name, value := range c.root.Members() {
+		judgeNamedURL(out, name, value)
+	}
+	for _, server := range c.root.Get("servers").Items() {
+		judgeURL(out, server.Get("url"))
+	}
+	for value := range c.root.Get("info").Walk() {
+		if value.Kind() == tree.String {
+			judgeNamedURL(out, value.Key().Text(), value)
+		}
+	}
+	judgeMembers := func(holder, except tree.Node) {
+		for name, value := range holder.Members() {
+			if value != except {
+				judgeNamedURL(out, name, value)
+			}
+		}
+	}
+	for _, s := range c.sources {
+		if !s.inline {
+			judgeMembers(s.node, s.ref)
+		}
+	}
+	for _, f := range c.flows {
+		judgeMembers(f.node, tree.Node{})
+	}
+	for _, a := range c.allActions {
+		judgeMembers(a.node, first(a.node, "endpoint", "path", "url"))
+		if err := urlError(a.path); err != nil {
+			out.Report(ruleInvalidURL, a.callee.at, "the endpoint %q is not usable: %v", a.path, err)
+		}
+	}
+}
+
+// judgeNamedURL judges a member if its name says that it is a URL, or documentation
+// that has one. An address for people may be of mail or a telephone.
+func judgeNamedURL(out *check.Outcome, name string, value tree.Node) {
+	scheme, _, _ := strings.Cut(value.Text(), ":")
+	switch folded := prose.Fold(name); {
+	case strings.HasPrefix(name, "x-"), folded != "baseurl" && (scheme == "mailto" || scheme == "tel"):
+	case folded == "externaldocs":
+		judgeURL(out, value.Get("url"))
+	case isURLName(name) && (folded == "issuer" || strings.HasSuffix(folded, "endpoint")):
+		if !strings.Contains(value.Text(), " ") { // not a name, nor "POST /path"
+			judgeURL(out, value)
+		}
+	case isURLName(name):
+		judgeURL(out, value)
+	}
+}
+
+// judgeURL reports whether a value, if it is a string, is a usable URL.
+func judgeURL(out *check.Outcome, value tree.Node) bool {
+	err := urlError(value.Text())
+	if text := strings.TrimSpace(value.Text()); err == nil && strings.Contains(text, " ") && !strings.ContainsAny(text, "/{") {
+		err = errors.New("it is words, not an address")
+	}
+	if err != nil {
+		out.Report(ruleInvalidURL, value, "the URL %q is not usable: %v", value.Text(), err)
+	}
+	return err == nil
+}
+
+// urlError judges a URL template only up to its first variable.
+func urlError(text string) error {
+	if head, _, templated := strings.Cut(text, "{"); templated {
+		scheme, _, absolute := strings.Cut(head, "://")
+		if text = ""; absolute {
+			text = scheme + "://host"
+		}
+	}
+	_, err := weburl.ParseReference(text)
+	return err
+}
+
+// judgeRemotes lists the other documents in use. A local file has no origin
+// yet, so nothing is known to cross it.
+func (r *run) judgeRemotes(out *check.Outcome, target *check.Target, seen *Security) {
+	var remotes []schema.Remote
+	for _, s := range r.contract.sources {
+		if s.url != "" {
+			remotes = append(remotes, schema.Remote{At: s.ref, URL: s.url})
+		}
+	}
+	done := map[string]bool{}
+	for _, remote := range append(remotes, r.schemas.Remotes()...) {
+		if done[remote.URL] {
+			continue
+		}
+		done[remote.URL] = true
+		crosses := !target.Local() && !weburl.SameOrigin(remote.URL, r.doc.URL) && !weburl.SameOrigin(remote.URL, target.URL())
+		seen.RemoteReferences = listed(seen.RemoteReferences, RemoteReference{remote.URL, crosses})
+		// A source's own files cross no further than the source did.
+		if crosses && !weburl.SameOrigin(remote.URL, remote.At.Resource()) {
+			out.Report(ruleCrossOriginReference, remote.At, "this is read from another origin, %s", weburl.Origin(remote.URL))
+		}
+	}
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/agentready/agentready"
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	"github.com/agentready/agentready/evidence"
@@ -83,7 +82,7 @@ func TestAnotherOperationIsOnlySuggested(t *testing.T) {
 }
 
 func TestRecognizeClaimsOnlyContracts(t *testing.T) {
-	recognizer := agentsjson.New(agentsjson.Options{}).(check.Recognizer)
+	recognizer := agentsjson.New(agentsjson.Options{}).Meta()
 	for text, want := range map[string]bool{
 		cleanContract: true, `{"agentsJson": "0.1.0",}`: true, `{"workflows": []}`: true,
 		cleanAPI: false, `{"name": "pkg", "url": "a"}`: false, `[1]`: false, `{"a":`: false, `{"arazzo": "1.0.0", "workflows": []}`: false,

@@ -36,7 +36,7 @@ func indexed(t *testing.T, document []byte) map[string][]string {
 			return
 		}
 		for _, entry := range api.Entries() {
-			op := api.Operation(t.Context(), entry)
+			op := api.Operation(entry)
 			lines := []string{"id " + op.ID}
 			for _, p := range op.Parameters {
 				lines = append(lines, shapeFacts(fmt.Sprint(p.In, " ", p.Name, " ", p.Required), p.Shape, depth)...)

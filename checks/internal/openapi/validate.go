@@ -4,122 +4,115 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/schema"
 )
 
-// The codes of the violations that concern several parameters, or one and the path.
-const (
-	DuplicateParameter = "duplicate-parameter"
-	PathMismatch       = "path-parameters-mismatch"
-)
-
-// withOptions turns off all of kin-openapi that is unsafe on a site's data.
-func (a *API) withOptions(ctx context.Context) context.Context {
-	opts := []openapi3.ValidationOption{
-		openapi3.DisableExamplesValidation(), openapi3.DisableSchemaDefaultsValidation(), openapi3.DisableSchemaPatternValidation(),
-	}
-	if a.AtLeast(1) {
-		opts = append(opts, openapi3.IsOpenAPI31OrLater())
-	}
-	return openapi3.WithValidationOptions(ctx, opts...)
+// fixes has the advice for kin-openapi's codes.
+var fixes = map[string]string{
+	"parameter-name-required":        "Give it the name under which it is sent.",
+	"path-parameter-required":        `Add "required": true.`,
+	"content-or-schema-exactly-one":  `Give it either "schema", such as {"type": "string"}, or "content".`,
+	"parameter-content-single-entry": "Keep one media type.",
+	"serialization-method-invalid":   "Use form in a query or cookie, and simple in a path or header. deepObject needs explode.",
 }
 
-// ValidateParameter has kin-openapi judge one parameter of OpenAPI 3, which need
-// not be an operation's. A header object is a parameter without a name.
-func (a *API) ValidateParameter(ctx context.Context, n tree.Node, header bool) []Violation {
-	p := &projection{API: a, op: new(Operation)}
-	parameter := p.parameter(n)
-	if header {
-		parameter.Name, parameter.In = text(n.Key()), openapi3.ParameterInHeader
+// ValidateParameter has kin-openapi judge how the parameter or header n is sent.
+func (a *API) ValidateParameter(ctx context.Context, n tree.Node, name, in string) []schema.Problem {
+	stub := openapi3.NewSchemaRef("", new(openapi3.Schema))
+	p := openapi3.Parameter{Name: name, In: in, Required: true, Schema: stub}
+	if !a.Swagger() {
+		p.Required, p.Style, p.Content = n.Get("required").Bool(), prose.Name(n.Get("style").Text()), openapi3.Content{}
+		if !n.Get("schema").IsSet() {
+			p.Schema = nil
+		}
+		if explode := n.Get("explode"); explode.IsSet() {
+			p.Explode = new(explode.Bool())
+		}
 	}
-	if a.reader.Spend(0) {
-		p.validateParameter(a.withOptions(ctx), *parameter)
+	for mediaType := range n.Get("content").Names() {
+		if p.Content == nil || len(p.Content) > 1 { // two are already too many
+			break
+		}
+		p.Content[prose.Name(mediaType)] = new(openapi3.MediaType)
 	}
-	return p.op.Violations
-}
-
-func (p *projection) validateParameter(ctx context.Context, parameter openapi3.Parameter) {
 	// What 3.2 adds is not yet known to kin-openapi.
-	switch latest := p.AtLeast(2); {
-	case parameter.In == "querystring" && p.AtLeast(1):
-		return
-	case latest && parameter.Style == "cookie" && parameter.In == openapi3.ParameterInCookie:
-		parameter.Style = ""
-	case latest && parameter.Style == openapi3.SerializationDeepObject:
-		parameter.Explode = nil
+	switch latest := a.AtLeast(2); {
+	case in == "querystring" && a.AtLeast(1):
+		return nil
+	case latest && p.Style == "cookie" && in == openapi3.ParameterInCookie:
+		p.Style = ""
+	case latest && p.Style == openapi3.SerializationDeepObject:
+		p.Explode = nil
 	}
-	p.judge(nodeOf(parameter.Extensions), parameter.Validate(ctx))
+	err := p.Validate(ctx)
+	if err == nil {
+		return nil
+	}
+	problem := schema.Problem{At: n, Message: prose.Name(err.Error())}
+	if coded, ok := errors.AsType[openapi3.CodedError](err); ok {
+		problem.Fix = fixes[coded.Code()]
+	}
+	return []schema.Problem{problem}
 }
 
-// validate has kin-openapi judge each part of the operation on its own, which
-// places every violation and lets none hide another.
-func (p *projection) validate(ctx context.Context, model *openapi3.Operation) {
-	ctx = p.withOptions(ctx)
+// Violations returns the rules of OpenAPI that op breaks, beyond its Problems.
+func (a *API) Violations(ctx context.Context, op *Operation) (found []schema.Problem) {
+	violate := func(at tree.Node, message string) { found = append(found, schema.Problem{At: at, Message: message}) }
 	seen := map[[2]string]bool{}
-	for _, ref := range model.Parameters {
-		p.validateParameter(ctx, *ref.Value)
-		key := [2]string{ref.Value.In, ref.Value.Name}
-		if seen[key] {
-			p.violate(nodeOf(ref.Value.Extensions), DuplicateParameter, fmt.Sprintf("parameter %q is declared twice", ref.Value.Name))
+	for _, p := range op.Parameters {
+		found = append(found, a.ValidateParameter(ctx, p.Node, p.Name, p.In)...)
+		if seen[[2]string{p.In, p.Name}] {
+			violate(p.Node, fmt.Sprintf("parameter %q is declared twice", p.Name))
 		}
-		seen[key] = true
+		seen[[2]string{p.In, p.Name}] = true
 	}
-	p.matchPath(model.Parameters)
-	if body := model.RequestBody; body != nil && !p.Swagger() {
-		p.judge(nodeOf(body.Value.Extensions), body.Value.Validate(ctx))
+	if op.Body != nil && !a.Swagger() && op.Body.Node.Get("content").Kind() != tree.Object {
+		violate(op.Body.Node, "the request body has no content")
 	}
-	responses := model.Responses.Map()
-	for _, status := range slices.Sorted(maps.Keys(responses)) {
-		if response := responses[status].Value; response.Description != nil || !p.AtLeast(2) {
-			p.judge(nodeOf(response.Extensions), response.Validate(ctx))
+	for _, response := range op.Responses {
+		n, _ := a.reader.Deref(response.Node)
+		if n.Kind() == tree.Object && !n.Get("description").IsSet() && !a.Swagger() && !a.AtLeast(2) {
+			violate(response.Node, "the response has no description")
 		}
 	}
-	if len(responses) == 0 && !p.AtLeast(1) {
-		p.violate(p.op.Node, "operation-responses-required", "the operation declares no response")
+	if len(op.Responses) == 0 && !op.Opaque && !a.AtLeast(1) {
+		violate(op.Node, "the operation declares no response")
 	}
+	return append(found, a.PathMismatches(op)...)
 }
 
-// matchPath holds the path parameters and the path's template to each other.
-func (p *projection) matchPath(parameters openapi3.Parameters) {
+// PathMismatches holds the path parameters and the path's template to each other.
+func (a *API) PathMismatches(op *Operation) (found []schema.Problem) {
+	mismatch := func(at tree.Node, format, name string) {
+		const fix = `Give each {name} in the path one parameter of that name, with "in": "path".`
+		found = append(found, schema.Problem{At: at, Message: fmt.Sprintf(format, name), Fix: fix})
+	}
 	var names []string // as written, perhaps with an operator
 	written := map[string]bool{}
-	for _, opened := range strings.Split(p.op.Path, "{")[1:] {
+	for _, opened := range strings.Split(op.Path, "{")[1:] {
 		if name, _, _ := strings.Cut(opened, "}"); !written[name] {
 			names, written[name], written[strings.Trim(name, "+*")] = append(names, name), true, true
 		}
 	}
 	declared := map[string]bool{}
-	for _, ref := range parameters {
-		name := ref.Value.Name
-		if ref.Value.In != openapi3.ParameterInPath || !p.reader.Spend(len(p.op.Path)/256) {
+	for _, p := range op.Parameters {
+		if p.In != openapi3.ParameterInPath {
 			continue
 		}
-		if declared[name] = true; !written[name] && (p.Exact || !strings.Contains(p.op.Path, "{"+name)) {
-			p.violate(nodeOf(ref.Value.Extensions), PathMismatch, fmt.Sprintf("path parameter %q is not in the path", name))
+		if declared[p.Name] = true; !written[p.Name] {
+			mismatch(p.Node, "path parameter %q is not in the path", p.Name)
 		}
 	}
 	for _, name := range names {
-		if !declared[strings.Trim(name, "+*")] && !declared[name] && !p.op.Opaque && p.reader.Spend(1) {
-			p.violate(p.op.Node, PathMismatch, fmt.Sprintf("no parameter is declared for {%s} in the path", prose.Name(name)))
+		if !declared[strings.Trim(name, "+*")] && !declared[name] && !op.Opaque && a.reader.Spend(1) {
+			mismatch(op.Node, "no parameter is declared for {%s} in the path", prose.Name(name))
 		}
 	}
-}
-
-func (p *projection) judge(at tree.Node, err error) {
-	if coded, ok := errors.AsType[openapi3.CodedError](err); ok {
-		p.violate(at, coded.Code(), prose.Name(err.Error()))
-	} else if err != nil {
-		p.violate(at, "", prose.Name(err.Error()))
-	}
-}
-
-func (p *projection) violate(at tree.Node, code, message string) {
-	p.op.Violations = append(p.op.Violations, Violation{at, code, message})
+	return found
 }

@@ -4,8 +4,13 @@
 package schema
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/url"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -98,6 +103,12 @@ type Problem struct {
 	Err     error  // why the document that a reference names was not read
 }
 
+// Report raises p under rule, with its own fix if it has one.
+func (p Problem) Report(out *check.Outcome, rule check.Rule) {
+	rule.Fix = cmp.Or(p.Fix, rule.Fix)
+	out.Report(rule, p.At, "%s", p.Message)
+}
+
 // Article returns "a string", "an object" or "null".
 func Article(k tree.Kind) string {
 	switch k {
@@ -108,4 +119,272 @@ func Article(k tree.Kind) string {
 	default:
 		return "a " + k.String()
 	}
+}
+
+// A Remote is a reference that leaves its document.
+type Remote struct {
+	At  tree.Node
+	URL string
+}
+
+// Remotes returns the first reference from each document to each other one, of
+// those resolved so far.
+func (r *Reader) Remotes() []Remote { return r.remote }
+
+type reference struct {
+	scope tree.Node
+	ref   string
+}
+
+type resolution struct {
+	node    tree.Node
+	problem *Problem
+}
+
+// maxReference bounds the cost of each use of a reference.
+const maxReference = 4096
+
+// Resolve returns what the value of one $ref names.
+func (r *Reader) Resolve(ref tree.Node) (tree.Node, *Problem) {
+	if ref.Kind() != tree.String {
+		return tree.Node{}, &Problem{At: ref, Message: "$ref is " + Article(ref.Kind()) + ", not a string"}
+	}
+	if len(ref.Text()) > maxReference {
+		return tree.Node{}, &Problem{At: ref, Message: fmt.Sprintf("$ref is longer than %d bytes", maxReference)}
+	}
+	found := r.memo(reference{r.scope(ref), ref.Text()}, func(key reference) resolution { return r.lookup(ref, key) })
+	if found.problem == nil {
+		return found.node, nil
+	}
+	here := *found.problem
+	here.At = ref
+	return tree.Node{}, &here
+}
+
+func (r *Reader) memo(key reference, compute func(reference) resolution) resolution {
+	found, ok := r.resolved[key]
+	if !ok {
+		found = compute(key)
+		r.resolved[key] = found
+	}
+	return found
+}
+
+// maxChain is the most references or combinators followed without descending
+// into a value.
+const maxChain = 64
+
+// Deref follows n while it is a reference object, such as an OpenAPI parameter.
+func (r *Reader) Deref(n tree.Node) (tree.Node, *Problem) {
+	start := n.Get("$ref")
+	for range maxChain {
+		ref := n.Get("$ref")
+		if !ref.Exists() {
+			return n, nil
+		}
+		var problem *Problem
+		if n, problem = r.Resolve(ref); problem != nil {
+			return n, problem
+		}
+	}
+	return tree.Node{}, circular(start)
+}
+
+func circular(ref tree.Node) *Problem {
+	return &Problem{
+		At: ref, Message: fmt.Sprintf("reference %q leads back to itself without describing a value", prose.Name(ref.Text())),
+		Fix: "Point the reference at a definition. A schema may refer to itself only inside properties or items.",
+	}
+}
+
+func (r *Reader) lookup(at tree.Node, key reference) resolution {
+	address, fragment, _ := strings.Cut(key.ref, "#")
+	scope := key.scope
+	if address != "" {
+		file := r.locate(at, scope, address)
+		if scope = file.node; file.problem != nil {
+			return file
+		}
+	}
+	if unescaped, err := url.PathUnescape(fragment); err == nil {
+		fragment = unescaped
+	}
+	quoted := prose.Name(key.ref)
+	if fragment != "" && fragment[0] != '/' {
+		return resolution{problem: &Problem{Kind: Unchecked, Message: fmt.Sprintf("reference %q names an anchor, which is not followed", quoted)}}
+	}
+	// Authors and most tools also let a pointer start from an enclosing schema or document.
+	for from := scope; ; from = r.scope(from) {
+		if found := from.Find(fragment); found.Exists() {
+			return resolution{node: found}
+		}
+		if from == from.Root() {
+			break
+		}
+	}
+	cut := strings.LastIndexByte(fragment, '/')
+	fix := r.names.Hint(fragment[cut+1:], scope.Find(fragment[:cut]).Names(), "Define it, or correct the reference.")
+	return resolution{problem: &Problem{Message: fmt.Sprintf("reference %q names nothing", quoted), Fix: fix}}
+}
+
+// locate returns the schema or document at an address that is written in scope.
+func (r *Reader) locate(at, scope tree.Node, address string) resolution {
+	if named, ok := r.identified[absolute(r.base(scope), address)]; ok {
+		return resolution{node: named}
+	}
+	file := r.memo(reference{scope.Root(), address + "#"}, func(reference) resolution { return r.load(at, address) })
+	if file.problem != nil && file.problem.Kind != Unreadable && absolute(r.base(scope), address) != absolute(scope.Resource(), address) {
+		message := fmt.Sprintf("reference %q is relative to an $id or $self, which is not followed", prose.Name(address))
+		return resolution{problem: &Problem{Kind: Unchecked, Message: message}}
+	}
+	return file
+}
+
+func (r *Reader) load(at tree.Node, address string) resolution {
+	fail := func(kind Kind, fix, format string, why error) resolution {
+		message := fmt.Sprintf("reference %q "+format, prose.Name(address), why)
+		return resolution{problem: &Problem{Kind: kind, Message: message, Fix: fix, Err: why}}
+	}
+	base := r.documents[at.Resource()]
+	if base == nil || strings.HasPrefix(address, "urn:") {
+		return fail(Unchecked, "", "is %v", errNotFollowed)
+	}
+	target, err := base.Resolve(address)
+	if err != nil {
+		return fail(BadURL, "", "is not a usable URL: %v", err)
+	}
+	if target == base.URL {
+		return resolution{node: r.scope(at).Root()}
+	}
+	r.remote = append(r.remote, Remote{at, target})
+	if r.Follow != nil && !r.Follow(target) {
+		return fail(Unchecked, "", "is %v", errNotFollowed)
+	}
+	var root tree.Node
+	doc, err := r.target.Get(r.ctx, check.Resource{URL: target, Large: true})
+	if err == nil {
+		r.Add(doc)
+		root, err = doc.Tree(r.ctx)
+	}
+	switch _, malformed := errors.AsType[*tree.SyntaxError](err); {
+	case malformed:
+		return fail(Malformed, "Correct the file that it names.", "names a file that does not parse: %v", err)
+	case errors.Is(err, check.ErrAbsent):
+		return fail(Malformed, "Publish the file, or correct the reference.", "names nothing: %v", err)
+	case err != nil:
+		return fail(Unreadable, fetch.AdviceOn(err), "is unverified: %v", err)
+	}
+	r.survey(root, r.Legacy(at))
+	return resolution{node: root}
+}
+
+var errNotFollowed = errors.New("not followed")
+
+// A survey is what holds for all the schemas of one document.
+type survey struct {
+	legacy     bool
+	identifies bool // some schema has an $id
+}
+
+// survey reads a document once. Legacy is what holds if it names no dialect.
+func (r *Reader) survey(root tree.Node, legacy bool) survey {
+	if known, ok := r.surveys[root]; ok {
+		return known
+	}
+	s, old := survey{legacy: legacy}, legacy
+	if version := root.Get("openapi"); version.IsSet() || root.Get("swagger").IsSet() {
+		old = !version.IsSet() || strings.HasPrefix(version.Scalar()+".", "3.0.")
+		s.legacy = old || IsOldDraft(root.Get("jsonSchemaDialect"))
+	} else if dialect := root.Get("$schema"); dialect.IsSet() {
+		old, s.legacy = false, IsOldDraft(dialect)
+	}
+	r.identify(root, root.Get("$self").Text())
+	if doc := r.documents[root.Resource()]; !old && (doc == nil || bytes.Contains(doc.Text(), []byte("$id"))) {
+		for n := range root.Walk() {
+			if id := n.Get("$id").Text(); id != "" && r.Spend(1+len(id)/64) {
+				s.identifies = r.identify(n, id) || s.identifies
+			}
+		}
+	}
+	r.surveys[root] = s
+	return s
+}
+
+// IsOldDraft reports whether the value of a $schema names a draft before 2019-09.
+func IsOldDraft(dialect tree.Node) bool {
+	return len(dialect.Text()) < maxReference && strings.Contains(dialect.Text(), "/draft-0")
+}
+
+// Legacy reports whether n is in a dialect before 2019-09, as the schemas of
+// OpenAPI 3.0 are. There, whatever stands beside a $ref is ignored.
+func (r *Reader) Legacy(n tree.Node) bool {
+	scope := r.scope(n)
+	if dialect := scope.Get("$schema"); dialect.IsSet() && scope != scope.Root() {
+		return IsOldDraft(dialect)
+	}
+	return r.survey(scope.Root(), false).legacy
+}
+
+// bareReference reports whether n is a reference whose siblings are ignored.
+func (r *Reader) bareReference(n tree.Node) bool {
+	ref := n.Get("$ref")
+	return ref.Exists() && n.Size() > 3 && r.Legacy(ref)
+}
+
+// identify notes that n is known by id. Those that enclose n must come first.
+func (r *Reader) identify(n tree.Node, id string) bool {
+	if id, _, _ = strings.Cut(id, "#"); id == "" || len(id) > maxReference {
+		return false
+	}
+	uri := absolute(r.base(r.enclosing(n)), id)
+	if uri == "" || len(uri) > maxReference || !r.Spend(len(uri)/64) {
+		return false
+	}
+	r.bases[n], r.identified[uri] = uri, n
+	return true
+}
+
+// base returns the URI against which the references in a scope are resolved.
+func (r *Reader) base(scope tree.Node) string {
+	if uri, ok := r.bases[scope]; ok {
+		return uri
+	}
+	return scope.Resource()
+}
+
+// absolute resolves a URI reference of any scheme, or returns "".
+func absolute(base, ref string) string {
+	from, err := url.Parse(base)
+	if err != nil {
+		return ""
+	}
+	uri, err := from.Parse(ref)
+	if err != nil {
+		return ""
+	}
+	return uri.String()
+}
+
+// scope returns what "#" means at n: the nearest schema around it that has an
+// $id or is embedded, or else the document.
+func (r *Reader) scope(n tree.Node) tree.Node {
+	root := n.Root()
+	if original, ok := r.standsFor[root]; ok {
+		r.survey(original, false)
+		return original
+	}
+	if !r.survey(root, false).identifies && len(r.embedded) == 0 {
+		return root
+	}
+	return r.enclosing(n)
+}
+
+func (r *Reader) enclosing(n tree.Node) tree.Node {
+	nearest := n.Root()
+	for outer := range n.Ancestors() {
+		if _, identified := r.bases[outer]; identified || r.embedded[outer] {
+			nearest = outer
+		}
+	}
+	return nearest
 }

@@ -1,8 +1,9 @@
-// Package statichost is version 1.0.0 of the static-host check. It reports what a
-// static host would refuse or leave out of a build folder.
+// Package statichost reports what a static host would refuse or leave out of a
+// build folder. A bad rule is left out, as the host would, and the scan goes on.
 //
 // It makes no request, and no built-in suite has it. The command adds it, without
-// weight, when it knows which host serves the folder.
+// weight, when it knows which host serves the folder. Its warnings close the gate
+// under --fail-on warn, and can be ignored or skipped like any other's.
 package statichost
 
 import (

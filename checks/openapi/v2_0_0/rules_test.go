@@ -1,17 +1,15 @@
-package internal_test
+package openapi_test
 
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
-	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
+	openapi "github.com/agentready/agentready/checks/openapi/v2_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
@@ -75,14 +73,6 @@ type testCase struct {
 	want   []string
 }
 
-// against returns the case, or its namesake in changes.
-func (tt testCase) against(changes []testCase) checktest.Case {
-	if i := slices.IndexFunc(changes, func(c testCase) bool { return c.name == tt.name }); i >= 0 {
-		tt.status, tt.want = changes[i].status, changes[i].want
-	}
-	return checktest.Case{Name: tt.name, Routes: tt.routes, Status: tt.status, Want: tt.want}
-}
-
 func cases() []testCase {
 	const pass, warn, fail = evidence.StatusPass, evidence.StatusWarn, evidence.StatusFail
 	const unread, none = evidence.StatusError, evidence.StatusNotApplicable
@@ -121,8 +111,8 @@ func cases() []testCase {
 		{"link to a viewer", site("<!doctype html>"), warn, []string{"broken-link"}},
 		{"link to a local file", fetchtest.Routes{"/": linking("<file:///spec>; rel=service-desc")}, warn, []string{"broken-link"}},
 		{"dead link beside a guess", fetchtest.Routes{"/": linking("</spec>; rel=service-desc"), "/swagger.json": fetchtest.JSON(swagger)}, warn, []string{"broken-link"}},
-		{"catalog of another shape", with(site(tides), catalog, fetchtest.JSON(`{"links": []}`)), warn, []string{"bad-catalog"}},
-		{"catalog cut short", fetchtest.Routes{catalog: fetchtest.JSON(`{"linkset": [`)}, warn, []string{"bad-catalog :1"}},
+		{"catalog of another shape", with(site(tides), catalog, fetchtest.JSON(`{"links": []}`)), pass, nil},
+		{"catalog cut short", fetchtest.Routes{catalog: fetchtest.JSON(`{"linkset": [`)}, none, nil},
 		{"guessed", fetchtest.Routes{"/openapi.yaml": fetchtest.Text(tides)}, pass, []string{"unlinked"}},
 		{"preview", with(with(site(tides), "/", linking("<https://live.example/spec>; rel=service-desc")),
 			"https://live.example/spec", fetchtest.Reply{Err: &fetch.Error{Cause: fetch.CauseOffline}}), pass, []string{"other-host"}},
@@ -160,26 +150,13 @@ func cases() []testCase {
 		{"no content", edited("It., content", "It., x-content"), warn, []string{"no-response-schema :12"}},
 
 		{"unknown scheme", edited("[{key:", "[{keys:"), warn, []string{"unknown-security-scheme :4"}},
-		{"requirement as a name", edited("[{key: []}]", "[key]"), warn, []string{"unknown-security-scheme /security"}},
+		{"requirement as a name", edited("[{key: []}]", "[key]"), warn, []string{"invalid /security/0"}},
 		{"scheme of no known type", edited("apiKey", "token"), warn, []string{"bad-security-scheme /components/securitySchemes/key/type"}},
 		{"scheme without a name", edited(", name: X-Key", ""), warn, []string{"bad-security-scheme :23"}},
 		{"scheme never used", edited(security, ""), warn, []string{"undeclared-security /components/securitySchemes"}},
 		{"silent writes", edited(security, "", schemes, ""), warn, []string{"undeclared-security" + put}},
 		{"silent 401", edited(security, "", schemes, "", "204", "401"), warn, []string{"undeclared-security" + put + "/responses/401"}},
 	}
-}
-
-func TestRulesOfVersion1(t *testing.T) {
-	var table []checktest.Case
-	for _, tt := range cases() {
-		table = append(table, tt.against(nil))
-	}
-	for _, tt := range faults() { // which it lets pass, or it would not be the same version
-		if tt.name[0] == '+' {
-			table = append(table, testCase{tt.name, tt.routes, evidence.StatusPass, nil}.against(nil))
-		}
-	}
-	checktest.Cases(t, openapi.New(openapi.Options{}), table)
 }
 
 func TestEvidence(t *testing.T) {
@@ -206,7 +183,7 @@ func TestReferencesBringInFewFiles(t *testing.T) {
 		text += fmt.Sprintf("  /p%d: {$ref: 'path.json?%[1]d'}\n", i)
 	}
 	got := checktest.Run(t, openapi.New(openapi.Options{}), fetchtest.New(with(site(text), "/path.json", fetchtest.JSON("{}"))))
-	if got.Want(t, "unverified-reference :20"); len(got.Requests) != 24 {
+	if got.Want(t, "unverified-reference :20"); len(got.Requests) != 19 {
 		t.Errorf("made %d requests", len(got.Requests))
 	}
 }
@@ -216,10 +193,8 @@ func FuzzCheck(f *testing.F) {
 		f.Add(tt.routes["/spec"].Body)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, c := range []check.Check{openapi.New(openapi.Options{}), version2()} {
-			if got := checktest.Run(t, c, fetchtest.New(site(text))); got.Status == evidence.StatusNotApplicable {
-				t.Error("a service-desc link is a sign of an API")
-			}
+		if got := checktest.Run(t, standard(), fetchtest.New(site(text))); got.Status == evidence.StatusNotApplicable {
+			t.Error("a service-desc link is a sign of an API")
 		}
 	})
 }

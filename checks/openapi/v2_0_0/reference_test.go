@@ -1,4 +1,4 @@
-package internal_test
+package openapi_test
 
 import (
 	"bytes"
@@ -10,9 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
-	openapi "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
@@ -55,7 +53,7 @@ var invalidFiles = []string{"linkup", "resend", "slack"}
 
 func TestPublishedDescriptionsAreUsable(t *testing.T) {
 	for _, name := range slices.Concat(published(t, "*/*/*openapi.[jy]*"), published(t, "large/*.json.gz")) {
-		got := checktest.Run(t, version2(), serve(t, name))
+		got := checktest.Run(t, standard(), serve(t, name))
 		valid := !slices.ContainsFunc(got.Findings(), func(f evidence.Finding) bool { return strings.HasPrefix(f.Rule, "bad-") || f.Rule == "invalid" })
 		if got.Status != evidence.StatusPass && got.Status != evidence.StatusWarn || valid == slices.Contains(invalidFiles, filepath.Base(filepath.Dir(name))) {
 			t.Errorf("%s: %s: %v", name, got.Status, got.Step("validate-description").Findings)
@@ -65,11 +63,7 @@ func TestPublishedDescriptionsAreUsable(t *testing.T) {
 
 func BenchmarkLargeDescription(b *testing.B) {
 	site := serve(b, published(b, "large/*.json.gz")[0])
-	for _, c := range []check.Check{openapi.New(openapi.Options{}), version2()} {
-		b.Run(c.Meta().Version, func(b *testing.B) {
-			for b.Loop() {
-				checktest.Run(b, c, site)
-			}
-		})
+	for b.Loop() {
+		checktest.Run(b, standard(), site)
 	}
 }

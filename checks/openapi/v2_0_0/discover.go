@@ -1,11 +1,13 @@
-package internal
+package openapi
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -15,17 +17,16 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/apicatalog"
+	"github.com/agentready/agentready/formats/links"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	search := apisearch.Find(ctx, target, r.search)
 	out.Record(Discovery{search.Linked, candidates(search.Descriptions), candidates(search.Catalogs)})
 	r.found = search.Found()
-	if !target.Has(ruleBadCatalog) && target.Runs("api-catalog") {
-		leaveToCatalog(ctx, search, target)
-	}
+	leaveToCatalog(ctx, search, target)
 	unusable := judgeDocuments(search, target, out)
-	misled := judgeLinks(search, target, out)
+	misled := judgeLinks(search, out)
 	if len(r.found) > 0 {
 		remarkOnUnread(search, func(error) bool { return true }, out)
 		if !target.Local() {
@@ -35,11 +36,8 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	}
 
 	out.Stop()
-	missed, unseen := search.Missed(), false
-	if target.Has(ruleOtherFormat) {
-		unseen = remarkOnUnread(search, fetch.Unseen, out)
-		missed = slices.DeleteFunc(missed, func(err error) bool { return hidesNothing(err, search, target) })
-	}
+	unseen := remarkOnUnread(search, fetch.Unseen, out)
+	missed := slices.DeleteFunc(search.Missed(), func(err error) bool { return hidesNothing(err, search, target) })
 	switch {
 	case unusable:
 	case len(missed) > 0:
@@ -67,8 +65,7 @@ func hidesNothing(err error, search *apisearch.Result, target *check.Target) boo
 		return failed.Cause == fetch.CauseStatus
 	}
 	declared := func(a apisearch.Attempt) bool { return a.Via.Declared() && errors.Is(a.Err, err) }
-	return slices.Contains([]int{http.StatusBadRequest, http.StatusMethodNotAllowed, http.StatusNotAcceptable}, failed.Status) &&
-		!slices.ContainsFunc(search.Descriptions, declared)
+	return fetch.Rejected(err) && !slices.ContainsFunc(search.Descriptions, declared)
 }
 
 func judgeAbsence(search *apisearch.Result, out *check.Outcome) {
@@ -105,7 +102,7 @@ func judgeDocuments(search *apisearch.Result, target *check.Target, out *check.O
 		if a.Doc == nil || a.IsOpenAPI() || a.Unreadable() {
 			continue
 		}
-		if format := otherFormat(a.Root); format != "" && target.Has(ruleOtherFormat) && !target.Local() && !a.Via.Declared() {
+		if format := otherFormat(a.Root); format != "" && !target.Local() && !a.Via.Declared() {
 			out.Report(ruleOtherFormat, a.Doc, "the file is %s, so it is not judged as OpenAPI", format)
 			continue
 		}
@@ -126,13 +123,9 @@ func judgeDocuments(search *apisearch.Result, target *check.Target, out *check.O
 	return unusable
 }
 
-// judgeLinks reports whether a link or a catalog leads an agent astray.
-func judgeLinks(search *apisearch.Result, target *check.Target, out *check.Outcome) (misled bool) {
-	catalogs := search.Catalogs
-	if !target.Has(ruleBadCatalog) { // the api-catalog check judges a catalog
-		catalogs = nil
-	}
-	for _, a := range slices.Concat(search.Descriptions, catalogs) {
+// judgeLinks reports whether a link leads an agent astray.
+func judgeLinks(search *apisearch.Result, out *check.Outcome) (misled bool) {
+	for _, a := range search.Descriptions {
 		absent, isAbsent := errors.AsType[*check.AbsentError](a.Err)
 		_, badAddress := errors.AsType[*apisearch.AddressError](a.Err)
 		switch {
@@ -148,27 +141,11 @@ func judgeLinks(search *apisearch.Result, target *check.Target, out *check.Outco
 		}
 		misled = true
 	}
-	for _, a := range catalogs {
-		if syntax, ok := errors.AsType[*tree.SyntaxError](a.Err); ok {
-			out.Report(ruleBadCatalog, syntax, "the API catalog does not parse: %s", syntax.Reason)
-			misled = true
-		} else if linkset := a.Root.Get("linkset"); a.Err == nil && linkset.Kind() != tree.Array {
-			out.Report(ruleBadCatalog, linkset, `the API catalog has no "linkset" array`)
-			misled = true
-		}
-	}
 	return misled
 }
 
 func linkName(via apisearch.Via) string {
-	switch via {
-	case apisearch.ViaHeader:
-		return "Link header"
-	case apisearch.ViaCatalog:
-		return "catalog's link"
-	default:
-		return "link"
-	}
+	return cmp.Or(map[apisearch.Via]string{apisearch.ViaHeader: "Link header", apisearch.ViaCatalog: "catalog's link"}[via], "link")
 }
 
 // remarkOnUnread notes the links that were not read for a reason that matches, and
@@ -199,4 +176,74 @@ func remarkOnSearch(search *apisearch.Result, out *check.Outcome) {
 	if search.Linked > apisearch.MaxDescriptions {
 		out.Report(ruleNotExamined, first.Doc, "the site links to %d descriptions, of which the first %d were requested", search.Linked, apisearch.MaxDescriptions)
 	}
+}
+
+// leaveToCatalog drops the catalog's links that lead to no description, where
+// the api-catalog check reports them.
+func leaveToCatalog(ctx context.Context, search *apisearch.Result, target *check.Target) {
+	search.Descriptions = slices.DeleteFunc(search.Descriptions, func(a apisearch.Attempt) bool {
+		if a.Via != apisearch.ViaCatalog {
+			return false
+		}
+		_, badAddress := errors.AsType[*apisearch.AddressError](a.Err)
+		dead := badAddress || errors.Is(a.Err, check.ErrAbsent)
+		if !apicatalog.PromisesOpenAPI(a.URL, a.Type) {
+			return dead
+		}
+		foreign := a.Doc != nil && !a.Unreadable() && !a.IsOpenAPI() && !a.Root.Get("paths").Exists() && !apisearch.Resembles(a.Doc.Text())
+		return (dead || foreign) && catalogOpens(ctx, a.Lead, target)
+	})
+}
+
+// catalogOpens reports whether the api-catalog check requests a link. It passes
+// over items, and whatever a gate refuses.
+func catalogOpens(ctx context.Context, lead apisearch.Lead, target *check.Target) bool {
+	if !strings.Contains(lead.From.Pointer, "/"+apicatalog.RelDescription+"/") {
+		return false
+	}
+	refusal, _ := links.NewGate(ctx, target).Refuses(ctx, lead.URL)
+	return refusal == ""
+}
+
+// recognize reports whether text is meant as a description. One that does not
+// parse must start with its version, to be told from prose that quotes one.
+func recognize(text []byte) bool {
+	if !apisearch.Resembles(text) {
+		return false
+	}
+	parse := tree.ParseYAML
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		parse = tree.ParseJSON
+	}
+	root, err := parse(context.Background(), text, tree.Options{})
+	if err != nil {
+		start := bytes.TrimLeft(text, "{-\" \t\r\n")
+		return (bytes.HasPrefix(start, []byte("openapi")) || bytes.HasPrefix(start, []byte("swagger"))) && apisearch.Resembles(start[:min(len(start), 16)])
+	}
+	return apisearch.Attempt{Root: root}.IsOpenAPI() && (root.Get("info").Exists() || root.Get("paths").Exists() || root.Get("components").Exists())
+}
+
+// isOtherThing reports whether a link plainly leads to what OpenAPI would not
+// describe: another agent protocol, a discovery file or a guide for models.
+func isOtherThing(lead apisearch.Lead) bool {
+	u, err := weburl.Parse(lead.URL)
+	if err != nil || apicatalog.PromisesOpenAPI(lead.URL, lead.Type) || strings.Contains(u.Path, "openapi") || strings.Contains(u.Path, "swagger") {
+		return false
+	}
+	host, _, _ := strings.Cut(u.Hostname(), ".")
+	name := strings.ToLower(path.Base(u.Path))
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	others := []string{"mcp", "a2a", "sse", "server-card", "agent-card", "agent", "agents", "ai-catalog", "ucp", "skill", "llms", "llms-full", "sitemap", "robots"}
+	return slices.Contains(others, stem) || host == "mcp" && stem == "/" || strings.Contains(lead.Type, "mcp") ||
+		slices.ContainsFunc([]string{"mcp", "agent-skills", "skills", "oauth-", "openid-"}, func(known string) bool { return strings.HasPrefix(u.Path, "/.well-known/"+known) })
+}
+
+// otherFormat names the format of a document that is plainly not OpenAPI, or is "".
+func otherFormat(root tree.Node) string {
+	for _, format := range [...][2]string{{"asyncapi", "AsyncAPI"}, {"openrpc", "OpenRPC"}, {"arazzo", "Arazzo"}, {"swaggerVersion", "Swagger 1"}} {
+		if root.Get(format[0]).IsSet() {
+			return format[1]
+		}
+	}
+	return ""
 }

@@ -1,4 +1,4 @@
-package internal
+package openapi
 
 import (
 	"context"
@@ -122,4 +122,108 @@ func judgeResponses(d *description, op *openapi.Operation, out *check.Outcome) b
 		}
 	}
 	return true
+}
+
+func (r *run) checkSecurity(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+	if len(r.described) == 0 {
+		out.NotApplicable()
+		return nil
+	}
+	found := &Security{}
+	out.Record(found)
+	for _, d := range r.described {
+		for name, scheme := range d.Schemes().Members() {
+			if !d.reader.Spend(1) {
+				break
+			}
+			if len(found.Schemes) < maxListed {
+				found.Schemes = append(found.Schemes, prose.Name(name))
+			}
+			d.validator.scheme(ctx, out, scheme)
+		}
+		if stated := judgeRequirements(d, found, out); !stated {
+			judgeSilence(d, out)
+		}
+		if err := d.err(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judgeRequirements counts the operations into found, and reports whether any
+// has a requirement, even an empty one.
+func judgeRequirements(d *description, found *Security, out *check.Outcome) (stated bool) {
+	j := requirementJudge{description: d, schemes: d.Schemes(), out: out, unknown: map[string]bool{}}
+	protects := map[tree.Node]bool{} // many operations share one list
+	for _, op := range d.operations {
+		list := d.Security(op.Entry)
+		if !list.IsSet() {
+			found.UnstatedCount++
+			continue
+		}
+		if _, judged := protects[list]; !judged {
+			protects[list] = j.judge(list)
+		}
+		if protects[list] {
+			found.ProtectedCount++
+		} else {
+			found.PublicCount++
+		}
+	}
+	return len(protects) > 0
+}
+
+type requirementJudge struct {
+	*description
+	schemes tree.Node
+	out     *check.Outcome
+	unknown map[string]bool
+	names   prose.Speller
+}
+
+// judge reports whether list names a scheme.
+func (j *requirementJudge) judge(list tree.Node) (protects bool) {
+	malformed := list.Kind() != tree.Array
+	for _, requirement := range list.Items() {
+		malformed = malformed || requirement.Kind() != tree.Object
+		if !j.reader.Spend(requirement.Len() / 4) {
+			return true
+		}
+		for name, scopes := range requirement.Members() {
+			if protects = true; !j.schemes.Get(name).Exists() && !j.unknown[name] && !j.schemes.Get("$ref").Exists() && !j.isURI(name) && j.reader.Spend(1) {
+				j.unknown[name] = true
+				fix := j.names.Hint(name, j.schemes.Names(), ruleUnknownScheme.Fix)
+				j.out.Report(ruleUnknownScheme.WithFix("%s", fix), scopes.Key(), "the security scheme %q is not defined", name)
+			}
+		}
+	}
+	return protects || malformed // which the validator has reported
+}
+
+// isURI reports whether a requirement names its scheme by a URI, as 3.2 allows.
+func (j *requirementJudge) isURI(name string) bool {
+	return j.AtLeast(2) && strings.ContainsAny(name, "/#")
+}
+
+// judgeSilence judges a description that states no requirement. For an API that
+// only reads and never refuses, that plainly means it is public.
+func judgeSilence(d *description, out *check.Outcome) {
+	const silence = "no operation says whether it needs credentials"
+	if schemes := d.Schemes(); schemes.Len() > 0 {
+		out.Report(ruleUndeclaredSecurity, schemes, "security schemes are defined, but %s", silence)
+		return
+	}
+	for _, op := range d.operations {
+		if i := slices.IndexFunc(op.Responses, func(r openapi.Response) bool { return r.Status == "401" }); i >= 0 {
+			out.Report(ruleUndeclaredSecurity, op.Responses[i].Node, "%s can answer 401, but %s", name(op.Entry), silence)
+			return
+		}
+	}
+	for _, op := range d.operations {
+		if slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, op.Method) {
+			out.Report(ruleUndeclaredSecurity, op.Node, "the API has writes such as %s, but %s", name(op.Entry), silence)
+			return
+		}
+	}
 }

@@ -1,4 +1,4 @@
-package internal
+package openapi
 
 import (
 	"context"
@@ -27,8 +27,7 @@ type validator struct {
 	// These hold for one step.
 	ctx      context.Context
 	out      *check.Outcome
-	schemes  bool // security schemes are visited
-	onScheme bool // nothing else is
+	onScheme bool // only security schemes are visited
 }
 
 type visit struct {
@@ -50,10 +49,10 @@ func newValidator(d *description, budget int) *validator {
 	return v
 }
 
-// document validates the description, less its security schemes unless told.
-func (v *validator) document(ctx context.Context, out *check.Outcome, schemes bool) {
-	v.ctx, v.out, v.schemes, v.onScheme = ctx, out, schemes, false
-	if info := v.Root.Get("info"); info.Kind() == tree.Object { // or else judgeInfo has failed it
+// document validates the description, less the security schemes that a later step judges.
+func (v *validator) document(ctx context.Context, out *check.Outcome) {
+	v.ctx, v.out = ctx, out
+	if info := v.Root.Get("info"); info.Kind() == tree.Object { // or else it has failed
 		v.queue(kindInfo, info)
 	}
 	v.queue(kindDocument, v.Root)
@@ -62,7 +61,7 @@ func (v *validator) document(ctx context.Context, out *check.Outcome, schemes bo
 
 // scheme validates a security scheme, for the step that judges those.
 func (v *validator) scheme(ctx context.Context, out *check.Outcome, n tree.Node) {
-	v.ctx, v.out, v.schemes, v.onScheme = ctx, out, true, true
+	v.ctx, v.out, v.onScheme = ctx, out, true
 	v.queue(kindScheme, n)
 	v.drain()
 }
@@ -80,7 +79,8 @@ func (v *validator) err() error {
 }
 
 func (v *validator) queue(k kind, n tree.Node) {
-	if next := (visit{k, n}); (k != kindScheme || v.schemes) && !v.visited[next] && v.spend(1) {
+	later := k == kindScheme && !v.onScheme && len(v.operations) > 0
+	if next := (visit{k, n}); !later && !v.visited[next] && v.spend(1) {
 		v.visited[next], v.pending = true, append(v.pending, next)
 	}
 }
@@ -108,7 +108,7 @@ func (v *validator) visit(k kind, n tree.Node) {
 	}
 	if ref.Exists() && (o.referable || k == kindPathItem || k == "operation") {
 		if target, problem := v.reader.Deref(n); problem != nil {
-			v.problems.report(v.out, v.as(ruleInvalid), v.as(ruleInvalid), []schema.Problem{*problem})
+			v.description.report(v.out, v.as(ruleInvalid), v.as(ruleInvalid), []schema.Problem{*problem})
 		} else {
 			v.queue(k, target)
 		}
@@ -124,7 +124,7 @@ func (v *validator) lint(n tree.Node, form schema.Form) {
 	if n.Kind() == tree.Bool && v.version < v31 {
 		v.report(ruleBadSchema.WithFix("Write {} to allow any value."), n, "a schema is true or false, which came with OpenAPI 3.1")
 	}
-	v.problems.report(v.out, ruleBadSchema, ruleInvalid, v.reader.Lint(n, form).Problems)
+	v.description.report(v.out, ruleBadSchema, ruleInvalid, v.reader.Lint(n, form).Problems)
 }
 
 // Members beyond the usual number are unknown ones, each of which is compared with

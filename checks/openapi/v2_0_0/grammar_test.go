@@ -1,4 +1,4 @@
-package internal_test
+package openapi_test
 
 import (
 	"encoding/json"
@@ -35,7 +35,7 @@ func replaced(text string, n tree.Node, other string) string {
 // isValid reports whether no rule on validity is raised above a note.
 func isValid(t *testing.T, text string) bool {
 	t.Helper()
-	return !slices.ContainsFunc(checktest.Run(t, version2(), fetchtest.New(site(text))).Findings(), func(f evidence.Finding) bool {
+	return !slices.ContainsFunc(checktest.Run(t, standard(), fetchtest.New(site(text))).Findings(), func(f evidence.Finding) bool {
 		return f.Severity == evidence.SeverityFail || f.Rule == "invalid" || strings.HasPrefix(f.Rule, "bad-") || f.Rule == "unknown-security-scheme"
 	})
 }
@@ -46,7 +46,7 @@ func TestEveryMemberIsKnownAndEveryOtherIsNot(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := string(stored)
-	checktest.Run(t, version2(), fetchtest.New(site(text))).Want(t)
+	checktest.Run(t, standard(), fetchtest.New(site(text))).Want(t)
 	for n := range parsed(t, text).Walk() {
 		if name := n.Key().Text(); name != "" && name[0] >= 'a' && name[0] <= 'z' && isValid(t, replaced(text, n.Key(), "zzzz")) {
 			t.Errorf("%s may have any name", n.Pointer())
