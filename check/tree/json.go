@@ -65,23 +65,11 @@ func ParseJSON(ctx context.Context, text []byte, opts Options) (Node, error) {
 	return Node{doc: d}, nil
 }
 
+var tokenKinds = [256]Kind{'"': String, '0': Number, 't': Bool, 'f': Bool, 'n': Null, '{': Object, '[': Array}
+
 // readEntry reads one token. The end of a container has kind Missing.
 func readEntry(dec *jsontext.Decoder) (entry, error) {
-	var e entry
-	switch dec.PeekKind() {
-	case '"':
-		e.kind = String
-	case '0':
-		e.kind = Number
-	case 't', 'f':
-		e.kind = Bool
-	case 'n':
-		e.kind = Null
-	case '{':
-		e.kind = Object
-	case '[':
-		e.kind = Array
-	}
+	e := entry{kind: tokenKinds[dec.PeekKind()]}
 	if e.kind == Missing || e.kind >= Array {
 		_, err := dec.ReadToken()
 		e.start = uint32(dec.InputOffset() - 1)

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
@@ -191,4 +192,19 @@ func (s Search) read(ctx context.Context, target *check.Target, a *Attempt) {
 	if s.Foreign != nil && a.Path != "" && !a.Linked() && (a.Err == nil || a.syntax() != nil) && !plausible(a.Doc) {
 		a.Foreign = s.Foreign(a.Path, a.Root)
 	}
+}
+
+// Redirected reports whether the document lies behind a redirect of its own, for
+// a format whose clients follow none. A site that has moved whole, as to its www
+// host, is judged where it moved to.
+func (a Attempt) Redirected(ctx context.Context, target *check.Target) bool {
+	if a.Doc == nil || a.Doc.URL == a.URL || target.Local() {
+		return false
+	}
+	path := func(url string) string { return strings.TrimPrefix(url, weburl.Origin(url)) }
+	if path(a.Doc.URL) != path(a.URL) {
+		return true
+	}
+	home, err := target.Get(ctx, check.Resource{URL: target.Home(), HTML: true, Partial: true})
+	return err == nil && !weburl.SameOrigin(home.URL, a.Doc.URL)
 }
