@@ -125,7 +125,7 @@ func (s *Site) cloudflareRule(words []string) (r rule, err error) {
 		return r, errIndexLoop
 	}
 	r.source, r.to = s.rebase(from, to)
-	r.pattern, err = splatPattern(r.source, "[^/]+", "")
+	r.pattern, err = splatPattern(r.source, "[^/]+")
 	return r, err
 }
 
@@ -136,7 +136,7 @@ func (s *Site) cloudflareBlock(line string) (sel selector, err error) {
 	origin, from := cutOrigin(line)
 	sel.source, _ = s.rebase(from, "")
 	sel.conditions = s.atOrigin(origin)
-	sel.pattern, err = splatPattern(sel.source, "[^/]+", "")
+	sel.pattern, err = splatPattern(sel.source, "[^/]+")
 	return sel, err
 }
 

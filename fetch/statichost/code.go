@@ -49,15 +49,16 @@ const (
 	maxScriptDepth = 8
 )
 
-// scripts lists the JavaScript and TypeScript files under dir. All is false if
-// there were too many.
-func (f folder) scripts(dir string) (names []string, all bool) {
+// scripts lists the JavaScript and TypeScript files under dir in the project. If there
+// are too many, any path may be a function's.
+func (s *Site) scripts(dir string) (names []string) {
 	pending := []string{dir}
 	for visited := 0; len(pending) > 0; visited++ {
 		if dir, pending = pending[0], pending[1:]; max(visited, len(names)) > maxScripts {
-			return names, false
+			s.code = append(s.code, codeAt("/*", "a function"))
+			break
 		}
-		for _, entry := range f.list(dir) {
+		for _, entry := range s.project.list(dir) {
 			name := path.Join(dir, entry.Name())
 			if entry.IsDir() && entry.Name() != "node_modules" && strings.Count(name, "/") < maxScriptDepth {
 				pending = append(pending, name)
@@ -66,13 +67,12 @@ func (f folder) scripts(dir string) (names []string, all bool) {
 			}
 		}
 	}
-	return names, true
+	return names
 }
 
 // routeByName adds the routes of Cloudflare's functions, which their files' names give.
 func (s *Site) routeByName(dir string) {
-	names, all := s.project.scripts(dir)
-	for _, name := range names {
+	for _, name := range s.scripts(dir) {
 		route, at := strings.TrimSuffix(name[len(dir):], path.Ext(name)), codeAt
 		if parent, base := path.Split(route); base == "index" {
 			route = parent
@@ -80,9 +80,6 @@ func (s *Site) routeByName(dir string) {
 			route, at = parent+"*", guardAt
 		}
 		s.code = append(s.code, at(route, "the function "+name))
-	}
-	if !all {
-		s.code = append(s.code, codeAt("/*", "a function"))
 	}
 }
 
@@ -103,17 +100,16 @@ func declaredRoutes(script string) (routes []string) {
 
 // routeByConfig adds the routes of Netlify's functions, which their source declares.
 func (s *Site) routeByConfig(dir string) {
-	names, all := s.project.scripts(dir)
-	for _, name := range names {
+	for _, name := range s.scripts(dir) {
 		text, err := s.project.text(name)
-		if all = all && err == nil; !strings.Contains(text, "config") {
+		if err != nil {
+			s.code = append(s.code, codeAt("/*", "a function"))
+		}
+		if !strings.Contains(text, "config") {
 			continue
 		}
 		for _, route := range declaredRoutes(text) {
 			s.code = append(s.code, guardAt(route, "the function "+name))
 		}
-	}
-	if !all {
-		s.code = append(s.code, codeAt("/*", "a function"))
 	}
 }

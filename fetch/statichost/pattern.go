@@ -2,34 +2,23 @@ package statichost
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // A pattern matches decoded paths, and names parts of them.
-type pattern struct {
-	prefix string // of every path that it matches
-	match  func(path string) (map[string]string, verdict)
+type pattern func(path string) (map[string]string, verdict)
+
+// literal matches just these paths.
+func literal(paths ...string) pattern {
+	return func(path string) (map[string]string, verdict) { return nil, verdictOf(slices.Contains(paths, path)) }
 }
 
-func (p pattern) covers(path string) bool {
-	if !strings.HasPrefix(path, p.prefix) {
-		return false
-	}
-	_, v := p.match(path)
-	return v != no
-}
-
-// literal matches just one path, with one more slash if it is loose.
-func literal(text string, loose bool) pattern {
-	return pattern{text, func(path string) (map[string]string, verdict) {
-		return nil, verdictOf(path == text || loose && path[len(text):] == "/")
-	}}
-}
-
-// capturing gives the groups of an expression their names, and their numbers too.
-func capturing(prefix string, expr expression, names []string) pattern {
-	return pattern{prefix, func(path string) (map[string]string, verdict) {
+// capturing compiles an expression, and gives its groups their names and numbers.
+func capturing(text string, names []string) (pattern, error) {
+	expr, err := compile("^" + text + "$")
+	return func(path string) (map[string]string, verdict) {
 		groups, v := expr(path)
 		if v != yes {
 			return nil, v
@@ -39,74 +28,83 @@ func capturing(prefix string, expr expression, names []string) pattern {
 			values[name], values["$"+strconv.Itoa(i+1)] = groups[i+1], groups[i+1]
 		}
 		return values, yes
-	}}
+	}, err
 }
 
-// splatPattern compiles a path in which * takes anything and :name takes what
-// segment matches. The expression ends with tail.
-func splatPattern(text, segment, tail string) (pattern, error) {
+var placeholder = lazy(`\*|:[A-Za-z]\w*`)
+
+// splatPattern compiles a path in which * takes anything and :name takes what segment matches.
+func splatPattern(text, segment string) (pattern, error) {
+	plain := placeholder().Split(text, -1)
+	if len(plain) == 1 {
+		return literal(unescape(text)), nil
+	}
 	var names []string
-	var expr, plain strings.Builder
-	prefix, found := "", false
-	for i := 0; i < len(text); i++ {
-		name, group := "splat", "(.*)"
-		if text[i] == ':' && i+1 < len(text) && isLetter(text[i+1]) {
-			name, group = word(text[i+1:]), "("+segment+")"
-			i += len(name)
-		} else if text[i] != '*' {
-			plain.WriteByte(text[i])
-			continue
+	var expr strings.Builder
+	for i, written := range placeholder().FindAllString(text, -1) {
+		name, group := written[1:], "("+segment+")"
+		if written == "*" {
+			name, group = "splat", "(.*)"
 		}
-		if !found {
-			prefix, found = unescape(plain.String()), true
-		}
-		expr.WriteString(regexp.QuoteMeta(unescape(plain.String())) + group)
-		plain.Reset()
 		names = append(names, name)
+		expr.WriteString(regexp.QuoteMeta(unescape(plain[i])) + group)
 	}
-	if !found && tail == "" {
-		return literal(unescape(text), false), nil
-	} else if !found {
-		prefix = unescape(text)
-	}
-	compiled, err := compile("^" + expr.String() + regexp.QuoteMeta(unescape(plain.String())) + tail + "$")
-	return capturing(prefix, compiled, names), err
+	return capturing(expr.String()+regexp.QuoteMeta(unescape(plain[len(plain)-1])), names)
 }
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // word returns the letters, digits and underscores that text starts with.
 func word(text string) string {
-	end := 0
-	for end < len(text) && (isLetter(text[end]) || '0' <= text[end] && text[end] <= '9' || text[end] == '_') {
-		end++
-	}
-	return text[:end]
+	rest := strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+	return text[:len(text)-len(rest)]
 }
 
+var mention = lazy(`\$\d+|[:$]\w+`)
+
 // fill replaces each :name and $1 that values has. Nothing else is touched.
-func fill(template string, values map[string]string, quote func(string) string) string {
-	var b strings.Builder
-	for len(values) > 0 && b.Len() <= 4*maxPath {
-		i := strings.IndexAny(template, ":$")
-		if i < 0 {
-			break
+func fill(template string, values map[string]string) string {
+	room := 4 * maxPath
+	return mention().ReplaceAllStringFunc(template, func(written string) string {
+		value, ok := values[written]
+		if !ok {
+			value, ok = values[written[1:]]
 		}
-		name := word(template[i+1:])
-		key := name
-		if template[i] == '$' {
-			if digits := len(name) - len(strings.TrimLeft(name, "0123456789")); digits > 0 {
-				name = name[:digits]
-				key = "$" + name
-			}
+		if room -= len(value); !ok || room < 0 {
+			return written
 		}
-		end := i + 1 + len(name)
-		if value, ok := values[key]; ok && name != "" {
-			b.WriteString(template[:i] + quote(value))
-		} else {
-			b.WriteString(template[:end])
+		return escape(value)
+	})
+}
+
+// An index finds the few selectors of a list that may match a path. It files each
+// under text that starts a segment of every path that it matches, or else under "".
+type index map[string][]int
+
+// maxKey bounds the lookups for one segment.
+const maxKey = 100
+
+// grouped takes in all that may be optional in a pattern of any host.
+var grouped = lazy(`(?s)[({].*[)}]`)
+
+// add files a position under the least used of the keys that its pattern gives.
+func (x index) add(position int, source string) {
+	best := ""
+	for _, segment := range strings.Split(grouped().ReplaceAllString(strings.ToUpper(unescape(source)), "*"), "/")[1:] {
+		key := strings.TrimRight(segment[:min(strings.IndexAny(segment+"*", `*:\%`), maxKey)], ".")
+		if key != "" && (best == "" || len(x[key]) <= len(x[best])) {
+			best = key
 		}
-		template = template[end:]
 	}
-	return b.String() + template
+	x[best] = append(x[best], position)
+}
+
+// near returns, in order, the positions of the selectors that may match path.
+func (x index) near(path string) []int {
+	found := slices.Clone(x[""])
+	for segment := range strings.SplitSeq(strings.ToUpper(path), "/") {
+		for end := range min(len(segment), maxKey) {
+			found = append(found, x[segment[:end+1]]...)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
 }

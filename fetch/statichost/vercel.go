@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -196,3 +198,104 @@ func explainJSON(err error) string {
 	}
 	return err.Error()
 }
+
+// A vercelCondition is an item of "has" or "missing".
+type vercelCondition struct {
+	Type, Key string
+	Value     json.RawMessage // a regular expression, or an object of operators
+}
+
+func (c vercelCondition) compile(negated bool) condition {
+	var re *regexp.Regexp
+	if text := ""; json.Unmarshal(c.Value, &text) == nil {
+		re, _ = compileSmall("^(?:" + text + ")$") // one that Go cannot read is in doubt
+	}
+	return func(q request, values map[string]string) verdict {
+		got, v := c.subject(q)
+		switch {
+		case v != yes:
+		case c.Value == nil:
+			values[c.Key] = got
+		case re == nil:
+			v = maybe
+		default:
+			groups := re.FindStringSubmatch(got)
+			for i, group := range groups {
+				values[re.SubexpNames()[i]] = group
+			}
+			v = verdictOf(groups != nil)
+		}
+		if negated {
+			return yes - v
+		}
+		return v
+	}
+}
+
+// subject returns what c asks about, and whether a plain request has it.
+func (c vercelCondition) subject(q request) (string, verdict) {
+	key := strings.ToLower(c.Key)
+	switch {
+	case c.Type == "host", c.Type == "header" && key == "host":
+		return q.url.Hostname(), yes
+	case c.Type == "query":
+		query := q.url.Query()
+		return query.Get(c.Key), verdictOf(query.Has(c.Key))
+	case c.Type == "header" && key == "accept":
+		return q.accept, yes
+	case c.Type == "header" && (key == "user-agent" || strings.HasPrefix(key, "x-vercel-") || strings.HasPrefix(key, "x-forwarded-")):
+		return "", maybe
+	}
+	return "", no
+}
+
+// addVercelSpelling adds the redirects that cleanUrls and trailingSlash stand for.
+func (s *Site) addVercelSpelling(config vercelConfig) {
+	respell := func(to func(p string) string) {
+		s.rules = append(s.rules, rule{
+			to: escape(s.base) + "/:path", status: http.StatusPermanentRedirect, force: true,
+			selector: selector{pattern: func(p string) (map[string]string, verdict) {
+				if spelt := to(p); spelt != p {
+					return map[string]string{"path": strings.TrimLeft(spelt, "/")}, yes
+				}
+				return nil, no
+			}},
+		})
+	}
+	slashed := config.addsSlash()
+	if config.CleanURLs {
+		respell(func(p string) string { return cleanURL(p, slashed) })
+	}
+	if config.TrailingSlash != nil {
+		respell(func(p string) string { return withSlash(p, slashed) })
+	}
+}
+
+func cleanURL(p string, slashed bool) string {
+	bare := strings.TrimSuffix(p, "/")
+	clean := strings.TrimSuffix(strings.TrimSuffix(bare, ".html"), "/index")
+	switch {
+	case clean == bare:
+		return p
+	case slashed:
+		return clean + "/"
+	}
+	return clean
+}
+
+func withSlash(p string, wanted bool) string {
+	bare := cmp.Or(strings.TrimSuffix(p, "/"), "/")
+	switch extension := strings.TrimPrefix(path.Ext(bare), "."); {
+	case !wanted:
+		return bare
+	case p == "/" || isWellKnown(p):
+		return p
+	case !strings.Contains(path.Base(bare), "."):
+		return bare + "/"
+	case extension != "" && word(extension) == extension && path.Base(bare) != "."+extension:
+		return bare
+	}
+	return p
+}
+
+func isWellKnown(p string) bool { return strings.HasPrefix(p+"/", "/.well-known/") }

@@ -133,13 +133,15 @@ func (p *parameter) expression() string {
 // pattern returns, with any error, a pattern that is in doubt about what src may match.
 func (src vercelSource) pattern() (pattern, error) {
 	if src.expr == regexp.QuoteMeta(src.prefix) {
-		return literal(src.prefix, false), nil
+		return literal(src.prefix), nil
 	}
-	expr, err := compile("^" + src.expr + "$")
+	p, err := capturing(src.expr, src.names)
 	if err != nil {
-		expr = func(string) ([]string, verdict) { return nil, maybe }
+		p = func(path string) (map[string]string, verdict) {
+			return nil, min(maybe, verdictOf(strings.HasPrefix(path, src.prefix)))
+		}
 	}
-	return capturing(src.prefix, expr, src.names), err
+	return p, err
 }
 
 // destination drops the modifier that may follow a parameter in to.
