@@ -151,6 +151,13 @@ func Transient(err error) bool {
 	return slices.Contains([]Cause{CauseTimeout, CauseDropped, CauseTruncated, CauseLocal, CauseUnrecorded}, CauseOf(err))
 }
 
+// Dead reports whether err shows that no client can reach the host: there is none,
+// it refuses connections, or its certificate is bad. A lookup that gets no answer
+// may be this machine's fault, and shows nothing.
+func Dead(err error) bool {
+	return !Transient(err) && slices.Contains([]Cause{CauseDNS, CauseRefused, CauseTLS}, CauseOf(err))
+}
+
 // Unseen reports whether err says only that the resource lies beyond what is
 // being read: the scan is offline, or a build folder's code may answer. That
 // calls for a note at most.

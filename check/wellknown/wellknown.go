@@ -7,6 +7,7 @@
 package wellknown
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -207,4 +208,16 @@ func (a Attempt) Redirected(ctx context.Context, target *check.Target) bool {
 	}
 	home, err := target.Get(ctx, check.Resource{URL: target.Home(), HTML: true, Partial: true})
 	return err == nil && !weburl.SameOrigin(home.URL, a.Doc.URL)
+}
+
+// Recognizer returns a [check.Meta.Recognize] for JSON whose root fits. A text that
+// lacks mark, which all such documents have, is not parsed.
+func Recognizer(mark string, fits func(root tree.Node) bool) func(text []byte) bool {
+	return func(text []byte) bool {
+		if !bytes.Contains(text, []byte(mark)) {
+			return false
+		}
+		root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+		return err == nil && fits(root)
+	}
 }

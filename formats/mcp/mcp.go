@@ -7,8 +7,21 @@
 package mcp
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/robots"
 )
 
 // The media types by which a catalog's entry says what it is.
@@ -39,4 +52,232 @@ type Listing struct {
 	Loops []tree.Node
 	// Truncated is set when more is listed than was read.
 	Truncated bool
+}
+
+// ErrEndpoint is the error of an attempt at a link that leads to a server's
+// endpoint, and not to its card.
+var ErrEndpoint = errors.New("it answers as an MCP endpoint does, not with a card")
+
+// maxEntries is the most entries for cards and catalogs that are read.
+const maxEntries = 50
+
+// Find returns what the target declares. A local file is read as a card or a
+// catalog. What could not be read is told in the attempts.
+func Find(ctx context.Context, target *check.Target) *Listing {
+	f := finder{target: target}
+	search := cardSearch()
+	if target.Local() {
+		file := search.Find(ctx, target)
+		if !isCatalog(file[0].Root) {
+			f.readCards(ctx, file, false)
+		} else {
+			f.readCatalogs(ctx, file, nil)
+			f.readCards(ctx, search.Follow(ctx, target, f.admit(&f.CardAttempts, f.listed...)...), true)
+		}
+	} else {
+		search.Links = func(ctx context.Context, target *check.Target) []wellknown.Link {
+			f.readCatalogs(ctx, catalogSearch().Find(ctx, target), nil)
+			return f.admit(&f.CardAttempts, f.listed...)
+		}
+		f.readCards(ctx, search.Find(ctx, target), true)
+	}
+	further := slices.DeleteFunc(f.further, func(l wellknown.Link) bool {
+		return slices.ContainsFunc(slices.Concat(f.CardAttempts, f.CatalogAttempts), func(a wellknown.Attempt) bool { return a.URL == l.URL })
+	})
+	f.readCards(ctx, search.Follow(ctx, target, f.admit(&f.CardAttempts, further...)...), false)
+	return &f.Listing
+}
+
+type finder struct {
+	Listing
+	target *check.Target
+	// listed holds the catalogs' links to cards, and further those that cards lead to.
+	listed, further []wellknown.Link
+	entries         int
+}
+
+func cardSearch() wellknown.Search {
+	return wellknown.Search{
+		Paths: cardPaths(), Partial: true, Is: isPlainlyCard,
+		Foreign: func(_ string, root tree.Node) string {
+			if root.Kind() == tree.Object && root.Len() > 0 && !isCard(root) {
+				return "JSON that does not describe a server"
+			}
+			return ""
+		},
+	}
+}
+
+// link returns the link that a reference in doc makes. Its URL is empty if the reference is.
+func link(doc *check.Document, ref string, at evidence.Location) wellknown.Link {
+	ref = strings.TrimSpace(ref)
+	if url, err := doc.Resolve(ref); err == nil && ref != "" {
+		ref = url
+	}
+	return wellknown.Link{URL: ref, From: at}
+}
+
+// isPrivate reports whether url is a loopback or private address, and the target
+// is not. Such a URL was meant for its author's machine, whatever this one allows.
+func isPrivate(target *check.Target, url string) bool {
+	return weburl.IsLocal(url) && !weburl.IsLocal(target.URL())
+}
+
+// admit returns the links that may be requested, and adds the rest to refused.
+func (f *finder) admit(refused *[]wellknown.Attempt, links ...wellknown.Link) (admitted []wellknown.Link) {
+	for _, l := range links {
+		switch {
+		case l.URL == "":
+			*refused = append(*refused, wellknown.Attempt{Link: l, Err: &fetch.Error{URL: l.From.Resource, Cause: fetch.CauseBadRequest, Err: errors.New("the entry has neither url nor data")}})
+		case isPrivate(f.target, l.URL):
+			*refused = append(*refused, wellknown.Attempt{Link: l, Err: &fetch.Error{URL: l.URL, Cause: fetch.CauseBlocked, Err: errors.New("the address is not public")}})
+		case !slices.ContainsFunc(admitted, func(other wellknown.Link) bool { return other.URL == l.URL }):
+			admitted = append(admitted, l)
+		}
+	}
+	f.Truncated = f.Truncated || len(admitted) > wellknown.MaxLinks
+	return admitted
+}
+
+// readCards reads what the attempts found. Listed says that their links are a catalog's.
+func (f *finder) readCards(ctx context.Context, attempts []wellknown.Attempt, listed bool) {
+	for _, a := range attempts {
+		switch {
+		case a.Found():
+			f.readCard(ctx, a, a.Root, listed && a.Linked())
+		case a.Linked() && (fetch.Rejected(a.Err) || a.Doc != nil && a.Doc.MediaType() == streamType):
+			a.Foreign, a.Err = "", ErrEndpoint
+			f.further = append(f.further, wellknown.Link{URL: strings.TrimSuffix(a.URL, "/") + "/server-card"})
+		case a.Linked() && f.codeMayAnswer(ctx, a):
+			a.Err = &fetch.Error{URL: a.URL, Cause: fetch.CauseDynamic, Err: errors.New("the folder has no such file, but code may answer")}
+		}
+		f.CardAttempts = append(f.CardAttempts, a)
+	}
+}
+
+// codeMayAnswer reports whether a is missing from a folder, and is named like a route.
+func (f *finder) codeMayAnswer(ctx context.Context, a wellknown.Attempt) bool {
+	if a.Lookup() != evidence.LookupNotFound || path.Ext(a.URL) != "" || !weburl.IsAbsolute(a.URL) {
+		return false
+	}
+	resp, err := f.target.Fetch(ctx, fetch.Request{URL: a.URL, Partial: true})
+	return err == nil && resp.Static
+}
+
+// readCard reads the card at root, which may be inline in a's document.
+func (f *finder) readCard(ctx context.Context, a wellknown.Attempt, root tree.Node, listed bool) {
+	r := cardReader{card: &Card{Doc: a.Doc, Root: root, Listed: listed}}
+	r.read()
+	own := a.Path != "" || !weburl.IsAbsolute(a.Doc.URL) || f.target.Owns(ctx, a.Doc.URL)
+	for i := range r.card.Endpoints {
+		e := &r.card.Endpoints[i]
+		e.Own = own
+		e.resolve(f.target, a.Doc)
+		f.pool(*e)
+	}
+	f.Cards = append(f.Cards, *r.card)
+	for _, ref := range r.links {
+		f.further = append(f.further, link(a.Doc, ref.Text(), ref.Locate()))
+	}
+}
+
+// pool adds e to the endpoints, or adds what it knows to an earlier one of its URL.
+func (f *finder) pool(e Endpoint) {
+	i := slices.IndexFunc(f.Endpoints, func(earlier Endpoint) bool { return earlier.URL == e.URL })
+	if i < 0 {
+		f.Endpoints = append(f.Endpoints, e)
+		return
+	}
+	earlier := f.Endpoints[i]
+	if earlier.Transport == TransportOther || earlier.Transport == TransportSSE && e.Transport == TransportStreamableHTTP {
+		earlier, e = e, earlier
+	}
+	earlier.Own, earlier.Keyed = earlier.Own || e.Own, earlier.Keyed || e.Keyed
+	f.Endpoints[i] = earlier
+}
+
+// maxCatalogs is the most catalogs that are read.
+const maxCatalogs = 8
+
+func catalogSearch() wellknown.Search {
+	return wellknown.Search{
+		Paths: catalogPaths(), Links: catalogLinks, Partial: true, Is: isCatalog,
+		Foreign: func(_ string, root tree.Node) string {
+			if root.Exists() {
+				return "JSON without a list of entries"
+			}
+			return ""
+		},
+	}
+}
+
+func isCatalog(root tree.Node) bool { return root.Get("entries").Kind() == tree.Array }
+
+// catalogLinks returns those of the home page and robots.txt. Other checks speak
+// of the faults of those two.
+func catalogLinks(ctx context.Context, target *check.Target) []wellknown.Link {
+	target.Prefetch(ctx, robots.Resource())
+	links := page.Linked("ai-catalog", "ard")(ctx, target)
+	if file, err := robots.Get(ctx, target); err == nil {
+		for _, line := range file.Others {
+			if line.Name == "agentmap" {
+				links = append(links, link(file.Doc, line.Value, file.Doc.At(line.ValueOffset)))
+			}
+		}
+	}
+	return slices.DeleteFunc(links, func(l wellknown.Link) bool { return isPrivate(target, l.URL) })
+}
+
+// readCatalogs gathers the cards that the attempts list. Through holds the URLs
+// of the catalogs that led to them.
+func (f *finder) readCatalogs(ctx context.Context, attempts []wellknown.Attempt, through []string) {
+	for _, a := range attempts {
+		if a.Doc != nil && slices.ContainsFunc(f.CatalogAttempts, func(b wellknown.Attempt) bool { return b.Doc == a.Doc }) {
+			continue
+		}
+		f.CatalogAttempts = append(f.CatalogAttempts, a)
+		if a.Found() {
+			f.readCatalog(ctx, a, a.Root, append(slices.Clip(through), a.URL, a.Doc.URL))
+		}
+	}
+}
+
+// readCatalog reads the catalog at root, which may be inline in a's document.
+func (f *finder) readCatalog(ctx context.Context, a wellknown.Attempt, root tree.Node, through []string) {
+	for _, entry := range root.Get("entries").Items() {
+		kind, url, data := entryType(entry), entry.Get("url"), entry.Get("data")
+		if kind == "" {
+			continue
+		}
+		if f.entries++; f.entries > maxEntries {
+			f.Truncated = true
+			return
+		}
+		switch to := link(a.Doc, url.Text(), url.Locate()); {
+		case kind == CardType && data.IsSet():
+			f.readCard(ctx, a, data, true)
+		case data.IsSet():
+			f.readCatalog(ctx, a, data, through)
+		case slices.Contains(through, to.URL):
+			f.Loops = append(f.Loops, url)
+		case kind == CardType:
+			f.listed = append(f.listed, to)
+		case len(f.CatalogAttempts) >= maxCatalogs:
+			f.Truncated = true
+		default:
+			f.readCatalogs(ctx, catalogSearch().Follow(ctx, f.target, f.admit(&f.CatalogAttempts, to)...), through)
+		}
+	}
+}
+
+// entryType returns CardType or CatalogType, or "" for an entry of anything else.
+func entryType(entry tree.Node) string {
+	label, _, _ := strings.Cut(cmp.Or(entry.Get("type").Text(), entry.Get("mediaType").Text()), ";")
+	switch strings.ToLower(strings.TrimSpace(label)) {
+	case CardType, "application/mcp-server+json":
+		return CardType
+	case CatalogType:
+		return CatalogType
+	}
+	return ""
 }

@@ -1,13 +1,20 @@
-// Package a2a is version 1.0.0 of the a2a check. It reads the site's Agent Card,
-// of A2A 0.2, 0.3 or 1.0, names the official SDKs that would refuse it, and sees
-// whether an agent answers at the addresses that it gives.
+// Package a2a is the a2a check. It reads the site's Agent Card, of A2A 0.2, 0.3 or 1.0,
+// names the official SDKs that would refuse it, and sees whether an agent answers.
 //
-// A GET proves little of an endpoint. A scan that probes asks each one for a task
-// that does not exist; nothing ever sends an agent a message.
+// A card is held to the versions that it offers: url offers 0.3, and supportedInterfaces
+// 1.0. It fails only if no SDK finds an address with a binding that it knows, and warns if
+// an SDK of an offered version refuses it. SDKs are taken with their default settings;
+// Python's verdict follows its model of a card. Signatures are not verified. Other JSON
+// at /.well-known/agent.json is a note, as many formats use that name.
+//
+// Up to four addresses are asked, but no gRPC or private one. A GET proves little, since a
+// working JavaScript server answers it with 404. A scan that probes asks each for a task
+// that does not exist, and once more in the other version if that is not understood.
+// Nothing ever sends an agent a message. The look-up follows no redirect to another
+// origin, and is not made for a card that another site serves.
 package a2a
 
 import (
-	"bytes"
 	"context"
 	"errors"
 
@@ -34,13 +41,13 @@ type Options struct{}
 
 // New returns the check.
 func New(Options) check.Check {
-	return recognizer{check.New(check.Meta{
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "A2A agent",
 		Summary:  "The official SDKs can build a client from the site's Agent Card, and an agent answers at its address.",
 		Spec:     "Agent2Agent Protocol 0.2, 0.3 and 1.0, https://a2a-protocol.org",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{cardPath, oldPath}, Files: []string{"agent-card.json"},
-		Rules: rules(),
+		Rules: rules(), Recognize: wellknown.Recognizer(`"skills"`, isCard),
 	}, func() []check.Step {
 		c := &card{}
 		return []check.Step{
@@ -48,18 +55,7 @@ func New(Options) check.Check {
 			{ID: stepCard, Title: "Validate the card", Weight: 0.45, Run: c.validate},
 			{ID: stepEndpoints, Title: "Reach its endpoints", Weight: 0.45, Run: c.reach},
 		}
-	})}
-}
-
-type recognizer struct{ check.Check }
-
-// Recognize implements [check.Recognizer].
-func (recognizer) Recognize(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"skills"`)) {
-		return false
-	}
-	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
-	return err == nil && isCard(root)
+	})
 }
 
 // isCard is strict, as many formats use the name agent.json.

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -176,7 +175,7 @@ func TestFiles(t *testing.T) {
 	for text, want := range map[string]bool{
 		card03: true, card10: true, `{"name": "app", "skills": ["go"], "url": "/"}`: false, `{"protocolVersion": "2025-06-18", "capabilities": {}}`: false, `"skills"`: false,
 	} {
-		if c.(check.Recognizer).Recognize([]byte(text)) != want {
+		if c.Meta().Recognize([]byte(text)) != want {
 			t.Errorf("recognized is not %v: %s", want, text)
 		}
 	}

@@ -1,9 +1,13 @@
 package executability
 
 import (
+	"context"
 	"slices"
+	"strings"
 
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 const (
@@ -94,4 +98,105 @@ func clipNames(names []string) []string {
 		clipped = append(clipped, prose.Name(name))
 	}
 	return clipped
+}
+
+// A warner raises each rule at most once for a path.
+type warner struct {
+	out    *check.Outcome
+	raised map[[2]string]bool
+}
+
+func newWarner(out *check.Outcome) warner { return warner{out, map[[2]string]bool{}} }
+
+func (w warner) report(rule check.Rule, a route.Address, at check.Locator, format string, args ...any) {
+	if key := [2]string{rule.ID, a.Host + a.Path}; !w.raised[key] {
+		w.raised[key] = true
+		w.out.Report(rule, at, format, args...)
+	}
+}
+
+func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
+	w := newWarner(out)
+	for _, r := range s.records {
+		if ctx.Err() != nil {
+			return
+		}
+		var covered []field // by one of the matrix's warnings
+		if w.browserForm(r, s.formOf(r)) {
+			covered = append(covered, fieldBrowserForm)
+		}
+		if r.leavesResult() && !r.gives(fieldReadbackURL) {
+			covered = append(covered, fieldReadbackURL)
+			w.report(ruleReadback, r.Address, r.place(fieldReadbackURL), "%v does not say where to read its result back", r)
+		}
+		if r.isPost() && !r.gives(fieldPostBlocked) {
+			covered = append(covered, fieldPostBlocked)
+			w.report(rulePostBlocked, r.Address, r.place(fieldPostBlocked), "%v has no advice for an agent that cannot POST JSON", r)
+		}
+		if !r.Writes {
+			continue
+		}
+		for _, f := range r.missing() {
+			if !slices.Contains(covered, f) {
+				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(r, f)), r.Node, "the record of %v has no %v", r, f)
+			}
+		}
+		if level, change := s.lowestLevel(r); change != "" && s.formOf(r).state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
+			out.Report(ruleRouteLevel.WithFix("%s", change), r.Node, "%v needs an agent of %s or above", r, level)
+		}
+	}
+}
+
+func adviceOnMissing(r *record, f field) string {
+	if f == fieldMethod || f == fieldSideEffectStatus || f == fieldRequiredFields || f == fieldContentType && r.postsUntyped() {
+		return f.advice() + "."
+	}
+	return f.advice() + `, or to "n/a" if it does not apply.`
+}
+
+// browserForm reports on the form of a write, and whether that was a warning.
+func (w warner) browserForm(r *record, f form) bool {
+	at := r.place(fieldBrowserForm)
+	switch {
+	case !r.Writes:
+	case f.state == formUndeclared && r.isPost() && r.targetsBrowsers() && !r.isHumanOnly():
+		w.report(ruleBrowserForm, r.Address, at, "%v names no form for agents that work through a browser", r)
+		return true
+	case f.isBroken():
+		rule := ruleBrowserForm.WithFix("Serve a <form> in the HTML of %s, so that it works without JavaScript, or name a page that has one.", r.link(fieldBrowserForm))
+		w.report(rule, r.Address, at, "the form for %v is not there: %s", r, f.reason)
+		return true
+	case f.state == formUnopened, f.state == formUnread:
+		w.report(ruleFormUnchecked, r.Address, at, "the form for %v was not checked: %s", r, f.reason)
+	case len(f.lacking) > 0:
+		w.report(ruleFormInputs, r.Address, at, "the form for %v has no input for %s", r, prose.List(f.lacking))
+	}
+	return false
+}
+
+// warnOfLinks looks for a GET that changes state in the places where an agent
+// expects every link to be harmless.
+func warnOfLinks(ctx context.Context, s *survey, out *check.Outcome) {
+	w, anyUnsafe := newWarner(out), slices.ContainsFunc(s.records, (*record).changesOnGet)
+	for where, link := range s.discoveryLinks() {
+		if ctx.Err() != nil {
+			return
+		}
+		if !anyUnsafe && !strings.Contains(link.text, "?") {
+			continue
+		}
+		if a := s.Site.Address(link.text); s.changesOnGet(a) {
+			w.report(ruleSideEffectingGet, a, link.at, "%s offers %s as an ordinary link, but opening it changes state", where, link.text)
+		}
+	}
+}
+
+func warnOfDefaults(s *survey, out *check.Outcome) {
+	if s.generated == "" {
+		return
+	}
+	w, rule := newWarner(out), ruleDashboard.WithFix("Make %s the default, and offer the dashboard or template as a later step.", s.generated)
+	for _, m := range s.dashboards {
+		w.report(rule, s.Site.Address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, s.generated)
+	}
 }

@@ -1,13 +1,18 @@
-// Package agentskills is version 1.0.0 of the agent-skills check. It reads the
-// site's index of Agent Skills, of version 0.1 or 0.2, and opens a sample of the
-// skills as "npx skills add" would. That client drops what it dislikes and never
-// says why; this check does.
+// Package agentskills is the agent-skills check. Its verdict is that of "npx skills add",
+// which drops what it dislikes and never says why. An index of version 0.1 or 0.2 may be at
+// either path. What makes the client drop the index or a skill fails; but if the first index
+// gives it nothing and the one at the old path works, that only warns.
 //
-// Archives are read in memory, under the client's limits. Nothing in a skill is run.
+// Every entry is judged, up to 10,000. A sample of the skills is opened, on any public
+// host, and as many further files of 0.1 skills. A finding gives the true digest, and says
+// if line endings explain the difference. A skill that cannot be read is a note.
+//
+// An archive is read in memory, and refused as soon as it declares or passes the client's
+// limits of 1,000 files and 50 MiB. Nothing in a skill is run. A local file may be an
+// index, with the skills beside it, or one SKILL.md.
 package agentskills
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -36,31 +41,20 @@ type Options struct{}
 
 // New returns the check.
 func New(Options) check.Check {
-	return recognizer{check.New(check.Meta{
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "Agent Skills",
 		Summary:  "The skills that the site lists can be installed: the index is valid, and each skill has its digest and front matter.",
 		Spec:     "Agent Skills discovery, drafts 0.1 and 0.2.0, https://github.com/cloudflare/agent-skills-discovery-rfc",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{indexPath, oldPath}, Files: []string{skillFile}, Lists: 2,
-		Rules: rules(),
+		Rules: rules(), Recognize: wellknown.Recognizer(`"skills"`, isIndex),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{
 			{ID: stepDiscover, Title: "Find the index", Weight: 0.1, Run: r.discover},
 			{ID: stepInstall, Title: "Validate the index and its skills", Weight: 0.9, Run: r.validate},
 		}
-	})}
-}
-
-type recognizer struct{ check.Check }
-
-// Recognize implements [check.Recognizer].
-func (recognizer) Recognize(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"skills"`)) {
-		return false
-	}
-	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
-	return err == nil && isIndex(root)
+	})
 }
 
 // isIndex is strict, as agent cards and plugin manifests list skills too.

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
@@ -170,7 +169,7 @@ func TestFiles(t *testing.T) {
 	for text, want := range map[string]bool{
 		indexOf(): true, oldIndex: true, `{"name": "app", "skills": ["./skills"]}`: false, `{"skills": [{"name": "Book", "url": "/"}]}`: false, `{"pages": []}`: false,
 	} {
-		if c.(check.Recognizer).Recognize([]byte(text)) != want {
+		if c.Meta().Recognize([]byte(text)) != want {
 			t.Errorf("recognized is not %v: %s", want, text)
 		}
 	}

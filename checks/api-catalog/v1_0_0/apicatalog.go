@@ -1,16 +1,25 @@
-// Package apicatalog is version 1.0.0 of the api-catalog check. It finds the site's
-// API catalog (RFC 9727) and those nested in it, in either layout, and opens a
-// sample of the descriptions and manuals that they list. It never requests an
-// API's endpoint.
+// Package apicatalog is the api-catalog check. It asks for /.well-known/api-catalog (RFC
+// 9727) and follows the home page's api-catalog links. It then reads up to five nested
+// catalogs on the same site, and the first 20,000 links of each. Both layouts are right:
+// an element for each API, or one whose items are the APIs.
+//
+// It reads the first three links that promise OpenAPI, whose faults are the openapi
+// check's, and opens a sample of the other descriptions and manuals. An anchor, item or
+// status is never requested, since an API's root often answers 401 or 404. Headers are not
+// judged in a folder, and of a local file only the content is.
 package apicatalog
 
 import (
-	"bytes"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/apicatalog"
+	"github.com/agentready/agentready/formats/page"
 )
 
 // ID is the check's id.
@@ -28,13 +37,13 @@ type Options struct{}
 
 // New returns the check. It also validates a local catalog.
 func New(Options) check.Check {
-	return recognizer{check.New(check.Meta{
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "API catalog",
 		Summary:  "A client can read the site's catalog of APIs, and its links lead to their descriptions and manuals.",
 		Spec:     "RFC 9727; RFC 9264; RFC 8631",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{apicatalog.Path}, Files: []string{"api-catalog", "api-catalog.json"}, Lists: 1,
-		Rules: rules(),
+		Rules: rules(), Recognize: wellknown.Recognizer(`"linkset"`, isLinkset),
 	}, func() []check.Step {
 		r := new(run)
 		return []check.Step{
@@ -43,18 +52,7 @@ func New(Options) check.Check {
 			{ID: stepLinks, Title: "Open its descriptions and manuals", Weight: 0.3, Run: r.openLinks},
 			{ID: stepServing, Title: "Check how it is served", Weight: 0.1, Run: r.checkHeaders},
 		}
-	})}
-}
-
-type recognizer struct{ check.Check }
-
-// Recognize takes a JSON object with a linkset.
-func (recognizer) Recognize(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"linkset"`)) {
-		return false
-	}
-	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
-	return err == nil && isLinkset(root)
+	})
 }
 
 func isLinkset(root tree.Node) bool { return root.Get("linkset").Kind() == tree.Array }
@@ -62,4 +60,82 @@ func isLinkset(root tree.Node) bool { return root.Get("linkset").Kind() == tree.
 // A run is the state that the steps share.
 type run struct {
 	catalogs []*catalog
+}
+
+const (
+	maxNested = 5      // catalogs that are requested because another lists them
+	maxLinks  = 20_000 // that are read of one catalog
+)
+
+// A catalog is one document, with the links by which it lists APIs.
+type catalog struct {
+	wellknown.Attempt
+	parent *catalog
+	links  []apicatalog.Link
+}
+
+func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	search := wellknown.Search{
+		Paths: []string{apicatalog.Path}, Links: page.Linked(apicatalog.RelCatalog),
+		Accept: apicatalog.Resource(apicatalog.Path).Accept, Is: isLinkset,
+	}
+	attempts := search.Find(ctx, target)
+	seen := &Discovery{wellknown.Results(attempts)}
+	out.Record(seen)
+	found, err := searchRules.Judge(out, attempts)
+	r.add(found, nil)
+
+	room := maxNested
+	for i := 0; i < len(r.catalogs) && !target.Local(); i++ {
+		c := r.catalogs[i]
+		for _, link := range c.links {
+			if room == 0 || link.Relation != apicatalog.RelCatalog || !c.mayFollow(link.URL, target) ||
+				slices.ContainsFunc(attempts, func(a wellknown.Attempt) bool { return isAt(a, link.URL) }) {
+				continue
+			}
+			nested := search.Follow(ctx, target, wellknown.Link{URL: link.URL, From: link.Href.Locate()})
+			found, _, _ := searchRules.Report(out, nested)
+			r.add(found, c)
+			room, attempts, seen.Attempts = room-1, append(attempts, nested...), append(seen.Attempts, wellknown.Results(nested)...)
+		}
+	}
+	return err
+}
+
+func (r *run) add(found []wellknown.Attempt, parent *catalog) {
+	for _, a := range found {
+		if slices.ContainsFunc(r.catalogs, func(c *catalog) bool { return c.Doc == a.Doc }) {
+			continue
+		}
+		c := &catalog{Attempt: a, parent: parent}
+		for link := range apicatalog.Links(a.Doc, a.Root) {
+			if len(c.links) == maxLinks {
+				break
+			}
+			if lists(link.Relation) {
+				c.links = append(c.links, link)
+			}
+		}
+		r.catalogs = append(r.catalogs, c)
+	}
+}
+
+// lists reports whether a relation is one by which a catalog lists an API.
+func lists(relation string) bool {
+	return relation == apicatalog.RelItem || relation == apicatalog.RelCatalog || strings.HasPrefix(relation, "service-")
+}
+
+func isAt(a wellknown.Attempt, url string) bool {
+	return a.URL == url || a.Doc != nil && a.Doc.URL == url
+}
+
+// mayFollow reports whether url is on the site, or may be opened all the same.
+func (c *catalog) mayFollow(url string, target *check.Target) bool {
+	site := weburl.Site(url)
+	return site != "" && (site == weburl.Site(target.URL()) || site == weburl.Site(c.Doc.URL) || target.Probing())
+}
+
+// leadsBack reports whether url is that of c, or of a catalog that led to c.
+func (c *catalog) leadsBack(url string) bool {
+	return c != nil && (isAt(c.Attempt, url) || c.parent.leadsBack(url))
 }

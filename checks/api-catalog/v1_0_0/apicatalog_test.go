@@ -121,7 +121,7 @@ func TestLocalFile(t *testing.T) {
 	got := checktest.RunFile(t, newCheck(), files, "api-catalog")
 	got.Want(t, "relative-url", "bad-element /linkset/2")
 	for text, want := range map[string]bool{linkset(item).Body: true, `{"a": {"linkset": []}}`: false, `{"linkset": 1}`: false} {
-		if newCheck().(check.Recognizer).Recognize([]byte(text)) != want {
+		if newCheck().Meta().Recognize([]byte(text)) != want {
 			t.Errorf("%s: want %v", text, want)
 		}
 	}

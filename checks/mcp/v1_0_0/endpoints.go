@@ -1,13 +1,19 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
 )
 
@@ -99,4 +105,148 @@ func (r *run) conclude(out *check.Outcome) {
 	default:
 		out.Conclude("the server answers over %s", cmp.Or(answering[0].Transport, mcp.TransportStreamableHTTP))
 	}
+}
+
+const (
+	jsonType   = "application/json"
+	streamType = "text/event-stream"
+)
+
+// A visit is what was learnt of one endpoint.
+type visit struct {
+	Endpoint
+	named mcp.Endpoint
+	// err is why it is unverified, if a request is.
+	err error
+	// oldSSE is set when its stream opens as the old transport's does.
+	oldSSE bool
+	// movedTo is the address on another origin that it redirects to.
+	movedTo string
+	// faults are those of the handshake.
+	faults []fault
+	// tools is nil unless a handshake succeeded.
+	tools *toolList
+}
+
+// A fault is a finding that waits for its step.
+type fault struct {
+	rule    check.Rule
+	message string
+}
+
+func (v *visit) set(state State, format string, args ...any) {
+	v.State, v.Detail, v.err = state, fmt.Sprintf(format, args...), nil
+}
+
+func (v *visit) answers() bool {
+	return v.State == StateConnected || v.State == StateLive || v.State == StateSignIn
+}
+
+// knock learns what one GET can tell of e.
+func knock(ctx context.Context, target *check.Target, e mcp.Endpoint) *visit {
+	v := &visit{Endpoint: Endpoint{URL: e.URL, Transport: e.Transport}, named: e}
+	switch e.Obstacle {
+	case mcp.ObstaclePrivate:
+		v.set(StatePrivate, "it is not a public address")
+	case mcp.ObstacleTemplate:
+		v.set(StateUnverified, "its address has variables")
+	case mcp.ObstacleRelative:
+		v.set(StateUnverified, "a local file does not tell its host")
+	default:
+		reply, err := e.Knock(ctx, target)
+		if err == nil && reply.Static {
+			why := "a folder cannot show what a server answers"
+			if reply.Status == http.StatusOK && isWebPage(reply) {
+				why = "the folder has a web page there, so it is an MCP server only if code answers in front of that"
+			}
+			err = &fetch.Error{URL: e.URL, Cause: fetch.CauseDynamic, Err: errors.New(why)}
+		}
+		if !v.settles(reply, err) {
+			v.judgeGET(ctx, target, reply)
+		}
+	}
+	return v
+}
+
+// settles sets the state from an answer that means the same whatever was asked,
+// and reports whether it was one.
+func (v *visit) settles(reply mcp.Reply, err error) bool {
+	if err == nil {
+		err = refusal(reply)
+	}
+	switch {
+	case err == nil && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusPaymentRequired):
+		v.set(StateSignIn, "it answers %s", status(reply))
+	case err == nil && reply.Status == http.StatusGone:
+		v.set(StateDead, "it answers %s", status(reply))
+	case err == nil:
+		return false
+	case fetch.CauseOf(err) == fetch.CauseBlocked:
+		v.set(StatePrivate, "it leads to an address that is not public")
+	case fetch.Dead(err):
+		v.set(StateDead, "%s", reason(err))
+	default:
+		v.set(StateUnverified, "%s", reason(err))
+		v.err = err
+	}
+	return true
+}
+
+// refusal returns an error for an answer that proves nothing.
+func refusal(reply mcp.Reply) error {
+	if vendor := check.Challenger(reply.Response); vendor != "" {
+		return &fetch.Error{URL: reply.URL, Cause: fetch.CauseChallenge, Status: reply.Status, Err: errors.New(vendor + " answers with a bot challenge")}
+	}
+	if s := reply.Status; s == http.StatusForbidden || s == http.StatusRequestTimeout || s == http.StatusTooManyRequests || s >= 500 && s != http.StatusNotImplemented {
+		return &fetch.Error{URL: reply.URL, Cause: fetch.CauseStatus, Status: s, Err: errors.New("it answers " + status(reply))}
+	}
+	return nil
+}
+
+func (v *visit) judgeGET(ctx context.Context, target *check.Target, reply mcp.Reply) {
+	body := bytes.ToLower(reply.Body)
+	says := func(word string) bool { return reply.MediaType != "text/html" && bytes.Contains(body, []byte(word)) }
+	// Only an answer that any path might get is compared with a made-up one's.
+	particular := func() bool {
+		other, err := target.MadeUp(ctx, check.Resource{URL: reply.URL, Accept: jsonType, Partial: true})
+		return err != nil || other.Status != reply.Status || other.MediaType() != reply.MediaType
+	}
+	switch s := reply.Status; {
+	case reply.OldSSE:
+		v.oldSSE, v.Transport = true, mcp.TransportSSE
+		v.set(StateLive, "a GET opens the stream of the old SSE transport")
+	case reply.MediaType == streamType && s == http.StatusOK:
+		v.set(StateLive, "a GET opens an event stream")
+	case reply.Message.Get("jsonrpc").Exists():
+		v.set(StateLive, "a GET gets a JSON-RPC answer")
+	case (s == http.StatusBadRequest || s == http.StatusNotAcceptable) && (says("session") || says("event-stream")):
+		v.set(StateLive, "a GET is asked for a session or a stream")
+	case s == http.StatusNotFound:
+		v.set(StateSuspect, "a GET gets %s", status(reply))
+	case s/100 == 2 && isWebPage(reply):
+		v.set(StateSuspect, "a GET gets a web page")
+	case (s == http.StatusMethodNotAllowed || s/100 == 2 && says("mcp")) && particular():
+		v.set(StateLive, "a GET gets %s, unlike a made-up path", status(reply))
+	default:
+		v.set(StateUnverified, "a GET gets %s, which does not show an MCP server", status(reply))
+	}
+	if v.answers() && !weburl.SameOrigin(reply.URL, v.URL) {
+		v.movedTo = reply.URL
+	}
+}
+
+func isWebPage(reply mcp.Reply) bool {
+	return (&check.Document{Header: reply.Header, Body: reply.Body}).IsHTML()
+}
+
+func status(reply mcp.Reply) string {
+	return strings.TrimSpace(fmt.Sprintf("%d %s", reply.Status, http.StatusText(reply.Status)))
+}
+
+// reason returns what err says, less the URL.
+func reason(err error) string {
+	if failure, ok := errors.AsType[*fetch.Error](err); ok && failure.Err != nil {
+		return failure.Err.Error()
+	}
+	return err.Error()
 }

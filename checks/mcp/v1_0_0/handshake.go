@@ -64,7 +64,8 @@ func (v *visit) probe(ctx context.Context, target *check.Target) {
 	case len(faults) == 0:
 		result := opening.Message.Get("result")
 		v.speaks(result.Get("protocolVersion").Text())
-		v.connect(ctx, session, result, result.Get("serverInfo"), true)
+		v.connect(ctx, session, result, result.Get("serverInfo"))
+		v.tools.eras.handshake = true
 		for _, name := range []string{"logging", "completions"} {
 			if result.Get("capabilities").Get(name).Kind() == tree.Array {
 				v.faults = append(v.faults, fault{ruleHandshakeSomeClients.WithFix("Write %q: {}.", name), "the capability " + name + " is a list, so version 2 of the TypeScript client gives up"})
@@ -72,7 +73,7 @@ func (v *visit) probe(ctx context.Context, target *check.Target) {
 		}
 	case slices.Contains(v.Revisions, mcp.StatelessRevision):
 		result := discovery.Message.Get("result")
-		v.connect(ctx, stateless, result, result.Get("_meta").Get("io.modelcontextprotocol/serverInfo"), false)
+		v.connect(ctx, stateless, result, result.Get("_meta").Get("io.modelcontextprotocol/serverInfo"))
 		v.faults = []fault{{ruleOneEra, "only revision " + mcp.StatelessRevision + " works, and most clients still open with initialize: " + faults[0].message}}
 	case v.oldSSE: // it takes POSTs elsewhere
 	case asksForKey(opening):
@@ -96,11 +97,11 @@ func (v *visit) speaks(revision string) {
 	}
 }
 
-func (v *visit) connect(ctx context.Context, session *mcp.Session, result, server tree.Node, handshake bool) {
+func (v *visit) connect(ctx context.Context, session *mcp.Session, result, server tree.Node) {
 	v.set(StateConnected, "a client can connect")
 	v.Transport, v.oldSSE, v.Server = mcp.TransportStreamableHTTP, false, prose.Name(server.Get("name").Text())
 	v.tools = listTools(ctx, session, result.Get("capabilities"))
-	v.tools.eras = eras{handshake: handshake, stateless: slices.Contains(v.Revisions, mcp.StatelessRevision)}
+	v.tools.eras.stateless = slices.Contains(v.Revisions, mcp.StatelessRevision)
 }
 
 // judgeNonAnswer judges a reply to initialize that is not JSON-RPC.

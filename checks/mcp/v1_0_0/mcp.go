@@ -1,13 +1,33 @@
-// Package mcp is version 1.0.0 of the mcp check. It finds the site's Model Context
-// Protocol cards, and asks whether a client could connect to the servers that they name.
+// Package mcp is the mcp check. It finds the site's Model Context Protocol cards, at every
+// path in use and through AI catalogs, and asks whether a client could connect. The
+// endpoint is taken from a card of any shape; departures from the Server Card extension are
+// notes. It reads 8 catalogs and 5 linked cards, and tries 5 endpoints.
 //
-// Without probing it sends each endpoint one GET. With it, it opens the handshake
-// of both eras and reads the list of tools, which it judges as the official
-// TypeScript clients do. It never calls a tool.
+// Without probing it sends each endpoint one GET. A 404 or a web page only warns, since
+// some frameworks answer so on a route for POST. A private address is never requested.
+//
+// A scan that probes opens the handshake of both eras, lists the tools, and ends the
+// session. Its bodies are fixed, go only to an endpoint that the site itself names, and
+// follow no redirect to another origin. No tool is called. The old SSE transport is known
+// by its first event alone. A list of over 50 pages or 4 MiB gets no verdict.
+//
+// Tools are judged as the TypeScript clients do, which reject a whole list for one bad
+// tool; the Go client is more lenient. An outputSchema is not compiled, so some of its
+// faults are missed.
 package mcp
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/mcp"
 )
 
@@ -25,12 +45,8 @@ const (
 type Options struct{}
 
 // New returns the check.
-func New(Options) check.Check { return mcpCheck{} }
-
-type mcpCheck struct{}
-
-func (mcpCheck) Meta() check.Meta {
-	return check.Meta{
+func New(Options) check.Check {
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "MCP server",
 		Summary:  "The site's MCP cards name a server that answers, and whose tools real clients accept.",
 		Spec:     "Model Context Protocol, revisions 2024-11-05 to 2026-07-28, and its Server Card extension, https://modelcontextprotocol.io",
@@ -38,26 +54,90 @@ func (mcpCheck) Meta() check.Meta {
 		Group: "Protocols", GroupID: "protocols", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1,
 		Paths: mcp.Paths(), Files: []string{"server-card.json", "mcp.json", "ai-catalog.json", "ard.json"},
-		Rules: rules(),
-	}
+		// A file called server.json is known only by its content, as most are something else.
+		Rules: rules(), Recognize: mcp.Recognize,
+	}, func() []check.Step {
+		r := &run{}
+		return []check.Step{
+			{ID: stepDiscover, Title: "Find the server cards", Weight: 0.1, Run: r.discover},
+			{ID: stepCards, Title: "Validate the cards", Weight: 0.2, Run: r.validateCards},
+			{ID: stepEndpoints, Title: "Reach the endpoints", Weight: 0.4, Run: r.reachEndpoints},
+			{ID: stepTools, Title: "Validate the tools", Weight: 0.3, Run: r.validateTools},
+		}
+	})
 }
-
-func (mcpCheck) Steps() []check.Step {
-	r := &run{}
-	return []check.Step{
-		{ID: stepDiscover, Title: "Find the server cards", Weight: 0.1, Run: r.discover},
-		{ID: stepCards, Title: "Validate the cards", Weight: 0.2, Run: r.validateCards},
-		{ID: stepEndpoints, Title: "Reach the endpoints", Weight: 0.4, Run: r.reachEndpoints},
-		{ID: stepTools, Title: "Validate the tools", Weight: 0.3, Run: r.validateTools},
-	}
-}
-
-// Recognize implements [check.Recognizer]. A file called server.json is known
-// only in this way, as most are something else.
-func (mcpCheck) Recognize(text []byte) bool { return mcp.Recognize(text) }
 
 // A run is the state that the steps share.
 type run struct {
 	listing *mcp.Listing
 	visits  []*visit
+}
+
+func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	l := mcp.Find(ctx, target)
+	r.listing = l
+	out.Record(Discovery{Cards: wellknown.Results(l.CardAttempts), Catalogs: wellknown.Results(l.CatalogAttempts)})
+	cardPromised, cardUnread := judgeCardAttempts(out, l.CardAttempts)
+	catalogPromised, catalogUnread := judgeCatalogAttempts(out, l.CatalogAttempts)
+	for _, url := range l.Loops {
+		out.Report(ruleCatalogLoop, url, "the entry leads back to the catalog %s", url.Text())
+	}
+	if l.Truncated {
+		out.Report(search.Unverified, nil, "the site lists more cards or catalogs than are read")
+	}
+	l.Cards = slices.DeleteFunc(l.Cards, func(card mcp.Card) bool {
+		if card.Root.Kind() != tree.Object {
+			out.Report(search.Malformed.WithFix("Write one object, between { and }."), card.Root, "the card is a JSON %s, not an object", card.Root.Kind())
+			cardPromised = true
+		}
+		return card.Root.Kind() != tree.Object
+	})
+	switch unread := cmp.Or(cardUnread, catalogUnread); {
+	case len(l.Cards) > 0:
+		return nil
+	case cardPromised || catalogPromised || len(l.Loops) > 0:
+		out.Incomplete(unread)
+	case unread != nil:
+		return unread
+	case target.Local():
+		out.Conclude("the catalog lists no MCP server")
+	default:
+		out.Absent()
+		out.Report(search.Absent, evidence.Location{Resource: target.URL() + cardPath}, "no MCP server card is published or listed")
+	}
+	out.NotApplicable()
+	out.Stop()
+	return nil
+}
+
+func judgeCardAttempts(out *check.Outcome, attempts []wellknown.Attempt) (promised bool, unread error) {
+	var usual []wellknown.Attempt
+	for _, a := range attempts {
+		if !errors.Is(a.Err, mcp.ErrEndpoint) {
+			usual = append(usual, a)
+			continue
+		}
+		promised = true
+		card := strings.TrimSuffix(a.URL, "/") + "/server-card"
+		out.Report(ruleEndpointListed.WithFix("Serve the card at %s, and list that.", card), a.From, "%s is listed as a card, but %v", a.URL, a.Err)
+	}
+	_, linked, unread := search.Report(out, usual)
+	return promised || linked, unread
+}
+
+// judgeCatalogAttempts gives only notes, as a catalog may list no server at all,
+// unless one that does is malformed.
+func judgeCatalogAttempts(out *check.Outcome, attempts []wellknown.Attempt) (promised bool, unread error) {
+	for _, a := range attempts {
+		rules := search
+		rules.Subject, rules.BrokenLink, rules.Unreachable = "AI catalog", search.Unverified, search.Unverified
+		if _, malformed := errors.AsType[*tree.SyntaxError](a.Err); malformed && bytes.Contains(a.Doc.Text(), []byte("mcp-server")) {
+			promised = true
+		} else {
+			rules.Malformed = search.Unverified
+		}
+		_, _, err := rules.Report(out, []wellknown.Attempt{a})
+		unread = cmp.Or(unread, err)
+	}
+	return promised, unread
 }

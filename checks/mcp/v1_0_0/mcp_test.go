@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"encoding/json"
 	"net"
 	"net/http"
 	"slices"
@@ -262,11 +263,23 @@ func TestEdits(t *testing.T) {
 	}
 }
 
-// Whatever a server answers, the check keeps to its table and does not panic.
+// Whatever a server answers, the check sends only its fixed messages, and ends the session last.
 func FuzzReplies(f *testing.F) {
 	f.Add(opening, `{"tools": [`+ports+`, {"name": "", "inputSchema": {"type": "object", "x-mcp-header": "a"}, "outputSchema": {"type": "object", "$ref": "#/a"}}]}`)
 	f.Fuzz(func(t *testing.T, first, page string) {
 		s := sound().with("initialize", result(first)).with("server/discover", result(discovery)).with("tools/list", result(page))
-		checktest.Run(t, subject, fetchtest.New(site("/mcp", s.reply())), checktest.WithProbe())
+		web := fetchtest.New(site("/mcp", s.reply()))
+		checktest.Run(t, subject, web, checktest.WithProbe())
+		sent := slices.DeleteFunc(web.Requests(), func(r fetch.Request) bool { return r.Method == http.MethodGet })
+		for _, r := range sent[:len(sent)-1] {
+			var call struct{ Method string }
+			known := []string{"initialize", "notifications/initialized", "server/discover", "tools/list"}
+			if err := json.Unmarshal(r.Body, &call); err != nil || !slices.Contains(known, call.Method) {
+				t.Errorf("sent %s %s", r.Method, r.Body)
+			}
+		}
+		if last := sent[len(sent)-1]; json.Valid([]byte(first)) && last.Method != http.MethodDelete {
+			t.Errorf("ended with %s %s", last.Method, last.Body)
+		}
 	})
 }

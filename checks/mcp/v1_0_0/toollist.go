@@ -130,7 +130,7 @@ func (r *run) validateTools(ctx context.Context, _ *check.Target, out *check.Out
 
 func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
 	list, before := v.tools, seen.ToolCount
-	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, names: map[string]bool{}}
+	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, shape: list.eras.toolShape(), names: map[string]bool{}}
 	for _, page := range list.pages {
 		for defect := range pageShape().Defects(ctx, page) {
 			j.report(defect.Rule, defect.At, "in the answer to tools/list, %s", sentence(defect.Message))

@@ -1,17 +1,22 @@
-// Package oauth is version 1.0.0 of the oauth check. It reads the metadata of
-// authorization servers (RFC 8414 and OpenID Connect Discovery) and of protected
-// resources (RFC 9728), and asks whether a client could get a token by them.
+// Package oauth is the oauth check. It reads the metadata of authorization servers (RFC
+// 8414 and OpenID Connect Discovery) and of protected resources (RFC 9728), follows up to
+// five servers that resources name, and asks whether a client could get a token. It never
+// registers a client or asks for a token, so a well-formed stub passes.
 //
-// Where an endpoint that the site's MCP card names answers 401, it follows the
-// chain that an MCP client would, and only there makes MCP's further demands. It
-// never registers a client or asks for a token.
+// A server needs an issuer, and one grant that has its endpoints on public HTTPS. So one
+// for client credentials needs no PKCE, and an OpenID file may exist only to publish keys.
+//
+// Where an endpoint in the site's MCP card answers 401, the check goes on as an MCP client
+// does: to the resource, its first server, and the code flow with S256. Only there does it
+// make MCP's demands. If the endpoint guards only POST, that takes a scan that probes.
+// With no resource metadata, the endpoint's origin is tried as the issuer. A
+// resource_metadata URL that leads nowhere fails, though some clients fall back on guessing.
 package oauth
 
 import (
-	"context"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
 )
@@ -36,12 +41,8 @@ const (
 type Options struct{}
 
 // New returns the check.
-func New(Options) check.Check { return oauthCheck{} }
-
-type oauthCheck struct{}
-
-func (oauthCheck) Meta() check.Meta {
-	return check.Meta{
+func New(Options) check.Check {
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "OAuth discovery",
 		Summary:  "The site's OAuth metadata leads a client to a token, and an MCP client all the way from a 401.",
 		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
@@ -53,26 +54,22 @@ func (oauthCheck) Meta() check.Meta {
 			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",
 			"oauth-protected-resource", "oauth-protected-resource.json",
 		},
-		Rules: rules(),
-	}
+		Rules: rules(), Recognize: wellknown.Recognizer("", isMetadata),
+	}, func() []check.Step {
+		r := &run{}
+		return []check.Step{
+			{ID: stepDiscover, Title: "Find and follow the metadata", Weight: 0.25, Run: r.discover},
+			{ID: stepResources, Title: "Validate the protected resources", Weight: 0.15, Run: r.validateResources},
+			{ID: stepServers, Title: "Validate the authorization servers", Weight: 0.35, Run: r.validateServers},
+			{ID: stepSignIn, Title: "Validate sign-in for MCP clients", Weight: 0.25, Run: r.validateSignIn},
+		}
+	})
 }
 
-func (oauthCheck) Steps() []check.Step {
-	r := &run{}
-	return []check.Step{
-		{ID: stepDiscover, Title: "Find and follow the metadata", Weight: 0.25, Run: r.discover},
-		{ID: stepResources, Title: "Validate the protected resources", Weight: 0.15, Run: r.validateResources},
-		{ID: stepServers, Title: "Validate the authorization servers", Weight: 0.35, Run: r.validateServers},
-		{ID: stepSignIn, Title: "Validate sign-in for MCP clients", Weight: 0.25, Run: r.validateSignIn},
-	}
-}
-
-// Recognize implements [check.Recognizer].
-func (oauthCheck) Recognize(text []byte) bool {
-	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+func isMetadata(root tree.Node) bool {
 	has := func(name string) bool { return root.Get(name).Exists() }
-	return err == nil && (weburl.IsAbsolute(root.Get("issuer").Text()) && (has("token_endpoint") || has("response_types_supported")) ||
-		weburl.IsAbsolute(root.Get("resource").Text()) && (has("authorization_servers") || has("bearer_methods_supported")))
+	return weburl.IsAbsolute(root.Get("issuer").Text()) && (has("token_endpoint") || has("response_types_supported")) ||
+		weburl.IsAbsolute(root.Get("resource").Text()) && (has("authorization_servers") || has("bearer_methods_supported"))
 }
 
 // A run is the state that the steps share.

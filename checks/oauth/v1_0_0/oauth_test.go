@@ -9,7 +9,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/checks/internal/edittest"
 	"github.com/agentready/agentready/evidence"
@@ -193,12 +192,12 @@ func TestLocalFiles(t *testing.T) {
 		resourceOf(home+"/mcp", issuer).Body:                        {"unverified"},
 	} {
 		checktest.RunFile(t, New(Options{}), fstest.MapFS{"a.json": {Data: []byte(text)}}, "a.json").Want(t, want...)
-		if !New(Options{}).(check.Recognizer).Recognize([]byte(text)) {
+		if !New(Options{}).Meta().Recognize([]byte(text)) {
 			t.Errorf("%s is not recognized", text)
 		}
 	}
 	for _, text := range []string{`{"issuer": "https://example.com", "subject": "a"}`, `{"resource": "https://example.com"}`, `{`} {
-		if New(Options{}).(check.Recognizer).Recognize([]byte(text)) {
+		if New(Options{}).Meta().Recognize([]byte(text)) {
 			t.Errorf("%s is recognized", text)
 		}
 	}
@@ -230,12 +229,19 @@ func FuzzChallengeParameter(f *testing.F) {
 	})
 }
 
-// Whatever the documents hold, the check keeps to its table and does not panic.
+// Whatever the documents hold, the check only reads, within its bounds, and a chain that passes ends at a server.
 func FuzzChain(f *testing.F) {
 	f.Add(resourceOf(home+"/mcp", issuer).Body, serverOf(issuer, nil).Body)
 	f.Fuzz(func(t *testing.T, resource, server string) {
-		checktest.Run(t, New(Options{}), fetchtest.New(chain(fetchtest.Routes{
+		got := checktest.Run(t, New(Options{}), fetchtest.New(chain(fetchtest.Routes{
 			resourceAt: fetchtest.JSON(resource), resourcePath: fetchtest.JSON(resource), issuerAt: fetchtest.JSON(server), openIDPath: fetchtest.JSON(server),
 		})))
+		if len(got.Requests) > 60 || slices.ContainsFunc(got.Requests, func(r evidence.Request) bool { return r.Method != http.MethodGet }) {
+			t.Errorf("requested %v", got.Requests)
+		}
+		step := got.Step(stepSignIn)
+		if seen, _ := evidence.As[SignIn](step.Evidence); step.Status == evidence.StatusPass && seen.Chains[0].Server == "" {
+			t.Errorf("sign-in passes by %+v", seen)
+		}
 	})
 }

@@ -1,17 +1,26 @@
-// Package ucp is version 1.0.0 of the ucp check. It holds the site's profile for
-// the Universal Commerce Protocol to the shape of the release that it names. No
-// endpoint of the profile is ever requested.
+// Package ucp is the ucp check. It holds the site's profile for the Universal Commerce
+// Protocol to the shape of the release that ucp.version names. A later date than it knows
+// is read as the last release, and departures are then notes. A release before 2026-04-08
+// warns, as Shopify's client does not speak it.
+//
+// No endpoint is ever requested. Up to four schemas on the site are, and in a scan that
+// probes those on other sites too. A profile whose services have a spec and no endpoint is
+// a buying agent's, which is a note. A private key fails, and is never quoted.
 package ucp
 
 import (
-	"bytes"
 	"context"
 	"net/http"
+	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/checks/internal/jwk"
@@ -33,32 +42,25 @@ type Options struct{}
 
 // New returns the check.
 func New(Options) check.Check {
-	return recognizer{check.New(check.Meta{
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "UCP profile",
 		Summary:  "A buying agent can read the site's commerce profile: it has the shape of a released version, and names secure endpoints.",
 		Spec:     "Universal Commerce Protocol, " + strings.Join(releases, ", ") + ", https://ucp.dev",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{profilePath}, Files: []string{"ucp"},
-		Rules: rules(),
+		Rules: rules(), Recognize: wellknown.Recognizer(`"ucp"`, isProfile),
 	}, func() []check.Step {
 		p := &profile{}
 		return []check.Step{
 			{ID: stepDiscover, Title: "Find the profile", Weight: 0.1, Run: p.discover},
 			{ID: stepProfile, Title: "Validate the profile", Weight: 0.9, Run: p.validate},
 		}
-	})}
+	})
 }
 
-type recognizer struct{ check.Check }
-
-// Recognize implements [check.Recognizer]. A checkout response has a ucp member
-// too, but no services.
-func (recognizer) Recognize(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"ucp"`)) {
-		return false
-	}
-	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
-	return err == nil && root.Get("ucp").Get("version").Exists() && root.Get("ucp").Get("services").Exists()
+// isProfile minds that a checkout response has a ucp member too, but no services.
+func isProfile(root tree.Node) bool {
+	return root.Find("/ucp/version").Exists() && root.Find("/ucp/services").Exists()
 }
 
 // A profile is the state that the steps share.
@@ -137,4 +139,64 @@ func isCacheable(header http.Header) bool {
 		}
 	}
 	return public && age >= 60
+}
+
+// The releases. Dates in this form compare as strings.
+const (
+	first   = "2026-01-11"
+	january = "2026-01-23"
+	april   = "2026-04-08"
+	august  = "2026-08-25"
+)
+
+var releases = []string{first, january, april, august}
+
+func isDate(s string) bool {
+	_, err := time.Parse(time.DateOnly, s)
+	return err == nil
+}
+
+func isURL(s string) bool {
+	u, err := url.Parse(s)
+	return err == nil && u.IsAbs()
+}
+
+// reverseDomain is the widest grammar of any release.
+var reverseDomain = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[a-z]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-]*[a-z0-9_])?)+$`)
+})
+
+// shapeOf returns the shape of the ucp member in a release. A buying agent's
+// profile has no endpoints.
+func shapeOf(release string, buyer bool) shape.Shape {
+	required, optional, object := shape.Required, shape.Optional, shape.Object
+	business := required
+	if buyer {
+		business = optional
+	}
+	link := shape.Matching("an absolute URL", isURL)
+	name := shape.Matching(`a reverse-domain name such as "dev.ucp.shopping"`, reverseDomain().MatchString)
+	date := shape.Matching(`a date such as "`+release+`"`, isDate)
+	entity := func(more ...shape.Member) shape.Shape {
+		return object(append(more, required("version", date), optional("spec", link), optional("config", object()))...)
+	}
+	if release == first {
+		binding := object(business("endpoint", link), optional("schema", link))
+		return object(
+			required("services", shape.Map(entity(optional("rest", binding), optional("mcp", binding), optional("a2a", binding), optional("embedded", object())))),
+			required("capabilities", shape.List(entity(required("name", name), optional("schema", link), optional("extends", name)))),
+		)
+	}
+	registry := func(entry shape.Shape) shape.Shape { return shape.Map(shape.List(entry)) }
+	schema, transport := optional("schema", link), required("transport", shape.Enum("rest", "mcp", "a2a", "embedded"))
+	capabilitySchema := schema
+	if release == august {
+		capabilitySchema = required("schema", link)
+	}
+	return object(
+		required("services", registry(entity(transport, business("endpoint", link), schema).When("transport", "embedded", entity(transport, schema)))),
+		optional("capabilities", registry(entity(capabilitySchema, optional("extends", shape.Either(name, shape.List(name).NonEmpty()))))),
+		required("payment_handlers", registry(entity(required("id", shape.String()), schema))),
+		optional("supported_versions", shape.Map(link)),
+	)
 }

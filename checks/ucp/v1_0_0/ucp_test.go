@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/fetchtest"
@@ -111,7 +110,7 @@ func TestFiles(t *testing.T) {
 	c := New(Options{})
 	checktest.RunFile(t, c, fstest.MapFS{"ucp": {Data: []byte("\ufeff" + shop)}}, "ucp").Want(t)
 	for text, want := range map[string]bool{shop: true, firstShop: true, `{"ucp": {"version": "2026-08-25"}, "line_items": []}`: false, `{"name": "ucp"}`: false} {
-		if c.(check.Recognizer).Recognize([]byte(text)) != want {
+		if c.Meta().Recognize([]byte(text)) != want {
 			t.Errorf("recognized is not %v: %s", want, text)
 		}
 	}

@@ -2,6 +2,7 @@ package webbotauth
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"crypto/sha512"
@@ -14,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dunglas/httpsfv"
 
 	"github.com/agentready/agentready/check/prose"
 )
@@ -40,27 +43,56 @@ type response struct {
 
 // A signature is one HTTP message signature (RFC 9421).
 type signature struct {
-	input member
+	label string
+	input httpsfv.InnerList
 	value []byte
 }
 
-func (r response) signatures() ([]signature, error) {
-	inputs, err := dictionary(r.header, "Signature-Input")
-	if err != nil {
-		return nil, fmt.Errorf("the Signature-Input header %w", err)
+// param returns a parameter as text, or "".
+func (s signature) param(name string) string {
+	if value, ok := s.input.Params.Get(name); ok {
+		return fmt.Sprint(value)
 	}
-	values, err := dictionary(r.header, "Signature")
-	if err != nil {
-		return nil, fmt.Errorf("the Signature header %w", err)
+	return ""
+}
+
+// dictionary reads a structured field (RFC 9651).
+func (r response) dictionary(name string) (*httpsfv.Dictionary, error) {
+	const longest = 32 << 10 // servers allow a fraction of it
+	text := strings.Join(r.header.Values(name), ", ")
+	if len(text) > longest {
+		return nil, fmt.Errorf("the %s header is longer than 32 KiB", name)
 	}
-	signatures := make([]signature, len(inputs))
-	for i, input := range inputs {
-		signatures[i].input = input
-		if j := slices.IndexFunc(values, func(v member) bool { return v.label == input.label }); j >= 0 {
-			signatures[i].value = values[j].bytes()
+	d, err := httpsfv.UnmarshalDictionary([]string{text})
+	if err != nil {
+		return nil, fmt.Errorf("the %s header is malformed: %w", name, err)
+	}
+	return d, nil
+}
+
+// bytesOf returns the member of d that is a byte sequence, or nil.
+func bytesOf(d *httpsfv.Dictionary, name string) []byte {
+	member, _ := d.Get(name)
+	item, _ := member.(httpsfv.Item)
+	value, _ := item.Value.([]byte)
+	return value
+}
+
+func (r response) signatures() (all []signature, _ error) {
+	inputs, inputErr := r.dictionary("Signature-Input")
+	values, valueErr := r.dictionary("Signature")
+	if err := cmp.Or(inputErr, valueErr); err != nil {
+		return nil, err
+	}
+	for _, label := range inputs.Names() {
+		member, _ := inputs.Get(label)
+		input, ok := member.(httpsfv.InnerList)
+		if !ok {
+			return nil, fmt.Errorf("the Signature-Input header gives %s no list of components", prose.Name(label))
 		}
+		all = append(all, signature{label, input, bytesOf(values, label)})
 	}
-	return signatures, nil
+	return all, nil
 }
 
 // binds says why none of the signatures shows that the holder of k publishes
@@ -68,7 +100,7 @@ func (r response) signatures() ([]signature, error) {
 func (r response) binds(signatures []signature, k key) error {
 	err := errUnsigned
 	for _, s := range signatures {
-		if s.input.param("keyid") == k.Thumbprint {
+		if s.param("keyid") == k.Thumbprint {
 			if err = r.verify(s, k.Ed25519); err == nil {
 				break
 			}
@@ -80,22 +112,22 @@ func (r response) binds(signatures []signature, k key) error {
 // verify says why s does not bind key to this directory.
 func (r response) verify(s signature, key ed25519.PublicKey) error {
 	covers := func(name string) bool {
-		return slices.ContainsFunc(s.input.list, func(c item) bool { return c.value == strconv.Quote(name) })
+		return slices.ContainsFunc(s.input.Items, func(c httpsfv.Item) bool { return c.Value == name })
 	}
-	switch alg := s.input.param("alg"); {
+	switch alg := s.param("alg"); {
 	case s.value == nil:
-		return fmt.Errorf("the Signature header has no %s=:base64: to go with it", prose.Name(s.input.label))
-	case s.input.param("tag") != directoryTag:
-		return fmt.Errorf("its tag is %q, not %q", prose.Name(s.input.param("tag")), directoryTag)
+		return fmt.Errorf("the Signature header has no %s=:base64: to go with it", prose.Name(s.label))
+	case s.param("tag") != directoryTag:
+		return fmt.Errorf("its tag is %q, not %q", prose.Name(s.param("tag")), directoryTag)
 	case alg != "" && alg != "ed25519":
 		return fmt.Errorf(`its alg is %q, not "ed25519"`, prose.Name(alg))
 	case !covers("@authority"):
 		return errors.New(`it does not cover "@authority";req`)
 	}
-	if err := r.inTime(s.input.item); err != nil {
+	if err := r.inTime(s); err != nil {
 		return err
 	}
-	base, err := r.base(s.input.item)
+	base, err := r.base(s.input)
 	if err != nil {
 		return err
 	}
@@ -108,9 +140,9 @@ func (r response) verify(s signature, key ed25519.PublicKey) error {
 	return nil
 }
 
-func (r response) inTime(input item) error {
-	created, errCreated := strconv.ParseInt(input.param("created"), 10, 64)
-	expires, errExpires := strconv.ParseInt(input.param("expires"), 10, 64)
+func (r response) inTime(s signature) error {
+	created, errCreated := strconv.ParseInt(s.param("created"), 10, 64)
+	expires, errExpires := strconv.ParseInt(s.param("expires"), 10, 64)
 	switch {
 	case errCreated != nil || errExpires != nil:
 		return errors.New("it needs both created and expires, in Unix seconds")
@@ -123,45 +155,44 @@ func (r response) inTime(input item) error {
 }
 
 // base returns the bytes that are signed (RFC 9421, section 2.5).
-func (r response) base(input item) ([]byte, error) {
+func (r response) base(input httpsfv.InnerList) ([]byte, error) {
 	derived := map[string]string{
 		"@authority": r.url.Host, "@scheme": r.url.Scheme, "@target-uri": r.url.String(), "@method": http.MethodGet,
 		"@path": r.url.EscapedPath(), "@query": "?" + r.url.RawQuery, "@request-target": r.url.RequestURI(), "@status": "200",
 	}
 	var base bytes.Buffer
 	seen := map[string]bool{}
-	for _, component := range input.list {
-		name := strings.Trim(component.value, `"`)
+	for _, component := range input.Items {
+		name := fmt.Sprint(component.Value)
+		spelt, _ := httpsfv.Marshal(component) // what was parsed can be written
 		value, ok := derived[name]
 		switch fields := r.header.Values(name); {
-		case seen[component.String()]:
+		case seen[spelt]:
 			return nil, fmt.Errorf("it covers %q twice", prose.Name(name))
 		case ok:
-		case len(component.params) > 0 || strings.HasPrefix(name, "@"):
-			return nil, fmt.Errorf("it covers %s, %w", prose.Name(component.String()), errUncovered)
+		case len(component.Params.Names()) > 0 || strings.HasPrefix(name, "@"):
+			return nil, fmt.Errorf("it covers %s, %w", prose.Name(spelt), errUncovered)
 		case len(fields) == 0:
 			return nil, fmt.Errorf("it covers the header %q, which the response lacks", prose.Name(name))
 		default:
 			value = strings.Join(fields, ", ")
 		}
-		seen[component.String()] = true
-		fmt.Fprintf(&base, "%s: %s\n", component, value)
+		seen[spelt] = true
+		fmt.Fprintf(&base, "%s: %s\n", spelt, value)
 	}
-	fmt.Fprintf(&base, `"@signature-params": %s`, input)
-	return base.Bytes(), nil
+	params, err := httpsfv.Marshal(input)
+	return fmt.Appendf(base.Bytes(), `"@signature-params": %s`, params), err
 }
 
 // checkDigest compares Content-Digest (RFC 9530) with the body.
 func (r response) checkDigest() error {
-	digests, err := dictionary(r.header, "Content-Digest")
+	digests, err := r.dictionary("Content-Digest")
 	if err != nil {
-		return fmt.Errorf("the Content-Digest header %w", err)
+		return err
 	}
 	short, long := sha256.Sum256(r.body), sha512.Sum512(r.body)
-	for _, d := range digests {
-		if d.label == "sha-256" && bytes.Equal(d.bytes(), short[:]) || d.label == "sha-512" && bytes.Equal(d.bytes(), long[:]) {
-			return nil
-		}
+	if bytes.Equal(bytesOf(digests, "sha-256"), short[:]) || bytes.Equal(bytesOf(digests, "sha-512"), long[:]) {
+		return nil
 	}
 	return fmt.Errorf("the Content-Digest header is not sha-256=:%s:, that of the body", base64.StdEncoding.EncodeToString(short[:]))
 }

@@ -1,12 +1,18 @@
-// Package webbotauth is version 1.0.0 of the web-bot-auth check. It reads the key
-// directory of a site that sends signed bot traffic, and verifies the signature
-// that binds each key to it. An ordinary site needs no directory.
+// Package webbotauth is the web-bot-auth check. It reads the key directory of a site whose
+// own bots sign their requests; an ordinary site needs none. The draft and Cloudflare's
+// verifier differ, so what stops just one of them warns.
 //
-// A private key in the directory is a failure, and is kept out of the report.
+// A signature binds a key to the directory if it has the key's thumbprint as keyid, the
+// directory's tag, created and expires, and covers @authority. A content-digest that it
+// covers must match the body. Only Ed25519 signatures are verified. Times are held to the
+// response's own Date and Age, so a recorded scan keeps its verdict. A folder does not show
+// whether the server signs, which is a note.
+//
+// A private key fails, and never appears in a report, even when the file is malformed. A
+// recording holds the file as it was served.
 package webbotauth
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
@@ -39,13 +45,13 @@ type Options struct{}
 
 // New returns the check.
 func New(Options) check.Check {
-	return recognizer{check.New(check.Meta{
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "Web Bot Auth keys",
 		Summary:  "A verifier can use the keys with which the site's own bots sign their requests.",
 		Spec:     "Web Bot Auth, https://datatracker.ietf.org/wg/webbotauth; RFC 9421",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{directoryPath}, Files: []string{directoryTag},
-		Rules: rules(),
+		Rules: rules(), Recognize: wellknown.Recognizer(`"Ed25519"`, isDirectory),
 	}, func() []check.Step {
 		d := &directory{}
 		return []check.Step{
@@ -53,24 +59,17 @@ func New(Options) check.Check {
 			{ID: stepKeys, Title: "Validate its keys", Weight: 0.5, Run: d.validateKeys},
 			{ID: stepSignatures, Title: "Verify its signatures", Weight: 0.3, Run: d.verifySignatures},
 		}
-	})}
+	})
 }
 
-type recognizer struct{ check.Check }
-
-// Recognize implements [check.Recognizer]. Other key sets, such as an OpenID
-// provider's, seldom hold only Ed25519 keys.
-func (recognizer) Recognize(text []byte) bool {
-	if !bytes.Contains(text, []byte(`"Ed25519"`)) {
-		return false
-	}
-	root, err := tree.ParseJSON(context.Background(), text, tree.Options{})
+// isDirectory minds that other key sets, such as an OpenID provider's, seldom hold only Ed25519 keys.
+func isDirectory(root tree.Node) bool {
 	for _, key := range root.Get("keys").Items() {
 		if key.Get("crv").Text() != "Ed25519" {
 			return false
 		}
 	}
-	return err == nil && root.Get("keys").Index(0).Exists() && !root.Get("ucp").Exists()
+	return root.Get("keys").Index(0).Exists() && !root.Get("ucp").Exists()
 }
 
 // A directory is the state that the steps share.

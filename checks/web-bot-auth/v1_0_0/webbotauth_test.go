@@ -1,11 +1,11 @@
 package webbotauth
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -14,7 +14,6 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -168,27 +167,24 @@ func TestFiles(t *testing.T) {
 	checktest.RunFile(t, c, files, directoryPath[1:]).Want(t)
 	checktest.Run(t, c, fetch.FS(files)).Want(t, "media-type", "unverified")
 	for text, want := range map[string]bool{keys(sound): true, keys(): false, keys(sound, `{"kty": "RSA"}`): false, `{"ucp": {}, ` + keys(sound)[1:]: false} {
-		if c.(check.Recognizer).Recognize([]byte(text)) != want {
+		if c.Meta().Recognize([]byte(text)) != want {
 			t.Errorf("recognized is not %v: %s", want, text)
 		}
 	}
 }
 
-// What parses has a canonical form that parses to the same.
-func FuzzDictionary(f *testing.F) {
-	f.Add("a=" + input + `, b=:AA==:;x, c, d=( "\"" 1 )`)
-	canonical := func(field string) (string, error) {
-		members, err := dictionary(http.Header{"F": {field}}, "F")
-		var parts []string
-		for _, m := range members {
-			parts = append(parts, fmt.Sprint(m.label, "=", m.item))
-		}
-		return strings.Join(parts, ","), err
-	}
+// Without the key's own signature, no header binds it.
+func FuzzSignatureInput(f *testing.F) {
+	f.Add("a=" + input + `, b=("x";y @1 %"z");keyid=1`)
+	f.Add(`a=1, c`)
 	f.Fuzz(func(t *testing.T, field string) {
-		once, err := canonical(field)
-		if twice, again := canonical(once); err == nil && len(once) < maxField && (again != nil || twice != once) {
-			t.Errorf("%q became %q, %v", once, twice, again)
+		header := http.Header{"Signature-Input": {field}, "Signature": {"a=:AA==:"}}
+		r := response{url: &url.URL{Scheme: "https", Host: "example.com"}, header: header}
+		signatures, _ := r.signatures()
+		for _, s := range signatures {
+			if r.verify(s, bytes.Repeat([]byte{9}, 32)) == nil {
+				t.Errorf("%s verifies", s.label)
+			}
 		}
 	})
 }

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -152,7 +150,7 @@ func (x *index) get(ctx context.Context, target *check.Target, s *skill, r check
 		x.drop(s, ruleArchive, x.source(s), "the client refuses the archive of %q: %v", s.name, errTooLarge)
 	case errors.Is(err, check.ErrAbsent):
 		x.drop(s, ruleMissing, x.source(s), "%q is not there: %v", s.name, err)
-	case !fetch.Transient(err) && slices.Contains([]fetch.Cause{fetch.CauseDNS, fetch.CauseRefused, fetch.CauseTLS, fetch.CauseRedirect, fetch.CauseBlocked}, cause):
+	case fetch.Dead(err), cause == fetch.CauseRedirect, cause == fetch.CauseBlocked:
 		x.drop(s, ruleMissing.WithFix("Serve the skill at a public https URL."), x.source(s), "%q is out of reach: %v", s.name, err)
 	default:
 		x.unverified(s, err)
@@ -166,67 +164,6 @@ func (x *index) unverified(s *skill, err error) {
 	}
 	x.unread = append(x.unread, err)
 	x.fault(ruleUnverified, x.source(s), "%q was not verified: %v", s.name, err)
-}
-
-func (x *index) judgeFile(ctx context.Context, target *check.Target, s *skill, file *check.Document) error {
-	kind, packed := s.entry.Get("type"), isZip(file.Body) || isGzip(file.Body)
-	retype := func(right, said string) {
-		x.drop(s, ruleBadEntry.WithFix("Write %q.", right).WithEdit(kind, `"`+right+`"`), kind, "%q is %s: the client drops the skill", s.name, said)
-	}
-	switch archive := !x.legacy && kind.Text() == typeArchive; {
-	case !x.legacy && kind.Text() == typeFile && packed:
-		retype(typeArchive, "an archive, not a SKILL.md")
-	case archive && !packed && looksLikeSkill(file):
-		retype(typeFile, "a SKILL.md, not an archive")
-	case !archive:
-		return x.judgeSkillFile(ctx, target, s, file.URL, file.Body, nil)
-	default:
-		start, err := check.Parse(file, "agent-skills.archive", func() ([]byte, error) { return unpack(ctx, file.Body) })
-		if err == nil {
-			return x.judgeSkillFile(ctx, target, s, file.URL, start, x.source(s))
-		}
-		x.drop(s, ruleArchive, x.source(s), "the client refuses the archive of %q: %v", s.name, err)
-	}
-	return context.Cause(ctx)
-}
-
-// judgeSkillFile judges a SKILL.md. What is in an archive has no place of its
-// own, so packedAt then stands for it.
-func (x *index) judgeSkillFile(ctx context.Context, target *check.Target, s *skill, url string, text []byte, packedAt check.Locator) error {
-	place := func(at check.Locator) (check.Locator, string) {
-		if packedAt != nil {
-			return packedAt, fmt.Sprintf(" (line %d of SKILL.md in the archive)", at.Locate().Line)
-		}
-		return at, ""
-	}
-	limits := target.Limits()
-	front, err := frontMatter(ctx, text, tree.Options{Resource: url, Depth: limits.Depth, Values: limits.Values, Growth: limits.Growth})
-	if syntax, ok := errors.AsType[*tree.SyntaxError](err); ok {
-		rule := ruleFrontMatter
-		if name := s.entry.Get("name").Text(); isName(name) {
-			rule = rule.WithFix(`Start the file with the lines ---, name: %s, description: "..." and ---. Quote a value that holds a colon.`, name)
-		}
-		at, where := place(syntax)
-		x.drop(s, rule, at, "the client drops the skill: %s%s", syntax.Reason, where)
-		return nil
-	} else if err != nil && !s.entry.Exists() {
-		return err
-	} else if err != nil {
-		x.unverified(s, err)
-		return nil
-	}
-	if name := front.Get("name"); s.name != "" && prose.Name(name.Text()) != s.name {
-		at, where := place(name)
-		x.fault(ruleNameDiffers, at, "the skill calls itself %q, and the index calls it %q%s", prose.Name(name.Text()), s.name, where)
-	}
-	if internal := front.Get("metadata").Get("internal"); internal.Bool() {
-		at, where := place(internal)
-		x.fault(ruleInternal, at, "the skill is marked internal, so the client installs it only when it is asked for by name%s", where)
-	}
-	if s.state == StateNotOpened {
-		s.state = StateInstalls
-	}
-	return nil
 }
 
 // visitExtras looks for the other files of a 0.1 skill, and returns how many it asked for.

@@ -1,3 +1,18 @@
+// Package executability is the agent-executability check. An agent can find an endpoint and
+// still be unable to use it. By the UAIX Agent Executability Matrix 3.84.0, the check reads
+// the route records in a site's manifests, raises the matrix's five warnings, and places the
+// site on a [Ladder] of eight levels. The first level that is not met warns, and ends the climb.
+//
+// It judges what a site declares, and whether the declared forms exist. It sends only GET,
+// and follows no link or redirect to a declared write, so it cannot tell that a route works.
+// The matrix gives no place for records, vocabulary or score: those are this project's
+// reading, and a level is no certification. What the matrix has no field for is a keyword
+// test, marked as heuristic. A level that turns on an unread document is unknown.
+//
+// A record is an object, at any depth, with an address and one of the matrix's ten fields,
+// in snake_case or camelCase. A write needs all ten; "n/a" declares one empty.
+//
+// Where it is optional, the check applies only to a site that follows the matrix.
 package executability
 
 import (
@@ -11,24 +26,21 @@ import (
 	"github.com/agentready/agentready/internal/formats/actions"
 )
 
+// ID is the id of the check.
+const ID = "agent-executability"
+
 // Options adjusts the check. The zero Options has the defaults.
 type Options struct {
 	// FormPages is the most declared form pages that are opened. The default is 25.
 	FormPages int
 }
 
-// New returns version 1.0.0 of the check.
+// New returns the check.
 func New(opts Options) check.Check {
 	if opts.FormPages <= 0 {
 		opts.FormPages = 25
 	}
-	return executability{opts}
-}
-
-type executability struct{ opts Options }
-
-func (executability) Meta() check.Meta {
-	return check.Meta{
+	return check.New(check.Meta{
 		ID: ID, Version: "1.0.0", Title: "Agent executability",
 		Summary: "Places a site on the ladder from L0 to L7: which agents can finish a job there, " +
 			"judged from its route records and forms without calling a route.",
@@ -38,11 +50,11 @@ func (executability) Meta() check.Meta {
 		Scope: check.ScopeSite, Weight: 1,
 		Paths: slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
 		Rules: rules(), Criteria: criteria(),
-	}
+	}, opts.steps)
 }
 
-func (e executability) Steps() []check.Step {
-	r := &run{opts: e.opts}
+func (opts Options) steps() []check.Step {
+	r := &run{opts: opts}
 	steps := []check.Step{
 		{ID: stepSurvey, Title: "Read what the site declares", Run: r.surveySite},
 		{ID: stepRoutes, Title: "Judge route records and guidance", Weight: 1, Run: r.judgeRoutes},
