@@ -47,7 +47,7 @@ func New(Options) check.Check {
 		Spec:     "Agent2Agent Protocol 0.2, 0.3 and 1.0, https://a2a-protocol.org",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{cardPath, oldPath}, Files: []string{"agent-card.json"},
-		Rules: rules(), Recognize: wellknown.Recognizer(`"skills"`, isCard),
+		Rules: rules, Recognize: wellknown.Recognizer(`"skills"`, isCard),
 	}, func() []check.Step {
 		c := &card{}
 		return []check.Step{

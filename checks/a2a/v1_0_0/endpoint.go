@@ -46,18 +46,18 @@ func (c *card) reach(ctx context.Context, target *check.Target, out *check.Outco
 	}
 	out.Record(record)
 
-	rules := map[State]check.Rule{StateDead: ruleDead, StateSuspect: ruleSuspect, StatePrivate: rulePrivate, StateUnproved: ruleUnproved}
+	ruleOf := map[State]check.Rule{StateDead: ruleDead, StateSuspect: ruleSuspect, StatePrivate: rulePrivate, StateUnproved: ruleUnproved}
 	if alive {
-		rules[StateDead] = ruleOneDead
+		ruleOf[StateDead] = ruleOneDead
 	}
 	if record.Probed {
-		rules[StateSuspect] = ruleSuspect.WithFix("Give the address of an A2A server, and have it answer for an unknown task with the error -32001.")
-		rules[StateUnproved] = ruleUnproved.WithFix("")
+		ruleOf[StateSuspect] = ruleSuspect.WithFix("Give the address of an A2A server, and have it answer for an unknown task with the error -32001.")
+		ruleOf[StateUnproved] = ruleUnproved.WithFix("")
 	}
 	reported := map[string]bool{} // a card for two versions gives one address twice
 	for n, seen := range sightings {
 		address := usable[n].address
-		if rule, ok := rules[seen.state]; ok && !reported[address.Text()+rule.ID] {
+		if rule, ok := ruleOf[seen.state]; ok && !reported[address.Text()+rule.ID] {
 			reported[address.Text()+rule.ID] = true
 			out.Report(rule, address, "%s %s", address.Text(), seen.said)
 			out.Incomplete(seen.err)

@@ -49,7 +49,7 @@ func New(opts Options) check.Check {
 		Group: "Agent executability", GroupID: "executability", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1,
 		Paths: slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
-		Rules: rules(), Criteria: criteria(),
+		Rules: rules, Criteria: criteria(),
 	}, opts.steps)
 }
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
 const (
@@ -16,23 +16,16 @@ const (
 
 func stepOf(level Level) string { return "reach-" + strings.ToLower(string(level)) }
 
+var rules ruletable.Table
+
 var (
-	ruleMalformed = check.Rule{
-		ID: "malformed-manifest", Step: stepSurvey, Severity: evidence.SeverityFail,
-		Summary: "A published manifest is not valid JSON.",
-		Fix:     "Correct the JSON at this place. Until then, agents can read nothing in the file.",
-		Clause:  ownClause,
-	}
-	ruleLinkUnused = check.Rule{
-		ID: "linked-document-unused", Step: stepSurvey, Severity: evidence.SeverityInfo,
-		Summary: "A document that a manifest links to is absent, or was not safe to request.",
-		Clause:  ownClause,
-	}
-	ruleOtherFormat = check.Rule{
-		ID: "other-format", Step: stepSurvey, Severity: evidence.SeverityInfo,
-		Summary: "Another format's file stands where a manifest may, so the check does not apply.",
-		Clause:  "This check's own, where a suite makes it optional.",
-	}
+	ruleMalformed = rules.Fail(stepSurvey, "malformed-manifest", ownClause,
+		"A published manifest is not valid JSON.",
+		"Correct the JSON at this place. Until then, agents can read nothing in the file.")
+	ruleLinkUnused = rules.Info(stepSurvey, "linked-document-unused", ownClause,
+		"A document that a manifest links to is absent, or was not safe to request.", "")
+	ruleOtherFormat = rules.Info(stepSurvey, "other-format", "This check's own, where a suite makes it optional.",
+		"Another format's file stands where a manifest may, so the check does not apply.", "")
 
 	ruleSideEffectingGet = matrixWarning("side_effecting_get_discovery_warning",
 		"A GET that changes state is linked where agents and crawlers explore.",
@@ -50,35 +43,20 @@ var (
 		"A POST route has no advice for agents that cannot POST JSON.",
 		fieldPostBlocked.advice()+".")
 
-	ruleFieldMissing = check.Rule{
-		ID: "route-field-missing", Step: stepRoutes, Severity: evidence.SeverityWarn,
-		Summary: "The record of a write lacks one of the matrix's ten fields.",
-		Fix:     `Add the field, with "n/a" if it does not apply.`,
-		Clause:  "Matrix 3.84.0, route_record_required_fields.",
-	}
-	ruleFormInputs = check.Rule{
-		ID: "form-input-missing", Step: stepRoutes, Severity: evidence.SeverityInfo,
-		Summary: "A declared form has no input named after a required field.",
-		Fix:     "Add the inputs, or name them as required_fields does.",
-		Clause:  ownClause,
-	}
-	ruleFormUnchecked = check.Rule{
-		ID: "form-unchecked", Step: stepRoutes, Severity: evidence.SeverityInfo,
-		Summary: "A declared form could not be read, or was not safe to request, so it does not count.",
-		Clause:  ownClause,
-	}
-	ruleRouteLevel = check.Rule{
-		ID: "route-needs-level", Step: stepRoutes, Severity: evidence.SeverityInfo,
-		Summary: "A write is beyond an agent that can only fill in forms.",
-		Clause:  ownClause,
-	}
+	ruleFieldMissing = rules.Warn(stepRoutes, "route-field-missing", "Matrix 3.84.0, route_record_required_fields.",
+		"The record of a write lacks one of the matrix's ten fields.",
+		`Add the field, with "n/a" if it does not apply.`)
+	ruleFormInputs = rules.Info(stepRoutes, "form-input-missing", ownClause,
+		"A declared form has no input named after a required field.",
+		"Add the inputs, or name them as required_fields does.")
+	ruleFormUnchecked = rules.Info(stepRoutes, "form-unchecked", ownClause,
+		"A declared form could not be read, or was not safe to request, so it does not count.", "")
+	ruleRouteLevel = rules.Info(stepRoutes, "route-needs-level", ownClause,
+		"A write is beyond an agent that can only fill in forms.", "")
 
-	ruleRecordsMissing = check.Rule{
-		ID: "route-records-missing", Severity: evidence.SeverityWarn,
-		Summary: "The site shows a write and has a record for none, so L2 to L5 cannot be judged.",
-		Fix:     `Describe each write in a record under "routes" in ` + manifestPath + ".",
-		Clause:  "Matrix 3.84.0, route_record_required_fields.",
-	}
+	ruleRecordsMissing = rules.Warn(ruletable.AnyStep, "route-records-missing", "Matrix 3.84.0, route_record_required_fields.",
+		"The site shows a write and has a record for none, so L2 to L5 cannot be judged.",
+		`Describe each write in a record under "routes" in `+manifestPath+".")
 
 	ruleL0 = levelRule(L0, "The site lacks static text, a sitemap, or an llms.txt with a link.",
 		"Render the home page on the server, and publish a sitemap and /llms.txt.")
@@ -99,41 +77,21 @@ var (
 )
 
 func matrixWarning(id, summary, fix string) check.Rule {
-	return check.Rule{
-		ID: id, Step: stepRoutes, Severity: evidence.SeverityWarn, Summary: summary, Fix: fix,
-		Clause: "Matrix 3.84.0, validation_warnings.",
-	}
+	return rules.Warn(stepRoutes, id, "Matrix 3.84.0, validation_warnings.", summary, fix)
 }
 
 func levelRule(level Level, summary, fix string) check.Rule {
-	return check.Rule{
-		ID: strings.ToLower(string(level)) + "-not-reached", Step: stepOf(level), Severity: evidence.SeverityWarn, Summary: summary, Fix: fix,
-		Clause: "Matrix 3.84.0, level " + string(level) + ".",
-	}
-}
-
-func rules() []check.Rule {
-	return []check.Rule{
-		ruleMalformed, ruleLinkUnused, ruleOtherFormat,
-		ruleSideEffectingGet, ruleBrowserForm, ruleReadback, ruleDashboard, rulePostBlocked,
-		ruleFieldMissing, ruleFormInputs, ruleFormUnchecked, ruleRouteLevel, ruleRecordsMissing,
-		ruleL0, ruleL1, ruleL2, ruleL3, ruleL4, ruleL5, ruleL6, ruleL7,
-	}
+	return rules.Warn(stepOf(level), strings.ToLower(string(level))+"-not-reached", "Matrix 3.84.0, level "+string(level)+".", summary, fix)
 }
 
 func criteria() []check.Criterion {
 	all := []check.Criterion{
-		{
-			ID: "route_record_required_fields", Summary: "The record of each write has ten fields.",
-			Rules: []string{ruleFieldMissing.ID, ruleRecordsMissing.ID},
-		},
-		{
-			ID: "validation_warnings", Summary: "Guidance does not lead a limited agent into a dead end or an unmeant write.",
-			Rules: []string{ruleSideEffectingGet.ID, ruleBrowserForm.ID, ruleReadback.ID, ruleDashboard.ID, rulePostBlocked.ID},
-		},
+		ruletable.Criterion("route_record_required_fields", "The record of each write has ten fields.", ruleFieldMissing, ruleRecordsMissing),
+		ruletable.Criterion("validation_warnings", "Guidance does not lead a limited agent into a dead end or an unmeant write.",
+			ruleSideEffectingGet, ruleBrowserForm, ruleReadback, ruleDashboard, rulePostBlocked),
 	}
 	for _, l := range levels {
-		all = append(all, check.Criterion{ID: string(l.level), Summary: "An agent can: " + l.title + ".", Rules: []string{l.rule.ID}})
+		all = append(all, ruletable.Criterion(string(l.level), "An agent can: "+l.title+".", l.rule))
 	}
 	return all
 }

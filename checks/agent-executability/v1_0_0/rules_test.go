@@ -112,7 +112,7 @@ func TestCasesCoverTheRules(t *testing.T) {
 			fired[id] = true
 		}
 	}
-	for _, rule := range rules() {
+	for _, rule := range rules {
 		if !fired[rule.ID] {
 			t.Errorf("no case fires %s", rule.ID)
 		}

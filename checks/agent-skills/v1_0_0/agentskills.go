@@ -47,7 +47,7 @@ func New(Options) check.Check {
 		Spec:     "Agent Skills discovery, drafts 0.1 and 0.2.0, https://github.com/cloudflare/agent-skills-discovery-rfc",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{indexPath, oldPath}, Files: []string{skillFile}, Lists: 2,
-		Rules: rules(), Recognize: wellknown.Recognizer(`"skills"`, isIndex),
+		Rules: rules, Recognize: wellknown.Recognizer(`"skills"`, isIndex),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{

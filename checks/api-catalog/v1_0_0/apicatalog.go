@@ -43,7 +43,7 @@ func New(Options) check.Check {
 		Spec:     "RFC 9727; RFC 9264; RFC 8631",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{apicatalog.Path}, Files: []string{"api-catalog", "api-catalog.json"}, Lists: 1,
-		Rules: rules(), Recognize: wellknown.Recognizer(`"linkset"`, isLinkset),
+		Rules: rules, Recognize: wellknown.Recognizer(`"linkset"`, isLinkset),
 	}, func() []check.Step {
 		r := new(run)
 		return []check.Step{

@@ -3,6 +3,7 @@ package apicatalog
 import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/ruletable"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/apicatalog"
 )
@@ -19,89 +20,44 @@ var searchRules = func() wellknown.Rules {
 	return r
 }()
 
-var (
-	ruleNoLinkset = check.Rule{
-		ID: "not-a-linkset", Step: stepValidate, Severity: evidence.SeverityFail,
-		Summary: "The file is JSON, but not a linkset.",
-		Fix:     "Serve " + example + ".",
-		Clause:  "RFC 9727, 4.2.",
-	}
-	ruleNoLinks = check.Rule{
-		ID: "no-links", Step: stepValidate, Severity: evidence.SeverityFail,
-		Summary: "The catalog lists no API under item, api-catalog or a service relation.",
-		Fix:     "List each API, as in " + example + ", or remove the catalog.",
-		Clause:  "RFC 9727, 4.1.",
-	}
-	ruleElement = check.Rule{
-		ID: "bad-element", Step: stepValidate, Severity: evidence.SeverityWarn,
-		Summary: "Beside good links, the catalog has one that strict clients refuse or pass over.",
-		Fix:     `Give each element an "anchor", and for each relation an array of objects with an "href".`,
-		Clause:  "RFC 9264, 4.2.",
-	}
-	ruleLoop = check.Rule{
-		ID: "lists-itself", Step: stepValidate, Severity: evidence.SeverityInfo,
-		Summary: "A link leads back to the catalog that it is in, or to one that lists that. It is raised once for a catalog.",
-		Fix:     "Remove the link.",
-		Clause:  ours,
-	}
-	ruleRelative = check.Rule{
-		ID: "relative-url", Step: stepValidate, Severity: evidence.SeverityInfo,
-		Summary: "A link is relative, so it means nothing in a copy of the catalog. It is raised once for a catalog.",
-		Fix:     "Write absolute URLs.",
-		Clause:  "RFC 9264, 4.",
-	}
-	ruleRelation = check.Rule{
-		ID: "unknown-relation", Step: stepValidate, Severity: evidence.SeverityInfo,
-		Summary: "A member of an element is no relation, or is close to one that clients know.",
-		Clause:  "RFC 9264, 4.2.2.",
-	}
-	ruleDead = check.Rule{
-		ID: "dead-link", Step: stepLinks, Severity: evidence.SeverityWarn,
-		Summary: "A link to a description or a manual leads nowhere.",
-		Fix:     "Publish it at that URL, or correct or remove the link.",
-		Clause:  "RFC 8631, 4.",
-	}
-	ruleNotOpenAPI = check.Rule{
-		ID: "not-a-description", Step: stepLinks, Severity: evidence.SeverityWarn,
-		Summary: "A link that promises OpenAPI leads to something else.",
-		Fix:     "Link to the JSON or YAML description itself, or correct the type. For a viewer or a manual, use the relation service-doc.",
-		Clause:  "RFC 8631, 4.2.",
-	}
-	ruleUnverifiedLink = check.Rule{
-		ID: "unverified-link", Step: stepLinks, Severity: evidence.SeverityInfo,
-		Summary: "A link was busy or refused, or lies beyond the folder that was scanned.",
-		Clause:  ours,
-	}
-	ruleMediaType = check.Rule{
-		ID: "media-type", Step: stepServing, Severity: evidence.SeverityWarn,
-		Summary: "The catalog is not served as application/linkset+json.",
-		Fix:     sendType,
-		Clause:  "RFC 9727, 4.2.",
-	}
-	ruleProfile = check.Rule{
-		ID: "no-profile", Step: stepServing, Severity: evidence.SeverityInfo,
-		Summary: "The media type lacks the profile of RFC 9727.",
-		Fix:     sendType,
-		Clause:  "RFC 9727, 4.2.",
-	}
-	ruleHostDecides = check.Rule{
-		ID: "media-type-unseen", Step: stepServing, Severity: evidence.SeverityInfo,
-		Summary: "In a folder, nothing shows that the host will send the right media type.",
-		Fix:     sendType,
-		Clause:  "RFC 9727, 4.2.",
-	}
-	ruleHeadLink = check.Rule{
-		ID: "no-head-link", Step: stepServing, Severity: evidence.SeverityInfo,
-		Summary: "HEAD on the usual path is not answered with a link to the catalog.",
-		Fix:     `Send Link: <` + apicatalog.Path + `>; rel="api-catalog" with it.`,
-		Clause:  "RFC 9727, 2.",
-	}
-)
+var rules = ruletable.Table(searchRules.All())
 
-func rules() []check.Rule {
-	return append(searchRules.All(),
-		ruleNoLinkset, ruleNoLinks, ruleElement, ruleLoop, ruleRelative, ruleRelation,
-		ruleDead, ruleNotOpenAPI, ruleUnverifiedLink,
-		ruleMediaType, ruleProfile, ruleHostDecides, ruleHeadLink,
-	)
-}
+var (
+	ruleNoLinkset = rules.Fail(stepValidate, "not-a-linkset", "RFC 9727, 4.2.",
+		"The file is JSON, but not a linkset.",
+		"Serve "+example+".")
+	ruleNoLinks = rules.Fail(stepValidate, "no-links", "RFC 9727, 4.1.",
+		"The catalog lists no API under item, api-catalog or a service relation.",
+		"List each API, as in "+example+", or remove the catalog.")
+	ruleElement = rules.Warn(stepValidate, "bad-element", "RFC 9264, 4.2.",
+		"Beside good links, the catalog has one that strict clients refuse or pass over.",
+		`Give each element an "anchor", and for each relation an array of objects with an "href".`)
+	ruleLoop = rules.Info(stepValidate, "lists-itself", ours,
+		"A link leads back to the catalog that it is in, or to one that lists that. It is raised once for a catalog.",
+		"Remove the link.")
+	ruleRelative = rules.Info(stepValidate, "relative-url", "RFC 9264, 4.",
+		"A link is relative, so it means nothing in a copy of the catalog. It is raised once for a catalog.",
+		"Write absolute URLs.")
+	ruleRelation = rules.Info(stepValidate, "unknown-relation", "RFC 9264, 4.2.2.",
+		"A member of an element is no relation, or is close to one that clients know.", "")
+	ruleDead = rules.Warn(stepLinks, "dead-link", "RFC 8631, 4.",
+		"A link to a description or a manual leads nowhere.",
+		"Publish it at that URL, or correct or remove the link.")
+	ruleNotOpenAPI = rules.Warn(stepLinks, "not-a-description", "RFC 8631, 4.2.",
+		"A link that promises OpenAPI leads to something else.",
+		"Link to the JSON or YAML description itself, or correct the type. For a viewer or a manual, use the relation service-doc.")
+	ruleUnverifiedLink = rules.Info(stepLinks, "unverified-link", ours,
+		"A link was busy or refused, or lies beyond the folder that was scanned.", "")
+	ruleMediaType = rules.Warn(stepServing, "media-type", "RFC 9727, 4.2.",
+		"The catalog is not served as application/linkset+json.",
+		sendType)
+	ruleProfile = rules.Info(stepServing, "no-profile", "RFC 9727, 4.2.",
+		"The media type lacks the profile of RFC 9727.",
+		sendType)
+	ruleHostDecides = rules.Info(stepServing, "media-type-unseen", "RFC 9727, 4.2.",
+		"In a folder, nothing shows that the host will send the right media type.",
+		sendType)
+	ruleHeadLink = rules.Info(stepServing, "no-head-link", "RFC 9727, 2.",
+		"HEAD on the usual path is not answered with a link to the catalog.",
+		`Send Link: <`+apicatalog.Path+`>; rel="api-catalog" with it.`)
+)

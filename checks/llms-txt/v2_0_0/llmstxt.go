@@ -14,8 +14,10 @@ package llmstxt
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/formats/llmstxt"
 )
 
@@ -41,7 +43,7 @@ func New(Options) check.Check {
 		Category: "Navigation", Subcategory: "Guide for models",
 		Group: "Site files", GroupID: "site-files", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1, Lists: 1, Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
-		Rules: rules(), Criteria: criteria(),
+		Rules: slices.Concat(rules, listed.NewRules(stepOpen).All()), Criteria: criteria(),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{

@@ -55,7 +55,7 @@ func New(Options) check.Check {
 		Scope: check.ScopeSite, Weight: 1,
 		Paths: mcp.Paths(), Files: []string{"server-card.json", "mcp.json", "ai-catalog.json", "ard.json"},
 		// A file called server.json is known only by its content, as most are something else.
-		Rules: rules(), Recognize: mcp.Recognize,
+		Rules: rules, Recognize: mcp.Recognize,
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{
@@ -129,14 +129,14 @@ func judgeCardAttempts(out *check.Outcome, attempts []wellknown.Attempt) (promis
 // unless one that does is malformed.
 func judgeCatalogAttempts(out *check.Outcome, attempts []wellknown.Attempt) (promised bool, unread error) {
 	for _, a := range attempts {
-		rules := search
-		rules.Subject, rules.BrokenLink, rules.Unreachable = "AI catalog", search.Unverified, search.Unverified
+		notes := search
+		notes.Subject, notes.BrokenLink, notes.Unreachable = "AI catalog", search.Unverified, search.Unverified
 		if _, malformed := errors.AsType[*tree.SyntaxError](a.Err); malformed && bytes.Contains(a.Doc.Text(), []byte("mcp-server")) {
 			promised = true
 		} else {
-			rules.Malformed = search.Unverified
+			notes.Malformed = search.Unverified
 		}
-		_, _, err := rules.Report(out, []wellknown.Attempt{a})
+		_, _, err := notes.Report(out, []wellknown.Attempt{a})
 		unread = cmp.Or(unread, err)
 	}
 	return promised, unread

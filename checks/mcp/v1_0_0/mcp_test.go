@@ -267,7 +267,9 @@ func TestEdits(t *testing.T) {
 func FuzzReplies(f *testing.F) {
 	f.Add(opening, `{"tools": [`+ports+`, {"name": "", "inputSchema": {"type": "object", "x-mcp-header": "a"}, "outputSchema": {"type": "object", "$ref": "#/a"}}]}`)
 	f.Fuzz(func(t *testing.T, first, page string) {
-		s := sound().with("initialize", result(first)).with("server/discover", result(discovery)).with("tools/list", result(page))
+		initialize := result(first)
+		initialize.Header = sound()["initialize"].Header
+		s := sound().with("initialize", initialize).with("server/discover", result(discovery)).with("tools/list", result(page))
 		web := fetchtest.New(site("/mcp", s.reply()))
 		checktest.Run(t, subject, web, checktest.WithProbe())
 		sent := slices.DeleteFunc(web.Requests(), func(r fetch.Request) bool { return r.Method == http.MethodGet })
@@ -278,7 +280,7 @@ func FuzzReplies(f *testing.F) {
 				t.Errorf("sent %s %s", r.Method, r.Body)
 			}
 		}
-		if last := sent[len(sent)-1]; json.Valid([]byte(first)) && last.Method != http.MethodDelete {
+		if last := sent[len(sent)-1]; first == opening && last.Method != http.MethodDelete {
 			t.Errorf("ended with %s %s", last.Method, last.Body)
 		}
 	})

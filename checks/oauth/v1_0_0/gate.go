@@ -93,7 +93,7 @@ func (t tracer) traceBareGate(ctx context.Context, g *gate, reported bool) bool 
 }
 
 var parameter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)([^ \t,=]*)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.)*)"?|([^, ]*))`)
+	return regexp.MustCompile(`(?s)([^ \t,=]*)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.?)*)"?|([^, ]*))`)
 })
 
 // challengeParameter returns the first value that WWW-Authenticate gives a
@@ -101,7 +101,7 @@ var parameter = sync.OnceValue(func() *regexp.Regexp {
 func challengeParameter(header http.Header, name string) string {
 	for _, match := range parameter().FindAllStringSubmatch(strings.Join(header.Values("WWW-Authenticate"), ","), -1) {
 		if strings.EqualFold(match[1], name) {
-			return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(match[2]) + match[3]
+			return regexp.MustCompile(`(?s)\\(.)`).ReplaceAllString(match[2], "$1") + match[3]
 		}
 	}
 	return ""

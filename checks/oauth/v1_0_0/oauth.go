@@ -54,7 +54,7 @@ func New(Options) check.Check {
 			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",
 			"oauth-protected-resource", "oauth-protected-resource.json",
 		},
-		Rules: rules(), Recognize: wellknown.Recognizer("", isMetadata),
+		Rules: rules, Recognize: wellknown.Recognizer("", isMetadata),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{

@@ -45,7 +45,7 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 		}
 	}
 
-	var rules []*robots.Rule
+	var blocking []*robots.Rule
 	paths := map[*robots.Rule][]string{}
 	for _, file := range blocked {
 		var err error
@@ -55,7 +55,7 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 		switch by := file.blockedBy; {
 		case err == nil:
 			if paths[by] = append(paths[by], file.URL); len(paths[by]) == 1 {
-				rules = append(rules, by)
+				blocking = append(blocking, by)
 			}
 			found.Blocked = append(found.Blocked, prose.Name(file.URL))
 		case !errors.Is(err, check.ErrAbsent):
@@ -63,7 +63,7 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 			out.Report(ruleMayBlockFile, r.file.Doc.At(by.Offset), "%q blocks %s, which may exist: %v", by, file.URL, err)
 		}
 	}
-	for _, by := range rules {
+	for _, by := range blocking {
 		out.Report(ruleBlocksFile.WithFix("%s", allowAdvice(by, paths[by])), r.file.Doc.At(by.Offset),
 			"%q keeps agents from %s, which the site publishes for them", by, prose.List(paths[by]))
 	}

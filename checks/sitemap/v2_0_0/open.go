@@ -21,10 +21,15 @@ func (r *run) openPages(ctx context.Context, target *check.Target, out *check.Ou
 	return listed.NewRules(stepOpen).Judge(ctx, target, "the sitemap", links.OfSitemaps(sound), r.site.Owns, out)
 }
 
-type (
-	// Opened is the evidence of the step open-pages: how many links were opened of
-	// how many, and the first 50 results.
-	Opened = listed.Opened
-	// An OpenedLink is what became of one link.
-	OpenedLink = listed.Link
-)
+// Opened is the evidence of the step open-pages: how many links were opened of
+// how many, and the first 50 results.
+type Opened listed.Opened
+
+// Kind returns "opened-links", which another check's evidence has too.
+func (o Opened) Kind() string { return listed.Opened(o).Kind() }
+
+// CheckID returns [ID].
+func (Opened) CheckID() string { return ID }
+
+// An OpenedLink is what became of one link.
+type OpenedLink = listed.Link

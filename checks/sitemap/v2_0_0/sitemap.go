@@ -18,8 +18,10 @@ package sitemap
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
@@ -48,7 +50,7 @@ func New(Options) check.Check {
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
 		Scope: check.ScopeSite, Weight: 1, Lists: 1, Paths: sitemap.Paths(),
 		Files: []string{"*sitemap*.xml", "*sitemap*.xml.gz", "sitemap.txt"}, Recognize: recognize,
-		Rules: rules(), Criteria: criteria(),
+		Rules: slices.Concat(rules, listed.NewRules(stepOpen).All()), Criteria: criteria(),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{

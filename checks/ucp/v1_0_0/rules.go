@@ -1,9 +1,8 @@
 package ucp
 
 import (
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/wellknown"
-	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
 const (
@@ -12,99 +11,59 @@ const (
 	ours    = "This check's own."
 )
 
+var rules = ruletable.Table{searchRules.Absent, searchRules.Malformed}
+
 var (
 	searchRules = wellknown.NewRules(stepDiscover, "UCP profile", "If the site sells through UCP, publish its profile at "+profilePath+".", "UCP, Discovery.")
 
-	ruleNotAProfile = check.Rule{
-		ID: "not-a-profile", Step: stepProfile, Severity: evidence.SeverityFail, Clause: schemas,
-		Summary: "The file has no ucp object.",
-		Fix: `Write {"ucp": {"version": "` + august + `", "services": {"dev.ucp.shopping": [{"version": "` + august +
-			`", "transport": "rest", "endpoint": "https://..."}]}, "payment_handlers": {}}}. If the site runs no UCP server, remove the file.`,
-	}
-	ruleVersion = check.Rule{
-		ID: "bad-version", Step: stepProfile, Severity: evidence.SeverityFail, Clause: "UCP, Versioning.",
-		Summary: "The version is not the date of a release.",
-		Fix:     "Name the release that the server implements.",
-	}
-	ruleOld = check.Rule{
-		ID: "old-version", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: "Shopify's ucp client, 0.9.",
-		Summary: "The profile offers only a release that current clients have dropped.",
-		Fix:     "Move the server and its profile to " + august + ", and link the older profile in supported_versions.",
-	}
-	ruleNewer = check.Rule{
-		ID: "newer-version", Step: stepProfile, Severity: evidence.SeverityInfo, Clause: ours,
-		Summary: "The version is later than any release that this check knows.",
-	}
-	ruleShape = check.Rule{
-		ID: "bad-shape", Step: stepProfile, Severity: evidence.SeverityFail, Clause: schemas,
-		Summary: "A member is missing or wrong for the profile's release.",
-		Fix:     "Follow the schemas of the release that the profile names.",
-	}
-	ruleNewerShape = check.Rule{
-		ID: "newer-shape", Step: stepProfile, Severity: evidence.SeverityInfo, Clause: schemas,
-		Summary: "A profile of a later version departs from the last release that this check knows.",
-	}
-	ruleRedirect = check.Rule{
-		ID: "redirect", Step: stepProfile, Severity: evidence.SeverityFail, Clause: hosting,
-		Summary: "The profile is behind a redirect.",
-		Fix:     "Answer with 200 at " + profilePath + " itself.",
-	}
-	ruleCaching = check.Rule{
-		ID: "caching", Step: stepProfile, Severity: evidence.SeverityInfo, Clause: hosting,
-		Summary: "The profile may not be cached for a minute.",
-		Fix:     "Send Cache-Control: public, max-age=60, or longer.",
-	}
-	ruleNothing = check.Rule{
-		ID: "nothing-offered", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: ours,
-		Summary: "The profile has no service that an agent can call.",
-		Fix:     `Declare "dev.ucp.shopping" in services, with its transport and endpoint, or remove the profile.`,
-	}
-	ruleBuyer = check.Rule{
-		ID: "buyer-profile", Step: stepProfile, Severity: evidence.SeverityInfo, Clause: schemas,
-		Summary: "The profile is that of a buying agent.",
-		Fix:     `If the site is a shop, give each service its "endpoint".`,
-	}
-	ruleInsecure = check.Rule{
-		ID: "insecure-endpoint", Step: stepProfile, Severity: evidence.SeverityFail, Clause: "UCP, Services: endpoints use HTTPS.",
-		Summary: "An endpoint is not HTTPS.",
-		Fix:     "Serve it over HTTPS.",
-	}
-	rulePrivateAddress = check.Rule{
-		ID: "private-address", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: ours,
-		Summary: "An endpoint is on a loopback or private network.",
-		Fix:     "Give its public https URL.",
-	}
-	ruleForeignSchema = check.Rule{
-		ID: "foreign-schema", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: "UCP, Namespace Governance.",
-		Summary: "An entry's schema is not on the domain that its name claims.",
-		Fix:     "Serve the schema from the domain that the name reverses.",
-	}
-	ruleDeadSchema = check.Rule{
-		ID: "dead-schema", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: schemas,
-		Summary: "An entry's schema is not there.",
-		Fix:     "Publish the schema at that URL, or correct the URL.",
-	}
-	ruleOrphan = check.Rule{
-		ID: "orphan-extension", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: "UCP, the negotiation of capabilities.",
-		Summary: "An extension has none of its parents.",
-		Fix:     "Declare the parent capability, or remove the extension.",
-	}
-	rulePrivate = check.Rule{
-		ID: "private-key", Step: stepProfile, Severity: evidence.SeverityFail, Clause: "RFC 7517, section 9.2.",
-		Summary: "The profile holds a private key.",
-		Fix:     "Treat the key as stolen: make a new pair, and publish only its public half.",
-	}
-	ruleBadKey = check.Rule{
-		ID: "bad-key", Step: stepProfile, Severity: evidence.SeverityWarn, Clause: schemas,
-		Summary: "A signing key is malformed or misplaced.",
-		Fix:     "Export the public key again as a JWK.",
-	}
+	ruleNotAProfile = rules.Fail(stepProfile, "not-a-profile", schemas,
+		"The file has no ucp object.",
+		`Write {"ucp": {"version": "`+august+`", "services": {"dev.ucp.shopping": [{"version": "`+august+
+			`", "transport": "rest", "endpoint": "https://..."}]}, "payment_handlers": {}}}. If the site runs no UCP server, remove the file.`)
+	ruleVersion = rules.Fail(stepProfile, "bad-version", "UCP, Versioning.",
+		"The version is not the date of a release.",
+		"Name the release that the server implements.")
+	ruleOld = rules.Warn(stepProfile, "old-version", "Shopify's ucp client, 0.9.",
+		"The profile offers only a release that current clients have dropped.",
+		"Move the server and its profile to "+august+", and link the older profile in supported_versions.")
+	ruleNewer = rules.Info(stepProfile, "newer-version", ours,
+		"The version is later than any release that this check knows.", "")
+	ruleShape = rules.Fail(stepProfile, "bad-shape", schemas,
+		"A member is missing or wrong for the profile's release.",
+		"Follow the schemas of the release that the profile names.")
+	ruleNewerShape = rules.Info(stepProfile, "newer-shape", schemas,
+		"A profile of a later version departs from the last release that this check knows.", "")
+	ruleRedirect = rules.Fail(stepProfile, "redirect", hosting,
+		"The profile is behind a redirect.",
+		"Answer with 200 at "+profilePath+" itself.")
+	ruleCaching = rules.Info(stepProfile, "caching", hosting,
+		"The profile may not be cached for a minute.",
+		"Send Cache-Control: public, max-age=60, or longer.")
+	ruleNothing = rules.Warn(stepProfile, "nothing-offered", ours,
+		"The profile has no service that an agent can call.",
+		`Declare "dev.ucp.shopping" in services, with its transport and endpoint, or remove the profile.`)
+	ruleBuyer = rules.Info(stepProfile, "buyer-profile", schemas,
+		"The profile is that of a buying agent.",
+		`If the site is a shop, give each service its "endpoint".`)
+	ruleInsecure = rules.Fail(stepProfile, "insecure-endpoint", "UCP, Services: endpoints use HTTPS.",
+		"An endpoint is not HTTPS.",
+		"Serve it over HTTPS.")
+	rulePrivateAddress = rules.Warn(stepProfile, "private-address", ours,
+		"An endpoint is on a loopback or private network.",
+		"Give its public https URL.")
+	ruleForeignSchema = rules.Warn(stepProfile, "foreign-schema", "UCP, Namespace Governance.",
+		"An entry's schema is not on the domain that its name claims.",
+		"Serve the schema from the domain that the name reverses.")
+	ruleDeadSchema = rules.Warn(stepProfile, "dead-schema", schemas,
+		"An entry's schema is not there.",
+		"Publish the schema at that URL, or correct the URL.")
+	ruleOrphan = rules.Warn(stepProfile, "orphan-extension", "UCP, the negotiation of capabilities.",
+		"An extension has none of its parents.",
+		"Declare the parent capability, or remove the extension.")
+	rulePrivate = rules.Fail(stepProfile, "private-key", "RFC 7517, section 9.2.",
+		"The profile holds a private key.",
+		"Treat the key as stolen: make a new pair, and publish only its public half.")
+	ruleBadKey = rules.Warn(stepProfile, "bad-key", schemas,
+		"A signing key is malformed or misplaced.",
+		"Export the public key again as a JWK.")
 )
-
-func rules() []check.Rule {
-	return []check.Rule{
-		searchRules.Absent, searchRules.Malformed,
-		ruleNotAProfile, ruleVersion, ruleOld, ruleNewer, ruleShape, ruleNewerShape, ruleRedirect, ruleCaching, ruleNothing, ruleBuyer,
-		ruleInsecure, rulePrivateAddress, ruleForeignSchema, ruleDeadSchema, ruleOrphan, rulePrivate, ruleBadKey,
-	}
-}

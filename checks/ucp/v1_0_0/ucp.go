@@ -48,7 +48,7 @@ func New(Options) check.Check {
 		Spec:     "Universal Commerce Protocol, " + strings.Join(releases, ", ") + ", https://ucp.dev",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{profilePath}, Files: []string{"ucp"},
-		Rules: rules(), Recognize: wellknown.Recognizer(`"ucp"`, isProfile),
+		Rules: rules, Recognize: wellknown.Recognizer(`"ucp"`, isProfile),
 	}, func() []check.Step {
 		p := &profile{}
 		return []check.Step{

@@ -51,7 +51,7 @@ func New(Options) check.Check {
 		Spec:     "Web Bot Auth, https://datatracker.ietf.org/wg/webbotauth; RFC 9421",
 		Category: "Actions", Maturity: "Emerging",
 		Paths: []string{directoryPath}, Files: []string{directoryTag},
-		Rules: rules(), Recognize: wellknown.Recognizer(`"Ed25519"`, isDirectory),
+		Rules: rules, Recognize: wellknown.Recognizer(`"Ed25519"`, isDirectory),
 	}, func() []check.Step {
 		d := &directory{}
 		return []check.Step{
