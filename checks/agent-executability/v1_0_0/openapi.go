@@ -91,7 +91,7 @@ func (g *gatherer) takeAPI(ctx context.Context, doc *check.Document) bool {
 	if slices.ContainsFunc(g.records, (*record).isWrite) {
 		g.api.findErrorSchema(ctx, api, entries[:min(len(entries), maxOperations)])
 	} else if g.api.write.at == nil {
-		g.draftRecord(ctx, api, entries)
+		g.draftRecord(api, entries)
 	}
 	return true
 }
@@ -112,7 +112,7 @@ func (f *apiFacts) findErrorSchema(ctx context.Context, api *openapi.API, entrie
 
 // draftRecord drafts from a POST if there is one. A POST that a record declares
 // to be a read, such as a search, is not a write.
-func (s *survey) draftRecord(ctx context.Context, api *openapi.API, entries []*openapi.Entry) {
+func (s *survey) draftRecord(api *openapi.API, entries []*openapi.Entry) {
 	base := basePath(api)
 	for _, method := range [...]string{http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 		for _, entry := range entries {
