@@ -11,7 +11,6 @@ import (
 	executability1 "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
 	agentformat1 "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
-	openapi1 "github.com/agentready/agentready/checks/openapi/v1_0_0"
 	openapi2 "github.com/agentready/agentready/checks/openapi/v2_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
@@ -37,7 +36,7 @@ func builtInOptions() map[string]keys {
 		agentformat1.ID:   {"strict": shape.Bool()},
 		agentsjson1.ID:    {"if_absent": shape.Enum("warn", "fail", "not_applicable")},
 		executability1.ID: {"form_pages": shape.Whole(1)},
-		openapi1.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))},
+		openapi2.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))},
 		robotstxt.ID:      agents,
 	}
 }
@@ -81,8 +80,6 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 		return executability1.New(executability1.Options{FormPages: whole(options.Get("form_pages"))}), true
 	case "openapi@2.0.0":
 		return openapi2.New(openapi2.Options{Paths: texts(options.Get("paths"))}), true
-	case "openapi@1.0.0":
-		return openapi1.New(openapi1.Options{Paths: texts(options.Get("paths"))}), true
 	case "robots-txt@2.0.0":
 		return robotstxt.New(robotstxt.Options{Agents: texts(options.Get("agents"))}), true
 	}
