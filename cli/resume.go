@@ -53,7 +53,7 @@ func (s *scanCommand) wasHindered(r *report.Report) bool {
 // file, and counts the others. After an interrupt it leaves that to the next run.
 func (s *scanCommand) dropSuperseded(ctx context.Context) error {
 	if len(s.stale) == 0 || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // end tells of the interrupt
 	}
 	return s.output.file.filter(func(number int, line []byte) (keep bool, err error) {
 		site, stale := s.stale[number]

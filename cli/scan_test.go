@@ -178,7 +178,8 @@ func TestAListReplacesSeveralReportsOnlyWhenTold(t *testing.T) {
 	const scan = "scan --offline --checks sitemap --format json --output out "
 	execute(t, scan+"a.example b.example")
 	before := read(t, "out")
-	if got := execute(t, scan+"--input list"); got.status != exitUsage || !strings.Contains(got.err, "--overwrite") || read(t, "out") != before {
+	got := execute(t, scan+"--input list")
+	if got.status != exitUsage || !strings.Contains(got.err, "--overwrite") || read(t, "out") != before {
 		t.Errorf("%+v", got)
 	}
 	for _, flags := range []string{"--overwrite", ""} { // the second replaces only one

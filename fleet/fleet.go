@@ -56,14 +56,12 @@ func Open(ctx context.Context, database string) (*Fleet, error) {
 // Close closes the connections, once they are no longer in use.
 func (f *Fleet) Close() { f.pool.Close() }
 
-// databaseForm is what libpq takes. pgx reads any other text that has an "=", such
-// as a JDBC URL, as an unknown parameter of the default local server.
-var databaseForm = regexp.MustCompile(`^($|postgres(ql)?://|[a-z_]+\s*=)`)
-
 func parseDatabase(database string) (*pgxpool.Config, error) {
 	database = strings.TrimSpace(database)
 	config, err := pgxpool.ParseConfig(database)
-	if err != nil || !databaseForm.MatchString(database) || hasStrayAt(database) { // err quotes what it could not read
+	// pgx reads any other text with an "=", such as a JDBC URL, as a parameter for the default local server.
+	known := regexp.MustCompile(`^($|postgres(ql)?://|[a-z_]+\s*=)`).MatchString(database)
+	if err != nil || !known || hasStrayAt(database) { // err quotes what it could not read
 		return nil, errors.New("the database is neither a postgres:// URL nor key=value pairs, with valid parameters; " +
 			"percent-encode any @, /, ?, # or % in the parts of a URL")
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,13 +14,20 @@ import (
 // siteWords are the headings of a column of sites, best first.
 const siteWords = "origin website webseite homepage url domain dominio host hostname site web target"
 
-var (
-	// ownHeading is a heading that says no more than whose site it is.
-	ownHeading = regexp.MustCompile(`^(\W|_|company|business|organi[sz]ation|account|main|primary|root|name|address|` +
-		strings.ReplaceAll(siteWords, " ", "|") + `)+$`)
-	// foreignHeading is that of addresses on other people's sites.
-	foreignHeading = regexp.MustCompile(`linkedin|facebook|twitter|instagram|youtube|crunchbase|social|profile|logo|image|photo`)
-)
+// remoteness is 0 for a heading that only says whose site it is, 2 for one of
+// addresses on other people's sites, and otherwise 1.
+func remoteness(heading string) int {
+	const own = siteWords + " company business organization organisation account main primary root name address"
+	const foreign = "linkedin facebook twitter instagram youtube crunchbase social profile logo image photo"
+	words := strings.FieldsFunc(heading, func(r rune) bool { return !unicode.IsLetter(r) })
+	switch {
+	case !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(strings.Fields(own), word) }):
+		return 0
+	case slices.ContainsFunc(strings.Fields(foreign), func(word string) bool { return strings.Contains(heading, word) }):
+		return 2
+	}
+	return 1
+}
 
 // A header is the line that says how the rows of a table are read.
 type header struct {
@@ -72,18 +78,10 @@ func newHeader(text string, separator byte, cells []string) *header {
 			}
 		}
 	}
-	remoteness := func(column int) int {
-		switch name := h.names[column]; {
-		case ownHeading.MatchString(name):
-			return 0
-		case foreignHeading.MatchString(name):
-			return 2
-		}
-		return 1
-	}
-	slices.SortStableFunc(h.partial, func(a, b int) int { return cmp.Compare(remoteness(a), remoteness(b)) })
-	if all := slices.Concat(h.exact, h.partial); len(all) > 0 && remoteness(all[0]) < 2 {
-		h.partial = slices.DeleteFunc(h.partial, func(column int) bool { return remoteness(column) == 2 })
+	far := func(column int) int { return remoteness(h.names[column]) }
+	slices.SortStableFunc(h.partial, func(a, b int) int { return cmp.Compare(far(a), far(b)) })
+	if all := slices.Concat(h.exact, h.partial); len(all) > 0 && far(all[0]) < 2 {
+		h.partial = slices.DeleteFunc(h.partial, func(column int) bool { return far(column) == 2 })
 	}
 	if filled > 1 {
 		h.rank += 2
