@@ -27,6 +27,10 @@ linters:
         - (io.Closer).Close
         - (io.ReadCloser).Close
         - (io/fs.File).Close
+  exclusions:
+    rules:
+      - path: pages/fixture_test\.go # a link to the fixtures of package report, of which it uses some
+        linters: [unused, unparam]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -1,12 +1,16 @@
+// The browser tests in internal/e2e/pages link to this file.
+
 package report_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/agentready/agentready/evidence"
@@ -16,6 +20,8 @@ import (
 )
 
 const site = "https://shop.example"
+
+const markup = `"'></title></pre></script><script>alert(1)</script><img src=/stolen onerror=alert(2)>`
 
 var formats = []report.Format{report.Text, report.JSON, report.SARIF, report.Markdown, report.HTML, report.CSV, report.Badge}
 
@@ -276,5 +282,49 @@ func randomReport(rng *rand.Rand) *report.Report {
 func rescore(r *report.Report, p score.Policy) {
 	if err := r.Rescore(p); err != nil {
 		panic(err) // the fixture is wrong
+	}
+}
+
+func renderWith(t testing.TB, format report.Format, opts report.WriterOptions, reports ...*report.Report) string {
+	t.Helper()
+	var b bytes.Buffer
+	w, err := report.NewWriter(&b, format, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range reports {
+		if err := w.Write(r); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func render(t testing.TB, format report.Format, reports ...*report.Report) string {
+	t.Helper()
+	return renderWith(t, format, report.WriterOptions{}, reports...)
+}
+
+// contains checks that text has the parts, in order.
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var ok bool
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			t.Fatalf("%q is missing or out of order in:\n%.6000s", part, text)
+		}
+	}
+}
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%.6000s", part, text)
+		}
 	}
 }

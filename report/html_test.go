@@ -11,8 +11,6 @@ import (
 	"github.com/agentready/agentready/report"
 )
 
-const markup = `"'></title></pre></script><script>alert(1)</script><img src=/stolen onerror=alert(2)>`
-
 // checkInert fails if page has an element or attribute that could load or run
 // anything, beyond its own style and script.
 func checkInert(t *testing.T, page string) {

@@ -18,10 +18,11 @@ import (
 	"github.com/agentready/agentready"
 )
 
-// TestMain lets the test binary stand in for the program, with a fake web.
+// TestMain lets the test binary stand in for the program, with a fake web. The
+// browser tests name its sites' edits in a file beside the data.
 func TestMain(m *testing.M) {
-	if data := os.Getenv("DASHBOARD_TEST_DATA"); data != "" {
-		panic(run(0, data, agentready.WithFetcher(new(fakeWeb))))
+	if data, ok := os.LookupEnv("DASHBOARD_TEST_DATA"); ok {
+		panic(run(0, data, agentready.WithFetcher(&fakeWeb{editsFile: data + ".edits"})))
 	}
 	os.Exit(m.Run())
 }

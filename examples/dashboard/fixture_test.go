@@ -83,11 +83,9 @@ func wantStored(t *testing.T, path string, hosts ...string) {
 
 // A fakeWeb has a shop at every host, and no host under .invalid.
 type fakeWeb struct {
-	edits atomic.Pointer[[]edit]
-	asked atomic.Int64
+	editsFile string
+	asked     atomic.Int64
 }
-
-func (w *fakeWeb) set(edits ...edit) { w.edits.Store(&edits) }
 
 func (w *fakeWeb) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	w.asked.Add(1)
@@ -95,10 +93,18 @@ func (w *fakeWeb) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response
 	if strings.HasSuffix(host, ".invalid") {
 		return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseDNS, Err: errors.New("no such host")}
 	}
-	if edits := w.edits.Load(); edits != nil {
-		return shop(host, *edits...).Fetch(ctx, req)
+	known := map[string]edit{
+		"api": api, "flows": flows, "shell": shell, "deadLinks": deadLinks, "outage": outage, "flaky": flaky,
+		"markup": func(r fetchtest.Routes) {
+			replace(r, `"sourceId": "shop"`, `"sourceId": "<img src=/stolen onerror=alert(1)>"`)
+		},
 	}
-	return shop(host).Fetch(ctx, req)
+	var edits []edit
+	names, _ := os.ReadFile(w.editsFile) // without one, the sites are sound
+	for name := range strings.FieldsSeq(string(names)) {
+		edits = append(edits, known[name])
+	}
+	return shop(host, edits...).Fetch(ctx, req)
 }
 
 // flaky leaves a site with a score, but of fewer checks.

@@ -1,0 +1,1 @@
+../../../report/fixture_test.go

@@ -1,2 +1,0 @@
-// Package warc holds recordings to an independent reader of the WARC format.
-package warc
