@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -99,12 +100,19 @@ func (s *Scanner) Suite() score.Suite {
 }
 
 // Settings describes the options, beside the checks and the fetcher, that can
-// change a report. Compare those of two Scanners; the words may change.
+// change a report. The fleet stores the words, so they do not change.
 func (s *Scanner) Settings() []string {
-	return []string{
+	p := s.policy
+	settings := []string{
 		fmt.Sprint("sample ", cmp.Or(s.sample, check.DefaultSample)), fmt.Sprint("probe ", s.probe),
-		fmt.Sprintf("policy %+v", s.policy), fmt.Sprintf("limits %+v", s.limits),
+		fmt.Sprint("policy ", p.Name, " ", p.Pass, p.Warn, p.Fail, p.CountSkipped, p.ZeroOnStop),
 	}
+	for limit, value := range reflect.ValueOf(s.limits).Fields() {
+		if !value.IsZero() { // so a limit that a later release adds changes nothing
+			settings = append(settings, fmt.Sprintf("the limit %s at %v", limit.Name, value))
+		}
+	}
+	return settings
 }
 
 var errNoSiteChecks = errors.New("none of the chosen checks applies to a site")

@@ -21,13 +21,12 @@ import (
 	pagecontent "github.com/agentready/agentready/checks/page-content/v1_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	sitemap "github.com/agentready/agentready/checks/sitemap/v2_0_0"
-	statichost "github.com/agentready/agentready/checks/static-host/v1_0_0"
 	ucp "github.com/agentready/agentready/checks/ucp/v1_0_0"
 	webbotauth "github.com/agentready/agentready/checks/web-bot-auth/v1_0_0"
 )
 
-// Registry returns a new registry of every built-in check, with default
-// options. The caller may register more in it.
+// Registry returns a new registry of every built-in check but static-host, with
+// default options. The caller may register more in it.
 func Registry() *check.Registry {
 	r := new(check.Registry)
 	err := r.Register(
@@ -46,7 +45,6 @@ func Registry() *check.Registry {
 		pagecontent.New(pagecontent.Options{}),
 		robotstxt.New(robotstxt.Options{}),
 		sitemap.New(sitemap.Options{}),
-		statichost.New(statichost.Options{}),
 		ucp.New(ucp.Options{}),
 		webbotauth.New(webbotauth.Options{}),
 	)

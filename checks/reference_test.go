@@ -1,6 +1,8 @@
 package checks_test
 
 import (
+	"github.com/agentready/agentready/settings"
+
 	"cmp"
 	"flag"
 	"fmt"
@@ -11,14 +13,13 @@ import (
 	"testing"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks"
 )
 
 var update = flag.Bool("update", false, "rewrite the rule reference in docs/rules")
 
 func TestRuleReferenceIsCurrent(t *testing.T) {
 	pages := map[string]string{"README.md": indexPage()}
-	for _, c := range checks.Registry().All() {
+	for _, c := range settings.Registry(nil).All() {
 		pages[pageName(c.Meta())] = checkPage(c.Meta(), c.Steps())
 	}
 	for name, want := range pages {
@@ -67,7 +68,7 @@ func ruleTable(rules []check.Rule, step string) string {
 
 func indexPage() string {
 	page := generated + "# Rule reference\n\n`agentready explain CHECK/RULE` prints the same facts.\n\n" + table("Check", "Version", "Scope", "What it establishes")
-	for _, c := range checks.Registry().All() {
+	for _, c := range settings.Registry(nil).All() {
 		meta := c.Meta()
 		page += row(fmt.Sprintf("[`%s`](%s)", meta.ID, pageName(meta)), meta.Version, string(cmp.Or(meta.Scope, check.ScopeSite)), meta.Summary)
 	}
@@ -100,7 +101,7 @@ func checkPage(meta check.Meta, steps []check.Step) string {
 }
 
 func TestBuiltInsAreDescribed(t *testing.T) {
-	for _, c := range checks.Registry().All() {
+	for _, c := range settings.Registry(nil).All() {
 		meta := c.Meta()
 		if meta.Title == "" || meta.Summary == "" || meta.Spec == "" || meta.Category == "" {
 			t.Errorf("%s lacks a title, summary, specification or category", meta.ID)

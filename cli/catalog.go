@@ -17,7 +17,7 @@ import (
 
 func listChecks(_ context.Context, c console, flags flagSet, args []string) (int, error) {
 	chosen := ScannerFlags{Registry: c.registry, offline: true}
-	flags.StringVar(&chosen.suite, "suite", "", "show the weights of the suite `NAME`, such as default@1 (default: the newest)")
+	flags.StringVar(&chosen.suite, "suite", "", "show the weights of the suite `NAME`, such as default@2 (default: the newest)")
 	if err := flags.noArguments(c, args); err != nil {
 		return 0, err
 	}

@@ -7,7 +7,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -23,7 +22,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks"
+	"github.com/agentready/agentready/settings"
 )
 
 // The exit statuses.
@@ -40,7 +39,7 @@ const (
 //
 // The given checks join the built-in ones, as [Command.Registry] describes.
 func Main(own ...check.Check) {
-	c := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, registry: checks.Registry(), ownsProcess: true}
+	c := console{in: os.Stdin, out: os.Stdout, err: os.Stderr, registry: settings.Registry(nil), ownsProcess: true}
 	if err := c.registry.Register(own...); err != nil {
 		c.warn("%v", err)
 		os.Exit(exitUsage)
@@ -71,7 +70,7 @@ type Command struct {
 //
 // A read of Stdin that is blocked when ctx ends is left behind.
 func (c Command) Run(ctx context.Context, args []string) int {
-	streams := console{in: c.Stdin, out: c.Stdout, err: c.Stderr, registry: cmp.Or(c.Registry, checks.Registry())}
+	streams := console{in: c.Stdin, out: c.Stdout, err: c.Stderr, registry: settings.Registry(c.Registry)}
 	if c.Stdin == nil {
 		streams.in = strings.NewReader("")
 	}

@@ -93,7 +93,7 @@ func TestCommands(t *testing.T) {
 		out    string
 	}{
 		{scanDemo, exitFailed, `Did you mean "listDepartures"?`},
-		{scanDemo + "--checks robots-txt,sitemap@1 --fail-on warn --min-score 100", exitHeld, "100"},
+		{scanDemo + "--checks robots-txt,sitemap@2 --fail-on warn --min-score 100", exitHeld, "100"},
 		{scanEmpty, exitHeld, "10/100"},
 		{scanEmpty + "--fail-on warn", exitFailed, ""},
 		{scanEmpty + "--min-score=11", exitFailed, ""},
@@ -109,7 +109,7 @@ func TestCommands(t *testing.T) {
 		{"validate --offline demo --checks robots-txt", exitHeld, "demo/robots.txt"},
 		{"scan --offline a.example b.example --summary --format json", exitUnassessed, `"reports":2,`},
 		{scanDemo + "--format badge", exitFailed, "<svg"},
-		{"checks --suite default@1", exitHeld, "Discoverability"},
+		{"checks --suite default@2", exitHeld, "Navigation"},
 		{"checks", exitHeld, "agent-executability"},
 		{"explain agents-json@1", exitHeld, "unknown-operation"},
 		{"explain agents-json/link-order", exitHeld, "Reorder"},

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"golang.org/x/term"
+
 	"bufio"
 	"context"
 	"fmt"
@@ -68,11 +70,7 @@ func (c console) collectLessOften() (restore func()) {
 // isTerminal reports whether w is a terminal that can move its cursor.
 func isTerminal(w io.Writer) bool {
 	f, ok := w.(*os.File)
-	if !ok || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := f.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
 }
 
 // isRegular reports whether name is a file that can be read twice.

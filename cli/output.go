@@ -44,7 +44,7 @@ func (o *output) open(c console, inputs ...string) (io.Writer, report.WriterOpti
 			return nil, opts, fmt.Errorf("--output %s would overwrite the input", o.path)
 		}
 	}
-	o.file, err = openKept(o.path)
+	o.file, err = openKept(o.path, 0o666)
 	return o.file, opts, err
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -18,9 +17,8 @@ import (
 
 // A recording is the file of --record. One run at a time may have it open.
 type recording struct {
-	path             string
-	file             *os.File
-	regular, created bool
+	path string
+	file *keptFile
 	// earlier is what the file held, if it is resumed.
 	earlier *warc.Reader
 }
@@ -135,31 +133,26 @@ func (r *recording) open(ctx context.Context, resume bool, replayed string) (err
 	} else if other, err := os.Stat(replayed); missing == nil && err == nil && os.SameFile(old, other) {
 		return fmt.Errorf("%s is the file that is replayed", r.path)
 	}
-	access := os.O_WRONLY // so that a pipe can break
-	if r.regular = missing != nil || old.Mode().IsRegular(); r.regular {
-		access = os.O_RDWR | os.O_CREATE
-	}
-	if r.file, err = await(ctx, func() (*os.File, error) { return os.OpenFile(r.path, access, 0o600) }); err != nil || !r.regular {
+	if r.file, err = await(ctx, func() (*keptFile, error) { return openKept(r.path, 0o600) }); err != nil || !r.file.regular {
 		return err
 	}
-	locked := lock(r.file)
-	info, err := r.file.Stat()
-	if err != nil {
-		return err
-	}
-	// A run that wrote nothing may have removed the file just before its lock ended.
-	if now, err := os.Stat(r.path); !locked || err != nil || !os.SameFile(info, now) {
-		return fmt.Errorf("another run is writing to %s; wait for it, or choose another file", r.path)
-	}
-	if r.created = missing != nil; info.Size() > 0 && !resume {
-		return fmt.Errorf("%s exists; remove it, choose another file, or go on with --resume", r.path)
-	}
-	if r.earlier, err = warc.NewReader(ctx, r.file, info.Size()); err != nil {
-		return fmt.Errorf("cannot add to %s: %w", r.path, err)
-	}
-	_ = r.file.Chmod(0o600) // some file systems have no modes
-	_, err = r.file.Seek(r.earlier.WholeBytes(), io.SeekStart)
-	return cmp.Or(err, r.file.Truncate(r.earlier.WholeBytes()))
+	return r.file.read(func(in *os.File) error {
+		info, err := in.Stat()
+		if err != nil {
+			return err
+		}
+		if info.Size() > 0 && !resume {
+			return fmt.Errorf("%s exists; remove it, choose another file, or go on with --resume", r.path)
+		}
+		if r.earlier, err = warc.NewReader(ctx, in, info.Size()); err != nil {
+			return fmt.Errorf("cannot add to %s: %w", r.path, err)
+		}
+		_ = in.Chmod(0o600) // some file systems have no modes
+		if r.file.keep = r.earlier.WholeBytes(); info.Size() == 0 {
+			return nil
+		}
+		return r.file.dropRest()
+	})
 }
 
 // lacks reports whether a site that an earlier run finished is missing from the file.
@@ -167,10 +160,10 @@ func (r *recording) lacks(site string) bool { return r.earlier != nil && !r.earl
 
 // sync puts the recording on the disk, so that no report outlives it in a crash.
 func (r *recording) sync() error {
-	if !r.regular {
+	if r.file == nil || !r.file.regular {
 		return nil
 	}
-	if err := r.file.Sync(); err != nil {
+	if err := r.file.file.Sync(); err != nil {
 		return fmt.Errorf("writing the recording: %w", err)
 	}
 	return nil
@@ -182,10 +175,8 @@ func (s *scanCommand) closeRecordings(err error) error {
 	if s.replay.file != nil {
 		_ = s.replay.file.Close() // it was only read
 	}
-	r := &s.recording
-	if r.file == nil {
+	if s.recording.file == nil {
 		return err
 	}
-	info, statErr := r.file.Stat()
-	return cmp.Or(err, (&keptFile{file: r.file, created: r.created, started: statErr != nil || info.Size() > 0}).close())
+	return cmp.Or(err, s.recording.file.close())
 }

@@ -118,7 +118,7 @@ func TestNoFileIsLostToARecording(t *testing.T) {
 	const scan = "scan --offline --dir demo --checks robots-txt ferries.example "
 	wantRun(t, scan+"--record r.gz", exitHeld, "")
 	before := read(t, "r.gz")
-	busy, err := openKept("busy")
+	busy, err := openKept("busy", 0o600)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +16,22 @@ import (
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
+
+// spareReports returns an error if the output file holds several reports.
+func (s *scanCommand) spareReports(ctx context.Context) error {
+	if s.output.file == nil || !s.output.file.regular {
+		return nil
+	}
+	return s.output.file.read(func(in *os.File) error {
+		reports := 0
+		for r := range report.Read(interruptible(ctx, in)) {
+			if reports++; r != nil && reports > 1 {
+				return fmt.Errorf("%s holds several reports; go on with --resume, or replace them with --overwrite", in.Name())
+			}
+		}
+		return nil
+	})
+}
 
 // resumeOutput counts the reports of earlier runs, but for those whose sites are
 // to be scanned again: the recording lacks them, or the fault was the run's own.
@@ -60,13 +75,11 @@ func (s *scanCommand) dropSuperseded(ctx context.Context) error {
 		if !stale || s.sites.taken[site] {
 			return !stale, nil
 		}
-		for r, err := range report.Read(bytes.NewReader(line)) {
-			if err != nil {
-				return true, err
-			}
-			return true, s.count(r)
+		r := new(report.Report)
+		if err := r.UnmarshalJSON(bytes.TrimPrefix(line, []byte("\ufeff"))); err != nil {
+			return true, err
 		}
-		return true, nil
+		return true, s.count(r)
 	})
 }
 
@@ -74,29 +87,13 @@ func (s *scanCommand) dropSuperseded(ctx context.Context) error {
 // new ones follow them. A last line that a crash tore is dropped. Anything else
 // that is not a report of suite is an error, and the file is left as it is.
 func (o *output) resume(ctx context.Context, suite score.Suite, earlier func(line int, r *report.Report) error) error {
-	f, err := os.Open(o.path)
-	if err != nil {
-		return err
-	}
-	defer f.Close() //nolint:errcheck // it is only read
-	lines := interruptible(ctx, f)
-	for number := 1; ; number++ {
-		line, err := lines.ReadBytes('\n')
-		last := errors.Is(err, io.EOF)
-		if err != nil && !last {
-			return err
-		}
-		if last {
-			if len(line) == 0 {
-				return nil
-			}
-			// After a crash, a file system may pad a file with zeros.
-			if line = bytes.TrimRight(line, "\x00"); isTorn(line) {
-				return o.file.dropRest()
-			}
-		}
+	return o.file.eachLine(ctx, func(number int, line []byte) error {
+		ended, whole := bytes.HasSuffix(line, []byte("\n")), false
+		line = bytes.TrimRight(line, "\x00") // after a crash, a file system may pad a file with zeros
 		for r, err := range report.Read(bytes.NewReader(line)) {
-			if err != nil {
+			if !ended && !whole && errors.Is(err, io.ErrUnexpectedEOF) && isOpening(line) {
+				return o.file.dropRest()
+			} else if err != nil {
 				return fmt.Errorf("cannot resume: line %d of %s is not a whole report of a format that this version reads", number, o.path)
 			}
 			if why := otherChecks(r, suite); why != "" {
@@ -105,21 +102,22 @@ func (o *output) resume(ctx context.Context, suite score.Suite, earlier func(lin
 			if err := earlier(number, r); err != nil {
 				return err
 			}
+			whole = true
 		}
-		if o.file.keep += int64(len(line)); last {
-			_, err := o.file.Write([]byte("\n"))
-			return err
+		if o.file.keep += int64(len(line)); ended {
+			return nil
+		} else if !whole {
+			return o.file.dropRest()
 		}
-	}
+		_, err := o.file.Write([]byte("\n"))
+		return err
+	})
 }
 
-// isTorn reports whether line is nothing, or only the start of a report.
-func isTorn(line []byte) bool {
+// isOpening reports whether line starts as a report does.
+func isOpening(line []byte) bool {
 	start := []byte(`{"format_version":`)
-	if !bytes.HasPrefix(line, start) {
-		return bytes.HasPrefix(start, line)
-	}
-	return json.NewDecoder(bytes.NewReader(line)).Decode(new(struct{})) != nil
+	return bytes.HasPrefix(line, start) || bytes.HasPrefix(start, line)
 }
 
 // otherChecks says how r differs from a report of suite, or returns "".

@@ -31,12 +31,14 @@ type scanCommand struct {
 	replay    replay
 	options   []agentready.Option // that those two call for
 
-	summary  report.Summary
+	reports  int
+	summary  *report.Writer // to standard error
 	progress *progress
 }
 
 func scan(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
 	s := &scanCommand{setup: newSetup(c, flags)}
+	s.summary, _ = report.NewWriter(c.err, report.Text, report.WriterOptions{Summary: true}) // the format is known
 	if err := s.parse(flags, args); err != nil {
 		return 0, err
 	}
@@ -164,8 +166,8 @@ func (s *scanCommand) run(ctx context.Context) error {
 	w, err := s.output.writer(s.console, s.inputs(s.sites.list, s.recording.path, s.replay.path)...)
 	if err == nil && s.resume {
 		err = s.resumeOutput(ctx, scanner.Suite())
-	} else if err == nil && s.sites.list != "" && !s.overwrite && s.output.file.holdsSeveral(ctx) {
-		err = fmt.Errorf("%s holds several reports; go on with --resume, or replace them with --overwrite", s.output.path)
+	} else if err == nil && s.sites.list != "" && !s.overwrite {
+		err = s.spareReports(ctx)
 	}
 	if err != nil {
 		return err
@@ -213,30 +215,30 @@ func (s *scanCommand) scanAll(ctx context.Context, scanner *agentready.Scanner, 
 
 func (s *scanCommand) count(r *report.Report) error {
 	err := s.gate.add(r)
-	s.summary.Add(r)
-	return err
+	s.reports++
+	return cmp.Or(err, s.summary.Write(r))
 }
 
 // end finishes the output, and sums up a list unless the output has just done so.
 func (s *scanCommand) end(ctx context.Context, w *report.Writer) error {
 	if ctx.Err() != nil {
 		s.gate.unassessed, s.gate.looked = true, nil
-		if s.warn("interrupted after %d reports", s.summary.Reports); s.summary.Reports == 0 {
+		if s.warn("interrupted after %d reports", s.reports); s.reports == 0 {
 			return nil
 		}
 		return w.Close()
 	}
-	if s.summary.Reports == 0 && s.replay.path != "" {
+	if s.reports == 0 && s.replay.path != "" {
 		return cmp.Or(s.sites.err, fmt.Errorf("--replay: %s has none of the sites", s.replay.path))
 	}
-	if s.summary.Reports == 0 {
+	if s.reports == 0 {
 		return cmp.Or(s.sites.err, fmt.Errorf("%s lists no site", label(s.sites.list)))
 	}
 	s.gate.unassessed = s.gate.unassessed || s.sites.badLines > 0
 	err := w.Close()
 	shown := s.output.file == nil && (s.output.options.Summary || s.output.format == string(report.Text))
 	if s.sites.streamed() && !shown {
-		err = cmp.Or(err, s.summary.WriteText(s.err))
+		err = cmp.Or(err, s.summary.Close())
 	}
 	return cmp.Or(err, s.sites.err)
 }

@@ -29,12 +29,10 @@ func TestPaths(t *testing.T) {
 	inFolder(t, map[string]string{"list": "a.example/x/\na.example./y/\na.example/x/?again\n"})
 	for line, want := range map[string]string{
 		"b.example/z/ a.example/x/ a.example/ b.example/z/": "https://b.example/z/ https://a.example/x/ https://a.example",
-		"--suite default@1 a.example/x/ a.example/y/":       "https://a.example",
-		"--input list":                                "https://a.example",
-		"--input list --keep-paths":                   "https://a.example/x/ https://a.example/y/",
-		"--input list --keep-paths --suite default@1": "https://a.example",
-		"--dir demo a.example/x/":                     "https://a.example/x/",
-		"--dir demo a.example/x/page":                 "https://a.example",
+		"--input list":                "https://a.example",
+		"--input list --keep-paths":   "https://a.example/x/ https://a.example/y/",
+		"--dir demo a.example/x/":     "https://a.example/x/",
+		"--dir demo a.example/x/page": "https://a.example",
 	} {
 		got := execute(t, "scan --offline --checks llms-txt --format json "+line)
 		if sites := strings.Join(sitesOf(t, got.out), " "); sites != want {
@@ -79,7 +77,7 @@ func TestResumeLeavesWhatItCannotContinue(t *testing.T) {
 	for _, c := range []struct{ stored, flags, want string }{
 		{whole, "--checks sitemap", "has the check llms-txt"},
 		{whole, "--checks sitemap,llms-txt,openapi", "lacks the check openapi"},
-		{whole, "--checks sitemap,llms-txt --suite default@1", "default@2.0.0, not default@1.0.0"},
+		{strings.Replace(whole, `"default","version":"2.`, `"default","version":"1.`, 1), "--checks sitemap,llms-txt", "suite default@1."},
 		{strings.Replace(whole, `"format_version":1`, `"format_version":99`, 1), "--checks sitemap,llms-txt", "not a whole report"},
 		{whole + whole[:50], "--checks sitemap,llms-txt", "not a whole report"},
 	} {

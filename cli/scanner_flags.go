@@ -14,7 +14,6 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/settings"
 )
@@ -134,7 +133,7 @@ func (f *ScannerFlags) skips(ref string) bool {
 }
 
 func (f *ScannerFlags) scanner(s settings.Settings, fetcher fetch.Fetcher, more ...agentready.Option) (*agentready.Scanner, error) {
-	registry := cmp.Or(f.Registry, checks.Registry())
+	registry := settings.Registry(f.Registry)
 	for _, id := range f.skip {
 		if _, err := registry.Lookup(id); err != nil {
 			return nil, fmt.Errorf("--skip: %w", err)

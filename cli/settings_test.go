@@ -19,7 +19,8 @@ import (
 
 func TestSettingsAndTheFlagsThatWin(t *testing.T) {
 	inFolder(t, map[string]string{"empty/index.html": "", "odd.agf.yaml": agent + "colour: red\n", "other.yaml": "min_score: 99\n"})
-	const scan = "scan --offline --dir empty example.com --suite default@1 --skip robots-txt,sitemap,agent-executability "
+	const scan = "scan --offline --dir empty example.com --checks llms-txt,agents-json "
+	const suite = "scan --offline --dir empty example.com --suite default@2 --skip robots-txt,sitemap,page-content,markdown "
 	const ignore = "fail_on: warn\nignore:\n  - {rule: agents-json/absent, reason: No flows.}\n  - {rule: llms-txt/absent, reason: Not yet.}\n"
 	for _, c := range []struct {
 		settings, line string
@@ -28,14 +29,14 @@ func TestSettingsAndTheFlagsThatWin(t *testing.T) {
 	}{
 		{"fail_on: warn", scan, exitFailed, "the gate is closed by https://example.com: llms-txt warns (absent); agents-json warns (absent)\n"},
 		{"fail_on: warn", scan + "--fail-on fail", exitHeld, ""},
-		{"fail_on: warn\nskip: [llms-txt]", scan + "--skip agents-json", exitHeld, ""},
+		{"fail_on: warn\nskip: [llms-txt]", suite, exitHeld, ""},
 		{"min_score: 50", scan, exitFailed, "is below the minimum of 50"},
 		{"min_score: 50", scan + "--min-score 0", exitHeld, ""},
 		{"min_score: 50", scan + "--config other.yaml", exitFailed, "minimum of 99"},
 		{"", scan + "--config gone.yaml", exitUsage, "gone.yaml"},
-		{"suite: default@2", scan + "--format json", exitHeld, `"suite":{"name":"default","version":"1.0.0"`},
-		{"skip: [llms-txt]", scan + "--checks llms-txt --fail-on warn", exitFailed, "llms-txt warns"},
-		{"require: [sitemap]\nfail_on: warn", scan + "--skip llms-txt,agents-json", exitHeld, ""},
+		{"suite: default@1", suite, exitUsage, "there is default@2"},
+		{"skip: [llms-txt]", suite + "--checks llms-txt --fail-on warn", exitFailed, "llms-txt warns"},
+		{"require: [sitemap]\nfail_on: warn", suite + "--skip llms-txt", exitHeld, ""},
 		{"\nmin_scor: 5", scan, exitUsage, "agentready.yaml:2:1"},
 		{ignore, scan + "--format json", exitHeld, `"ignored":"Not yet."`},
 		{ignore, scan + "--min-score 50", exitFailed, "below the minimum"},
@@ -211,7 +212,7 @@ func TestACheckOfYourOwn(t *testing.T) {
 	if err := registry.Register(motto{"Upwards"}); err != nil {
 		t.Fatal(err)
 	}
-	const scan = "scan --offline --dir site example.com --suite default@1 "
+	const scan = "scan --offline --dir site example.com --skip page-content "
 	for _, c := range []struct {
 		settings, line string
 		status         int
@@ -240,14 +241,14 @@ func TestScannerFlags(t *testing.T) {
 	var f ScannerFlags
 	set := flag.NewFlagSet("work", flag.ContinueOnError)
 	f.Register(set)
-	if err := set.Parse(strings.Fields("--timeout 5s --checks sitemap@1,llms-txt@1 --skip llms-txt")); err != nil {
+	if err := set.Parse(strings.Fields("--timeout 5s --checks sitemap@2,llms-txt@2 --skip llms-txt")); err != nil {
 		t.Fatal(err)
 	}
 	scanner, err := f.Scanner()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if suite := scanner.Suite(); f.Timeout != 5*time.Second || f.Concurrency != 16 || suite.Version != "1.0.0" || len(suite.Entries) != 1 || suite.Entries[0].ID != "sitemap" {
+	if suite := scanner.Suite(); f.Timeout != 5*time.Second || f.Concurrency != 16 || !strings.HasPrefix(suite.Version, "2.") || len(suite.Entries) != 1 || suite.Entries[0].ID != "sitemap" {
 		t.Errorf("flags %+v, suite %+v", f, suite)
 	}
 }

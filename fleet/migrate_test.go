@@ -69,6 +69,10 @@ func TestOpen(t *testing.T) {
 		if err := f.Work(t.Context(), "old", stub{}, fleet.WorkOptions{Settings: []string{"other"}, UntilDone: true}); err == nil {
 			t.Error("the first worker after the migration did not fix the run's options")
 		}
+		pgtest.Exec(t, database, `UPDATE agentready.run SET suite = 'default@1.0.0', keep_path = false`)
+		if err := workAll(t, f, "old", stub{}, 1); err == nil || !strings.Contains(err.Error(), "can be exported") {
+			t.Errorf("a run of the first suite: %v", err)
+		}
 		var out bytes.Buffer
 		_, err = f.Export(t.Context(), "old", &out)
 		must(t, err)

@@ -69,6 +69,10 @@ func (f *Fleet) join(ctx context.Context, id runID, suite score.Suite, options [
 			return err
 		}
 		const advice = "choose the same checks and options, or enqueue another run"
+		if runSuite != name && runSuite == "default@1.0.0" {
+			return errors.New("the run was begun with the suite default@1.0.0, which this release lacks; " +
+				"its reports can be exported, but the rest of its sites need another run")
+		}
 		if runSuite != name {
 			return fmt.Errorf("the run is scanned with the suite %s, not %s; %s", runSuite, name, advice)
 		}

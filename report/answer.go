@@ -25,8 +25,9 @@ type Answer struct {
 	Check string
 }
 
-// Answers returns an Answer for each of r's categories. Where a category has
-// essential checks they alone decide the verdict, since a flaw elsewhere stops no agent.
+// Answers returns an Answer for each of r's categories, and one called "Other" for
+// the checks that have none. Where a category has essential checks they alone
+// decide the verdict, since a flaw elsewhere stops no agent.
 func (r *Report) Answers() []Answer {
 	checks := map[string][]Check{}
 	for _, c := range r.Checks {
@@ -38,6 +39,13 @@ func (r *Report) Answers() []Answer {
 			answers = append(answers, answerOf(category, members))
 			delete(checks, category.Name)
 		}
+	}
+	var mean score.Mean
+	for _, c := range checks[""] {
+		mean.Add(c.Score, c.Weight)
+	}
+	if len(checks[""]) > 0 {
+		answers = append(answers, answerOf(Category{Name: "Other", Score: mean.Score()}, checks[""]))
 	}
 	return answers
 }
@@ -97,10 +105,10 @@ func answerStatus(checks []Check) evidence.Status {
 // shownAnswers returns the answers that open a report. One category needs no
 // overview, and nor does a site that could not be seen.
 func shownAnswers(r *Report) []Answer {
-	if len(r.Categories) < 2 || !r.judged() {
-		return nil
+	if answers := r.Answers(); len(answers) > 1 && r.judged() {
+		return answers
 	}
-	return r.Answers()
+	return nil
 }
 
 // judged reports whether any check of r reached a verdict.

@@ -64,9 +64,31 @@ func decode(object []byte, line int) (*Report, int, error) {
 		err = errors.New(`this JSON is not an agentready report: it needs a "target" and a "status"`)
 	default:
 		err = checkWords(&r)
+		markAbsence(&r)
 	}
 	return &r, line, err
 }
+
+// markAbsence reads absence in the two ways in which it was stored before there was
+// [evidence.Step.Absent]. They are fixed facts of format 1: no check is added here.
+func markAbsence(r *Report) {
+	for _, c := range r.Checks {
+		for i := 0; c.Status != evidence.StatusFail && i < len(c.Steps); i++ {
+			s := &c.Steps[i]
+			if survey, ok := evidence.As[storedSurvey](s.Evidence); ok && len(s.Tables) == 0 {
+				s.Absent = s.Absent || len(survey.Manifests) == 0
+			} else if s.Stopped && slices.ContainsFunc(s.Findings, func(f evidence.Finding) bool { return f.Rule == "absent" }) {
+				s.Absent = true
+			}
+		}
+	}
+}
+
+type storedSurvey struct {
+	Manifests []string `json:"manifests"`
+}
+
+func (storedSurvey) Kind() string { return "agent-executability/ladder" }
 
 // hollow reports whether object has more list items than real ones would fit in
 // it. An empty item takes 3 bytes there, and 40 times as many in a Report.

@@ -78,10 +78,10 @@ func TestCompare(t *testing.T) {
 
 		"could not look now":       {holding(w), steps(blind("s", "dns", f)), "><"},
 		"could not look before":    {steps(blind("s", "dns")), holding(f), ">"},
-		"the file is gone":         {steps(step("s"), step("t", w)), steps(stopped(step("s", warning("absent"))), skipped("t")), "+<!"},
-		"the file is published":    {steps(stopped(step("s", warning("absent"))), skipped("t")), steps(step("s"), step("t", w)), "->"},
-		"published at an old path": {steps(stopped(step("s", warning("absent"))), skipped("t")), steps(step("s", w), step("t")), "->"},
-		"published, but broken":    {steps(stopped(step("s", warning("absent"))), skipped("t")), steps(step("s"), step("t", f)), "->!"},
+		"the file is gone":         {steps(step("s"), step("t", w)), steps(missing("s"), skipped("t")), "+<!"},
+		"the file is published":    {steps(missing("s"), skipped("t")), steps(step("s"), step("t", w)), "->"},
+		"published at an old path": {steps(missing("s"), skipped("t")), steps(step("s", w), step("t")), "->"},
+		"published, but broken":    {steps(missing("s"), skipped("t")), steps(step("s"), step("t", f)), "->!"},
 
 		"a source is out of reach": {steps(step("s"), step("t", f)), steps(lacking(step("s", w)), step("t")), "><"},
 		"and back again":           {steps(lacking(step("s", w)), step("t")), steps(step("s"), step("t", f)), "->"},

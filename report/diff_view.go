@@ -101,27 +101,21 @@ type change struct {
 
 func (o WriterOptions) changes(c CheckDiff) []change {
 	var changes []change
-	add := func(title string, tone evidence.Status, findings []evidence.Finding, omitted int, actionable bool) {
+	add := func(title string, tone evidence.Status, findings []evidence.Finding, omitted int) {
 		groups := groupsOf(evidence.Step{Findings: findings})
-		for i := range groups {
-			g := &groups[i]
-			if !actionable {
-				*g = g.settled()
-			}
-			if !o.Verbose {
-				*g = g.first(shownRepeats)
-			}
+		for i := 0; !o.Verbose && i < len(groups); i++ {
+			groups[i] = groups[i].first(shownRepeats)
 		}
 		if len(groups) > 0 || omitted > 0 {
 			changes = append(changes, change{title, tone, groups, omitted})
 		}
 	}
-	add("New", evidence.StatusFail, c.Added, c.OmittedAdded, true)
-	add("Revealed (not comparable with before)", evidence.StatusWarn, c.Revealed, 0, true)
-	add("Fixed", evidence.StatusPass, c.Fixed, c.OmittedFixed, false)
-	add("Hidden (not looked for now)", evidence.StatusSkipped, c.Hidden, 0, false)
+	add("New", evidence.StatusFail, c.Added, c.OmittedAdded)
+	add("Revealed (not comparable with before)", evidence.StatusWarn, c.Revealed, 0)
+	add("Fixed", evidence.StatusPass, settled(c.Fixed), c.OmittedFixed)
+	add("Hidden (not looked for now)", evidence.StatusSkipped, settled(c.Hidden), 0)
 	if o.Verbose {
-		add("Unchanged", evidence.StatusSkipped, c.Unchanged, 0, true)
+		add("Unchanged", evidence.StatusSkipped, c.Unchanged, 0)
 	}
 	return changes
 }

@@ -9,20 +9,6 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-// WriteDiffs writes diffs as a [DiffWriter] does.
-func WriteDiffs(w io.Writer, format Format, opts WriterOptions, diffs []Diff) error {
-	out, err := NewDiffWriter(w, format, opts)
-	if err != nil {
-		return err
-	}
-	for _, d := range diffs {
-		if err := out.Write(d); err != nil {
-			return err
-		}
-	}
-	return out.Close()
-}
-
 // A DiffWriter renders any number of diffs as one output, in bounded memory.
 // JSON has one diff a line, with the added member "regressed". Of several
 // targets, text and Markdown only count those in which nothing changed, unless

@@ -148,6 +148,13 @@ func absent() evidence.Step {
 	return s
 }
 
+// missing is as absent, with the usual rule.
+func missing(id string) evidence.Step {
+	s := stopped(step(id, warning("absent")))
+	s.Absent = true
+	return s
+}
+
 // surveyed returns the report of a sound site under a suite with questions and
 // roles. Each of changes replaces the steps of the check with its id.
 func surveyed(changes ...report.Check) *report.Report {
@@ -178,6 +185,11 @@ func surveyed(changes ...report.Check) *report.Report {
 	return r
 }
 
+// partial has a score of 100, from the one check that could look.
+func partial() *report.Report {
+	return reportOf(checkOf("rules", step("s")), checkOf("map", blind("s", "timeout")))
+}
+
 // sample has one of everything that a rendering shows.
 func sample() *report.Report {
 	typo := placed(finding(evidence.SeverityFail, "unknown-operation", `operation "getBok" is not in source "library"`), "/flows/0/operationId", 31)
@@ -189,7 +201,7 @@ func sample() *report.Report {
 	r := reportOf(
 		checkOf("manifest", step("find", finding(evidence.SeverityInfo, "remark", "it is served from an older path")),
 			omitting(step("shape", repeats...), "no-title", 7), step("flows", typo)),
-		checkOf("guide", stopped(step("find", warning("absent"))), skipped("read")),
+		checkOf("guide", missing("find"), skipped("read")),
 		checkOf("api", stopped(having(evidence.StatusNotApplicable, "find"))),
 		checkOf("map", blind("find", "timeout"), skipped("read")),
 		checkOf("pages", tabular("new"), admitting("GPTBot", "Finder"), step("style", accepted(warning("plain")))),

@@ -12,6 +12,7 @@ import (
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
 	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
 	"github.com/agentready/agentready/report"
@@ -113,12 +114,70 @@ func TestFormat1IsReadWithoutLoss(t *testing.T) {
 	}
 	for i, line := range strings.Split(strings.TrimSpace(golden), "\n") {
 		rescore(reports[i], reports[i].Policy)
-		if diff := cmp.Diff(jsonValue(t, line), jsonValue(t, render(t, report.JSON, reports[i]))); diff != "" {
+		// Reading adds the one member that this release lacked.
+		read := strings.ReplaceAll(render(t, report.JSON, reports[i]), `"absent":true,`, "")
+		if diff := cmp.Diff(jsonValue(t, line), jsonValue(t, read)); diff != "" {
 			t.Errorf("line %d (-stored +read):\n%s", i+1, diff)
 		}
 	}
 	if ladder, ok := report.EvidenceOf[executability.Ladder](reports[0]); !ok || len(ladder.Rungs) != 8 {
 		t.Errorf("the ladder reads as %+v", ladder)
+	}
+}
+
+// testdata/release2.jsonl is real output of the second release. Never regenerate it.
+func TestTheSecondReleaseIsReadWithoutLoss(t *testing.T) {
+	golden := fileText(t, "testdata/release2.jsonl")
+	reports, err := readAll(strings.NewReader(golden))
+	if err != nil || len(reports) != 3 {
+		t.Fatalf("%d reports, %v", len(reports), err)
+	}
+	if diff := cmp.Diff(golden, render(t, report.JSON, reports...)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAbsenceIsReadAsTheFirstReleaseStoredIt(t *testing.T) {
+	unsurveyed := step("s")
+	unsurveyed.Evidence = evidenceOf(`{"kind": "agent-executability/ladder", "manifests": []}`)
+	stored := reportOf(checkOf("a", stopped(step("s", warning("absent")))), checkOf("b", unsurveyed), checkOf("c", step("s", warning("absent"))))
+	reports, err := readAll(strings.NewReader(render(t, report.JSON, stored)))
+	if c := reports[0].Checks; err != nil || !c[0].Absent() || !c[1].Absent() || c[2].Absent() {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+// counted is a kind of evidence that checks share, and countedByB that of one of them.
+type (
+	counted    struct{ N int }
+	countedByB counted
+)
+
+func (counted) Kind() string       { return "counted" }
+func (countedByB) Kind() string    { return "counted" }
+func (countedByB) CheckID() string { return "b" }
+
+func TestEvidenceComesFromItsOwnCheck(t *testing.T) {
+	counting := func(id string, n int) report.Check {
+		s := step("s")
+		s.Evidence, _ = evidence.New(counted{n})
+		return checkOf(id, s)
+	}
+	r := reportOf(counting("a", 1), counting("b", 2))
+	own, _ := report.EvidenceOf[countedByB](r)
+	asked, _ := report.EvidenceIn[counted](r.Check("b"))
+	_, borrowed := report.EvidenceOf[countedByB](reportOf(counting("a", 1)))
+	if _, found := report.EvidenceIn[counted](r.Check("c")); own.N != 2 || asked.N != 2 || borrowed || found {
+		t.Error(own, asked, borrowed, found)
+	}
+}
+
+func TestACheckWithoutACategoryHasAnAnswer(t *testing.T) {
+	r := surveyed()
+	r.Checks = append(r.Checks, checkOf("own", step("s", failure("f"))))
+	rescore(r, r.Policy)
+	if answers := r.Answers(); len(answers) != 5 || answers[4].Check != "own" || answers[4].Status != evidence.StatusFail {
+		t.Errorf("got %+v", answers)
 	}
 }
 

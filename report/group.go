@@ -49,13 +49,13 @@ func (g group) first(n int) group {
 	return g
 }
 
-// settled returns g without the fixes and source lines, which only help to act on it.
-func (g group) settled() group {
-	g.Findings = slices.Clone(g.Findings)
-	for i := range g.Findings {
-		g.Findings[i].Fix, g.Findings[i].Location.Excerpt = "", ""
+// settled returns findings without the fixes and source lines, which only help to act on them.
+func settled(findings []evidence.Finding) []evidence.Finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		findings[i].Fix, findings[i].Location.Excerpt = "", ""
 	}
-	return g
+	return findings
 }
 
 // groupsOf returns what the steps found about the target: worst first, and what

@@ -106,27 +106,16 @@ func prettyEvidence(e evidence.Evidence) string {
 	text := e.String()
 	var indented bytes.Buffer
 	// Indenting takes space in the square of the depth.
-	if !deeperThan(text, maxDepth) && json.Indent(&indented, []byte(text), "", "  ") == nil {
+	if depthOf(text) <= maxDepth && json.Indent(&indented, []byte(text), "", "  ") == nil {
 		text = indented.String()
 	}
 	return strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(plain.Clip(text, maxLength))
 }
 
-func deeperThan(object string, limit int) bool {
-	if strings.Count(object, "[")+strings.Count(object, "{") <= limit {
-		return false
-	}
-	tokens := json.NewDecoder(strings.NewReader(object))
-	tokens.UseNumber()
-	for depth := 0; depth <= limit; {
-		switch token, err := tokens.Token(); {
-		case err != nil:
-			return false
-		case token == json.Delim('['), token == json.Delim('{'):
-			depth++
-		case token == json.Delim(']'), token == json.Delim('}'):
-			depth--
+func depthOf(object string) (depth int) {
+	for in := newDecoder(strings.NewReader(object)); ; depth = max(depth, in.StackDepth()) {
+		if _, err := in.ReadToken(); err != nil {
+			return depth
 		}
 	}
-	return true
 }

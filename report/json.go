@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/internal/plain"
@@ -19,24 +18,11 @@ func (jsonRenderer) finish(*bytes.Buffer) error { return nil }
 // writeJSON writes v on one line between before and after, or nothing. It
 // escapes what encoding/json leaves raw but a terminal would obey.
 func writeJSON(b *bytes.Buffer, before string, v any, after string) error {
-	size := b.Len()
-	b.WriteString(before)
-	start := b.Len()
-	if err := json.NewEncoder(b).Encode(v); err != nil {
-		b.Truncate(size)
+	data, err := json.Marshal(v)
+	if err != nil {
 		return err
 	}
-	b.Truncate(b.Len() - len("\n"))
-	if at := slices.IndexFunc(b.Bytes()[start:], func(c byte) bool { return c >= 0x7f }); at >= 0 {
-		rest := bytes.Clone(b.Bytes()[start+at:])
-		b.Truncate(start + at)
-		writeEscaped(b, rest)
-	}
-	b.WriteString(after)
-	return nil
-}
-
-func writeEscaped(b *bytes.Buffer, data []byte) {
+	b.WriteString(before)
 	copied := 0
 	for i := 0; i < len(data); {
 		if c := data[i]; ' ' <= c && c < 0x7f {
@@ -52,4 +38,6 @@ func writeEscaped(b *bytes.Buffer, data []byte) {
 		i += size
 	}
 	b.Write(data[copied:])
+	b.WriteString(after)
+	return nil
 }

@@ -112,15 +112,10 @@ func (m markdown) report(r *Report) {
 }
 
 func (m markdown) answers(answers []Answer) {
-	if len(answers) == 0 {
-		return
-	}
-	m.printf("| Category | Score | Answer |\n|---|--:|---|\n")
-	for _, a := range answers {
+	tabulate(m, "| Category | Score | Answer |\n|---|--:|---|", answers, func(a Answer) {
 		m.row(prose(a.Category.Name+unless0(len(a.Category.Question), ": "+a.Category.Question)), a.Category.Score.String(),
 			emoji(a.Status)+" **"+prose(a.Verdict)+"**"+unless0(len(a.Reason), ": "+prose(a.Reason)))
-	}
-	m.printf("\n")
+	})
 }
 
 func (m markdown) priorities(priorities []priority) {
@@ -137,11 +132,10 @@ func (m markdown) priorities(priorities []priority) {
 
 func (m markdown) checks(r *Report) {
 	checks, folded := r.applicable()
-	m.printf("| Check | Category | Status | Score | Found |\n|---|---|---|--:|---|\n")
-	for _, c := range checks {
+	tabulate(m, "| Check | Category | Status | Score | Found |\n|---|---|---|--:|---|", checks, func(c Check) {
 		m.row(code(c.ID), prose(c.Category), emoji(c.Status)+" "+statusWord(c.Status), c.Score.String(), prose(remark(c)))
-	}
-	if m.printf("\n"); len(folded) > 0 {
+	})
+	if len(folded) > 0 {
 		m.printf("%s Not applicable: %s.\n\n", emoji(evidence.StatusNotApplicable), prose(idsOf(folded)))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -18,6 +17,17 @@ type markdown struct {
 }
 
 func (m markdown) printf(format string, args ...any) { fmt.Fprintf(m.b, format, args...) }
+
+// tabulate writes the items under a head, or nothing if there are none.
+func tabulate[T any](m markdown, head string, items []T, row func(T)) {
+	if len(items) > 0 {
+		m.printf("%s\n", head)
+		for _, item := range items {
+			row(item)
+		}
+		m.printf("\n")
+	}
+}
 
 // row writes a row of a table. Dialects disagree on how to escape a bar inside
 // code, so it is replaced.
@@ -69,18 +79,4 @@ func prose(s string) string {
 
 func isMarkup(r rune) bool {
 	return r <= unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`"'(),.;?!/%+-=`, r)
-}
-
-func emoji(s evidence.Status) string {
-	switch s {
-	case evidence.StatusPass:
-		return "✅"
-	case evidence.StatusWarn:
-		return "⚠️"
-	case evidence.StatusFail:
-		return "❌"
-	case evidence.StatusError:
-		return "❓"
-	}
-	return "➖"
 }

@@ -147,6 +147,11 @@ func (c Check) Incomplete() bool {
 	return slices.ContainsFunc(c.Steps, func(s evidence.Step) bool { return s.Status == evidence.StatusError || s.Incomplete })
 }
 
+// Absent reports whether the target does not publish what c examines.
+func (c Check) Absent() bool {
+	return c.Status == evidence.StatusNotApplicable || slices.ContainsFunc(c.Steps, func(s evidence.Step) bool { return s.Absent })
+}
+
 // Check returns the result of the check with the given id, or nil.
 func (r *Report) Check(id string) *Check {
 	if i := slices.IndexFunc(r.Checks, func(c Check) bool { return c.ID == id }); i >= 0 {
@@ -178,15 +183,26 @@ func (r *Report) Findings() iter.Seq2[Check, evidence.Finding] {
 	}
 }
 
-// EvidenceOf returns the first evidence of type T in any step of r.
+// EvidenceOf returns the first evidence of type T in any step of r. Where checks
+// share a kind of evidence, each has its own type with a method CheckID() string,
+// and only that check is asked.
 func EvidenceOf[T evidence.Value](r *Report) (T, bool) {
-	for _, c := range r.Checks {
-		for _, step := range c.Steps {
-			if v, ok := evidence.As[T](step.Evidence); ok {
-				return v, true
-			}
+	for i, c := range r.Checks {
+		v, ok := EvidenceIn[T](&r.Checks[i])
+		if own, named := any(v).(interface{ CheckID() string }); ok && (!named || own.CheckID() == c.ID) {
+			return v, true
 		}
 	}
-	var none T
+	return EvidenceIn[T](nil)
+}
+
+// EvidenceIn returns the first evidence of type T in a step of c, which may be
+// nil, as [Report.Check] returns it.
+func EvidenceIn[T evidence.Value](c *Check) (none T, ok bool) {
+	for i := 0; c != nil && i < len(c.Steps); i++ {
+		if v, ok := evidence.As[T](c.Steps[i].Evidence); ok {
+			return v, true
+		}
+	}
 	return none, false
 }

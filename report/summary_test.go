@@ -20,17 +20,19 @@ import (
 
 func TestSummary(t *testing.T) {
 	var got report.Summary
+	var reports []*report.Report
 	got.Add(nil)
 	for _, steps := range [][]evidence.Step{
 		{step("find"), step("read", finding(evidence.SeverityInfo, "i", "m"))},
 		{step("find", warning("old-path")), omitting(step("read", failure("bad")), "bad", 4)},
 		{stopped(step("find", failure("bad"))), skipped("read")},
-		{stopped(step("find", warning("absent"))), skipped("read")},
+		{missing("find"), skipped("read")},
 		{stopped(having(evidence.StatusNotApplicable, "find")), having(evidence.StatusNotApplicable, "read")},
 		{blind("find", "dns"), skipped("read")},
 		{step("find"), blind("read", "limit")},
 	} {
-		got.Add(reportOf(checkOf("c", steps...)))
+		reports = append(reports, reportOf(checkOf("c", steps...)))
+		got.Add(reports[len(reports)-1])
 	}
 	want := report.Summary{
 		Reports: 7, Incomplete: 2, Causes: map[fetch.Cause]int{"dns": 1, "limit": 1},
@@ -46,11 +48,8 @@ func TestSummary(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	var text strings.Builder
-	if err := got.WriteText(&text); err != nil {
-		t.Fatal(err)
-	}
-	contains(t, text.String(), "7 reports", "2 could not look", "Mean score 38, median 25", "1 dns", "67%  published by 4 of 6", "c/bad")
+	text := renderWith(t, report.Text, report.WriterOptions{Summary: true}, reports...)
+	contains(t, text, "7 reports", "2 could not look", "Mean score 38, median 25", "1 dns", "67%  published by 4 of 6", "c/bad")
 }
 
 func TestAdoptionComesFromWhatAStepSays(t *testing.T) {

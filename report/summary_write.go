@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -36,6 +35,8 @@ func (x *summaryRenderer) finish(b *bytes.Buffer) error {
 		return csv.NewWriter(b).WriteAll(s.figures())
 	case HTML:
 		return writePage(b, pageView{Summary: s.view(), Reports: s.Reports, BackURL: x.opts.BackURL})
+	case Badge:
+		s.badge(b)
 	case Markdown:
 		markdown{b, x.opts}.summary(s.view())
 	default:
@@ -70,14 +71,6 @@ func (s *Summary) figures() [][]string {
 		add(severityWord(rule.Severity), rule.Check+"/"+rule.Rule, rule.Reports)
 	}
 	return rows
-}
-
-// WriteText writes s for a terminal, without colour.
-func (s *Summary) WriteText(w io.Writer) error {
-	var b bytes.Buffer
-	terminal{b: &b}.summary(s)
-	_, err := b.WriteTo(w)
-	return err
 }
 
 func (t terminal) summary(s *Summary) {
@@ -125,35 +118,20 @@ func (t terminal) summary(s *Summary) {
 
 func (m markdown) summary(v summaryView) {
 	m.printf("## %s\n\n%s\n\n", v.Title, prose(v.Headline+" "+v.Obstacles))
-	if len(v.Bands) > 0 {
-		m.printf("| Score | Reports | |\n|---|--:|---|\n")
-		for _, b := range slices.Backward(v.Bands) {
-			m.row(b.Range, fmt.Sprint(b.Reports), bar(b.Reports, v.Tallest, 20))
-		}
-		m.printf("\n")
-	}
-	if len(v.Adoption) > 0 {
-		m.printf("| Check | Adoption | Published | Passed | Absent | Unknown |\n|---|--:|--:|--:|--:|--:|\n")
-		for _, a := range v.Adoption {
-			m.row(code(a.Check), a.Share(), fmt.Sprint(a.Published), fmt.Sprint(a.Passed), fmt.Sprint(a.Absent), fmt.Sprint(a.Unknown))
-		}
-		m.printf("\n")
-	}
-	if len(v.Agents) > 0 {
-		m.printf("| Agent | Refused by | Allowed by |\n|---|--:|--:|\n")
-		for _, a := range v.Agents {
-			m.row(code(a.Name), fmt.Sprintf("%d (%d%%)", a.Refused, a.Percent), fmt.Sprint(a.Allowed))
-		}
-		m.printf("\n")
-	}
+	slices.Reverse(v.Bands)
+	tabulate(m, "| Score | Reports | |\n|---|--:|---|", v.Bands, func(b band) {
+		m.row(b.Range, fmt.Sprint(b.Reports), bar(b.Reports, v.Tallest, 20))
+	})
+	tabulate(m, "| Check | Adoption | Published | Passed | Absent | Unknown |\n|---|--:|--:|--:|--:|--:|", v.Adoption, func(a adoptionView) {
+		m.row(code(a.Check), a.Share(), fmt.Sprint(a.Published), fmt.Sprint(a.Passed), fmt.Sprint(a.Absent), fmt.Sprint(a.Unknown))
+	})
+	tabulate(m, "| Agent | Refused by | Allowed by |\n|---|--:|--:|", v.Agents, func(a agentView) {
+		m.row(code(a.Name), fmt.Sprintf("%d (%d%%)", a.Refused, a.Percent), fmt.Sprint(a.Allowed))
+	})
 	if v.Access != "" {
 		m.printf("%s\n\n", v.Access)
 	}
-	if len(v.Rules) > 0 {
-		m.printf("| Commonest findings | Severity | Reports |\n|---|---|--:|\n")
-		for _, rule := range v.Rules {
-			m.row(code(rule.Check+"/"+rule.Rule), severityWord(rule.Severity), fmt.Sprintf("%d (%d%%)", rule.Reports, rule.Percent))
-		}
-		m.printf("\n")
-	}
+	tabulate(m, "| Commonest findings | Severity | Reports |\n|---|---|--:|", v.Rules, func(rule ruleView) {
+		m.row(code(rule.Check+"/"+rule.Rule), severityWord(rule.Severity), fmt.Sprintf("%d (%d%%)", rule.Reports, rule.Percent))
+	})
 }

@@ -1,12 +1,10 @@
 package report
 
 import (
+	"github.com/mattn/go-runewidth"
+
 	"bytes"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/width"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
@@ -28,20 +26,6 @@ const (
 	magenta style = "1;35"
 	cyan    style = "36"
 )
-
-func styleOf(s evidence.Status) style {
-	switch s {
-	case evidence.StatusPass:
-		return green
-	case evidence.StatusWarn:
-		return yellow
-	case evidence.StatusFail:
-		return red
-	case evidence.StatusError:
-		return magenta
-	}
-	return dim
-}
 
 // A span is text in one style.
 type span struct {
@@ -110,16 +94,15 @@ func wrap(s string, limit int) []string {
 	}
 }
 
+// widths does not follow the locale, so that a report reads the same everywhere.
+var widths = runewidth.Condition{StrictEmojiNeutral: true}
+
+func cells(s string) int { return widths.StringWidth(s) }
+
 // fitting returns the longest start of s that takes at most limit cells.
 func fitting(s string, limit int) string {
-	var previous rune
-	for i, r := range s {
-		if limit -= runeCells(previous, r); limit < 0 {
-			return s[:i]
-		}
-		previous = r
-	}
-	return s
+	const mostBytes = 64 // of a cell; Truncate measures all that it is given
+	return widths.Truncate(s[:min(len(s), (max(limit, 0)+1)*mostBytes)], limit, "")
 }
 
 // shorten returns s, escaped, in at most limit cells.
@@ -143,27 +126,6 @@ func columnFor[T any](items []T, limit int, name func(T) string) int {
 		size = max(size, cells(shorten(name(item), limit)))
 	}
 	return size
-}
-
-func cells(s string) int {
-	n, previous := 0, rune(0)
-	for _, r := range s {
-		n, previous = n+runeCells(previous, r), r
-	}
-	return n
-}
-
-func runeCells(previous, r rune) int {
-	switch {
-	case r < utf8.RuneSelf:
-		return 1
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf), continues(previous, r) && unicode.IsSymbol(r):
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
 }
 
 // splitExcerpt returns the escaped text on each side of the place. If the

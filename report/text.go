@@ -14,11 +14,10 @@ import (
 const shownRepeats = 3
 
 type textRenderer struct {
-	opts    WriterOptions
-	summary Summary
-	// abridged is set once Verbose would have shown more.
+	opts     WriterOptions
+	summary  Summary
 	mendable bool // a finding had edits
-	abridged bool
+	abridged bool // Verbose would have shown more
 }
 
 func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
@@ -95,11 +94,11 @@ func (o WriterOptions) shown(groups []group) []group {
 	}
 	var kept []group
 	for _, g := range groups {
-		switch {
-		case g.stands():
-			kept = append(kept, g.first(shownRepeats))
-		case isFault(g.Severity):
-			kept = append(kept, g.first(shownRepeats).settled())
+		if g = g.first(shownRepeats); !g.stands() {
+			g.Findings = settled(g.Findings)
+		}
+		if isFault(g.Severity) {
+			kept = append(kept, g)
 		}
 	}
 	return kept

@@ -16,29 +16,32 @@ func statuses() []evidence.Status {
 	return []evidence.Status{evidence.StatusPass, evidence.StatusWarn, evidence.StatusFail, evidence.StatusError, evidence.StatusNotApplicable}
 }
 
-// urgency is lowest for the status that most needs attention.
-func urgency(s evidence.Status) int {
-	order := []evidence.Status{evidence.StatusFail, evidence.StatusWarn, evidence.StatusError, evidence.StatusPass}
-	if at := slices.Index(order, s); at >= 0 {
-		return at
-	}
-	return len(order)
+// A look is how a status is shown.
+type look struct {
+	urgency int    // lowest for the status that most needs attention
+	word    string // of at most five letters
+	style   style
+	emoji   string
+	colour  string // of a badge
 }
+
+var looks = map[evidence.Status]look{
+	evidence.StatusFail:          {0, "fail", red, "❌", "#bd2130"},
+	evidence.StatusWarn:          {1, "warn", yellow, "⚠️", "#965400"},
+	evidence.StatusError:         {2, "error", magenta, "❓", "#6b7482"},
+	evidence.StatusPass:          {3, "pass", green, "✅", "#147038"},
+	evidence.StatusSkipped:       {4, "skip", dim, "➖", "#6b7482"},
+	evidence.StatusNotApplicable: {4, "n/a", dim, "➖", "#6b7482"},
+}
+
+func lookOf(s evidence.Status) look { return cmp.Or(looks[s], look{4, "?", dim, "➖", "#6b7482"}) }
+
+func urgency(s evidence.Status) int       { return lookOf(s).urgency }
+func statusWord(s evidence.Status) string { return lookOf(s).word }
+func styleOf(s evidence.Status) style     { return lookOf(s).style }
+func emoji(s evidence.Status) string      { return lookOf(s).emoji }
 
 func byUrgency(a, b Check) int { return urgency(a.Status) - urgency(b.Status) }
-
-// statusWord returns a status in at most five letters.
-func statusWord(s evidence.Status) string {
-	switch s {
-	case evidence.StatusPass, evidence.StatusWarn, evidence.StatusFail, evidence.StatusError:
-		return string(s)
-	case evidence.StatusSkipped:
-		return "skip"
-	case evidence.StatusNotApplicable:
-		return "n/a"
-	}
-	return "?"
-}
 
 // statusPhrase returns a status as it reads in a sentence.
 func statusPhrase(s evidence.Status) string {
@@ -70,19 +73,22 @@ func outOf100(r *Report) string {
 // A tally counts findings by severity.
 type tally struct{ failures, warnings, notes, accepted int }
 
-func (t *tally) add(groups []group) {
-	for _, g := range groups {
-		switch {
-		case g.Ignored != "":
-			t.accepted += g.Count()
-		case g.Severity == evidence.SeverityFail:
-			t.failures += g.Count()
-		case g.Severity == evidence.SeverityWarn:
-			t.warnings += g.Count()
-		default:
-			t.notes += g.Count()
+func tallyOf(checks ...Check) (t tally) {
+	for _, c := range checks {
+		for _, g := range groupsOf(c.Steps...) {
+			switch {
+			case g.Ignored != "":
+				t.accepted += g.Count()
+			case g.Severity == evidence.SeverityFail:
+				t.failures += g.Count()
+			case g.Severity == evidence.SeverityWarn:
+				t.warnings += g.Count()
+			default:
+				t.notes += g.Count()
+			}
 		}
 	}
+	return t
 }
 
 func (t tally) String() string {
@@ -104,21 +110,12 @@ func unless0(n int, s string) string {
 
 // commas joins the parts that are not empty.
 func commas(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, ", ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), ", ")
 }
 
 // headline says in a few sentences what r found, and how to read its score.
 func headline(r *Report) string {
-	var found tally
-	for _, c := range r.Checks {
-		found.add(groupsOf(c.Steps...))
-	}
+	found := tallyOf(r.Checks...)
 	var sentences []string
 	switch {
 	case found.failures+found.warnings > 0:
@@ -168,8 +165,7 @@ func caveats(r *Report) []string {
 
 // remark says in a few words what c found.
 func remark(c Check) string {
-	var found tally
-	found.add(groupsOf(c.Steps...))
+	found := tallyOf(c)
 	step, obstructed := c.obstructedStep()
 	switch {
 	case c.Status == evidence.StatusError:

@@ -23,7 +23,7 @@ const (
 	Badge    Format = "badge"    // an SVG picture of the score
 )
 
-// WriterOptions configures [NewWriter], [NewDiffWriter] and [WriteDiffs].
+// WriterOptions configures [NewWriter] and [NewDiffWriter].
 type WriterOptions struct {
 	// Color adds ANSI colours to text.
 	Color bool
@@ -74,14 +74,14 @@ func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) 
 	case CSV:
 		r = &csvRenderer{}
 	case Badge:
-		r = &badgeRenderer{}
+		opts.Summary = true
 	default:
 		return nil, fmt.Errorf("unknown format %q: use text, json, sarif, markdown, html, csv or badge", format)
 	}
 	switch {
 	case opts.Summary && format == SARIF:
 		return nil, errors.New("a summary cannot be written as sarif: use text, json, markdown, html, csv or badge")
-	case opts.Summary && format != Badge:
+	case opts.Summary:
 		r = &summaryRenderer{format: format, opts: opts}
 	}
 	return &Writer{out: output{w: w}, renderer: r}, nil

@@ -43,7 +43,7 @@ func TestUnknownFormatListsTheKnown(t *testing.T) {
 	for _, format := range append(formats, "xml") {
 		contains(t, err.Error(), string(format))
 	}
-	if err := report.WriteDiffs(io.Discard, report.CSV, report.WriterOptions{}, nil); err == nil {
+	if _, err := report.NewDiffWriter(io.Discard, report.CSV, report.WriterOptions{}); err == nil {
 		t.Error("a diff was written as CSV")
 	}
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"github.com/clipperhouse/uax29/v2/graphemes"
+
 	"html/template"
 	"strings"
 	"unicode"
@@ -16,19 +18,6 @@ const (
 	joiner    = '\u200d'
 	nonJoiner = '\u200c'
 )
-
-// continues reports whether r, after previous, is part of the same visible character.
-func continues(previous, r rune) bool {
-	const lightestSkin, darkestSkin = '\U0001f3fb', '\U0001f3ff'
-	return r >= utf8.RuneSelf && (previous == joiner || r == joiner || unicode.Is(unicode.M, r) || lightestSkin <= r && r <= darkestSkin)
-}
-
-// splitsCharacter reports whether a cut of s at offset would part what is drawn as one.
-func splitsCharacter(s string, offset int) bool {
-	previous, _ := utf8.DecodeLastRuneInString(s[:offset])
-	r, _ := utf8.DecodeRuneInString(s[offset:])
-	return 0 < offset && offset < len(s) && (!utf8.RuneStart(s[offset]) || continues(previous, r))
-}
 
 // A markedExcerpt is a source line with the text at its place picked out.
 type markedExcerpt struct{ Before, Mark, After string }
@@ -51,11 +40,11 @@ func splitAtMark(at evidence.Location) markedExcerpt {
 		end = len(after)
 	}
 	line, start := before+after, len(before)
-	for end = start + max(end, 1); splitsCharacter(line, end); {
-		end++
-	}
-	for splitsCharacter(line, start) {
-		start--
+	end = start + max(end, 1)
+	for character := graphemes.FromString(line); character.Next() && character.Start() < end; { // none may be cut in two
+		if character.End() > start {
+			start, end = min(start, character.Start()), max(end, character.End())
+		}
 	}
 	return markedExcerpt{line[:start], line[start:end], line[end:]}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	agentaccess1 "github.com/agentready/agentready/checks/agent-access/v1_0_0"
-	executability1 "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
-	agentformat1 "github.com/agentready/agentready/checks/agent-format/v1_0_0"
-	agentsjson1 "github.com/agentready/agentready/checks/agents-json/v1_0_0"
-	openapi2 "github.com/agentready/agentready/checks/openapi/v2_0_0"
+	agentaccess "github.com/agentready/agentready/checks/agent-access/v1_0_0"
+	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
+	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
+	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
+	openapi "github.com/agentready/agentready/checks/openapi/v2_0_0"
 	robotstxt "github.com/agentready/agentready/checks/robots-txt/v2_0_0"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -28,26 +28,49 @@ type Configurable interface {
 	Configure(options tree.Node) check.Check
 }
 
-// builtInOptions has the options of built-in checks, by id.
-func builtInOptions() map[string]keys {
-	agents := keys{"agents": shape.List(shape.String().NonEmpty())}
-	return map[string]keys{
-		agentaccess1.ID:   agents,
-		agentformat1.ID:   {"strict": shape.Bool()},
-		agentsjson1.ID:    {"if_absent": shape.Enum("warn", "fail", "not_applicable")},
-		executability1.ID: {"form_pages": shape.Whole(1)},
-		openapi2.ID:       {"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))},
-		robotstxt.ID:      agents,
+// A builtIn makes a built-in check [Configurable].
+type builtIn struct {
+	check.Check
+	keys      keys
+	configure func(options tree.Node) check.Check
+}
+
+func (b builtIn) Options() shape.Shape { return b.keys.shape() }
+
+func (b builtIn) Configure(options tree.Node) check.Check { return b.configure(options) }
+
+// configurable returns c as a check that takes options, or nil.
+func configurable(c check.Check) Configurable {
+	if own, ok := c.(Configurable); ok {
+		return own
 	}
+	agents := keys{"agents": shape.List(shape.String().NonEmpty())}
+	paths := keys{"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))}
+	switch c.Meta().ID {
+	case agentaccess.ID:
+		return builtIn{c, agents, func(o tree.Node) check.Check {
+			return agentaccess.New(agentaccess.Options{Agents: texts(o.Get("agents"))})
+		}}
+	case robotstxt.ID:
+		return builtIn{c, agents, func(o tree.Node) check.Check { return robotstxt.New(robotstxt.Options{Agents: texts(o.Get("agents"))}) }}
+	case openapi.ID:
+		return builtIn{c, paths, func(o tree.Node) check.Check { return openapi.New(openapi.Options{Paths: texts(o.Get("paths"))}) }}
+	case agentsjson.ID:
+		return builtIn{c, keys{"if_absent": shape.Enum("warn", "fail", "not_applicable")}, func(o tree.Node) check.Check {
+			return agentsjson.New(agentsjson.Options{IfAbsent: evidence.Status(o.Get("if_absent").Text())})
+		}}
+	case executability.ID:
+		return builtIn{c, keys{"form_pages": shape.Whole(1)}, func(o tree.Node) check.Check {
+			return executability.New(executability.Options{FormPages: whole(o.Get("form_pages"))})
+		}}
+	}
+	return nil
 }
 
 func optionKeys(registry *check.Registry) keys {
-	all := keys{}
-	for id, options := range builtInOptions() {
-		all[id] = options.shape()
-	}
+	all := keys{agentformat.ID: keys{"strict": shape.Bool()}.shape()}
 	for _, c := range registry.All() {
-		if own, ok := c.(Configurable); ok {
+		if own := configurable(c); own != nil {
 			all[c.Meta().ID] = own.Options()
 		}
 	}
@@ -56,32 +79,13 @@ func optionKeys(registry *check.Registry) keys {
 
 // configure returns the same version of c with its options, if s has any.
 func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
-	meta := c.Meta()
-	options := s.options.Get(meta.ID)
-	given := options.Len() > 0
-	if meta.ID == agentformat1.ID {
-		given = s.Strict
-	}
-	if !given {
-		return c, false
-	}
-	if own, ok := c.(Configurable); ok {
-		return own.Configure(options), true
-	}
-	if lenient, ok := c.(interface{ Strictly() check.Check }); ok {
+	if lenient, ok := c.(interface{ Strictly() check.Check }); ok && s.Strict {
 		return lenient.Strictly(), true
 	}
-	switch meta.ID + "@" + meta.Version {
-	case "agent-access@1.0.0":
-		return agentaccess1.New(agentaccess1.Options{Agents: texts(options.Get("agents"))}), true
-	case "agents-json@1.0.0":
-		return agentsjson1.New(agentsjson1.Options{IfAbsent: evidence.Status(options.Get("if_absent").Text())}), true
-	case "agent-executability@1.0.0":
-		return executability1.New(executability1.Options{FormPages: whole(options.Get("form_pages"))}), true
-	case "openapi@2.0.0":
-		return openapi2.New(openapi2.Options{Paths: texts(options.Get("paths"))}), true
-	case "robots-txt@2.0.0":
-		return robotstxt.New(robotstxt.Options{Agents: texts(options.Get("agents"))}), true
+	if own, options := configurable(c), s.options.Get(c.Meta().ID); own != nil && options.Len() > 0 {
+		if made := own.Configure(options); made.Meta().Version == c.Meta().Version {
+			return made, true
+		}
 	}
 	return c, false
 }

@@ -38,9 +38,7 @@ func errorAt(n tree.Node, err error) error {
 // Unicode encoding. Its checks and rules must be in registry, or among the
 // built-in ones if that is nil. The first mistake in it is an [*Error].
 func Parse(ctx context.Context, name string, content []byte, registry *check.Registry) (Settings, error) {
-	if registry == nil {
-		registry = checks.Registry()
-	}
+	registry = Registry(registry)
 	root, err := parseTree(ctx, name, content)
 	if err != nil || !root.IsSet() {
 		return Settings{}, err

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/xeipuuv/gojsonschema"
 
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks"
 )
@@ -92,4 +93,15 @@ func TestEveryVersionTakesItsOptions(t *testing.T) {
 			}
 		}
 	}
+}
+
+// builtInOptions has the options of built-in checks, by id.
+func builtInOptions() map[string]keys {
+	all := map[string]keys{"agent-format": {"strict": shape.Bool()}}
+	for _, c := range checks.Registry().All() {
+		if b, ok := configurable(c).(builtIn); ok {
+			all[c.Meta().ID] = b.keys
+		}
+	}
+	return all
 }

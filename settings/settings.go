@@ -8,6 +8,8 @@
 package settings
 
 import (
+	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
+
 	"cmp"
 	"slices"
 
@@ -24,7 +26,7 @@ const FileName = "agentready.yaml"
 // Settings are an owner's choices. The zero Settings are the defaults.
 type Settings struct {
 	Gate Gate
-	// Suite names a built-in suite, such as "default@1". The default is the newest.
+	// Suite names a built-in suite, such as "default@2". The default is the newest.
 	Suite string
 	// Require holds the ids of optional checks whose subject must be there, and
 	// Skip those of checks that are left out.
@@ -39,14 +41,21 @@ type Settings struct {
 	options tree.Node // by check id
 }
 
+// Registry returns the checks that settings can name: those of r, or the built-in
+// ones if it is nil, and static-host. Only a program that serves build folders
+// runs that, so [checks.Registry] spares the others its weight.
+func Registry(r *check.Registry) *check.Registry {
+	all := new(check.Registry)
+	_ = all.Register(cmp.Or(r, checks.Registry()).All()...) // r took them
+	_ = all.Register(hostcheck.New(hostcheck.Options{}))    // r may have it
+	return all
+}
+
 // ScannerOptions returns the options that make a Scanner follow s. Checks are
 // looked up in registry, or among the built-in ones if it is nil, and those that
 // are not built in join the suite.
 func (s Settings) ScannerOptions(registry *check.Registry) ([]agentready.Option, error) {
-	builtIn := checks.Registry()
-	if registry == nil {
-		registry = builtIn
-	}
+	registry, builtIn := Registry(registry), Registry(nil)
 	for _, id := range slices.Concat(s.Require, s.Skip) {
 		if err := knownCheck(registry, id); err != nil {
 			return nil, err

@@ -62,7 +62,7 @@ func TestMistakesHaveAPlaceAndAHint(t *testing.T) {
 		"fail_on: warning":                           "warn",
 		"min_score: 80.5":                            "whole number",
 		"min_score: 80%":                             "number",
-		"suite: default@9":                           "default@1.0.0",
+		"suite: default@9":                           "there is default@2",
 		"skip: [llm-txt]":                            "llms-txt",
 		"skip: sitemap":                              "list",
 		"require: [openapi@1]":                       `write "openapi"`,
@@ -92,11 +92,11 @@ func TestMistakesHaveAPlaceAndAHint(t *testing.T) {
 func TestScannerOptions(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                       "2.0.0 false not_applicable",
-		"suite: default@1":       "1.0.0 false warn",
+		"suite: default@2":       "2.0.0 false not_applicable",
 		"require: [agents-json]": "2.0.0 true warn",
 		"skip: [agents-json]":    "2.0.0 true",
 		"options: {agents-json: {if_absent: fail}}":                        "2.0.0 true fail",
-		"{options: {agents-json: {if_absent: fail}}, suite: default@1}":    "1.0.0 true fail",
+		"{options: {agents-json: {if_absent: fail}}, suite: default@2}":    "2.0.0 true fail",
 		"{options: {agents-json: {if_absent: fail}}, skip: [agents-json]}": "2.0.0 true",
 		"options: {agent-format: {strict: true}}":                          "2.0.0 false not_applicable",
 	} {
@@ -145,8 +145,7 @@ func FuzzParse(f *testing.F) {
 func Example() {
 	ctx := context.Background()
 	s, err := settings.Parse(ctx, settings.FileName, []byte(`
-suite: default@1
-skip: [robots-txt, agents-json, agent-executability]
+skip: [robots-txt, page-content, markdown, static-host]
 fail_on: warn
 ignore:
   - rule: llms-txt/absent

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // lines reads the lines of a list in UTF-8, no further ahead than it is asked to.
@@ -19,11 +19,17 @@ type lines struct {
 }
 
 func newLines(r io.Reader) (*lines, error) {
-	text, err := decode(bufio.NewReader(r))
-	if err != nil {
+	in := bufio.NewReader(r)
+	start, err := in.Peek(4)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
+	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
+		return nil, errors.New("it is compressed with gzip; decompress it first")
+	case string(start) == "PK\x03\x04", string(start) == "\xd0\xcf\x11\xe0":
+		return nil, errors.New("it is a workbook or a zip archive; save the list as CSV")
 	}
-	scanner := bufio.NewScanner(text)
+	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(nil, 2*longestLine)
 	scanner.Split(new(lineSplitter).split)
 	return &lines{scanner: scanner, number: 1}, nil
@@ -38,35 +44,6 @@ func (l *lines) has(n int) bool {
 }
 
 func (l *lines) take(n int) { l.ahead, l.number = l.ahead[n:], l.number+n }
-
-// decode returns in as UTF-8. Without a byte-order mark, UTF-16 is known by the
-// zeros beside its ASCII characters.
-func decode(in *bufio.Reader) (io.Reader, error) {
-	if _, err := in.Peek(4); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	start, _ := in.Peek(min(in.Buffered(), 256))
-	starts := func(prefix string) bool { return bytes.HasPrefix(start, []byte(prefix)) }
-	var zeros [2]int
-	for i, c := range start {
-		if c == 0 && i^1 < len(start) && start[i^1] != 0 {
-			zeros[i%2]++
-		}
-	}
-	switch {
-	case starts("\x1f\x8b"):
-		return nil, errors.New("it is compressed with gzip; decompress it first")
-	case starts("PK\x03\x04"), starts("\xd0\xcf\x11\xe0"):
-		return nil, errors.New("it is a workbook or a zip archive; save the list as CSV")
-	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewDecoder().Reader(in), nil
-	case starts("\xff\xfe"), starts("\xfe\xff"), zeros[0] > max(zeros[1], len(start)/8, 1):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(in), nil
-	case zeros[1] > max(len(start)/8, 1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder().Reader(in), nil
-	}
-	return in, nil
-}
 
 const longestLine = 64 << 10
 

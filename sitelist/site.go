@@ -46,7 +46,7 @@ func parseSite(cell string) (string, error) {
 	return origin + u.EscapedPath(), nil
 }
 
-var errNotUTF8 = errors.New(`its host name is not in UTF-8; save the list as UTF-8, which a spreadsheet calls "CSV UTF-8"`)
+var errNotUTF8 = errors.New(`it is not in UTF-8; save the list as UTF-8, which a spreadsheet calls "CSV UTF-8"`)
 
 // isRegistrable tells a site from a name such as "Node.js", by its last label.
 func isRegistrable(site string) bool {

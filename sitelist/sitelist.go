@@ -4,8 +4,8 @@
 // A table's cells are parted by commas, semicolons, tabs or bars. A header that
 // has a word such as "url", "domain" or "site" fixes the separator and the
 // column; without one, each line has to name just one site. Comments,
-// blank lines, titles above the header, any line ending, and UTF-16 with or
-// without a byte-order mark are all accepted.
+// blank lines, titles above the header, any line ending, and UTF-16 with a
+// byte-order mark are all accepted.
 package sitelist
 
 import (
@@ -120,6 +120,10 @@ func (l *list) flush(yield func(string, error) bool) bool {
 // next takes one row, and returns its site, or "" if it is meant to have none.
 func (l *list) next() (site string, err error) {
 	line := l.lines.ahead[0]
+	if strings.Contains(strings.Trim(line, "\x00"), "\x00") {
+		l.lines.take(1)
+		return "", errNotUTF8
+	}
 	if !l.started {
 		if h := parseHeader(line); h != nil && (l.header == nil || h.rank > l.header.rank) {
 			l.header, l.bad = h, nil

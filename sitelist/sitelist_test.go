@@ -120,10 +120,9 @@ func TestURLsThatBecomeOneSiteAreNamedOnce(t *testing.T) {
 
 func TestEncodings(t *testing.T) {
 	for _, order := range []unicode.Endianness{unicode.BigEndian, unicode.LittleEndian} {
-		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-			text, _ := unicode.UTF16(order, mark).NewEncoder().String("名前\turl\r\n一\tbücher.example\r\n")
-			hold(t, sitelist.Options{}, map[string]string{text: "xn--bcher-kva.example"})
-		}
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String("名前\turl\r\n一\tbücher.example\r\n")
+		unmarked, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String("a.example\n")
+		hold(t, sitelist.Options{}, map[string]string{text: "xn--bcher-kva.example", unmarked: "!1"})
 	}
 }
 

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"runtime"
+
+	"github.com/gofrs/flock"
+
 	"bytes"
 	"cmp"
 	"crypto/sha256"
@@ -111,7 +115,12 @@ func (f *dataFile) append(r *report.Report) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	if !lock(file) {
+	lock := flock.New(f.path)
+	if runtime.GOOS == "windows" { // as the command does
+		lock = flock.New(f.path + ":lock")
+	}
+	defer lock.Close() //nolint:errcheck // the lock ends either way
+	if locked, unlockable := lock.TryLock(); !locked && unlockable == nil {
 		return errLocked
 	}
 	data, err := io.ReadAll(file)

@@ -63,7 +63,8 @@ type cell struct {
 
 func tableOf(rows []row, standard scan, chosen choice) table {
 	var columns []heading
-	for _, c := range standard.Categories {
+	for _, a := range standard.Answers() {
+		c := a.Category
 		columns = append(columns, heading{Key: c.Name, Title: c.Name, Question: c.Question})
 	}
 	if c := standard.Check(chosen.Sort); c != nil {

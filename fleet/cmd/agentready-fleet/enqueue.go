@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/agentready/agentready/fleet"
 	"github.com/agentready/agentready/sitelist"
 )
 
@@ -17,7 +16,7 @@ func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
 	}}
 	input := c.flags.String("input", "", "read the sites from `FILE`, or - for standard input")
 	c.flags.BoolVar(&opts.KeepPaths, "keep-paths", false, "scan each listed URL under its path, not its whole origin")
-	if err := c.parse(args); err != nil {
+	if err := c.open(ctx, args); err != nil {
 		return 0, err
 	}
 	if *input == "" {
@@ -32,15 +31,10 @@ func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
 		defer file.Close() //nolint:errcheck // it is only read
 		list, name = file, *input
 	}
-	f, err := fleet.Open(ctx, c.database)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
 
 	var listed, badLines int
 	var readErr error
-	added, err := f.Enqueue(ctx, c.run, func(yield func(string) bool) {
+	added, err := c.fleet.Enqueue(ctx, c.run, func(yield func(string) bool) {
 		for site, err := range sitelist.Read(interruptible(ctx, list), opts) {
 			switch _, badLine := errors.AsType[*sitelist.LineError](err); {
 			case badLine:
@@ -72,15 +66,10 @@ func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
 }
 
 func (c *command) retry(ctx context.Context, args []string) (int, error) {
-	if err := c.parse(args); err != nil {
+	if err := c.open(ctx, args); err != nil {
 		return 0, err
 	}
-	f, err := fleet.Open(ctx, c.database)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
-	queued, err := f.Retry(ctx, c.run)
+	queued, err := c.fleet.Retry(ctx, c.run)
 	if err == nil {
 		_, err = fmt.Fprintf(c.out, "%s: %d queued again\n", c.run, queued)
 	}

@@ -5,6 +5,8 @@
 package main
 
 import (
+	"github.com/agentready/agentready/fleet"
+
 	"cmp"
 	"context"
 	"errors"
@@ -58,6 +60,7 @@ type command struct {
 
 	flags         *flag.FlagSet
 	run, database string
+	fleet         *fleet.Fleet // after open
 }
 
 func (c *command) warn(format string, args ...any) {
@@ -70,6 +73,9 @@ func (c *command) execute(ctx context.Context, args []string) int {
 		return exitUsage
 	}
 	status, err := c.dispatch(ctx, args[0], args[1:])
+	if c.fleet != nil {
+		c.fleet.Close()
+	}
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return exitOK
@@ -109,8 +115,8 @@ func (c *command) dispatch(ctx context.Context, name string, args []string) (int
 	return 0, fmt.Errorf("unknown command %q: use enqueue, work, status, retry or export", name)
 }
 
-// parse reads the flags, once the subcommand has added its own.
-func (c *command) parse(args []string) error {
+// open reads the flags, once the subcommand has added its own, and opens the database.
+func (c *command) open(ctx context.Context, args []string) error {
 	err := c.flags.Parse(args)
 	c.database = cmp.Or(c.database, os.Getenv("DATABASE_URL"))
 	switch {
@@ -130,5 +136,6 @@ func (c *command) parse(args []string) error {
 	case c.database == "":
 		return errors.New("name the database with DATABASE_URL or --database")
 	}
-	return nil
+	c.fleet, err = fleet.Open(ctx, c.database)
+	return err
 }

@@ -8,21 +8,16 @@ import (
 )
 
 func (c *command) status(ctx context.Context, args []string) (int, error) {
-	if err := c.parse(args); err != nil {
+	if err := c.open(ctx, args); err != nil {
 		return 0, err
 	}
-	f, err := fleet.Open(ctx, c.database)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
-	_, err = c.describe(ctx, f)
+	_, err := c.describe(ctx)
 	return exitOK, err
 }
 
 // describe writes the run's counts, and then each site that could not be scanned.
-func (c *command) describe(ctx context.Context, f *fleet.Fleet) (fleet.Status, error) {
-	s, err := f.Status(ctx, c.run)
+func (c *command) describe(ctx context.Context) (fleet.Status, error) {
+	s, err := c.fleet.Status(ctx, c.run)
 	if err != nil {
 		return s, err
 	}
@@ -37,7 +32,7 @@ func (c *command) describe(ctx context.Context, f *fleet.Fleet) (fleet.Status, e
 		c.run, state, s.Sites, s.Reported, s.Scanning, s.Waiting, s.Failed); err != nil {
 		return s, err
 	}
-	for failure, err := range f.Failures(ctx, c.run) {
+	for failure, err := range c.fleet.Failures(ctx, c.run) {
 		if err == nil {
 			_, err = fmt.Fprintf(c.out, "could not scan %s: %s\n", failure.Site, failure.Reason)
 		}
@@ -49,19 +44,14 @@ func (c *command) describe(ctx context.Context, f *fleet.Fleet) (fleet.Status, e
 }
 
 func (c *command) export(ctx context.Context, args []string) (int, error) {
-	if err := c.parse(args); err != nil {
+	if err := c.open(ctx, args); err != nil {
 		return 0, err
 	}
-	f, err := fleet.Open(ctx, c.database)
+	reports, err := c.fleet.Export(ctx, c.run, c.out)
 	if err != nil {
 		return 0, err
 	}
-	defer f.Close()
-	reports, err := f.Export(ctx, c.run, c.out)
-	if err != nil {
-		return 0, err
-	}
-	s, err := f.Status(ctx, c.run)
+	s, err := c.fleet.Status(ctx, c.run)
 	if err == nil && reports < s.Sites {
 		c.warn("only %d of the run's %d sites have a report; see agentready-fleet status", reports, s.Sites)
 	}

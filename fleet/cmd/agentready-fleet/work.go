@@ -21,7 +21,7 @@ func (c *command) work(ctx context.Context, args []string) (int, error) {
 	scan.Register(c.flags)
 	untilDone := c.flags.Bool("until-done", false, "end when the run is done, instead of waiting for more sites")
 	trust := c.flags.Bool("trust-network", false, "store sites as unreachable even while no other site answers")
-	if err := c.parse(args); err != nil {
+	if err := c.open(ctx, args); err != nil {
 		return 0, err
 	}
 	var header bool
@@ -39,12 +39,7 @@ func (c *command) work(ctx context.Context, args []string) (int, error) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(heapLimit)
 	}
-	f, err := fleet.Open(ctx, c.database)
-	if err != nil {
-		return 0, err
-	}
-	defer f.Close()
-	err = f.Work(ctx, c.run, scanner, fleet.WorkOptions{
+	err = c.fleet.Work(ctx, c.run, scanner, fleet.WorkOptions{
 		Concurrency: scan.Concurrency, Timeout: scan.Timeout, Settings: settings, TrustNetwork: *trust, UntilDone: *untilDone,
 		Logger: slog.New(slog.NewTextHandler(c.err, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	})
@@ -56,7 +51,7 @@ func (c *command) work(ctx context.Context, args []string) (int, error) {
 	case err != nil:
 		return 0, err
 	}
-	status, err := c.describe(ctx, f)
+	status, err := c.describe(ctx)
 	if status.Failed > 0 {
 		return exitUnfinished, err
 	}

@@ -110,11 +110,6 @@ func theFirstScreenAnswers(r *reader) {
 	r.fits("sample")
 }
 
-// partial has a score of 100, from the one check that could look.
-func partial() *report.Report {
-	return reportOf(checkOf("rules", step("s")), checkOf("map", blind("s", "timeout")))
-}
-
 func colourMeansStatus(r *reader) {
 	good := checkOf("good", step("s"))
 	good.Weight = 11.5
