@@ -14,6 +14,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -22,6 +24,8 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks"
+	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/settings"
 )
 
@@ -154,4 +158,20 @@ func dispatch(ctx context.Context, c console, command string, args []string) (in
 		return 0, fmt.Errorf(`unknown command %q; to scan a site, run "agentready scan SITE"`, command)
 	}
 	return 0, fmt.Errorf("unknown command %q. %s", command, new(prose.Speller).Hint(command, slices.Values(names), `Run "agentready help".`))
+}
+
+func printVersion(_ context.Context, c console, flags flagSet, args []string) (int, error) {
+	if err := flags.noArguments(c, args); err != nil {
+		return 0, err
+	}
+	// The go command records a tag or a pseudo-version, unless it was built
+	// outside version control or told not to look.
+	version := "devel"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		version = info.Main.Version
+	}
+	suite := checks.SuiteV2()
+	_, err := fmt.Fprintf(c.out, "agentready %s (suite %s %s, report format %d, %s %s/%s)\n",
+		version, suite.Name, suite.Version, report.FormatVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return exitHeld, err
 }

@@ -1,9 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/score"
 )
 
@@ -116,4 +119,122 @@ func (r *Report) judged() bool {
 	return slices.ContainsFunc(r.Checks, func(c Check) bool {
 		return c.Status != evidence.StatusError && c.Status != evidence.StatusNotApplicable
 	})
+}
+
+// reasonOf returns the Reason of an answer with this status, and the check to read first.
+func reasonOf(status evidence.Status, deciding, all []Check) (reason, check string) {
+	check, wrong := worstFlaws(deciding)
+	if wrong == "" {
+		check, wrong = worstFlaws(all)
+	}
+	switch good := achievements(deciding); {
+	case wrong == "":
+		return good, deciding[0].ID
+	case good == "" || status == evidence.StatusFail || status == evidence.StatusError:
+		return wrong, check
+	default:
+		return good + ", but " + wrong, check
+	}
+}
+
+// A flaw is the gravest fault of one check, or else why it could not look.
+type flaw struct {
+	check, text string
+	rank        int
+}
+
+// worstFlaws says what is wrong with the two worst of checks, and names the first.
+func worstFlaws(checks []Check) (check, text string) {
+	var flaws []flaw
+	for _, c := range checks {
+		if f := flawOf(c); f.text != "" {
+			flaws = append(flaws, f)
+		}
+	}
+	slices.SortStableFunc(flaws, func(a, b flaw) int { return b.rank - a.rank })
+	switch {
+	case len(flaws) == 0:
+		return "", ""
+	case len(flaws) > 1 && flaws[1].rank == flaws[0].rank && flaws[1].text != flaws[0].text:
+		return flaws[0].check, flaws[0].text + "; " + flaws[1].text
+	}
+	return flaws[0].check, flaws[0].text
+}
+
+func flawOf(c Check) flaw {
+	const maxLength = 160
+	worst := flaw{check: c.ID}
+	if step, ok := c.obstructedStep(); ok {
+		worst.text = plain.Clip(explanation(step).Message, maxLength)
+	}
+	for _, g := range groupsOf(c.Steps...) {
+		// A failure outranks any warning, and a fault that stands one that is accepted.
+		rank, accepted := 2*gravity(g.Severity), ""
+		if g.Ignored != "" {
+			rank, accepted = rank-1, " (accepted)"
+		}
+		if rank > worst.rank {
+			worst.rank, worst.text = rank, c.attributed(plain.Clip(mainClause(g.Findings[0].Message), maxLength))+accepted
+		}
+	}
+	return worst
+}
+
+// mainClause returns message without the details or consequences that follow
+// what it states.
+func mainClause(message string) string {
+	const fewestWords = 5
+	words, quoted := 1, false
+	for i, r := range message {
+		switch rest := message[i:]; {
+		case r == '"':
+			quoted = !quoted
+		case quoted:
+		case r == ' ':
+			words++
+		case words >= fewestWords && (strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, ", so ")):
+			return message[:i]
+		}
+	}
+	return message
+}
+
+// attributed names c before a message that could be taken for another check's.
+func (c Check) attributed(message string) string {
+	if c.Role == score.RoleEssential || c.Absent() || strings.Contains(strings.ToLower(message), strings.ToLower(cmp.Or(c.Title, c.ID))) {
+		return message
+	}
+	return "in " + plain.Name(c.ID) + ", " + message
+}
+
+// achievements returns what the checks that pass have concluded, or else their ids.
+func achievements(checks []Check) string {
+	const maxConclusions = 3
+	var conclusions, ids []string
+	for _, c := range checks {
+		if c.Status != evidence.StatusPass || c.Incomplete() {
+			continue
+		}
+		if ids = append(ids, c.ID); c.conclusion() != "" {
+			conclusions = append(conclusions, c.conclusion())
+		}
+	}
+	switch {
+	case len(conclusions) > 0:
+		shown := min(len(conclusions), maxConclusions)
+		return strings.Join(conclusions[:shown], "; ") + unless0(len(conclusions)-shown, "; "+plain.Count(len(conclusions)-shown, "more check")+" passed")
+	case len(ids) > 0:
+		return plain.Name(commas(ids...)) + " passed"
+	}
+	return ""
+}
+
+// conclusion returns the last thing that a step of c established, or "".
+func (c Check) conclusion() string {
+	for _, step := range slices.Backward(c.Steps) {
+		if step.Conclusion != "" {
+			return plain.Name(step.Conclusion)
+		}
+	}
+	return ""
 }

@@ -5,8 +5,6 @@
 package main
 
 import (
-	"github.com/agentready/agentready/fleet"
-
 	"cmp"
 	"context"
 	"errors"
@@ -15,8 +13,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
+	"sync"
 	"syscall"
 	"time"
+
+	"github.com/agentready/agentready/fleet"
 )
 
 // The exit statuses are those of agentready.
@@ -138,4 +140,17 @@ func (c *command) open(ctx context.Context, args []string) error {
 	}
 	c.fleet, err = fleet.Open(ctx, c.database)
 	return err
+}
+
+// A redactor masks the passwords in each write, as a message may quote a
+// database that was typed in the wrong place.
+type redactor struct{ w io.Writer }
+
+var password = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(://[^:/\s]*:)[^\n]*(@)|(password\s*=\s*)(?:'(?:\\.|[^'])*'|[^\s&]+)`)
+})
+
+func (r redactor) Write(p []byte) (int, error) {
+	_, err := r.w.Write(password().ReplaceAll(p, []byte("${1}${3}xxxxx${2}")))
+	return len(p), err
 }
