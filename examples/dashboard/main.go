@@ -7,7 +7,7 @@
 //
 // The data file is what "agentready scan --format json" writes, and sites that
 // are added on the page are appended to it. There is no login, so the program
-// listens on loopback only. See docs/dashboard.md.
+// listens on loopback only. See README.md.
 package main
 
 import (

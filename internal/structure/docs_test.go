@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,8 @@ func pages(t *testing.T) map[string]string {
 	names, _ := filepath.Glob("../../docs/*.md")
 	rules, _ := filepath.Glob("../../docs/rules/*.md")
 	all := map[string]string{}
-	for _, name := range append(append(names, rules...), "../../README.md") {
+	readmes := []string{"../../README.md", "../../fleet/README.md", "../../examples/dashboard/README.md", "../e2e/README.md"}
+	for _, name := range slices.Concat(names, rules, readmes) {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
@@ -70,7 +72,7 @@ func TestGoInTheDocsCompiles(t *testing.T) {
 				header += fmt.Sprintf("import %s %q\n", id, importPath)
 			}
 		}
-		if source != "" && filepath.Base(name) != "fleet.md" { // its module is not this one
+		if source != "" && !strings.Contains(name, "/fleet/") { // its module is not this one
 			dir := "page-" + strings.TrimSuffix(filepath.Base(name), ".md")
 			virtual, _ := filepath.Abs(filepath.Join(dir, "page.go"))
 			overlay[virtual] = writeTemp(t, filepath.Join(t.TempDir(), "page.go"), []byte("package page\n"+header+source))
