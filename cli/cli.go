@@ -7,6 +7,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -74,17 +75,10 @@ type Command struct {
 //
 // A read of Stdin that is blocked when ctx ends is left behind.
 func (c Command) Run(ctx context.Context, args []string) int {
-	streams := console{in: c.Stdin, out: c.Stdout, err: c.Stderr, registry: settings.Registry(c.Registry)}
-	if c.Stdin == nil {
-		streams.in = strings.NewReader("")
-	}
-	if c.Stdout == nil {
-		streams.out = io.Discard
-	}
-	if c.Stderr == nil {
-		streams.err = io.Discard
-	}
-	return run(ctx, streams, args)
+	return run(ctx, console{
+		in: cmp.Or[io.Reader](c.Stdin, strings.NewReader("")), out: cmp.Or(c.Stdout, io.Discard), err: cmp.Or(c.Stderr, io.Discard),
+		registry: settings.Registry(c.Registry),
+	}, args)
 }
 
 // A subcommand returns its exit status, or an error that ends it with exitUsage.

@@ -79,7 +79,7 @@ func (s *scanCommand) openReplay(ctx context.Context) (err error) {
 	if unfinished > 0 {
 		s.warn("%s has only a part of the scan of %s, which cannot be judged", r.path, prose.Count(unfinished, "site"))
 	}
-	first := r.firstSites(2, func(string) bool { return true })
+	first := r.firstSites(2, "")
 	switch {
 	case len(first) == 0:
 		return fmt.Errorf("%s has no finished scan", r.path)
@@ -94,9 +94,10 @@ func (s *scanCommand) openReplay(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *replay) firstSites(n int, keep func(site string) bool) (sites []string) {
+// firstSites returns up to n of the recorded sites of a domain, or of any for "".
+func (r *replay) firstSites(n int, domain string) (sites []string) {
 	for site := range r.reader.Sites() {
-		if keep(site) {
+		if domain == "" || weburl.Site(site) == domain {
 			if sites = append(sites, site); len(sites) == n {
 				break
 			}
@@ -112,10 +113,9 @@ func (r *replay) covers(sites []string) error {
 		return nil
 	}
 	const shown = 3
-	domain := weburl.Site(sites[at])
-	has := r.firstSites(shown+1, func(site string) bool { return weburl.Site(site) == domain })
+	has := r.firstSites(shown+1, weburl.Site(sites[at]))
 	if len(has) == 0 {
-		has = r.firstSites(shown+1, func(string) bool { return true })
+		has = r.firstSites(shown+1, "")
 	}
 	for i, site := range has {
 		if has[i] = prose.Name(site); i == shown {
@@ -172,9 +172,7 @@ func (r *recording) sync() error {
 // closeRecordings returns the first of err and its own. It removes a file that
 // this run made and did not use.
 func (s *scanCommand) closeRecordings(err error) error {
-	if s.replay.file != nil {
-		_ = s.replay.file.Close() // it was only read
-	}
+	_ = s.replay.file.Close() // it was only read, or is nil
 	if s.recording.file == nil {
 		return err
 	}

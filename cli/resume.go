@@ -24,8 +24,8 @@ func (s *scanCommand) spareReports(ctx context.Context) error {
 	}
 	return s.output.file.read(func(in *os.File) error {
 		reports := 0
-		for r := range report.Read(interruptible(ctx, in)) {
-			if reports++; r != nil && reports > 1 {
+		for _, err := range report.Read(interruptible(ctx, in)) {
+			if reports++; err == nil && reports > 1 {
 				return fmt.Errorf("%s holds several reports; go on with --resume, or replace them with --overwrite", in.Name())
 			}
 		}
@@ -42,7 +42,7 @@ func (s *scanCommand) resumeOutput(ctx context.Context, suite score.Suite) error
 		if s.recording.lacks(asked(r)) {
 			unrecorded++
 		} else if !s.wasHindered(r) {
-			s.sites.finish(r)
+			s.sites.taken[asked(r)] = true
 			return s.count(r)
 		}
 		s.stale[line] = asked(r)

@@ -124,7 +124,7 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 	if s.dir != "" {
 		s.settings.Sample = cmp.Or(s.settings.Sample, check.SampleAll)
 	}
-	origins, err := s.sites.origins()
+	origins, err := eachOnce(s.sites.typed, agentready.Origin)
 	if err != nil {
 		return nil, err
 	}

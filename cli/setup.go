@@ -13,7 +13,6 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/settings"
 )
@@ -92,24 +91,18 @@ func (s *setup) readSettings(ctx context.Context) (settings.Settings, error) {
 	return settings.Parse(ctx, name, content, s.registry)
 }
 
-// fetcher returns the way to the mounts and the web, with the typed origins permitted.
-func (s *setup) fetcher(typed []string) (_ fetch.Fetcher, err error) {
+// scanner returns one that reaches the mounts and the web, with the typed origins permitted.
+func (s *setup) scanner(typed []string, opts ...agentready.Option) (_ *agentready.Scanner, err error) {
 	for _, pair := range s.maps {
 		cut := strings.LastIndex(pair, "=")
 		if err := s.mounts.add(pair[:cut], pair[cut+1:]); err != nil {
 			return nil, fmt.Errorf("--map: %w", err)
 		}
 	}
-	s.mounts.mux.Fallback, err = s.flags.web(typed)
-	return &s.mounts.mux, err
-}
-
-func (s *setup) scanner(typed []string, opts ...agentready.Option) (*agentready.Scanner, error) {
-	fetcher, err := s.fetcher(typed)
-	if err != nil {
+	if s.mounts.mux.Fallback, err = s.flags.web(typed); err != nil {
 		return nil, err
 	}
-	return s.flags.scanner(s.settings, fetcher, opts...)
+	return s.flags.scanner(s.settings, &s.mounts.mux, opts...)
 }
 
 // inputs returns the files being read, which the output must not overwrite.

@@ -31,12 +31,7 @@ type sites struct {
 // streamed reports whether there may be any number of sites.
 func (s *sites) streamed() bool { return s.list != "" || s.recorded != nil }
 
-// origins returns those of the typed sites, or the first mistake in one.
-func (s *sites) origins() ([]string, error) {
-	return eachOnce(s.typed, agentready.Origin)
-}
-
-// settle spells every site as the scanner does, which drops a path if its suite does.
+// settle spells every site as the scanner does.
 func (s *sites) settle(scanner *agentready.Scanner) (err error) {
 	s.spell, s.taken = scanner.Site, map[string]bool{}
 	s.typed, err = eachOnce(s.typed, s.spell)
@@ -58,9 +53,6 @@ func eachOnce(targets []string, spell func(string) (string, error)) (spelt []str
 
 // asked returns the site that r was asked for.
 func asked(r *report.Report) string { return r.Target + cmp.Or(r.Path, r.Base) }
-
-// finish notes a report of an earlier run.
-func (s *sites) finish(r *report.Report) { s.taken[asked(r)] = true }
 
 // all yields the typed sites and then those of a list, with repeats.
 func (s *sites) all(list io.Reader) iter.Seq2[string, error] {

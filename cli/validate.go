@@ -179,10 +179,7 @@ func (v *validateCommand) stream(ctx context.Context, path, name string) (argume
 
 // locate opens the folder that the references of path may reach, and names path in it.
 func (v *validateCommand) locate(path string, isFolder bool) (agentready.File, error) {
-	root := v.root
-	if root == "" {
-		root = "."
-	}
+	root := cmp.Or(v.root, ".")
 	name, inside, err := relative(root, path)
 	switch {
 	case err != nil:

@@ -109,10 +109,7 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1, 0)`, lockSpace); err != nil {
 		return err
 	}
-	files, err := fs.Glob(migrations, "migrations/*.sql")
-	if err != nil {
-		return err
-	}
+	files, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is sound
 	river, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Schema: schema, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return err
@@ -135,7 +132,9 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 		return err
 	}
 	for i := applied; i < len(files); i++ {
-		if err := apply(ctx, conn, files[i], i+1); err != nil {
+		statements, _ := migrations.ReadFile(files[i]) // it is embedded
+		// The statements of one Exec are one transaction.
+		if _, err := conn.Exec(ctx, fmt.Sprintf("%s;\nINSERT INTO agentready.migration VALUES (%d)", statements, i+1)); err != nil {
 			return fmt.Errorf("%s: %w", files[i], err)
 		}
 	}
@@ -156,18 +155,4 @@ func schemaVersion(ctx context.Context, conn *pgx.Conn, table string, known int)
 		return 0, fmt.Errorf("its tables are newer than this program: %s is at version %d, and this program knows %d; upgrade it", table, version, known)
 	}
 	return version, nil
-}
-
-func apply(ctx context.Context, conn *pgx.Conn, file string, version int) error {
-	statements, err := migrations.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, string(statements)); err != nil {
-			return err
-		}
-		_, err := tx.Exec(ctx, `INSERT INTO agentready.migration VALUES ($1)`, version)
-		return err
-	})
 }

@@ -145,8 +145,7 @@ func fell(before, after *Verdict) bool {
 	return before.Score.Valid && after.Score.Valid && after.Score.Points < before.Score.Points
 }
 
-func differences(before, after *Report) []string {
-	var notes []string
+func differences(before, after *Report) (notes []string) {
 	if before.Suite != after.Suite {
 		notes = append(notes, fmt.Sprintf("The suites differ: %s, then %s.", before.Suite.label(), after.Suite.label()))
 	}

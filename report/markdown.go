@@ -138,7 +138,7 @@ func (m markdown) checks(r *Report) {
 		m.row(code(c.ID), prose(c.Category), emoji(c.Status)+" "+statusWord(c.Status), c.Score.String(), prose(remark(c)))
 	})
 	if len(folded) > 0 {
-		m.printf("%s Not applicable: %s.\n\n", emoji(evidence.StatusNotApplicable), prose(idsOf(folded)))
+		m.printf("%s Not applicable: %s.\n\n", emoji(evidence.StatusNotApplicable), prose(commas(folded...)))
 	}
 }
 

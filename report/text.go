@@ -154,7 +154,7 @@ func (t terminal) checks(r *Report) {
 		}
 	}
 	if len(folded) > 0 {
-		t.line(2, span{dim, cell(statusWord(evidence.StatusNotApplicable), 5)}, span{dim, idsOf(folded)})
+		t.line(2, span{dim, cell(statusWord(evidence.StatusNotApplicable), 5)}, span{dim, commas(folded...)})
 	}
 }
 

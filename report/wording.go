@@ -180,24 +180,16 @@ func remark(c Check) string {
 	return strings.Trim(c.conclusion()+"; "+found.String(), "; ")
 }
 
-// applicable returns the checks that get a row of their own, and the others.
-func (r *Report) applicable() (apply, others []Check) {
+// applicable returns the checks that get a row of their own, and the ids of the others.
+func (r *Report) applicable() (apply []Check, others []string) {
 	for _, c := range r.Checks {
 		if c.Status == evidence.StatusNotApplicable {
-			others = append(others, c)
+			others = append(others, c.ID)
 		} else {
 			apply = append(apply, c)
 		}
 	}
 	return apply, others
-}
-
-func idsOf(checks []Check) string {
-	ids := make([]string, len(checks))
-	for i, c := range checks {
-		ids[i] = c.ID
-	}
-	return commas(ids...)
 }
 
 func stepName(step evidence.Step) string { return cmp.Or(step.Title, step.ID) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
@@ -79,7 +80,7 @@ func (s scan) yardstick() yardstick {
 
 // Measure names the scan's yardstick.
 func (s scan) Measure() string {
-	words := fmt.Sprintf("%s of %s@%s", count(len(s.Checks), "check"), s.Suite.Name, s.Suite.Version)
+	words := fmt.Sprintf("%s of %s@%s", prose.Count(len(s.Checks), "check"), s.Suite.Name, s.Suite.Version)
 	if s.Suite.Modified {
 		words += ", modified"
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"embed"
 	"html/template"
@@ -13,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/agentready/agentready"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/report"
 )
@@ -127,7 +129,7 @@ func (d *dashboard) showReport(format report.Format, contentType string) http.Ha
 var pageFiles embed.FS
 
 var pages = sync.OnceValue(func() *template.Template {
-	words := template.FuncMap{"phrase": phrase, "count": count}
+	words := template.FuncMap{"phrase": phrase, "count": prose.Count}
 	return template.Must(template.New("").Funcs(words).ParseFS(pageFiles, "pages/*.html"))
 })
 
@@ -140,13 +142,6 @@ func phrase(s evidence.Status) string {
 		return "not offered"
 	}
 	return string(s)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 func showError(w http.ResponseWriter, status int, message string) {
@@ -176,8 +171,5 @@ func render(w io.Writer, format report.Format, opts report.WriterOptions, r *rep
 	if err != nil {
 		return err
 	}
-	if err := out.Write(r); err != nil {
-		return err
-	}
-	return out.Close()
+	return cmp.Or(out.Write(r), out.Close())
 }

@@ -104,8 +104,11 @@ func besideABareClient(b *testing.B, count int, delay time.Duration) {
 			each(requests, perHost, func(r evidence.Request) {
 				req := must(http.NewRequest(r.Method, server.URL+must(url.Parse(r.URL)).RequestURI(), nil))
 				resp, err := transport.RoundTrip(req)
-				must(io.ReadAll(must(resp, err).Body))
-				_ = resp.Body.Close()
+				if err != nil {
+					panic(err)
+				}
+				defer resp.Body.Close()
+				must(io.ReadAll(resp.Body))
 			})
 		})
 	})
