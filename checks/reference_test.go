@@ -1,11 +1,11 @@
 package checks_test
 
 import (
-	"github.com/agentready/agentready/settings"
-
 	"cmp"
 	"flag"
 	"fmt"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/settings"
 )
 
 var update = flag.Bool("update", false, "rewrite the rule reference in docs/rules")
@@ -20,7 +21,13 @@ var update = flag.Bool("update", false, "rewrite the rule reference in docs/rule
 func TestRuleReferenceIsCurrent(t *testing.T) {
 	pages := map[string]string{"README.md": indexPage()}
 	for _, c := range settings.Registry(nil).All() {
-		pages[pageName(c.Meta())] = checkPage(c.Meta(), c.Steps())
+		pages[pageName(c.Meta())] = checkPage(c.Meta(), decisions(t, c.Meta().ID), c.Steps())
+	}
+	stored, _ := filepath.Glob(filepath.Join("..", "docs", "rules", "*"))
+	for _, path := range stored {
+		if pages[filepath.Base(path)] == "" {
+			t.Errorf("%s describes no check; remove it", path)
+		}
 	}
 	for name, want := range pages {
 		path := filepath.Join("..", "docs", "rules", name)
@@ -35,9 +42,23 @@ func TestRuleReferenceIsCurrent(t *testing.T) {
 	}
 }
 
-const generated = "<!-- Generated from the rule tables by `go test ./checks -update`. Do not edit. -->\n\n"
+const generated = "<!-- Generated from the rule tables and package comments by `go test ./checks -update`. Do not edit. -->\n\n"
 
-func pageName(meta check.Meta) string { return meta.ID + "-" + meta.Version + ".md" }
+func pageName(meta check.Meta) string { return meta.ID + ".md" }
+
+// decisions returns the comment of a check's package, as Markdown.
+func decisions(t *testing.T, id string) string {
+	t.Helper()
+	names, _ := filepath.Glob(filepath.Join(id, "v*", "*.go"))
+	for _, name := range names {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly|parser.ParseComments)
+		if err == nil && file.Doc != nil && !strings.HasSuffix(name, "_test.go") {
+			return strings.NewReplacer("<", `\<`, "*", `\*`, "$", `\$`, "[", "`", "]", "`").Replace(file.Doc.Text())
+		}
+	}
+	t.Fatalf("the package of %s has no comment", id)
+	return ""
+}
 
 func row(cells ...string) string {
 	escape := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "$", `\$`, "[", `\[`, "\n", " ")
@@ -75,8 +96,8 @@ func indexPage() string {
 	return page + "\n## In every check\n\n" + ruleTable(check.RunnerRules(), "")
 }
 
-func checkPage(meta check.Meta, steps []check.Step) string {
-	page := fmt.Sprintf("%s# %s %s\n\n%s\n\n", generated, meta.ID, meta.Version, meta.Summary) + table("Property", "Value")
+func checkPage(meta check.Meta, decisions string, steps []check.Step) string {
+	page := fmt.Sprintf("%s# %s %s\n\n%s\n\n%s\n", generated, meta.ID, meta.Version, meta.Summary, decisions) + table("Property", "Value")
 	for _, fact := range [][2]string{
 		{"Specification", meta.Spec}, {"Category", meta.Category}, {"Subcategory", meta.Subcategory}, {"Group", meta.Group},
 		{"Maturity", meta.Maturity}, {"Scope", string(meta.Scope)}, {"Local files", strings.Join(meta.Files, ", ")},

@@ -126,7 +126,7 @@ func BenchmarkScanShapes(b *testing.B) {
 }
 
 func TestManualsManifest(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/executability.md")
+	manual, err := os.ReadFile("../../../docs/specifications.md")
 	if err != nil {
 		t.Fatal(err)
 	}
