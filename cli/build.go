@@ -23,10 +23,7 @@ import (
 	"github.com/agentready/agentready/score"
 )
 
-// noHost asks for a folder to be served as bare files, whatever rules it has.
-const noHost = "none"
-
-// A hostedBuild is a build folder whose host is known.
+// A hostedBuild is a build folder as its host, if it has one, serves it.
 type hostedBuild struct {
 	*statichost.Site
 	host   statichost.Host
@@ -35,7 +32,7 @@ type hostedBuild struct {
 
 func (s *scanCommand) registerHost(flags flagSet) {
 	flags.Func("host", "serve --dir as `HOST` would: cloudflare-pages, netlify, vercel, github-pages or none (default: by its rule files)", func(name string) error {
-		if s.host = name; name == noHost {
+		if s.host = name; name == fetch.NoHost {
 			return nil
 		}
 		return statichost.Host(cmp.Or(name, " ")).Validate()
@@ -49,8 +46,7 @@ func (s *scanCommand) mountBuild(site string) error {
 	if info, err := os.Stat(s.dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", s.dir)
 	}
-	named := cmp.Or(s.host, s.settings.Host)
-	if err := s.mounts.add(site, s.dir); err != nil || named == noHost {
+	if err := s.mounts.add(site, s.dir); err != nil {
 		return err
 	}
 	prefix, _ := s.mounts.prefixOf(mountKey(site))
@@ -61,18 +57,14 @@ func (s *scanCommand) mountBuild(site string) error {
 	}
 	files := s.mounts.files(root)
 	project, projectFiles := s.mounts.projectOf(folder)
-	host := statichost.Host(named)
-	if host == "" {
-		if host = statichost.Detect(files, projectFiles); host == "" {
-			return nil
-		}
+	host := statichost.Host(cmp.Or(s.host, s.settings.Host, string(statichost.Detect(files, projectFiles))))
+	if host == fetch.NoHost {
+		host = ""
 	}
 	served, err := statichost.New(files, site, statichost.Options{
 		Host: host, Project: projectFiles, BuildPath: inRepository(folder), ProjectPath: inRepository(project),
 	})
-	if err == nil {
-		s.mounts.host(&hostedBuild{served, host, prefix})
-	}
+	s.mounts.build = &hostedBuild{served, host, prefix}
 	return err
 }
 
@@ -95,27 +87,19 @@ func (m *mounts) projectOf(build string) (string, fs.FS) {
 	}
 }
 
-// host lets b answer in place of its plain mount.
-func (m *mounts) host(b *hostedBuild) {
-	others := m.mux
-	m.build, m.mux = b, fetch.Mux{Fallback: fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-		if prefix, _ := m.prefixOf(req.URL); prefix == b.prefix {
-			return b.Fetch(ctx, req)
-		}
-		return others.Fetch(ctx, req)
-	})}
-}
-
 // completeBuild names the host in r, and adds what that host would refuse. The
 // check runs apart, so that the report stays one of the unchanged suite.
+// A folder that is not the site at all is an error.
 func (s *scanCommand) completeBuild(ctx context.Context, r *report.Report) error {
 	b := s.mounts.build
 	if b == nil {
 		return nil
 	}
-	r.Host = string(b.host)
+	if r.Host = cmp.Or(string(b.host), fetch.NoHost); s.lacksHome(ctx, r) {
+		return noHomeIn(s.dir)
+	}
 	named := slices.ContainsFunc(s.flags.only, func(ref string) bool { return strings.HasPrefix(ref+"@", hostcheck.ID+"@") })
-	if s.flags.skips(hostcheck.ID) || slices.Contains(s.settings.Skip, hostcheck.ID) || s.flags.only != nil && !named {
+	if b.host == "" || s.flags.skips(hostcheck.ID) || slices.Contains(s.settings.Skip, hostcheck.ID) || s.flags.only != nil && !named {
 		return nil
 	}
 	own, err := agentready.Scan(context.WithoutCancel(ctx), r.Target,

@@ -22,7 +22,7 @@ func TestBuildIsServedAsItsHostWould(t *testing.T) {
 		status      int
 		want, avoid string
 	}{
-		"no host":           {nil, only + "--format json", 1, "links-dead", `"host"`},
+		"no host":           {nil, "--format json", 1, `"host":"none"`, "read-rules"},
 		"detected":          {moved, only + "--format json", 0, `"host":"netlify"`, "links-dead"},
 		"none":              {moved, only + "--host none", 1, "links-dead", "netlify"},
 		"by the settings":   {with(moved, "agentready.yaml", "host: vercel\n"), only + "--verbose", 1, "unused-file", "netlify"},
@@ -62,5 +62,45 @@ func TestHostFlagMistakes(t *testing.T) {
 		if got := execute(t, line); got.status != exitUsage || !strings.Contains(got.err, want) {
 			t.Errorf("%s: exit %d: %s", line, got.status, got.err)
 		}
+	}
+}
+
+func TestAFolderThatIsNotTheSite(t *testing.T) {
+	const page = "<!doctype html><title>Bakery</title><p>Bread"
+	for name, c := range map[string]struct {
+		files      map[string]string
+		args, want string // want is "" where the folder is scanned
+	}{
+		"empty":              {map[string]string{"web/.keep": ""}, "--dir web", "did the build run"},
+		"the project":        {map[string]string{"web/dist/index.html": page, "web/public/index.html": page}, "--dir web", "--dir web/dist?"},
+		"deep in it":         {map[string]string{"web/docs/.vitepress/dist/index.html": page}, "--dir web", "--dir web/docs/.vitepress/dist?"},
+		"one level down":     {map[string]string{"web/bakery/index.html": page}, "--dir web", "--dir web/bakery?"},
+		"beside it":          {map[string]string{"out/.keep": "", "dist/index.html": page}, "--dir out", "--dir dist?"},
+		"only dependencies":  {map[string]string{"web/node_modules/a/dist/index.html": page}, "--dir web", "did the build run"},
+		"only inner pages":   {map[string]string{"web/a/index.html": page, "web/b/index.html": page}, "--dir web", "did the build run"},
+		"a rule":             {map[string]string{"web/_redirects": "/ /en/", "web/en/index.html": page}, "--dir web", ""},
+		"a function":         {map[string]string{"web/_worker.js": ""}, "--dir web", ""},
+		"a source of Jekyll": {map[string]string{"web/index.md": "# Bakery"}, "--dir web --host github-pages", ""},
+		"no check of pages":  {map[string]string{"web/robots.txt": ""}, "--dir web --checks robots-txt", ""},
+		"an API host":        {map[string]string{"web/openapi.json": `{"openapi": "3.0.3", "info": {"title": "B", "version": "1"}, "paths": {}}`}, "--dir web", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			for name, content := range c.files {
+				write(t, name, content)
+			}
+			got := execute(t, "scan --offline "+c.args+" bakery.example")
+			if (got.status == exitUsage) != (c.want != "") || !strings.Contains(got.err, c.want) {
+				t.Errorf("exit %d, want %q:\n%s", got.status, c.want, got.err)
+			}
+		})
+	}
+}
+
+func TestCNAMENamesTheSite(t *testing.T) {
+	inFolder(t, map[string]string{"web/index.html": "<p>Bread", "web/CNAME": "\uFEFFbakery.example\r\n"})
+	got := execute(t, "scan --offline --dir web --format json")
+	if !strings.Contains(got.out, `"target":"https://bakery.example"`) || !strings.Contains(got.out, `"host":"github-pages"`) {
+		t.Errorf("exit %d: %.300s%s", got.status, got.out, got.err)
 	}
 }

@@ -61,6 +61,7 @@ func (f *fixCommand) parse(flags flagSet, args []string) error {
 		flags.Lookup(name).Usage = ""
 	}
 	targets, err := flags.parse(f.console, args)
+	targets = f.orDomain(targets)
 	f.sites.typed, f.flags.findings = targets, editsPerRound
 	switch {
 	case err != nil:
@@ -107,7 +108,7 @@ func (f *fixCommand) planBuild(ctx context.Context) error {
 		if err == nil {
 			f.gate.rules.Mark(r)
 		}
-		return r, &f.mounts.mux, err
+		return r, &f.mounts, err
 	}, fix.WithProject(project))
 	f.err, f.folders = warnings, []plannedFolder{{plan, root}}
 	return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"io/fs"
 	"net/url"
 	"os"
@@ -28,6 +29,40 @@ func (m *mounts) files(root *os.Root) fs.FS {
 		return draft
 	}
 	return root.FS()
+}
+
+// Fetch implements [fetch.Fetcher]. The build answers in place of its plain mount.
+func (m *mounts) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
+		if m.inBuild(hop.URL) {
+			return m.build.Fetch(ctx, hop)
+		}
+		return m.mux.Fetch(ctx, hop)
+	}), req)
+}
+
+func (m *mounts) inBuild(address string) bool {
+	prefix, _ := m.prefixOf(address)
+	return m.build != nil && m.build.prefix == prefix
+}
+
+// Folder implements [fetch.FolderServer], with files named as from the working folder.
+func (m *mounts) Folder(site string) *fetch.Folder {
+	folder := m.mux.Folder(site)
+	if m.inBuild(site) {
+		folder = m.build.Folder(site)
+	}
+	if folder != nil {
+		working, _ := resolve(".") // without it, paths stay absolute
+		folder.File = func(address string) (string, bool) {
+			file, served := m.locate(address)
+			if !served {
+				return "", false
+			}
+			return nameIn(working, file), true
+		}
+	}
+	return folder
 }
 
 // add serves the URLs under prefix from a file or folder.
@@ -69,27 +104,39 @@ func (m *mounts) prefixOf(address string) (best, below string) {
 	return best, bare[min(len(best), len(bare)):]
 }
 
-// fileOf returns the file that is served at a URL, or that would be, as the
-// repository names it.
-func (m *mounts) fileOf(address string) (file string, ok bool) {
+// locate returns the absolute path of the file that is served at a URL, or else of the
+// one that would be. It is empty if no mount covers the URL.
+func (m *mounts) locate(address string) (file string, served bool) {
 	prefix, below := m.prefixOf(address)
 	below, err := url.PathUnescape(below)
 	if prefix == "" || err != nil {
 		return "", false
 	}
-	if m.build != nil && m.build.prefix == prefix {
+	inBuild := m.inBuild(address)
+	if inBuild {
 		if name, ok := m.build.File(address); ok {
-			below = name
+			return filepath.Join(m.paths[prefix], name), true
 		}
 	}
 	file = filepath.Join(m.paths[prefix], filepath.Clean("/"+below))
-	served := []string{file, file + ".html", filepath.Join(file, "index.html")}
-	return inRepository(served[max(slices.IndexFunc(served, isRegular), 0)]), true
+	spellings := []string{file, file + ".html", filepath.Join(file, "index.html")}
+	i := slices.IndexFunc(spellings, isRegular)
+	return spellings[max(i, 0)], i >= 0 && !inBuild
+}
+
+// fileOf returns the file that is served at a URL, or that would be, as the
+// repository names it.
+func (m *mounts) fileOf(address string) (file string, ok bool) {
+	file, _ = m.locate(address)
+	return inRepository(file), file != ""
 }
 
 // inRepository returns an absolute path as the repository names it, if it can.
-func inRepository(file string) string {
-	if name, err := filepath.Rel(repository(), file); err == nil && filepath.IsLocal(name) {
+func inRepository(file string) string { return nameIn(repository(), file) }
+
+// nameIn returns file with slashes, and as a path in folder if it lies there.
+func nameIn(folder, file string) string {
+	if name, err := filepath.Rel(folder, file); err == nil && filepath.IsLocal(name) {
 		file = name
 	}
 	return filepath.ToSlash(file)

@@ -71,14 +71,14 @@ func (s *scanCommand) register(flags flagSet) {
 	flags.BoolVar(&s.resume, "resume", false, "skip the sites that the --output file already has; needs --format json")
 }
 
-var errOneSite = errors.New("--dir needs exactly one site: the one that the folder will be served as")
+var errOneSite = errors.New("--dir needs exactly one site: the one that the folder will be served as, unless its CNAME file names it")
 
 func (s *scanCommand) parse(flags flagSet, args []string) error {
 	s.register(flags)
 	s.registerRecordings(flags)
 	flags.BoolVar(&s.overwrite, "overwrite", false, "let the scan of a list replace an --output file of several reports")
 	targets, err := flags.parse(s.console, args)
-	switch {
+	switch targets = s.orDomain(targets); {
 	case err != nil:
 		return err
 	case s.dir != "" && (len(targets) != 1 || s.sites.list != ""):

@@ -212,6 +212,7 @@ func TestACheckOfYourOwn(t *testing.T) {
 	if err := registry.Register(motto{"Upwards"}); err != nil {
 		t.Fatal(err)
 	}
+	write(t, "site/index.html", "<title>Lifts</title><p>We build lifts.")
 	const scan = "scan --offline --dir site example.com --skip page-content "
 	for _, c := range []struct {
 		settings, line string

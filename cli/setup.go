@@ -102,7 +102,7 @@ func (s *setup) scanner(typed []string, opts ...agentready.Option) (_ *agentread
 	if s.mounts.mux.Fallback, err = s.flags.web(typed); err != nil {
 		return nil, err
 	}
-	return s.flags.scanner(s.settings, &s.mounts.mux, opts...)
+	return s.flags.scanner(s.settings, &s.mounts, opts...)
 }
 
 // inputs returns the files being read, which the output must not overwrite.

@@ -8,13 +8,16 @@ import (
 // A Folder is the files from which a fetcher serves a site. A scan of one opens
 // every link, and names the file of each finding.
 type Folder struct {
-	// Host names the static host that is imitated, or is "none".
+	// Host names the static host that is imitated, or is [NoHost].
 	Host string
 	// Files is the folder itself.
 	Files fs.FS
 	// File returns the path, as the owner would give it, of the file that is served at a URL.
 	File func(url string) (path string, ok bool)
 }
+
+// NoHost is the Host of a [Folder] whose files are served with no host's rules.
+const NoHost = "none"
 
 // A FolderServer is a [Fetcher] that may serve a site from a folder.
 type FolderServer interface {

@@ -2,6 +2,7 @@ package fetch_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -80,5 +81,29 @@ func TestFolderCannotBeLeft(t *testing.T) {
 	for _, url := range []string{"https://example.com/link", "link", "../private", filepath.Join(dir, "private")} {
 		_, err := fetch.FS(root.FS()).Fetch(t.Context(), fetch.Request{URL: url})
 		wantCause(t, err, fetch.CauseOutside)
+	}
+}
+
+func TestFolders(t *testing.T) {
+	files := fstest.MapFS{"out/index.html": {}, "out/a.html": {}, "out/sw.js": {}, "card.json": {}}
+	var mux fetch.Mux
+	if err := errors.Join(mux.Mount("https://a.example/docs/", files, "out"), mux.Mount("https://b.example", files, "card.json")); err != nil {
+		t.Fatal(err)
+	}
+	if mux.Folder("https://b.example") != nil || mux.Folder("https://c.example") != nil {
+		t.Error("a site that no folder serves has one")
+	}
+	for site, server := range map[string]fetch.Fetcher{
+		"https://a.example/docs/": &mux, "https://a.example/out/": fetch.FS(files), "https://c.example/out/": &fetch.Mux{Fallback: fetch.FS(files)},
+	} {
+		folder := server.(fetch.FolderServer).Folder(site)
+		for path, want := range map[string]string{"": "out/index.html", "a?q": "out/a.html", "gone": "", "%2e%2e/%2e%2e/x": ""} {
+			if got, ok := folder.File(site + path); got != want || ok != (want != "") || folder.Host != fetch.NoHost {
+				t.Errorf("%s%s: got %q, %v on %q, want %q", site, path, got, ok, folder.Host, want)
+			}
+		}
+		if resp, err := server.Fetch(t.Context(), fetch.Request{URL: site + "sw.js"}); err != nil || resp.Header.Get("Content-Type") != "text/javascript" {
+			t.Errorf("%ssw.js: got %+v, %v", site, resp, err)
+		}
 	}
 }

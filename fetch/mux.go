@@ -48,40 +48,70 @@ func (m *Mux) Fetch(ctx context.Context, req Request) (*Response, error) {
 	return Follow(ctx, Func(m.route), req)
 }
 
-func (m *Mux) route(ctx context.Context, req Request) (*Response, error) {
-	u, err := weburl.Parse(req.URL)
-	if err != nil {
-		return nil, &Error{URL: req.URL, Cause: CauseBadRequest, Err: err}
-	}
-	var best mount
-	var below string
-	for _, candidate := range m.mounts {
-		rest, ok := strings.CutPrefix(u.String(), candidate.prefix)
-		if ok && (rest == "" || rest[0] == '/' || rest[0] == '?') && len(candidate.prefix) >= len(best.prefix) {
-			best, below = candidate, rest
+// Folder implements [FolderServer]. Its File gives a name in the file system of the URL's mount.
+func (m *Mux) Folder(site string) *Folder {
+	at, _ := m.find(site)
+	if at == nil {
+		if server, ok := m.Fallback.(FolderServer); ok {
+			return server.Folder(site)
 		}
+		return nil
 	}
-	switch {
-	case best.fsys != nil:
-		return best.fetch(ctx, req, below)
-	case m.Fallback != nil:
-		return m.Fallback.Fetch(ctx, req)
+	files, err := fs.Sub(at.fsys, at.name)
+	if info, statErr := fs.Stat(at.fsys, at.name); err != nil || statErr != nil || !info.IsDir() {
+		return nil
 	}
-	return nil, &Error{URL: req.URL, Cause: CauseOffline, Err: errors.New("the scan is offline")}
+	return &Folder{Host: NoHost, Files: files, File: m.file}
 }
 
-func (m mount) fetch(ctx context.Context, req Request, below string) (*Response, error) {
-	below, _, _ = strings.Cut(below, "?")
-	below, err := url.PathUnescape(below)
-	if err != nil || strings.Contains(below+"/", "/../") {
-		return nil, &Error{URL: req.URL, Cause: CauseOutside, Err: errOutside}
+func (m *Mux) file(address string) (string, bool) {
+	at, local := m.find(address)
+	if local == "" {
+		return "", false
 	}
-	local := req
-	local.URL = (&url.URL{Scheme: "https", Host: "mount", Path: "/" + m.name + below}).String()
-	resp, err := folder{m.fsys}.Fetch(ctx, local)
+	return folder{at.fsys}.file(local)
+}
+
+// find returns the mount that covers address, or nil, and the URL that address has
+// in that mount's file system. That is empty if it leads outside.
+func (m *Mux) find(address string) (best *mount, local string) {
+	u, err := weburl.Parse(address)
 	if err != nil {
-		return nil, failure(ctx, req.URL, err)
+		return nil, ""
 	}
-	resp.URL = req.URL
+	var below string
+	for i, candidate := range m.mounts {
+		rest, ok := strings.CutPrefix(u.String(), candidate.prefix)
+		if ok && (rest == "" || rest[0] == '/' || rest[0] == '?') && (best == nil || len(candidate.prefix) >= len(best.prefix)) {
+			best, below = &m.mounts[i], rest
+		}
+	}
+	below, _, _ = strings.Cut(below, "?")
+	if below, err = url.PathUnescape(below); best == nil || err != nil || strings.Contains(below+"/", "/../") {
+		return best, ""
+	}
+	return best, (&url.URL{Scheme: "https", Host: "mount", Path: "/" + best.name + below}).String()
+}
+
+func (m *Mux) route(ctx context.Context, req Request) (*Response, error) {
+	if _, err := weburl.Parse(req.URL); err != nil {
+		return nil, &Error{URL: req.URL, Cause: CauseBadRequest, Err: err}
+	}
+	asked := req.URL
+	at, local := m.find(asked)
+	switch {
+	case at == nil && m.Fallback != nil:
+		return m.Fallback.Fetch(ctx, req)
+	case at == nil:
+		return nil, &Error{URL: asked, Cause: CauseOffline, Err: errors.New("the scan is offline")}
+	case local == "":
+		return nil, &Error{URL: asked, Cause: CauseOutside, Err: errOutside}
+	}
+	req.URL = local
+	resp, err := folder{at.fsys}.Fetch(ctx, req)
+	if err != nil {
+		return nil, failure(ctx, asked, err)
+	}
+	resp.URL = asked
 	return resp, nil
 }

@@ -27,7 +27,7 @@ type Report struct {
 	Base string `json:"base,omitempty"`
 	// Path is the path that was asked for, where that is not Base.
 	Path string `json:"path,omitempty"`
-	// Host names the static host that a build folder was served as.
+	// Host names the static host that a build folder was served as, or is "none". It is empty on the web.
 	Host string `json:"host,omitempty"`
 	// Status is fail if any check failed, and otherwise that of the worst check.
 	Status evidence.Status `json:"status"`

@@ -125,7 +125,9 @@ func headline(r *Report) string {
 	case !slices.ContainsFunc(r.Checks, Check.Incomplete):
 		sentences = append(sentences, commas("Nothing to fix", found.String())+".")
 	}
-	if sentences = append(sentences, caveats(r)...); r.Host != "" {
+	if sentences = append(sentences, caveats(r)...); r.Host == "none" {
+		sentences = append(sentences, "The folder is judged as bare files, with no host's rules.")
+	} else if r.Host != "" {
 		sentences = append(sentences, "The folder is judged as "+r.Host+" would serve it.")
 	}
 	return strings.Join(sentences, " ")

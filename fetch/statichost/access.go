@@ -31,7 +31,8 @@ func Guarded(build, project fs.FS, siteURL string) (func(path string) bool, erro
 }
 
 func (s *Site) guards(p string) bool {
-	return slices.ContainsFunc(s.code, func(c codePath) bool { return c.guards && c.covers(p) }) ||
+	guards := func(c codePath) bool { return c.guards && c.covers(p) }
+	return slices.ContainsFunc(s.code, guards) || slices.ContainsFunc(s.unread, guards) ||
 		slices.ContainsFunc(s.ruleIndex.near(p), func(i int) bool { return s.rules[i].guards && s.rules[i].covers(p) }) ||
 		slices.ContainsFunc(s.headerIndex.near(p), func(i int) bool { return s.headers[i].set["Basic-Auth"] != nil && s.headers[i].covers(p) })
 }

@@ -11,7 +11,7 @@ type codePath struct {
 	prefix string
 	whole  bool // only the prefix itself, with or without a slash
 	except []codePath
-	what   string
+	doubt  error
 	guards bool // it runs before a file is served, and may refuse it
 }
 
@@ -19,9 +19,9 @@ type codePath struct {
 // first wildcard in any of the hosts' notations.
 func codeAt(route, what string) codePath {
 	if i := strings.IndexAny(route, "*:([{"); i >= 0 {
-		return codePath{prefix: route[:i], what: what}
+		return codePath{prefix: route[:i], doubt: mayAnswer(what)}
 	}
-	return codePath{prefix: strings.TrimSuffix(route, "/"), whole: true, what: what}
+	return codePath{prefix: strings.TrimSuffix(route, "/"), whole: true, doubt: mayAnswer(what)}
 }
 
 func guardAt(route, what string) codePath {
@@ -35,10 +35,11 @@ func (c codePath) covers(p string) bool {
 	return covered && !slices.ContainsFunc(c.except, func(e codePath) bool { return e.covers(p) })
 }
 
-func (s *Site) askCode(p string) answer {
-	for _, c := range s.code {
+// ask answers with the doubt of the first of paths that covers p.
+func ask(paths []codePath, p string) answer {
+	for _, c := range paths {
 		if c.covers(p) {
-			return answer{doubt: c.what}
+			return answer{doubt: c.doubt}
 		}
 	}
 	return answer{}
@@ -50,12 +51,12 @@ const (
 )
 
 // scripts lists the JavaScript and TypeScript files under dir in the project. If there
-// are too many, any path may be a function's.
+// are too many, any path might be a function's.
 func (s *Site) scripts(dir string) (names []string) {
 	pending := []string{dir}
 	for visited := 0; len(pending) > 0; visited++ {
 		if dir, pending = pending[0], pending[1:]; max(visited, len(names)) > maxScripts {
-			s.code = append(s.code, codeAt("/*", "a function"))
+			s.passOver(s.project.place(dir), false, "the functions from here on are not read, as there are more than %d", maxScripts)
 			break
 		}
 		for _, entry := range s.project.list(dir) {
@@ -103,7 +104,7 @@ func (s *Site) routeByConfig(dir string) {
 	for _, name := range s.scripts(dir) {
 		text, err := s.project.text(name)
 		if err != nil {
-			s.code = append(s.code, codeAt("/*", "a function"))
+			s.passOver(s.project.place(name), false, "the function's routes could not be read")
 		}
 		if !strings.Contains(text, "config") {
 			continue

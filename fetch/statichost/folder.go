@@ -86,8 +86,7 @@ func (s *Site) read(name string, folders ...folder) ruleFile {
 			err = pathErr.Err
 		}
 		if err != nil {
-			s.report(KindUnfollowed, f.place(name), "%s could not be read: %v", name, err)
-			s.code = append(s.code, guardAt("/*", "a rule in "+name))
+			s.passOver(f.place(name), true, "%s could not be read: %v", name, err)
 			break
 		}
 		return ruleFile{f.place(name), text}

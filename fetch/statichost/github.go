@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	domainFile      = "CNAME"
 	jekyllConfig    = "_config.yml"
 	maxJekyllConfig = 256 << 10
 )
@@ -52,7 +53,7 @@ func jekyllDrops(name string, include []string) bool {
 func (s *Site) missingUnderJekyll(p string) answer {
 	page := strings.TrimSuffix(p, ".html")
 	if s.first(page+".md", page+"/index.md", page+"/README.md").given() || !s.hides(path.Clean("/" + p + "/x")[1:]) && s.build.has("_posts", "_layouts") {
-		return answer{doubt: "a page that Jekyll makes"}
+		return answer{doubt: mayAnswer("a page that Jekyll makes")}
 	}
 	return s.errorPage(p)
 }

@@ -67,7 +67,7 @@ func TestNetlify(t *testing.T) {
 				"/c /a 302 Country=de\n/l /a 302 Language=de\nhttps://old.example/* https://bakery.example/:splat 301!\n/f /.netlify/functions/f 200"},
 			answers: answers{
 				"/a": "200 a.html", "/d/x.md": "302 /a", "/n": "301 /d/", "/n/b/c": "301 /d/b/c", "/nx": "404", "/s?id=7": "301 /p/7?id=7", "/s": "404",
-				"/g/": "410 a.html", "/api/x": "dynamic", "/c": "dynamic", "/l": "404", "/f": "dynamic",
+				"/g/": "410 a.html", "/api/x": "dynamic", "/c": "404", "/l": "404", "/f": "dynamic",
 			},
 		},
 		"bad lines": {
@@ -109,26 +109,26 @@ func TestVercel(t *testing.T) {
 			files: config(`{"redirects": [{"source": "/(.*)", "destination": "/www", "has": [{"type": "host", "value": "www\\..*"}]},
 				{"source": "/q", "destination": "/:id", "has": [{"type": "query", "key": "id"}], "missing": [{"type": "cookie", "key": "c"}]},
 				{"source": "/geo", "destination": "/de", "has": [{"type": "header", "key": "x-vercel-ip-country", "value": "DE"}]}]}`),
-			answers: answers{"/": "200 index.html", "/q?id=7": "308 /7?id=7", "/q": "404", "/geo": "dynamic"},
+			answers: answers{"/": "200 index.html", "/q?id=7": "308 /7?id=7", "/q": "404", "/geo": "404"},
 		},
 		"bad rules": {
 			files:    config("{\"rewrites\": [\n{\"source\": \"/*\", \"destination\": \"/\"},\n{\"source\": 1},\n{\"source\": \"/b/(\\\\1)\", \"destination\": \"/\"},\n{\"source\": \"/c\", \"destination\": \"/\"}]}"),
-			answers:  answers{"/c": "200 index.html", "/b/x": "dynamic", "/x": "404"},
+			answers:  answers{"/c": "200 index.html", "/b/x": "unread vercel.json:4", "/x": "404"},
 			problems: []string{"bad-rule vercel.json:2", "bad-rule vercel.json:3", "unfollowed vercel.json:4"},
 		},
 		"not JSON": {files: config("{\n\"cleanUrls\": true,\n}"), answers: answers{"/a": "404"}, problems: []string{"bad-rule vercel.json:3"}},
 		"code":     {files: files{"../api/x.js": "", "../next.config.js": ""}, answers: answers{"/api/x": "dynamic", "/x": "404", "/a": "200 a.html"}},
 		"a huge pattern": {
 			files:   config(`{"redirects": [{"source": "/b/(a{999}b{999})", "destination": "/"}, {"source": "/c", "destination": "/", "statusCode": 301.0}]}`),
-			answers: answers{"/b/x": "dynamic", "/c": "301 /"}, problems: []string{"unfollowed vercel.json:1"},
+			answers: answers{"/b/x": "unread vercel.json:1", "/c": "301 /"}, problems: []string{"unfollowed vercel.json:1"},
 		},
 		"too many": {
 			files:   config(`{"redirects": [` + numbered(`{"source": "/%d", "destination": "/"},`, 2048) + "\n{}]}"),
-			answers: answers{"/2047": "308 /", "/x": "dynamic"}, problems: []string{"unfollowed vercel.json:2"},
+			answers: answers{"/2047": "308 /", "/x": "unread vercel.json:2"}, problems: []string{"unfollowed vercel.json:2"},
 		},
 		"a costly pattern": {
 			files:   config(`{"rewrites": [{"source": "/((?:(?!.*z).*)*)b", "destination": "/"}]}`),
-			answers: answers{"/aab": "200 index.html", "/" + strings.Repeat("a/", 2000): "dynamic", "/" + strings.Repeat("a", 5000): "414"},
+			answers: answers{"/aab": "200 index.html", "/" + strings.Repeat("a/", 2000): "unread vercel.json:1", "/" + strings.Repeat("a", 5000): "414"},
 		},
 	})
 }

@@ -149,7 +149,7 @@ func netlifyPattern(from string) (pattern, error) {
 }
 
 // netlifyConditions judges for a visitor who has no cookie, role or language,
-// and who may be anywhere.
+// and who is in none of the named countries.
 func netlifyConditions(n netlifyRule) (conditions []condition) {
 	for key, want := range n.query {
 		conditions = append(conditions, func(q request, values map[string]string) verdict {
@@ -162,8 +162,8 @@ func netlifyConditions(n netlifyRule) (conditions []condition) {
 		})
 	}
 	for _, name := range n.conditions {
-		if v, ok := map[string]verdict{"country": maybe, "language": no, "role": no, "cookie": no}[strings.ToLower(name)]; ok {
-			conditions = append(conditions, func(request, map[string]string) verdict { return v })
+		if slices.Contains([]string{"country", "language", "role", "cookie"}, strings.ToLower(name)) {
+			conditions = append(conditions, always(no))
 		}
 	}
 	return conditions

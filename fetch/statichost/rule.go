@@ -12,7 +12,7 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
-// A verdict says whether a rule applies. The least of several is their sum.
+// A verdict says whether a rule applies; maybe is for one that cannot be read. The least of several is their sum.
 type verdict uint8
 
 const (
@@ -30,6 +30,8 @@ func verdictOf(holds bool) verdict {
 
 // A condition asks more of a request than a path. It may add to values.
 type condition func(q request, values map[string]string) verdict
+
+func always(v verdict) condition { return func(request, map[string]string) verdict { return v } }
 
 // A selector says which requests a rule or a block of headers is for.
 type selector struct {
@@ -94,7 +96,7 @@ func (s *Site) route(ctx context.Context, q request) answer {
 		return answer{status: http.StatusRequestURITooLong}
 	}
 	found := s.find(q.path)
-	var unsure answer
+	unsure := ask(s.unread, q.path)
 	for _, i := range s.ruleIndex.near(q.path) {
 		r := &s.rules[i]
 		values, v := r.selects(ctx, q)
@@ -106,26 +108,26 @@ func (s *Site) route(ctx context.Context, q request) answer {
 		case r.redirects() && s.isAlias(q, to):
 			continue
 		case v == maybe:
-			unsure.doubt = "the rule at " + r.at.String()
+			unsure.doubt = unreadAt(r.at)
 			continue
 		case found.given() && !r.force:
 			return found
 		case r.redirects():
 			return answer{status: r.status, location: to}
 		}
-		if a := s.askCode(q.path); a.given() && !r.force {
+		if a := ask(s.code, q.path); a.given() && !r.force {
 			return a
 		}
 		if a := s.rewrite(r, to); a.given() {
 			return a
 		} else if !r.yields {
-			return s.missing(q.path)
+			break
 		}
 	}
 	if found.given() {
 		return found
 	}
-	if a := s.askCode(q.path); a.given() {
+	if a := ask(s.code, q.path); a.given() {
 		return a
 	} else if unsure.given() {
 		return unsure
@@ -148,7 +150,7 @@ func (s *Site) rewrite(r *rule, to string) answer {
 	}
 	path, ours := s.below(u.Path)
 	if !ours || weburl.IsAbsolute(to) || u.Scheme+"://"+u.Host != s.origin {
-		return answer{doubt: "the proxy at " + r.at.String()}
+		return answer{doubt: mayAnswer("the proxy at " + r.at.String())}
 	}
 	a := s.findAny(path)
 	switch {
@@ -157,7 +159,7 @@ func (s *Site) rewrite(r *rule, to string) answer {
 	case r.status >= http.StatusBadRequest:
 		a.status, a.file = r.status, s.errorPage(path).file
 	default:
-		a = s.askCode(path)
+		a = ask(s.code, path)
 	}
 	return a
 }
@@ -257,5 +259,5 @@ func (s *Site) atOrigin(origin string) []condition {
 	if p, err := splatPattern(origin, `[^/.]+`); err == nil {
 		_, v = p(s.origin)
 	}
-	return []condition{func(request, map[string]string) verdict { return v }}
+	return []condition{always(v)}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -31,15 +32,38 @@ type answer struct {
 	status   int
 	file     file
 	location string
-	doubt    string // what may answer, such as "a function"
+	doubt    error // why the folder cannot tell
 }
 
-func (a answer) given() bool { return a.status != 0 || a.doubt != "" }
+func (a answer) given() bool { return a.status != 0 || a.doubt != nil }
+
+// mayAnswer is the doubt about a path that something, such as "a function", may answer.
+func mayAnswer(what string) error {
+	return errors.New("the folder cannot tell, as " + what + " may answer")
+}
+
+// unreadAt is the doubt about a path that a rule which is not followed might answer.
+func unreadAt(at place) error {
+	return fmt.Errorf("it has no file, and %w (%s)", fetch.ErrUnreadRule, at)
+}
 
 // Fetch implements [fetch.Fetcher]. A URL outside the site, even at the end of a
 // redirect, fails with [fetch.CauseOffline].
 func (s *Site) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	return fetch.Follow(ctx, fetch.Func(s.serve), req)
+}
+
+// Folder implements [fetch.FolderServer]. Its File puts [Options.BuildPath] before the name that [Site.File] gives.
+func (s *Site) Folder(site string) *fetch.Folder {
+	if _, err := s.parse(fetch.Request{URL: site}); err != nil {
+		return nil
+	}
+	return &fetch.Folder{Host: cmp.Or(string(s.host), fetch.NoHost), Files: s.build.fsys, File: func(address string) (string, bool) {
+		if name, ok := s.File(address); ok {
+			return s.build.place(name).file, true
+		}
+		return "", false
+	}}
 }
 
 // File returns the name, in the build folder, of the file that is served at a URL.
@@ -76,12 +100,14 @@ func (s *Site) below(path string) (string, bool) {
 	return rest, ok && (rest == "" || rest[0] == '/')
 }
 
+var errNotRead = mayAnswer("code")
+
 func (s *Site) serve(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	q, err := s.parse(req)
 	if err != nil {
 		return nil, err
 	}
-	a := answer{doubt: "code"}
+	a := answer{doubt: errNotRead}
 	if req.Method == "" || req.Method == http.MethodGet || req.Method == http.MethodHead {
 		a = s.route(ctx, q)
 	}
@@ -89,8 +115,8 @@ func (s *Site) serve(ctx context.Context, req fetch.Request) (*fetch.Response, e
 	switch {
 	case ctx.Err() != nil:
 		return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
-	case a.doubt != "":
-		return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseDynamic, Err: errors.New("the folder cannot tell, as " + a.doubt + " may answer")}
+	case a.doubt != nil:
+		return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseDynamic, Err: a.doubt}
 	case a.location != "":
 		resp.Header.Set("Location", withQuery(a.location, q.url.RawQuery))
 	case a.file.name != "":
@@ -119,16 +145,10 @@ func (s *Site) open(ctx context.Context, f file, req fetch.Request) (*fetch.Resp
 	asked := req.URL
 	req.URL = f.name
 	resp, err := fetch.FS(statted{s.build.fsys, f}).Fetch(ctx, req)
-	if err != nil {
-		if failed, ok := errors.AsType[*fetch.Error](err); ok {
-			return nil, &fetch.Error{URL: asked, Cause: failed.Cause, Err: failed.Err}
-		}
-		return nil, err
+	if failed, ok := errors.AsType[*fetch.Error](err); ok {
+		return nil, &fetch.Error{URL: asked, Cause: failed.Cause, Err: failed.Err}
 	}
-	if label := mediaTypes[strings.ToLower(path.Ext(f.name))]; label != "" {
-		resp.Header.Set("Content-Type", label)
-	}
-	return resp, nil
+	return resp, err
 }
 
 // statted spares a second look at a file, which would be a third of a request's cost.
@@ -138,14 +158,6 @@ type statted struct {
 }
 
 func (s statted) Stat(string) (fs.FileInfo, error) { return s.file.info, s.file.err }
-
-// mediaTypes holds what the hosts know beyond [fetch.FS].
-var mediaTypes = map[string]string{
-	".atom": "application/atom+xml", ".css": "text/css", ".csv": "text/csv", ".gif": "image/gif", ".jpeg": "image/jpeg",
-	".jpg": "image/jpeg", ".js": "text/javascript", ".jsonld": "application/ld+json", ".markdown": "text/markdown",
-	".mjs": "text/javascript", ".pdf": "application/pdf", ".png": "image/png", ".rss": "application/rss+xml",
-	".svg": "image/svg+xml", ".webp": "image/webp", ".xhtml": "application/xhtml+xml", ".zip": "application/zip",
-}
 
 // A file is published, even if looking at it gave an error.
 type file struct {

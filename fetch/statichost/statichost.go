@@ -2,8 +2,10 @@
 // redirect and header rules, its clean URLs and its fallbacks, and without the
 // files that it drops.
 //
-// No code is run. Where a function, a proxy or a visitor's location decides the
-// answer, a request fails with [fetch.CauseDynamic], which means "cannot tell".
+// No code is run. Where a function or a proxy decides the answer, a request fails with
+// [fetch.CauseDynamic], which means "cannot tell". The error wraps [fetch.ErrUnreadRule] if
+// only a rule that is not followed might answer. A rule with a condition on the visitor,
+// such as a country, is judged for one who does not meet it.
 //
 // No live host was tested. The rules follow the vendors' documentation, and tests hold
 // the matchers of Netlify and Vercel to those vendors' own packages. The clean URLs
@@ -14,7 +16,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 
@@ -52,8 +53,9 @@ type Options struct {
 	BuildPath, ProjectPath string
 }
 
-// A Site is a [fetch.Fetcher] for one build folder. Its responses are Static.
+// A Site is a [fetch.FolderServer] for one build folder. Its responses are Static.
 type Site struct {
+	host           Host
 	build, project folder
 	origin         string
 	base           string // decoded, with no slash at the end
@@ -61,6 +63,7 @@ type Site struct {
 	rules   []rule
 	headers []headerBlock
 	code    []codePath
+	unread  []codePath // where rules that are not followed might answer
 
 	ruleIndex, headerIndex index
 
@@ -90,7 +93,7 @@ func New(build fs.FS, siteURL string, opts Options) (*Site, error) {
 		return nil, fmt.Errorf("statichost: %w", err)
 	}
 	s := &Site{
-		build: folder{build, opts.BuildPath}, project: folder{opts.Project, opts.ProjectPath},
+		host: opts.Host, build: folder{build, opts.BuildPath}, project: folder{opts.Project, opts.ProjectPath},
 		origin: u.Scheme + "://" + u.Host, base: strings.TrimSuffix(u.Path, "/"),
 		hides: func(string) bool { return false }, ruleIndex: index{}, headerIndex: index{},
 	}
@@ -120,8 +123,8 @@ func New(build fs.FS, siteURL string, opts Options) (*Site, error) {
 // are written for, or "" if there are none. Either folder may be nil.
 //
 // Netlify and Cloudflare both read _redirects and _headers. With nothing else to
-// go by it is Netlify, which accepts more. GitHub Pages has no rule files, so it
-// is never detected.
+// go by it is Netlify, which accepts more. GitHub Pages has no rule files, and
+// is known by a CNAME file.
 func Detect(build, project fs.FS) Host {
 	b, p := folder{fsys: build}, folder{fsys: project}
 	switch {
@@ -135,6 +138,8 @@ func Detect(build, project fs.FS) Host {
 		return CloudflarePages
 	case b.has(redirectsFile, headersFile):
 		return Netlify
+	case b.has(domainFile):
+		return GitHubPages
 	}
 	return ""
 }
@@ -174,12 +179,7 @@ type Problem struct {
 }
 
 // String returns the place and the reason.
-func (p Problem) String() string {
-	if p.Line == 0 {
-		return p.File + ": " + p.Reason
-	}
-	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Reason)
-}
+func (p Problem) String() string { return place{file: p.File, line: p.Line}.String() + ": " + p.Reason }
 
 const maxProblems = 1000
 
@@ -193,7 +193,12 @@ type place struct {
 	text string
 }
 
-func (at place) String() string { return fmt.Sprintf("%s:%d", path.Base(at.file), max(at.line, 1)) }
+func (at place) String() string {
+	if at.line == 0 {
+		return at.file
+	}
+	return fmt.Sprintf("%s:%d", at.file, at.line)
+}
 
 func (s *Site) report(kind Kind, at place, format string, args ...any) {
 	if len(s.problems) < maxProblems {
@@ -201,12 +206,18 @@ func (s *Site) report(kind Kind, at place, format string, args ...any) {
 	}
 }
 
+// passOver notes rules that are not followed, and so might answer any path. If guards is
+// set, they might refuse one too.
+func (s *Site) passOver(at place, guards bool, format string, args ...any) {
+	s.report(KindUnfollowed, at, format, args...)
+	s.unread = append(s.unread, codePath{prefix: "/", doubt: unreadAt(at), guards: guards})
+}
+
 // passes reports whether rule number n, from 0, is beyond those that are followed.
 // What the rest would do is then in doubt.
 func (s *Site) passes(n, most int, at place) bool {
 	if n >= most {
-		s.report(KindUnfollowed, at, "the rules from here on are not followed, as there are more than %d", most)
-		s.code = append(s.code, guardAt("/*", "a rule after "+at.String()))
+		s.passOver(at, true, "the rules from here on are not followed, as there are more than %d", most)
 	}
 	return n >= most
 }

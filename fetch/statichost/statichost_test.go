@@ -2,6 +2,7 @@ package statichost_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -55,6 +56,9 @@ func ask(ctx context.Context, site fetch.Fetcher, question string) string {
 	path, field, _ := strings.Cut(question, " ")
 	resp, err := site.Fetch(ctx, fetch.Request{URL: origin + path, NoRedirect: true})
 	switch {
+	case errors.Is(err, fetch.ErrUnreadRule) && fetch.Unseen(err):
+		_, at, _ := strings.Cut(err.Error(), "(")
+		return "unread " + strings.TrimSuffix(at, ")")
 	case err != nil:
 		return string(fetch.CauseOf(err))
 	case !resp.Static:
@@ -126,9 +130,10 @@ func TestNoHostAnswersAsFS(t *testing.T) {
 
 func TestDetect(t *testing.T) {
 	for want, all := range map[statichost.Host][]files{
-		"":                 {nil, {".nojekyll": ""}, {"../wrangler.toml": "main = 'api.js'\n# assets = 1"}},
-		statichost.Netlify: {{"_redirects": ""}, {"_headers": "/*\n A: b"}, {"../netlify.toml": "", "../vercel.json": ""}},
-		statichost.Vercel:  {{"vercel.json": ""}, {"../vercel.json": "", "_redirects": ""}},
+		"":                     {nil, {".nojekyll": ""}, {"../wrangler.toml": "main = 'api.js'\n# assets = 1"}},
+		statichost.Netlify:     {{"_redirects": "", "CNAME": ""}, {"_headers": "/*\n A: b"}, {"../netlify.toml": "", "../vercel.json": ""}},
+		statichost.GitHubPages: {{"CNAME": "bakery.example"}},
+		statichost.Vercel:      {{"vercel.json": ""}, {"../vercel.json": "", "_redirects": ""}},
 		statichost.CloudflarePages: {
 			{"_worker.js": ""}, {"_headers": "/*\n ! Link"}, {"_headers": "https://:p.pages.dev/*\n A: b"},
 			{"../wrangler.toml": "[assets]\ndirectory = 'public'"}, {"../wrangler.jsonc": `{"pages_build_output_dir": "public"}`},
@@ -170,6 +175,20 @@ func TestRequestsAreHeeded(t *testing.T) {
 	}
 }
 
+func TestFolder(t *testing.T) {
+	for host, want := range map[statichost.Host]string{"": fetch.NoHost, statichost.Netlify: "netlify"} {
+		site := newSite(t, host, "/docs/", nil)
+		if site.Folder(origin+"/other/") != nil {
+			t.Error("another path is said to be served from the folder")
+		}
+		folder := site.Folder(origin + "/docs/")
+		file, _ := folder.File(origin + "/docs/d/")
+		if _, found := folder.File(origin + "/docs/gone"); found || folder.Host != want || file != "public/d/index.html" {
+			t.Errorf("%s: got the host %q and the file %q; a missing one is found: %v", host, folder.Host, file, found)
+		}
+	}
+}
+
 func TestNothingOutsideTheFolderIsRead(t *testing.T) {
 	dir := t.TempDir()
 	build := filepath.Join(dir, "public")
@@ -191,7 +210,7 @@ func TestNothingOutsideTheFolderIsRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := []string{ask(t.Context(), site, "/link"), ask(t.Context(), site, "/up"), fmt.Sprint(len(site.Problems()))}
-	if diff := cmp.Diff([]string{"outside", "dynamic", "1"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"outside", "unread _headers", "1"}, got); diff != "" {
 		t.Error(diff, site.Problems())
 	}
 }

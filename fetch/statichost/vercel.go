@@ -68,10 +68,7 @@ func (s *Site) loadVercel() {
 	s.eachVercelRule(f, "rewrites", config.Rewrites, s.addVercelRewrite)
 	s.eachVercelRule(f, "headers", config.Headers, s.addVercelHeaders)
 	if len(config.Routes)+len(config.Builds) > 0 {
-		s.report(KindUnfollowed, f.place, `"routes" and "builds" are not followed`)
-		routes := codeAt("/*", `one of the "routes" in vercel.json`)
-		routes.guards = refusingRoute().MatchString(f.text)
-		s.code = append(s.code, routes)
+		s.passOver(f.place, refusingRoute().MatchString(f.text), `"routes" and "builds" are not followed`)
 	}
 	if s.project.has("api") {
 		s.code = append(s.code, codeAt("/api/*", "a function in api/"))
@@ -127,7 +124,7 @@ func (s *Site) compileVercel(v vercelRule, r *rule) error {
 		return errors.New(`the rule has no "source"`)
 	}
 	if json.Unmarshal(v.Destination, &r.to) != nil && len(v.Destination) > 0 {
-		r.conditions, r.to = []condition{func(request, map[string]string) verdict { return maybe }}, "/"
+		r.to = "https://service.invalid/" // code answers, as behind a proxy
 	}
 	from, to := s.rebase(v.Source, r.to)
 	src, err := parseSource(from)
@@ -213,7 +210,9 @@ func (c vercelCondition) compile(negated bool) condition {
 	return func(q request, values map[string]string) verdict {
 		got, v := c.subject(q)
 		switch {
-		case v != yes:
+		case v == maybe: // it depends on the visitor, who is taken not to meet it
+			return no
+		case v == no:
 		case c.Value == nil:
 			values[c.Key] = got
 		case re == nil:
