@@ -89,6 +89,7 @@ type subcommand struct {
 
 var subcommands = []subcommand{
 	{"scan", "[flags] SITE...", "scan sites; example.com means https://example.com", scan},
+	{"view", "[flags] URL", "print a page as an agent's model gets it", viewPage},
 	{"validate", "[flags] PATH...", "validate files, folders, or - for standard input", validate},
 	{"fix", "[flags] --dir DIR SITE | PATH...", "print the certain fixes as a patch, or --write them", fixFiles},
 	{"checks", "[flags]", "list the checks", listChecks},

@@ -2,24 +2,24 @@ package twin
 
 import (
 	"bytes"
-	"path"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/formats/negotiate"
 )
 
 // Is reports whether doc is Markdown with content, by its label or its name.
 func Is(doc *check.Document) bool {
-	return (IsMarkdownType(doc.MediaType()) || hasMarkdownName(doc.URL)) && Flaw(doc) == ""
+	return (IsMarkdownType(doc.MediaType()) || negotiate.HasMarkdownName(doc.URL)) && Flaw(doc) == ""
 }
 
 // IsNegotiated reports whether doc, an answer to Ask, is meant as the Markdown
 // form of p and not as p again.
 func IsNegotiated(doc *check.Document, p *page.Page) bool {
 	return IsMarkdownType(doc.MediaType()) ||
-		Flaw(doc) == "" && (hasMarkdownName(doc.URL) || hasHeading(doc.Text())) && !bytes.Equal(doc.Body, p.Doc.Body)
+		Flaw(doc) == "" && (negotiate.HasMarkdownName(doc.URL) || hasHeading(doc.Text())) && !bytes.Equal(doc.Body, p.Doc.Body)
 }
 
 // Empty is the [Flaw] of a body with nothing in it.
@@ -51,12 +51,6 @@ func hasHeading(text []byte) bool {
 		}
 	}
 	return false
-}
-
-// hasMarkdownName reports whether the path of url ends as a Markdown file's does.
-func hasMarkdownName(url string) bool {
-	extension := path.Ext(strings.TrimSuffix(strings.ToLower(Path(Address(url))), ".txt"))
-	return extension == ".md" || extension == ".mdx" || extension == ".markdown"
 }
 
 // IsMarkdownType reports whether a media type, which may have parameters, is Markdown's.

@@ -17,30 +17,26 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/formats/negotiate"
 )
 
 // The Accept headers of real clients.
 const (
 	Preferring = "text/markdown, text/plain;q=0.9, */*;q=0.8" // Cursor's
 	Either     = "text/markdown, text/html, */*"              // Claude Code's
-	Browser    = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+	Browser    = negotiate.Browser
 )
-
-// throwaway keeps a negotiated answer out of the page's own place in a cache.
-// It is fixed, so that the same site gives the same report.
-const throwaway = "agentready=markdown"
-
-// errNotAsked is why a URL, or a redirect's, is not requested.
-var errNotAsked = errors.New("it is on another site, closed by robots.txt, or may act")
 
 // A Finder makes the requests.
 type Finder struct {
 	target *check.Target
-	gate   *links.Gate
+	asker  negotiate.Asker
 }
 
 // NewFinder returns a finder that opens only what gate admits.
-func NewFinder(target *check.Target, gate *links.Gate) Finder { return Finder{target, gate} }
+func NewFinder(target *check.Target, gate *links.Gate) Finder {
+	return Finder{target, negotiate.Asker{Target: target, Admits: gate.Admits}}
+}
 
 // Any returns a Markdown form of p that has content, or nil.
 func (f Finder) Any(ctx context.Context, p *page.Page) *check.Document {
@@ -75,15 +71,13 @@ func (f Finder) Open(ctx context.Context, p *page.Page, url string) (*check.Docu
 		return nil, &fetch.Error{URL: url, Cause: fetch.CauseBadRequest, Err: errors.New("it is no http or https URL")}
 	}
 	if address := Address(url); address != url && address != Address(p.Doc.URL) {
-		return nil, fmt.Errorf("%s was not opened: %w", url, errNotAsked)
+		return nil, fmt.Errorf("%s was not opened: %w", url, negotiate.ErrNotAsked)
 	}
-	return f.get(ctx, check.Resource{URL: url})
+	return f.asker.Get(ctx, check.Resource{URL: url})
 }
 
-// Ask gets p again with an Accept header. A cache may hand the answer to all who
-// come after, so it never asks at a URL that a browser uses. In case the cache
-// ignores the query, it first asks twice for the HTML, which some store only then;
-// and it asks for no page after one whose Markdown [MayBeMixedUp].
+// Ask gets p again with an Accept header. It asks for no page after one whose
+// Markdown [MayBeMixedUp].
 func (f Finder) Ask(ctx context.Context, p *page.Page, accept string) (*check.Document, error) {
 	for _, earlier := range links.Pages(ctx, f.target) {
 		if earlier.Doc == p.Doc {
@@ -92,26 +86,15 @@ func (f Finder) Ask(ctx context.Context, p *page.Page, accept string) (*check.Do
 		if earlier.Doc == nil || !page.Is(earlier.Doc) {
 			continue
 		}
-		if doc, err := f.ask(ctx, earlier.Doc.URL, Preferring); err == nil && IsMarkdownType(doc.MediaType()) && MayBeMixedUp(doc, earlier.Doc.URL) {
+		if doc, err := f.asker.Ask(ctx, earlier.Doc.URL, Preferring); err == nil && IsMarkdownType(doc.MediaType()) && MayBeMixedUp(doc, earlier.Doc.URL) {
 			return nil, fmt.Errorf("%s was not asked for as Markdown: %w", p.Doc.URL, ErrUnsafe)
 		}
 	}
-	return f.ask(ctx, p.Doc.URL, accept)
+	return f.asker.Ask(ctx, p.Doc.URL, accept)
 }
 
 // ErrUnsafe is why a page is not asked for as Markdown.
 var ErrUnsafe = errors.New("the site sends Markdown without Vary: Accept, so a cache might keep it for visitors")
-
-func (f Finder) ask(ctx context.Context, url, accept string) (*check.Document, error) {
-	if _, err := f.target.Get(ctx, asBrowser(url)); fetch.Transient(err) && fetch.CauseOf(err) != fetch.CauseUnrecorded {
-		return nil, err
-	}
-	return f.get(ctx, check.Resource{URL: probeOf(url), Accept: accept})
-}
-
-func asBrowser(url string) check.Resource {
-	return check.Resource{URL: url, Accept: Browser, HTML: true, Partial: true, AllowRedirect: func(string) bool { return false }}
-}
 
 // MayBeMixedUp reports whether a shared cache may store doc, the Markdown of the page
 // at url, for every client. Markdown that a redirect leads to has a URL of its own.
@@ -126,9 +109,9 @@ func MayBeMixedUp(doc *check.Document, url string) bool {
 func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
 	for _, p := range pages {
 		if !p.Doc.Static {
-			f.target.Prefetch(ctx, asBrowser(p.Doc.URL))
+			f.target.Prefetch(ctx, negotiate.AsBrowser(p.Doc.URL))
 		}
-		likeliest, allow := besides(Address(p.Doc.URL))[0], f.allowing(ctx, "")
+		likeliest, allow := besides(Address(p.Doc.URL))[0], f.asker.Allowing(ctx, "")
 		if _, linked := Link(ctx, p); !linked && allow(likeliest) {
 			f.target.Prefetch(ctx, check.Resource{URL: likeliest, Partial: true, AllowRedirect: allow})
 		}
@@ -137,41 +120,11 @@ func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
 
 // StatusAgain repeats a call to Ask, and returns the status of the answer, or 0.
 func (f Finder) StatusAgain(ctx context.Context, p *page.Page, accept string) int {
-	resp, err := f.target.Fetch(ctx, fetch.Request{URL: probeOf(p.Doc.URL), Accept: accept, AllowRedirect: f.allowing(ctx, accept), Partial: true, Repeat: 1})
+	resp, err := f.target.Fetch(ctx, fetch.Request{URL: negotiate.Probe(p.Doc.URL), Accept: accept, AllowRedirect: f.asker.Allowing(ctx, accept), Partial: true, Repeat: 1})
 	if err != nil {
 		return 0
 	}
 	return resp.Status
-}
-
-// allowing says where a request with an Accept header, or with none, may go.
-func (f Finder) allowing(ctx context.Context, accept string) func(url string) bool {
-	return func(url string) bool {
-		return (accept == "" || strings.Contains(url, throwaway) || hasMarkdownName(url)) && f.gate.Admits(ctx, url)
-	}
-}
-
-func (f Finder) get(ctx context.Context, r check.Resource) (doc *check.Document, err error) {
-	allow := f.allowing(ctx, r.Accept)
-	allowed := allow(r.URL)
-	r.HTML, r.Partial, r.AllowRedirect = true, true, func(url string) bool {
-		allowed = allow(url)
-		return allowed
-	}
-	if allowed {
-		doc, err = f.target.Get(ctx, r)
-	}
-	if doc != nil || allowed {
-		return doc, err
-	}
-	return nil, fmt.Errorf("%s was not opened: %w", r.URL, errNotAsked)
-}
-
-func probeOf(url string) string {
-	if strings.Contains(url, "?") {
-		return url + "&" + throwaway
-	}
-	return url + "?" + throwaway
 }
 
 // Address returns url without its query.
@@ -189,7 +142,7 @@ func Path(url string) string { return strings.TrimPrefix(url, weburl.Origin(url)
 func (f Finder) Beside(ctx context.Context, p *page.Page, tries int) (_ *check.Document, missed error) {
 	addresses := besides(Address(p.Doc.URL))
 	for _, url := range addresses[:min(tries, len(addresses))] {
-		doc, err := f.get(ctx, check.Resource{
+		doc, err := f.asker.Get(ctx, check.Resource{
 			URL:       url,
 			Plausible: func(doc *check.Document) bool { return !Is(doc) }, // so Markdown is held against a made-up path
 		})
