@@ -94,7 +94,7 @@ func corpus() map[string]corpusSite {
 			"*": {Status: http.StatusForbidden, Header: http.Header{"Cf-Mitigated": {"challenge"}}},
 		})},
 		"under-a-path": {mill + "/docs/", fetchtest.New(fetchtest.Routes{
-			"/docs/": millPage("Manual", ""), "/docs/stones": millPage("Stones", ""),
+			"/docs/": millPage("Manual", ""), "/docs/stones": millPage("Stones", ""), "/": millPage("Tide Mill", ""), "/flour": millPage("Flour", ""),
 			"/docs/llms.txt": guideOf(mill, "/docs/stones"), "/docs/sitemap.xml": sitemapOf(mill, "/docs/", "/docs/stones"),
 		})},
 		"faulty-lists": {mill, millSite(fetchtest.Routes{

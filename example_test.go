@@ -62,7 +62,7 @@ func ExampleWithSuite() {
 		fmt.Println(c.ID, c.Weight, c.Status)
 	}
 	// Output:
-	// robots-txt 3 warn
+	// robots-txt 3 pass
 	// llms-txt 5 warn
 	// agents-json 1 not_applicable
 }

@@ -14,8 +14,9 @@ import (
 // A planned check has its place in the score. Its entry leaves nothing to a default.
 type planned struct {
 	score.Entry
-	check check.Check
-	meta  check.Meta
+	check    check.Check
+	meta     check.Meta
+	demanded bool
 }
 
 // A described check has its Meta at hand, which many checks build on every call.
@@ -36,7 +37,7 @@ func (c *config) plan(chosen check.Check, e score.Entry) planned {
 	if e.Role == score.RoleExpected || e.Role == score.RoleOptional && demanded {
 		e.Role = ""
 	}
-	return planned{e, chosen, meta}
+	return planned{e, chosen, meta, demanded}
 }
 
 // A lineup is the checks that a Scanner chooses from.

@@ -148,6 +148,8 @@ func (s *Scanner) run(ctx context.Context, job driver.Job, chosen []planned, sui
 	for i, p := range chosen {
 		if checks[i] = (described{p.check, &chosen[i].meta}); p.Role == score.RoleOptional {
 			job.Optional = append(job.Optional, p.ID)
+		} else if p.demanded {
+			job.Required = append(job.Required, p.ID)
 		}
 	}
 	ctx, start := s.watch(ctx, &job, chosen), time.Now()
@@ -170,7 +172,7 @@ func newReport(job driver.Job, result driver.Result, chosen []planned, suite sco
 		FormatVersion: report.FormatVersion, Target: job.Target,
 		Suite:  report.Suite{Name: suite.Name, Version: suite.Version, Modified: suite.Modified},
 		Tool:   report.Tool{Name: "agentready", Version: version.Short()},
-		Checks: make([]report.Check, len(chosen)), Requests: result.Requests,
+		Checks: make([]report.Check, len(chosen)), Requests: result.Requests, OmittedRequests: result.OmittedRequests, Host: result.Host,
 	}
 	if result.Base != "/" {
 		rep.Base = result.Base

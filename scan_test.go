@@ -164,14 +164,14 @@ func TestChoosingChecks(t *testing.T) {
 	}
 	pinned := agentready.WithSuite(score.Suite{Name: "own", Entries: []score.Entry{{ID: "probe", Version: "1", Weight: 4}, {ID: "sitemap"}}})
 	for want, opts := range map[string][]agentready.Option{
-		"probe@1.0.0×4 sitemap@2.0.0×1 ":            {pinned},
+		"probe@1.0.0×4 sitemap@2.1.0×1 ":            {pinned},
 		"probe@1.0.0×4 modified":                    {pinned, agentready.WithOnly("probe", "probe")},
 		"probe@2.0.0×4 modified":                    {pinned, agentready.WithOnly("probe@2")},
-		"probe@3.0.0×4 sitemap@2.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
-		"probe@2.0.0×1 robots-txt@2.0.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
-		"probe@1.5.0×4 sitemap@2.0.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
-		"sitemap@2.0.0×0 modified":                  {agentready.WithSuite(checks.SuiteV2().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
-		"sitemap@2.0.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: checks.SuiteV2().Version, Entries: []score.Entry{{ID: "sitemap"}}})},
+		"probe@3.0.0×4 sitemap@2.1.0×1 modified":    {pinned, agentready.WithCheck(probe{"3.0.0"})},
+		"probe@2.0.0×1 robots-txt@2.1.0×3 modified": {agentready.WithOnly("probe", "robots-txt", "agent-format")},
+		"probe@1.5.0×4 sitemap@2.1.0×1 modified":    {pinned, agentready.WithCheck(probe{"1.5.0"}), agentready.WithCheck(probe{"3.0.0"})},
+		"sitemap@2.1.0×0 modified":                  {agentready.WithSuite(checks.SuiteV2().With(score.Entry{ID: "sitemap", Unscored: true})), agentready.WithOnly("sitemap")},
+		"sitemap@2.1.0×1 modified":                  {agentready.WithSuite(score.Suite{Name: "default", Version: checks.SuiteV2().Version, Entries: []score.Entry{{ID: "sitemap"}}})},
 		"probe@3.0.0×1 modified":                    {agentready.WithCheck(probe{"3.0.0"}), agentready.WithOnly("probe")},
 	} {
 		rep := mustScan(t, "example.com", append(opts, agentready.WithRegistry(registry), agentready.WithFetcher(fetchtest.New(nil)))...)

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/limit"
@@ -150,7 +149,7 @@ func (s *Scanner) byContent(ctx context.Context, f fetch.Fetcher, target string)
 	}
 	text, _ := source.Decode(resp.Body, "")
 	for _, p := range s.lineup.files {
-		if r, ok := p.check.(check.Recognizer); ok && r.Recognize(text) || p.meta.Recognize != nil && p.meta.Recognize(text) {
+		if p.meta.Recognize != nil && p.meta.Recognize(text) {
 			return p, true
 		}
 	}

@@ -23,6 +23,8 @@ type AbsentError struct {
 	Status int
 	// Reason is one of the three ways to be absent.
 	Reason evidence.Lookup
+	// Answer is what [Target.Visit] got, if a made-up path gets it too.
+	Answer *Document
 }
 
 // Error says what came in place of the document.
@@ -55,12 +57,12 @@ func LookupOf(err error) evidence.Lookup {
 	return evidence.LookupFound
 }
 
-// judgeStatus returns nil if resp carries a document. A refusal is compared with
+// judgeStatus returns nil if doc carries a document. A refusal is compared with
 // that of a made-up path beside r.
-func (t *Target) judgeStatus(ctx context.Context, r Resource, resp *fetch.Response) error {
-	err := t.scan.document(resp).statusError()
-	if t.mayMeanMissing(resp.Status) && fetch.CauseOf(err) == fetch.CauseStatus && t.refusesWhatIsMissing(ctx, r, resp) {
-		return &AbsentError{URL: resp.URL, Status: resp.Status, Reason: evidence.LookupNotFound}
+func (t *Target) judgeStatus(ctx context.Context, r Resource, doc *Document) error {
+	err := doc.statusError()
+	if t.mayMeanMissing(doc.Status) && fetch.CauseOf(err) == fetch.CauseStatus && t.refusesWhatIsMissing(ctx, r, doc) {
+		return &AbsentError{URL: doc.URL, Status: doc.Status, Reason: evidence.LookupNotFound}
 	}
 	return err
 }

@@ -66,7 +66,14 @@ func (t *Target) resolve(ref string) (string, error) {
 	return u.String(), nil
 }
 
-// count takes one request from the limit, with scan.mu held. So that a check which
+// spend takes one request from the limit.
+func (t *Target) spend(url string) error {
+	t.scan.mu.Lock()
+	defer t.scan.mu.Unlock()
+	return t.count(url)
+}
+
+// count is spend with scan.mu held. So that a check which
 // runs away leaves enough for the others, none may take more than half.
 func (t *Target) count(url string) error {
 	switch s := t.scan; {

@@ -42,12 +42,6 @@ type defined struct {
 func (d defined) Meta() Meta    { return d.meta }
 func (d defined) Steps() []Step { return d.steps() }
 
-// A Recognizer is a [Check] that can tell its own kind of file by content, for
-// files whose names match no check.
-type Recognizer interface {
-	Recognize(text []byte) bool
-}
-
 // Meta describes a check.
 type Meta struct {
 	// ID is made of lower-case letters, digits and hyphens.
@@ -110,6 +104,10 @@ type Step struct {
 	// If the error is also a [Locator], its finding is placed there.
 	// Run returns soon after ctx ends.
 	Run func(ctx context.Context, target *Target, out *Outcome) error
+	// Page, if set, is called for each web page that the scan's walk opens, one at a
+	// time and in a steady order, perhaps before the step's turn. It may report, and
+	// must not keep doc. Run waits for the walk, by site.Walk or site.Of.
+	Page func(ctx context.Context, doc *Document, out *Outcome) error
 }
 
 // validate reports the first mistake in the definition of c.

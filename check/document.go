@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -27,7 +28,7 @@ type Document struct {
 	// Static is set when it came from a folder of files, not from a server.
 	Static bool
 
-	outline  uint64 // of a body that was not kept
+	passing  bool // the scan does not keep it, and so cannot quote it later
 	places   places
 	scan     *scan
 	judge    sync.Once
@@ -72,7 +73,12 @@ func (d *Document) At(offset int) evidence.Location {
 	d.Text()
 	line, column := d.lines.Position(offset)
 	d.places.add(line, column)
-	return evidence.Location{Resource: d.URL, Line: line, Column: column}
+	at := evidence.Location{Resource: d.URL, Line: line, Column: column}
+	if d.passing {
+		before, after := d.lines.Around(min(max(offset, 0), len(d.text)), passingReach)
+		at.Excerpt, at.ExcerptColumn = string(before)+string(after), utf8.RuneCount(before)+1
+	}
+	return at
 }
 
 // Lines yields each line of Text, without its ending, after its offset for [Document.At].

@@ -13,6 +13,7 @@ import (
 
 const (
 	excerptReach  = 1024 // bytes on each side of a place that are searched for secrets
+	passingReach  = 256  // the same, in a document that is not kept
 	excerptBefore = 60   // characters that are shown before it, on a long line
 	excerptLength = 160
 )

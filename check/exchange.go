@@ -25,20 +25,10 @@ type Exchange struct {
 type exchangeKey struct {
 	method, url, accept string
 	variant             string // all else that sets a probe or a repeat apart
-	keep                keeping
 }
 
-// A keeping is what a scan holds on to of a body.
-type keeping uint8
-
-const (
-	keepBody keeping = iota
-	keepOutline
-	keepNothing
-)
-
-func keyOf(req fetch.Request, keep keeping) exchangeKey {
-	key := exchangeKey{method: req.Method, url: req.URL, accept: req.Accept, keep: keep}
+func keyOf(req fetch.Request) exchangeKey {
+	key := exchangeKey{method: req.Method, url: req.URL, accept: req.Accept}
 	if req.Probe || req.Repeat != 0 {
 		key.variant = fmt.Sprintf("%09d %q %q %q", req.Repeat, req.UserAgent, req.Body, req.Header)
 	}
@@ -48,22 +38,20 @@ func keyOf(req fetch.Request, keep keeping) exchangeKey {
 // An exchange is one hop of a request, under way or done.
 type exchange struct {
 	req    fetch.Request
-	keep   keeping
 	done   chan struct{}
 	askers []*Target // guarded by scan.mu
 
 	resp  *fetch.Response
 	err   error
-	size  int // of the body, kept or not
 	tries int
 }
 
 // hop returns the one answer that the scan has to req. Only a body that an earlier
 // request did not read far enough is asked for twice.
-func (t *Target) hop(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
+func (t *Target) hop(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	s := t.scan
 	for {
-		x, first, err := t.exchange(req, keep)
+		x, first, err := t.exchange(req)
 		switch {
 		case err != nil:
 			return nil, &fetch.Error{URL: plain.Name(req.URL), Cause: fetch.CauseLimit, Err: err}
@@ -81,16 +69,31 @@ func (t *Target) hop(ctx context.Context, req fetch.Request, keep keeping) (*fet
 			return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseTimeout, Err: context.Cause(ctx)}
 		case x.outgrown(req):
 			continue
-		case x.tooLarge(), x.err == nil && !req.Partial && (x.resp.Partial || int64(x.size) > req.MaxBytes):
+		case x.tooLarge(), x.err == nil && !req.Partial && (x.resp.Partial || int64(len(x.resp.Body)) > req.MaxBytes):
 			return nil, s.tooLarge(req)
 		}
 		return x.resp, x.err
 	}
 }
 
+// pass makes an exchange of which the scan keeps only its line in the report.
+func (t *Target) pass(_ context.Context, req fetch.Request) (*fetch.Response, error) {
+	s, x := t.scan, &exchange{req: req, done: make(chan struct{})}
+	if err := t.spend(req.URL); err != nil {
+		return nil, &fetch.Error{URL: plain.Name(req.URL), Cause: fetch.CauseLimit, Err: err}
+	}
+	if t.complete(x); x.err == nil {
+		s.guest.Forget(len(x.resp.Body))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.passed = append(s.passed, s.describe(x))
+	return x.resp, x.err
+}
+
 // exchange returns the exchange for req. If it is the first, the caller must complete it.
-func (t *Target) exchange(req fetch.Request, keep keeping) (_ *exchange, first bool, _ error) {
-	s, key := t.scan, keyOf(req, keep)
+func (t *Target) exchange(req fetch.Request) (_ *exchange, first bool, _ error) {
+	s, key := t.scan, keyOf(req)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	earlier := s.exchanges[key]
@@ -103,7 +106,7 @@ func (t *Target) exchange(req fetch.Request, keep keeping) (_ *exchange, first b
 	if err := t.count(req.URL); err != nil {
 		return nil, false, err
 	}
-	x := &exchange{req: req, keep: keep, done: make(chan struct{}), askers: []*Target{t}}
+	x := &exchange{req: req, done: make(chan struct{}), askers: []*Target{t}}
 	if earlier != nil { // so that the second answer serves both
 		x.req.Partial, x.req.MaxBytes, x.req.Enough = req.Partial || earlier.req.Partial, max(req.MaxBytes, earlier.req.MaxBytes), nil
 		x.tries, x.askers = earlier.tries, append(x.askers, earlier.askers...)
@@ -135,7 +138,7 @@ func (x *exchange) outgrown(req fetch.Request) bool {
 		return req.MaxBytes > x.req.MaxBytes || req.Partial && !x.req.Partial
 	case x.err != nil || !x.resp.Partial:
 		return false
-	case int64(x.size) < x.req.MaxBytes:
+	case int64(len(x.resp.Body)) < x.req.MaxBytes:
 		return x.req.Enough != nil && req.Enough == nil
 	}
 	return req.MaxBytes > x.req.MaxBytes

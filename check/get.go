@@ -24,6 +24,9 @@ type Resource struct {
 	// Partial settles for the start of a body that passes the limit, and reads
 	// little of one that is not labelled as text; see [Document.Partial].
 	Partial bool
+	// Transient keeps nothing of the answer in the scan, so that any number of
+	// documents can be read. Each such call makes a request.
+	Transient bool
 	// Plausible, if set, says whether a body could be the wanted document. If
 	// not, a made-up sibling path is requested too, and the same answer there
 	// means that the site answers every path alike and the document is absent.
@@ -40,14 +43,13 @@ type Resource struct {
 //   - It could not be read: the error is a [*fetch.Error]. A step that cannot
 //     do without it should return that error.
 func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
-	resp, err := t.Fetch(ctx, t.request(r))
+	doc, err := t.answer(ctx, r, t.request(r))
 	if err == nil {
-		err = t.judgeStatus(ctx, r, resp)
+		err = t.judgeStatus(ctx, r, doc)
 	}
 	if err != nil {
 		return nil, err
 	}
-	doc := t.scan.document(resp)
 	if !r.HTML && doc.IsHTML() {
 		return nil, &AbsentError{URL: doc.URL, Status: doc.Status, Reason: evidence.LookupWebPage}
 	}
@@ -63,17 +65,28 @@ func (t *Target) Get(ctx context.Context, r Resource) (*Document, error) {
 // probe, the redirect itself, or the body of an error. It returns the response whatever
 // its status. The URL is read as [Resource.URL] is.
 func (t *Target) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-	return t.fetch(ctx, req, keepBody)
+	return t.follow(ctx, req, t.hop)
 }
 
-func (t *Target) fetch(ctx context.Context, req fetch.Request, keep keeping) (*fetch.Response, error) {
+func (t *Target) follow(ctx context.Context, req fetch.Request, hop fetch.Func) (*fetch.Response, error) {
 	req, err := t.admit(req)
 	if err != nil {
 		return nil, err
 	}
-	return fetch.Follow(ctx, fetch.Func(func(ctx context.Context, hop fetch.Request) (*fetch.Response, error) {
-		return t.hop(ctx, hop, keep)
-	}), req)
+	return fetch.Follow(ctx, hop, req)
+}
+
+// answer returns what r gets, whatever its status.
+func (t *Target) answer(ctx context.Context, r Resource, req fetch.Request) (*Document, error) {
+	hop, document := t.hop, t.scan.document
+	if r.Transient {
+		hop, document = t.pass, t.scan.passing
+	}
+	resp, err := t.follow(ctx, req, hop)
+	if err != nil {
+		return nil, err
+	}
+	return document(resp), nil
 }
 
 // Prefetch starts fetching resources at once and does not wait for them, so
@@ -107,4 +120,37 @@ func enoughOfADownload(header http.Header, start []byte) bool {
 	label := strings.ToLower(header.Get("Content-Type"))
 	return strings.HasPrefix(label, "text/event-stream") ||
 		len(start) >= downloadStart && label != "" && !strings.HasPrefix(label, "text/") && !strings.Contains(label, "xml") && !strings.Contains(label, "json")
+}
+
+// Visit learns whether a link leads anywhere. Its errors are those of [Target.Get],
+// but any kind of body will do, unless it is the one that a made-up path in
+// [Target.Base] gets. Without r.HTML it reads only the start of what is no web page.
+func (t *Target) Visit(ctx context.Context, r Resource) (*Document, error) {
+	beside := Resource{URL: t.Base(), Partial: true}
+	if strings.HasSuffix(r.URL, ".md") { // some sites answer every such path with an error page in Markdown
+		beside.URL += ".md"
+	}
+	r.Partial, r.Transient = true, r.Transient || !r.HTML
+	req := t.request(r)
+	if !r.HTML {
+		req.Enough = enoughToKnowItIsThere
+	}
+	doc, err := t.answer(ctx, r, req)
+	if err == nil {
+		err = t.judgeStatus(ctx, beside, doc)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if t.Owns(ctx, doc.URL) {
+		if other, err := t.MadeUp(ctx, beside); err == nil && doc.answersLike(other, r.URL) { // without it, the status alone decides
+			return nil, &AbsentError{URL: doc.URL, Status: doc.Status, Reason: evidence.LookupCatchAll, Answer: doc}
+		}
+	}
+	return doc, nil
+}
+
+// enoughToKnowItIsThere reads a small body to its end, which keeps the connection.
+func enoughToKnowItIsThere(header http.Header, start []byte) bool {
+	return len(start) >= downloadStart && !strings.Contains(header.Get("Content-Type"), "html") || enoughOfADownload(header, start)
 }

@@ -60,13 +60,10 @@ func (t *Target) judgeLikeness(ctx context.Context, r Resource, doc *Document) e
 // answersLike reports whether d, which was asked for at a URL, and the answer to
 // a made-up path come from one handler, which may repeat the path that it is given.
 func (d *Document) answersLike(other *Document, asked string) bool {
-	if d.Status != other.Status || d.Partial || other.Partial {
+	if d.Status != other.Status || d.Partial || other.Partial || len(d.Body) > 2*len(other.Body)+4<<10 {
 		return false
 	}
-	own := d.outline
-	if own == 0 {
-		own = outline(d.Body)
-	}
+	own := outline(d.Body)
 	if unnamed, _ := Parse(other, "check.outline", func() (uint64, error) { return outline(other.Body), nil }); own == unnamed {
 		return true
 	}
@@ -81,7 +78,7 @@ func (d *Document) answersLike(other *Document, asked string) bool {
 }
 
 // outline hashes a body less what differs between two answers of one handler:
-// every word that holds a digit, as request ids and times do. It is never 0.
+// every word that holds a digit, as request ids and times do.
 func outline(body []byte) uint64 {
 	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
 	sum, word, numbered := uint64(offset), uint64(0), false
@@ -102,13 +99,13 @@ func outline(body []byte) uint64 {
 			word, numbered = 0, false
 		}
 	}
-	return sum | 1
+	return sum
 }
 
 // refusesWhatIsMissing reports whether a refusal is this site's way to say 404, as
 // a 403 is for a storage bucket that may not be listed.
-func (t *Target) refusesWhatIsMissing(ctx context.Context, r Resource, resp *fetch.Response) bool {
-	if !t.Owns(ctx, resp.URL) {
+func (t *Target) refusesWhatIsMissing(ctx context.Context, r Resource, doc *Document) bool {
+	if !t.Owns(ctx, doc.URL) {
 		return false
 	}
 	home, err := t.Fetch(ctx, t.request(Resource{URL: t.Home(), Partial: true}))
@@ -119,7 +116,6 @@ func (t *Target) refusesWhatIsMissing(ctx context.Context, r Resource, resp *fet
 	if err != nil {
 		return false
 	}
-	doc := t.scan.document(resp)
 	if code := errorCode(doc.Body); code != "" {
 		return other.Status == doc.Status && code == errorCode(other.Body)
 	}

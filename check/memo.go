@@ -33,6 +33,12 @@ func Share[T any](ctx context.Context, t *Target, name string, find func(*Target
 	return found
 }
 
+// Once is like [Share] for work that must be done only once in a scan, whoever asks
+// first: it runs until the scan ends, and takes nothing for optional.
+func Once[T any](t *Target, name string, work func(context.Context, *Target) T) T {
+	return Share(t.scan.ctx, &Target{scan: t.scan}, name, func(t *Target) T { return work(t.scan.ctx, t) })
+}
+
 type memoKey struct {
 	name     string
 	result   reflect.Type

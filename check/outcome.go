@@ -2,10 +2,15 @@ package check
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
+
+	"github.com/agentready/agentready/internal/guest"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -21,8 +26,9 @@ type Locator interface {
 }
 
 // An Outcome collects what one step finds. A step that reports nothing passes.
-// It is not safe for concurrent use.
+// Only Report is safe for concurrent use.
 type Outcome struct {
+	mu            sync.Mutex
 	keep          int
 	version       string // of the check, if it is being run
 	conclusion    string
@@ -36,6 +42,8 @@ type Outcome struct {
 	evidence      evidence.Value
 	stopped       bool
 	notApplicable bool
+	untold        bool
+	share         *float64
 }
 
 // maxMessage is the most characters of a message, a fix, or a string in evidence.
@@ -54,6 +62,8 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 	if o.version != "" && !rule.in(o.version) {
 		return
 	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if o.counts == nil {
 		o.counts, o.marks = map[string]int{}, map[string][]byte{}
 	}
@@ -118,11 +128,30 @@ func (o *Outcome) NotApplicable() { o.notApplicable = true }
 func (o *Outcome) Absent() { o.absent = true }
 
 // Incomplete says that the step goes on without a document, for the reason err.
-// If that is [fetch.Transient] the report is incomplete, since a later scan may
-// find more. The step should also report what it did without.
+// If that is [fetch.Transient] or [Exhausted] the report is incomplete, since a
+// later scan may find more. The step should also report what it did without.
 func (o *Outcome) Incomplete(err error) {
-	if err != nil && o.missed == "" && fetch.Transient(err) {
+	if err != nil && o.missed == "" && (fetch.Transient(err) || Exhausted(err)) {
 		o.missed = fetch.CauseOf(err)
+	}
+}
+
+// Exhausted reports whether err says that the scan's own time, requests or bytes ran out,
+// or that the host asked for a longer pause than a scan waits.
+func Exhausted(err error) bool {
+	passed, ok := errors.AsType[*fetch.LimitError](err)
+	return errors.Is(err, guest.ErrPaused) || ok && slices.Contains([]string{"ScanTimeout", "ScanBytes", "Requests"}, passed.Limit)
+}
+
+// CannotTell says that the step could see none of what it judges, for a reason that
+// will not pass. It does not apply, and its category's answer is not "yes".
+func (o *Outcome) CannotTell() { o.untold, o.notApplicable = true, true }
+
+// Share says how many of the things that the step judged are sound. A warning
+// then costs by the rest.
+func (o *Outcome) Share(sound, all int) {
+	if all > 0 {
+		o.share = new(math.Floor(1000*float64(min(max(sound, 0), all))/float64(all)) / 1000)
 	}
 }
 
@@ -176,8 +205,10 @@ func (o *Outcome) status() evidence.Status {
 
 // fill copies the outcome into step.
 func (o *Outcome) fill(step *evidence.Step) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	step.Status, step.Stopped = o.status(), o.stopped
-	step.Absent, step.Conclusion = o.absent, o.conclusion
+	step.Absent, step.Conclusion, step.Share, step.CannotTell = o.absent, o.conclusion, o.share, o.untold
 	step.Incomplete, step.Cause = o.missed != "", o.missed
 	step.Findings = append(step.Findings, o.findings...)
 	slices.SortStableFunc(step.Findings, func(a, b evidence.Finding) int {

@@ -33,6 +33,10 @@ func (s *scan) publish(result *driver.Result, targets []Target) {
 	for i, f := range findings {
 		f.Message, f.Fix, f.Link = s.clean(f.Message), s.clean(f.Fix), s.clean(plain.Clip(f.Link, maxMessage))
 		at := &f.Location
+		if s.folder != nil {
+			file, _ := s.folder.File(at.Resource) // or none
+			at.File = s.clean(file)
+		}
 		at.Resource, at.Pointer = s.clean(plain.Clip(at.Resource, maxMessage)), s.clean(plain.Clip(at.Pointer, maxMessage))
 		at.Excerpt, at.ExcerptColumn = s.excerpt(quotes[i])
 		if !f.Edits.IsZero() && slices.ContainsFunc(f.Edits.All(), s.revealsSecret) {
@@ -46,7 +50,7 @@ func (s *scan) publish(result *driver.Result, targets []Target) {
 	}
 	for i := range result.Requests {
 		r := &result.Requests[i]
-		r.URL, r.ContentType, r.Error = s.clean(r.URL), s.clean(r.ContentType), s.clean(r.Error)
+		r.URL, r.ContentType, r.Location, r.Error = s.clean(r.URL), s.clean(r.ContentType), s.clean(r.Location), s.clean(r.Error)
 	}
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,27 +35,63 @@ func Run(ctx context.Context, job driver.Job, limits Limits, checks ...Check) (d
 	defer end()
 	(&Target{scan: s}).findBase()
 	result := driver.Result{Steps: make([][]evidence.Step, len(checks)), Base: s.base, Path: job.Path}
-	targets := make([]Target, len(checks))
+	if s.folder != nil {
+		result.Host = s.folder.Host
+	}
+	targets, steps := make([]Target, len(checks)), make([][]running, len(checks))
 	for i, meta := range s.metas {
-		targets[i] = Target{scan: s, version: meta.Version, optional: !meta.Required && slices.Contains(job.Optional, meta.ID)}
-		s.work.Go(func() { result.Steps[i] = targets[i].run(i, checks[i]) })
+		targets[i] = Target{scan: s, version: meta.Version, required: meta.Required || slices.Contains(job.Required, meta.ID)}
+		targets[i].optional = !meta.Required && slices.Contains(job.Optional, meta.ID)
+		steps[i] = targets[i].prepare(checks[i].Steps())
+	}
+	for i := range checks {
+		s.work.Go(func() { result.Steps[i] = targets[i].run(i, steps[i]) })
 	}
 	if s.work.Wait(); ctx.Err() != nil {
 		return driver.Result{}, context.Cause(ctx)
 	}
-	result.Requests = s.listRequests()
+	result.Requests, result.OmittedRequests = s.listRequests()
 	s.publish(&result, targets)
 	return result, nil
 }
 
-func (t *Target) run(index int, c Check) []evidence.Step {
+// A running step has its outcome from the start, as it may be shown pages before its turn.
+type running struct {
+	Step
+	out   Outcome
+	fault error // of Step.Page; guarded by out.mu
+}
+
+func (t *Target) prepare(steps []Step) []running {
+	all := make([]running, len(steps))
+	for i, step := range steps {
+		all[i].Step, all[i].out.keep, all[i].out.version = step, t.scan.limits.Findings, t.version
+		if step.Page != nil {
+			t.scan.viewers = append(t.scan.viewers, &all[i])
+		}
+	}
+	return all
+}
+
+// Show calls every [Step.Page] of the scan with doc. It is for package site.
+func (t *Target) Show(ctx context.Context, doc *Document) {
+	for _, step := range t.scan.viewers {
+		if err := protect(func() error { return step.Page(ctx, doc, &step.out) }); err != nil {
+			step.out.mu.Lock()
+			step.fault = cmp.Or(step.fault, err)
+			step.out.mu.Unlock()
+		}
+	}
+}
+
+func (t *Target) run(index int, all []running) []evidence.Step {
 	ctx := t.scan.ctx
 	if begin := t.scan.job.OnCheck; begin != nil {
 		var ended func()
 		ctx, ended = begin(ctx, index)
 		defer ended()
 	}
-	steps := runSteps(ctx, c.Steps(), t)
+	steps := runSteps(ctx, all, t)
 	if t.optional {
 		excuse(steps)
 	}
@@ -79,11 +116,11 @@ func excuse(steps []evidence.Step) {
 	}
 }
 
-func runSteps(ctx context.Context, steps []Step, target *Target) []evidence.Step {
+func runSteps(ctx context.Context, steps []running, target *Target) []evidence.Step {
 	results := make([]evidence.Step, len(steps))
 	var rest evidence.Status // of the steps after a stop
-	for i, step := range steps {
-		result := &results[i]
+	for i := range steps {
+		step, result := &steps[i], &results[i]
 		*result = evidence.Step{ID: step.ID, Title: step.Title, Weight: step.Weight, Status: rest, Findings: []evidence.Finding{}}
 		if rest != "" {
 			continue
@@ -98,12 +135,14 @@ func runSteps(ctx context.Context, steps []Step, target *Target) []evidence.Step
 	return results
 }
 
-func runStep(ctx context.Context, step Step, target *Target, result *evidence.Step) {
-	out := &Outcome{keep: target.scan.limits.Findings, version: target.version}
-	err := ctx.Err()
+func runStep(ctx context.Context, step *running, target *Target, result *evidence.Step) {
+	out, err := &step.out, ctx.Err()
 	if err == nil {
 		err = protect(func() error { return step.Run(ctx, target, out) })
 	}
+	out.mu.Lock()
+	err = cmp.Or(err, step.fault)
+	out.mu.Unlock()
 	if _, named := errors.AsType[*fetch.Error](err); ctx.Err() != nil && !named {
 		// The step may have been cut short, so its silence proves nothing.
 		err = failure(ctx, target.URL(), context.Cause(ctx))

@@ -208,7 +208,7 @@ func TestACheckThatRunsAwayLeavesHalfOfTheRequests(t *testing.T) {
 				time.Sleep(time.Duration(rand.New(rand.NewPCG(seed, uint64(req.URL[len(origin)+1]))).IntN(100)) * time.Millisecond)
 				return &fetch.Response{Status: 200}, nil
 			})
-			got := run(t, slow, check.Limits{}, asks("/a", 40), asks("/b", 500), asks("/c", 3))
+			got := run(t, slow, check.Limits{Requests: 100}, asks("/a", 40), asks("/b", 500), asks("/c", 3))
 			if seed == 0 {
 				first = got
 			}

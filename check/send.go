@@ -16,7 +16,7 @@ func (t *Target) complete(x *exchange) {
 	defer close(x.done)
 	s := t.scan
 	var watchers []func(*fetch.Response, error)
-	if x.err = protect(func() error {
+	x.err = protect(func() error {
 		for _, begin := range s.job.OnRequest {
 			watchers = append(watchers, begin(s.ctx, x.req))
 		}
@@ -25,20 +25,13 @@ func (t *Target) complete(x *exchange) {
 			ended(x.resp, err)
 		}
 		return err
-	}); x.err == nil {
-		x.size = len(x.resp.Body)
-		s.guest.Forget(s.forget(x))
-	}
+	})
 }
 
 // send tries x in its turn at the host, as often as is due.
 func (t *Target) send(x *exchange) (err error) {
 	s := t.scan
-	spare := func() bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return t.count(x.req.URL) == nil
-	}
+	spare := func() bool { return t.spend(x.req.URL) == nil }
 	tries, unsent := s.guest.Send(hostOf(x.req.URL), spare, func(try *guest.Try) {
 		if x.resp, err = s.ask(try, x.req); err != nil {
 			err = failure(try, x.req.URL, err)
@@ -94,23 +87,4 @@ func failure(ctx context.Context, url string, err error) error {
 		err = context.Cause(ctx)
 	}
 	return &fetch.Error{URL: url, Cause: fetch.CauseOf(err), Err: err}
-}
-
-// forget drops the body of a visit, unless a refusal or a challenge is to be
-// judged by it, and returns how many bytes that frees.
-func (s *scan) forget(x *exchange) int {
-	if x.keep == keepBody || x.resp.Status == http.StatusForbidden || Challenger(x.resp) != "" {
-		return 0
-	}
-	whole := x.resp
-	x.resp = &fetch.Response{URL: whole.URL, Status: whole.Status, Partial: whole.Partial, Static: whole.Static, Header: http.Header{}}
-	for _, name := range [...]string{"Content-Type", "Location"} {
-		if values := whole.Header[name]; values != nil {
-			x.resp.Header[name] = values
-		}
-	}
-	if x.keep == keepOutline && whole.Status/100 == 2 {
-		s.document(x.resp).outline = outline(whole.Body)
-	}
-	return len(whole.Body)
 }

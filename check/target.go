@@ -1,6 +1,6 @@
 package check
 
-import "slices"
+import "github.com/agentready/agentready/fetch"
 
 // A Target is a check's view of what is being scanned, and its only way to read
 // it. Whatever the checks of one scan ask for is fetched once. A Target is safe
@@ -9,6 +9,7 @@ type Target struct {
 	scan     *scan
 	version  string // of the check; empty in a search that checks share
 	optional bool
+	required bool
 	// These count what it was the first to ask for, and are guarded by scan.mu.
 	requests, files int
 }
@@ -34,6 +35,12 @@ func (t *Target) Has(rule Rule) bool { return t.version == "" || rule.in(t.versi
 // Optional reports whether nobody demands the check's subject; see [Outcome.Absent].
 func (t *Target) Optional() bool { return t.optional }
 
+// Required reports whether the caller asked for the check by name, or demands its subject.
+func (t *Target) Required() bool { return t.required }
+
+// Folder returns the folder that the site is served from, or nil.
+func (t *Target) Folder() *fetch.Folder { return t.scan.folder }
+
 // Probing reports whether the caller answers for the site, and lets checks do
 // what a guest would not: POST a fixed, read-only message to an endpoint that the
 // site names, give another agent's name, and follow links to other sites.
@@ -42,9 +49,3 @@ func (t *Target) Probing() bool { return t.scan.job.Probe }
 
 // Sample returns how many links of each list are to be opened; see [Meta.Lists].
 func (t *Target) Sample() int { return t.scan.job.Sample }
-
-// Runs reports whether the check with this id is part of the scan, so that a
-// check can leave to it a defect that both would report.
-func (t *Target) Runs(id string) bool {
-	return slices.ContainsFunc(t.scan.metas, func(meta Meta) bool { return meta.ID == id })
-}

@@ -13,6 +13,8 @@ import (
 	agentskills "github.com/agentready/agentready/checks/agent-skills/v1_0_0"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	apicatalog "github.com/agentready/agentready/checks/api-catalog/v1_0_0"
+	forms "github.com/agentready/agentready/checks/forms/v1_0_0"
+	links "github.com/agentready/agentready/checks/links/v1_0_0"
 	llmstxt "github.com/agentready/agentready/checks/llms-txt/v2_0_0"
 	markdown "github.com/agentready/agentready/checks/markdown/v1_0_0"
 	mcp "github.com/agentready/agentready/checks/mcp/v1_0_0"
@@ -37,6 +39,8 @@ func Registry() *check.Registry {
 		agentskills.New(agentskills.Options{}),
 		agentsjson.New(agentsjson.Options{}),
 		apicatalog.New(apicatalog.Options{}),
+		forms.New(forms.Options{}),
+		links.New(links.Options{}),
 		llmstxt.New(llmstxt.Options{}),
 		markdown.New(markdown.Options{}),
 		mcp.New(mcp.Options{}),

@@ -13,5 +13,5 @@ func ExampleSuite() {
 	fmt.Println(err)
 	// Output:
 	// default agent-access essential
-	// no suite is called "default@1"; there is default@2.0.0
+	// no suite is called "default@1"; there is default@2.1.0
 }

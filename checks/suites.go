@@ -30,7 +30,7 @@ func SuiteV2() score.Suite {
 	const access, content, navigation, actions = "Access", "Content", "Navigation", "Actions"
 	const essential, optional = score.RoleEssential, score.RoleOptional
 	return score.Suite{
-		Name: "default", Version: "2.0.0",
+		Name: "default", Version: "2.1.0",
 		Questions: map[string]string{
 			access:     "Can an agent get in?",
 			content:    "Can it read the site?",
@@ -38,12 +38,14 @@ func SuiteV2() score.Suite {
 			actions:    "Can it act?",
 		},
 		Entries: []score.Entry{
-			{ID: "agent-access", Version: "1.0.0", Category: access, Weight: 25, Role: essential},
-			{ID: "robots-txt", Version: "2.0.0", Category: access, Weight: 3},
-			{ID: "page-content", Version: "1.0.0", Category: content, Weight: 25, Role: essential},
-			{ID: "markdown", Version: "1.0.0", Category: content, Weight: 5, Role: optional},
-			{ID: "sitemap", Version: "2.0.0", Category: navigation, Weight: 8},
-			{ID: "llms-txt", Version: "2.0.0", Category: navigation, Weight: 8},
+			{ID: "agent-access", Version: "1.1.0", Category: access, Weight: 25, Role: essential},
+			{ID: "robots-txt", Version: "2.1.0", Category: access, Weight: 3},
+			{ID: "page-content", Version: "1.1.0", Category: content, Weight: 25, Role: essential},
+			{ID: "markdown", Version: "1.1.0", Category: content, Weight: 5, Role: optional},
+			{ID: "links", Version: "1.0.0", Category: navigation, Weight: 20, Role: score.RoleMajor},
+			{ID: "sitemap", Version: "2.1.0", Category: navigation, Weight: 8},
+			{ID: "llms-txt", Version: "2.1.0", Category: navigation, Weight: 8},
+			{ID: "forms", Version: "1.0.0", Category: actions, Weight: 2, Role: optional},
 			{ID: "openapi", Version: "2.0.0", Category: actions, Weight: 6, Role: optional},
 			{ID: "mcp", Version: "1.0.0", Category: actions, Weight: 6, Role: optional},
 			{ID: "a2a", Version: "1.0.0", Category: actions, Weight: 3, Role: optional},

@@ -104,7 +104,7 @@ func TestCommands(t *testing.T) {
 		{"validate odd.agf.yml --strict", exitFailed, "colour"},
 		{"validate --checks agents-json notes.txt", exitFailed, "invalid-json"},
 		{"validate a.agf.yaml notes.txt", exitUsage, "a.agf.yaml"},
-		{"validate --offline demo/robots.txt --format json", exitHeld, `"id":"robots-txt","version":"2.0.0"`},
+		{"validate --offline demo/robots.txt --format json", exitHeld, `"id":"robots-txt","version":"2.1.0"`},
 		{"validate --offline demo/robots.txt --suite default@1", exitUsage, ""},
 		{"validate --offline demo --checks robots-txt", exitHeld, "demo/robots.txt"},
 		{"scan --offline a.example b.example --summary --format json", exitUnassessed, `"reports":2,`},
@@ -265,7 +265,7 @@ func TestFlags(t *testing.T) {
 func TestAFolderUnderABaseCanPassOffline(t *testing.T) {
 	inFolder(t, map[string]string{"dist/index.html": "<!doctype html><title>Guide</title><h1>Guide</h1><p>" + strings.Repeat("How it works. ", 30)})
 	got := execute(t, "scan --offline --dir dist --verbose docs.example/guide/")
-	if got.status != 0 || !strings.Contains(got.out, "has no llms.txt") || strings.Contains(got.out, "has no robots.txt") {
+	if got.status != 0 || !strings.Contains(got.out, "is no llms.txt") || !strings.Contains(got.out, "is no sitemap") || strings.Contains(got.out, "is no robots.txt") {
 		t.Errorf("got %+v", got)
 	}
 }

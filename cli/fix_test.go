@@ -84,6 +84,9 @@ func TestFixLeavesWhatIsIgnored(t *testing.T) {
 	}
 }
 
+// requireLists makes even a small site need them.
+const requireLists = "require: [robots-txt, sitemap, llms-txt]\n"
+
 func TestFixFollowsTheHost(t *testing.T) {
 	const nojekyll = "b/public/.nojekyll\nnew file"
 	wellKnown := "public/.well-known/security.txt"
@@ -108,6 +111,7 @@ func TestFixFollowsTheHost(t *testing.T) {
 			inFolder(t, tt.files)
 			write(t, "public/index.html", homePage)
 			write(t, "public/hours.html", homePage)
+			write(t, "agentready.yaml", requireLists)
 			line := "fix --offline --dir public a.example --host " + tt.host
 			got := execute(t, line)
 			if !strings.Contains(got.out, tt.want) || strings.Contains(got.out, tt.avoid) {
@@ -122,6 +126,7 @@ func TestFixFollowsTheHost(t *testing.T) {
 
 func TestFixUnderABasePath(t *testing.T) {
 	inFolder(t, map[string]string{"public/index.html": homePage, "robots.txt": "User-agent: *\nAllow: /\nSitemap: https://a.example/docs/sitemap.xml\n"})
+	write(t, "agentready.yaml", requireLists)
 	got := execute(t, "fix --write --offline --dir public a.example/docs/")
 	if isRegular("public/llms.txt") || !strings.Contains(got.err, "--map https://a.example/robots.txt=FILE") {
 		t.Errorf("with robots.txt out of sight, got %+v", got)
@@ -155,6 +160,7 @@ func TestFixRefuses(t *testing.T) {
 // A file that stays the same file keeps its owner, its links and its attributes.
 func TestFixEditsInPlace(t *testing.T) {
 	inFolder(t, map[string]string{"public/robots.txt": misspeltRobots, "public/index.html": homePage, "public/" + unfinished: "<urlset"})
+	write(t, "agentready.yaml", requireLists)
 	if err := os.Link("public/robots.txt", "twin.txt"); err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,10 @@ type AgentAccess struct {
 	Name     string  `json:"name"`
 	Operator string  `json:"operator,omitempty"`
 	Purpose  Purpose `json:"purpose,omitempty"`
-	Allowed  bool    `json:"allowed"`
+	// Verdict is empty in the evidence of a check that reads only robots.txt.
+	Verdict Verdict `json:"verdict,omitempty"`
+	// Allowed says that it may read the home page, and more than that.
+	Allowed bool `json:"allowed"`
 	// Rule is the text of the line that decides, and Line its number. Both are
 	// zero when no line does.
 	Rule string `json:"rule,omitempty"`
@@ -32,4 +35,15 @@ const (
 	PurposeUser     Purpose = "user"     // it fetches a page that a person asked about
 	PurposeSearch   Purpose = "search"   // it builds the index that answers draw on
 	PurposeTraining Purpose = "training" // it gathers text to train models
+)
+
+// A Verdict is how much of a site's pages an agent gets.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictAllowed Verdict = "allowed"
+	VerdictPartly  Verdict = "partly"
+	VerdictRefused Verdict = "refused"
+	VerdictUnknown Verdict = "cannot tell"
 )

@@ -47,6 +47,8 @@ type Finding struct {
 type Location struct {
 	// Resource is a URL, or the slash-separated path of a local file.
 	Resource string `json:"resource"`
+	// File is the path of the file behind Resource, when a folder was scanned.
+	File string `json:"file,omitempty"`
 	// Pointer is an RFC 6901 JSON pointer into a JSON or YAML document.
 	Pointer string `json:"pointer,omitempty"`
 	// Line and Column start at 1. Columns count characters, not bytes.

@@ -50,6 +50,10 @@ type Step struct {
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Absent is set when the step found that its check's subject is not published.
 	Absent bool `json:"absent,omitempty"`
+	// CannotTell is set when the step could see none of what it judges.
+	CannotTell bool `json:"cannot_tell,omitempty"`
+	// Share is the part, from 0 to 1, that is sound of the many things that the step judged.
+	Share *float64 `json:"share,omitempty"`
 	// Conclusion says in a few words what the step established, if it says.
 	Conclusion string `json:"conclusion,omitempty"`
 	// Stopped is set when the step ended its check.
@@ -78,6 +82,8 @@ type Request struct {
 	// Status is the HTTP status, or 0 when there was no whole answer.
 	Status      int    `json:"status"`
 	ContentType string `json:"content_type,omitempty"`
+	// Location is the target of a redirect, as the server gave it.
+	Location string `json:"location,omitempty"`
 	// Bytes is the size of the body after decompression.
 	Bytes int `json:"bytes,omitempty"`
 	// Partial is set when only the start of the body was read.

@@ -28,6 +28,7 @@ const (
 	CauseLimit      Cause = "limit"       // a size or count limit; see [LimitError]
 	CauseStatus     Cause = "status"      // an answer such as 401, 403, 429 or 5xx
 	CauseChallenge  Cause = "challenge"   // a bot challenge stood in for the resource
+	CauseSignIn     Cause = "sign_in"     // a page that asks for a sign-in stood in for it
 	CauseInternal   Cause = "internal"    // a fault in a check or fetcher, not in the site
 	CauseLocal      Cause = "local"       // a limit of the machine that scans, not a fault of the site
 	CauseDynamic    Cause = "dynamic"     // in a build folder, code or a proxy may answer it
@@ -68,6 +69,8 @@ func (c Cause) Advice() string {
 		return "Let clients without credentials read this URL, and answer 404 for files that do not exist. If the fault is passing, scan again."
 	case CauseChallenge:
 		return "Exempt this path from the bot challenge: agents cannot solve it either."
+	case CauseSignIn:
+		return "Let visitors read what is public without signing in. To scan a protected preview, send its credentials with --header."
 	case CauseInternal:
 		return "Report this to the check's maintainers."
 	case CauseLocal:

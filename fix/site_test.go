@@ -50,7 +50,8 @@ func building(t *testing.T, site string, opts ...agentready.Option) func(fs.FS) 
 				}
 				return resp, err
 			})
-			r, err := agentready.Scan(ctx, site, append(opts, agentready.WithFetcher(host))...)
+			lists := agentready.WithRequired("robots-txt", "sitemap", "llms-txt") // which a small site would not need
+			r, err := agentready.Scan(ctx, site, append(opts, lists, agentready.WithFetcher(host))...)
 			return r, fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 				return fetch.Follow(ctx, host, req)
 			}), err

@@ -55,7 +55,7 @@ func (r *Report) Answers() []Answer {
 
 func answerOf(category Category, checks []Check) Answer {
 	a := Answer{Category: category, Check: checks[0].ID}
-	checks = slices.DeleteFunc(checks, func(c Check) bool { return c.Status == evidence.StatusNotApplicable })
+	checks = slices.DeleteFunc(checks, func(c Check) bool { return c.Status == evidence.StatusNotApplicable && !c.cannotTell() })
 	if slices.ContainsFunc(checks, Check.Incomplete) {
 		a.Category.Score = score.Score{}
 	}
@@ -84,9 +84,9 @@ func answerStatus(checks []Check) evidence.Status {
 	count := map[evidence.Status]int{}
 	for _, c := range checks {
 		switch {
-		case c.Status == evidence.StatusFail && c.Role == score.RoleEssential:
+		case c.Status == evidence.StatusFail && (c.Role == score.RoleEssential || c.Role == score.RoleMajor):
 			return evidence.StatusFail
-		case c.Status == evidence.StatusPass && c.Incomplete() && c.Role != score.RoleEssential:
+		case !c.Status.Worse(evidence.StatusPass) && (c.Incomplete() || c.cannotTell()):
 			count[evidence.StatusError]++
 		default:
 			count[c.Status]++
@@ -166,6 +166,8 @@ func flawOf(c Check) flaw {
 	worst := flaw{check: c.ID}
 	if step, ok := c.obstructedStep(); ok {
 		worst.text = plain.Clip(explanation(step).Message, maxLength)
+	} else if c.cannotTell() {
+		worst.text = c.conclusion()
 	}
 	for _, g := range groupsOf(c.Steps...) {
 		// A failure outranks any warning, and a fault that stands one that is accepted.
@@ -212,7 +214,7 @@ func achievements(checks []Check) string {
 	const maxConclusions = 3
 	var conclusions, ids []string
 	for _, c := range checks {
-		if c.Status != evidence.StatusPass || c.Incomplete() {
+		if c.Status != evidence.StatusPass || c.Incomplete() || c.cannotTell() {
 			continue
 		}
 		if ids = append(ids, c.ID); c.conclusion() != "" {

@@ -48,6 +48,8 @@ type Report struct {
 	Categories []Category         `json:"categories,omitempty"`
 	Checks     []Check            `json:"checks"`
 	Requests   []evidence.Request `json:"requests"`
+	// OmittedRequests counts those for the pages of a large site that Requests leaves out.
+	OmittedRequests int `json:"omitted_requests,omitempty"`
 }
 
 // Tool names the program that made a report.
@@ -108,7 +110,17 @@ func (r *Report) Rescore(p score.Policy) error {
 }
 
 func (c Check) part() score.Part {
-	return score.Part{ID: c.ID, Role: c.Role, Weight: c.Weight, Status: c.Status, Score: c.Score}
+	return score.Part{ID: c.ID, Role: c.Role, Weight: c.Weight, Status: c.Status, Score: c.Score, Absent: c.isExcused()}
+}
+
+// isExcused reports whether c does not apply because the site needs no such subject.
+func (c Check) isExcused() bool {
+	return c.Status == evidence.StatusNotApplicable && slices.ContainsFunc(c.Steps, func(s evidence.Step) bool { return s.Absent })
+}
+
+// cannotTell reports whether a step of c could see none of what it judges.
+func (c Check) cannotTell() bool {
+	return slices.ContainsFunc(c.Steps, func(s evidence.Step) bool { return s.CannotTell })
 }
 
 // categories scores the headings of r's checks, and keeps their questions.

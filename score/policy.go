@@ -52,7 +52,7 @@ func (p Policy) Check(steps []evidence.Step) (evidence.Status, Score) {
 		case evidence.StatusPass:
 			mean.add(p.Pass, step.Weight)
 		case evidence.StatusWarn:
-			mean.add(p.Warn, step.Weight)
+			mean.add(p.warning(step), step.Weight)
 			if step.Absent && len(steps) == 1 && p.CountSkipped { // as if the steps that would judge it were skipped
 				mean.add(0, 4*step.Weight)
 			}
@@ -76,7 +76,19 @@ func (p Policy) Check(steps []evidence.Step) (evidence.Status, Score) {
 	case zeroed:
 		return status, Of(0)
 	}
-	return status, mean.Score()
+	total := mean.Score()
+	if status == evidence.StatusWarn && p.Warn < p.Pass { // rounding must not hide a warning
+		total.Points = min(total.Points, 99)
+	}
+	return status, total
+}
+
+// warning returns the points of a step that warns, and more by the share that is sound.
+func (p Policy) warning(step evidence.Step) float64 {
+	if step.Share == nil {
+		return p.Warn
+	}
+	return p.Warn + (p.Pass-p.Warn)*min(max(*step.Share, 0), 1)
 }
 
 // Overall returns the status of a report whose checks have these statuses: fail

@@ -93,7 +93,7 @@ func (s Suite) Validate() error {
 			return fmt.Errorf("score: suite %q lists %q twice", s.Name, e.ID)
 		case !(e.Weight >= 0) || math.IsInf(e.Weight, 0):
 			return fmt.Errorf("score: suite %q gives %q the weight %v", s.Name, e.ID, e.Weight)
-		case !slices.Contains([]Role{"", RoleExpected, RoleOptional, RoleEssential}, e.Role):
+		case !slices.Contains([]Role{"", RoleExpected, RoleOptional, RoleEssential, RoleMajor}, e.Role):
 			return fmt.Errorf("score: suite %q gives %q the unknown role %q", s.Name, e.ID, e.Role)
 		}
 		seen[e.ID] = true

@@ -18,12 +18,16 @@ const (
 	// the score only by passing.
 	RoleOptional Role = "optional"
 	// RoleEssential holds the score to [Cap] if it fails, and leaves the site
-	// without a score if it has none itself.
+	// without a score if it could not look.
 	RoleEssential Role = "essential"
+	// RoleMajor holds the score to 79 if it fails.
+	RoleMajor Role = "major"
 )
 
 // Cap is the most that a site can score when an essential check fails.
 const Cap = 39
+
+const majorCap = 79
 
 // A Part is what one check brings to a site's score.
 type Part struct {
@@ -32,6 +36,8 @@ type Part struct {
 	Weight float64
 	Status evidence.Status
 	Score  Score
+	// Absent says that the check does not apply, as the site lacks its subject.
+	Absent bool
 }
 
 // Total returns the score of a site: the weighted mean of the parts that have a
@@ -40,9 +46,12 @@ type Part struct {
 func Total(parts []Part) (total Score, cappedBy string) {
 	var mean Mean
 	var flawed []Part // optional, and short of a pass
+	most := 100
 	for _, p := range parts {
 		switch {
-		case p.Weight <= 0: // it is only reported
+		case p.Weight <= 0, p.Absent && !p.Score.Valid: // it is only reported
+		case p.Role == RoleMajor && p.Status == evidence.StatusFail:
+			most = majorCap
 		case p.Role == RoleEssential && !p.Score.Valid:
 			return Score{}, ""
 		case p.Role == RoleEssential && p.Status == evidence.StatusFail:
@@ -63,8 +72,9 @@ func Total(parts []Part) (total Score, cappedBy string) {
 	if total = mean.Score(); cappedBy == "" || !total.Valid {
 		// Among many checks, rounding could hide a light one's warning.
 		if slices.ContainsFunc(parts, func(p Part) bool { return p.Role == RoleEssential }) && mean.sum < 100*mean.weight-1e-6 {
-			total.Points = min(total.Points, 99)
+			most = min(most, 99)
 		}
+		total.Points = min(total.Points, most)
 		return total, ""
 	}
 	mean.sum *= Cap / 100.0

@@ -91,14 +91,14 @@ func TestMistakesHaveAPlaceAndAHint(t *testing.T) {
 
 func TestScannerOptions(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                       "2.0.0 false not_applicable",
-		"suite: default@2":       "2.0.0 false not_applicable",
-		"require: [agents-json]": "2.0.0 true warn",
-		"skip: [agents-json]":    "2.0.0 true",
-		"options: {agents-json: {if_absent: fail}}":                        "2.0.0 true fail",
-		"{options: {agents-json: {if_absent: fail}}, suite: default@2}":    "2.0.0 true fail",
-		"{options: {agents-json: {if_absent: fail}}, skip: [agents-json]}": "2.0.0 true",
-		"options: {agent-format: {strict: true}}":                          "2.0.0 false not_applicable",
+		"":                       "2.1.0 false not_applicable",
+		"suite: default@2":       "2.1.0 false not_applicable",
+		"require: [agents-json]": "2.1.0 true warn",
+		"skip: [agents-json]":    "2.1.0 true",
+		"options: {agents-json: {if_absent: fail}}":                        "2.1.0 true fail",
+		"{options: {agents-json: {if_absent: fail}}, suite: default@2}":    "2.1.0 true fail",
+		"{options: {agents-json: {if_absent: fail}}, skip: [agents-json]}": "2.1.0 true",
+		"options: {agent-format: {strict: true}}":                          "2.1.0 false not_applicable",
 	} {
 		s, err := settings.Parse(t.Context(), "s.yaml", []byte(text), nil)
 		if err != nil {

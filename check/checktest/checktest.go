@@ -37,10 +37,10 @@ type Result struct {
 type Option func(*settings)
 
 type settings struct {
-	job      driver.Job
-	limits   check.Limits
-	web      fetch.Fetcher
-	optional bool
+	job    driver.Job
+	limits check.Limits
+	web    fetch.Fetcher
+	role   score.Role // or "", for a check that is asked for by name
 }
 
 // WithOrigin makes [Run] scan another site than [Origin]. It may have a path.
@@ -59,7 +59,10 @@ func WithProbe() Option { return func(s *settings) { s.job.Probe = true } }
 func WithSample(n int) Option { return func(s *settings) { s.job.Sample = n } }
 
 // AsOptional runs the check as a suite does that makes it optional.
-func AsOptional() Option { return func(s *settings) { s.optional = true } }
+func AsOptional() Option { return func(s *settings) { s.role = score.RoleOptional } }
+
+// AsExpected runs the check as one of a suite, and not as one that is asked for by name.
+func AsExpected() Option { return func(s *settings) { s.role = score.RoleExpected } }
 
 func apply(opts []Option) settings {
 	s := settings{job: driver.Job{Target: Origin}, web: new(fetch.Mux)}
@@ -96,8 +99,10 @@ func (s settings) run(t testing.TB, c check.Check) *Result {
 	if err := new(check.Registry).Register(c); err != nil {
 		t.Fatal(err)
 	}
-	if s.optional {
-		s.job.Optional = []string{c.Meta().ID}
+	if id := []string{c.Meta().ID}; s.role == score.RoleOptional {
+		s.job.Optional = id
+	} else if s.role == "" {
+		s.job.Required = id
 	}
 	ran, err := check.Run(t.Context(), s.job, s.limits, c)
 	if err != nil {

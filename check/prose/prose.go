@@ -35,3 +35,11 @@ func List(names []string) string {
 	}
 	return list
 }
+
+// More returns " (and 2 more like it)", or "" for none, to end a finding that stands for several.
+func More(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more like it)", n)
+}

@@ -27,3 +27,30 @@ func splitPlain(s string) (scheme, host, path string, ok bool) {
 func isPlainHost(host string) bool {
 	return host != "" && host[0] != '.' && !strings.Contains(host, "..") && !strings.ContainsFunc(host, unusualInHost)
 }
+
+// Join is [Resolve] for the link of a page, as text. As browsers do, it drops tabs and
+// line ends, and reads a backslash before the query as a slash.
+func Join(base, ref string) (string, error) {
+	ref, _, _ = strings.Cut(ref, "#")
+	if _, _, path, ok := splitPlain(base); ok && path != "" && ref != "" {
+		origin, folder, rest := base[:len(base)-len(path)], path[:strings.LastIndexByte(path, '/')+1], ref
+		for ; strings.HasPrefix(rest, "../") && folder != "/"; rest = rest[len("../"):] {
+			folder = folder[:strings.LastIndexByte(folder[:len(folder)-1], '/')+1]
+		}
+		if ref[0] == '/' {
+			folder = ""
+		}
+		if joined := origin + folder + rest; plain.IsPath(joined[len(origin):]) {
+			return joined, nil
+		}
+	}
+	if strings.ContainsAny(ref, "\\\t\r\n") {
+		end := strings.IndexByte(ref+"?", '?')
+		ref = strings.NewReplacer("\t", "", "\r", "", "\n", "").Replace(strings.ReplaceAll(ref[:end], `\`, "/") + ref[end:])
+	}
+	u, err := Resolve(base, ref)
+	if err != nil {
+		return "", err
+	}
+	return u.String(), nil
+}

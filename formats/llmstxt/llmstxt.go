@@ -81,9 +81,9 @@ func Resource() check.Resource {
 	}}
 }
 
-// Get returns the llms.txt that is nearest to [check.Target.Base], from there
-// upwards. Its errors are those of [check.Target.Get]; if there is no file at
-// all, the error is about the nearest path.
+// Get returns the llms.txt that is nearest to [check.Target.Base], from there upwards,
+// or else the first of the [Adverts]. Its errors are those of [check.Target.Get]; if
+// there is no file at all, the error is about the nearest path.
 func Get(ctx context.Context, target *check.Target) (*File, error) {
 	var nearest error
 	r := Resource()
@@ -96,6 +96,14 @@ func Get(ctx context.Context, target *check.Target) (*File, error) {
 			return nil, err
 		}
 		nearest = cmp.Or(nearest, err)
+	}
+	adverts, _ := Adverts(ctx, target) // without a home page there are none
+	for _, ad := range adverts {
+		if r.URL = ad.URL; !IsFullText(ad.URL) {
+			if doc, err := target.Get(ctx, r); err == nil {
+				return Read(ctx, doc)
+			}
+		}
 	}
 	return nil, nearest
 }
@@ -121,11 +129,7 @@ func (f *File) Resolve(ref string) (string, error) {
 	if _, err := weburl.Parse(f.Base.URL); err == nil {
 		base = f.Base.URL
 	}
-	u, err := weburl.Resolve(base, ref)
-	if err != nil {
-		return "", err
-	}
-	return u.String(), nil
+	return weburl.Join(base, ref)
 }
 
 // Lines yields every line that is not blank, code included.

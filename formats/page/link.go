@@ -16,6 +16,10 @@ import (
 type Link struct {
 	// Href is as written; see [Page.Resolve].
 	Href, Rel, Type string
+	// Text is what an a element says.
+	Text string
+	// Acts is set if following it may change something: it has rel="nofollow", or names a method.
+	Acts bool
 	// Anchor is set if a header's link is about another resource than the one served.
 	Anchor string
 	// Offset is 0 in a header.
@@ -44,7 +48,7 @@ func Related(ctx context.Context, doc *check.Document, relations ...string) ([]R
 	var found []Reference
 	for _, link := range HeaderLinks(doc.Header) {
 		if slices.ContainsFunc(relations, link.Has) && link.isAboutSiteOf(doc.URL) {
-			url, _ := resolve(doc.URL, link.Href)
+			url, _ := weburl.Join(doc.URL, link.Href)
 			found = append(found, Reference{cmp.Or(url, link.Href), link.Type, doc.Locate()})
 		}
 	}
@@ -81,6 +85,6 @@ func Linked(relations ...string) func(context.Context, *check.Target) []wellknow
 }
 
 func (l Link) isAboutSiteOf(url string) bool {
-	subject, err := resolve(url, l.Anchor)
+	subject, err := weburl.Join(url, l.Anchor)
 	return l.Anchor == "" || err == nil && weburl.Site(subject) == weburl.Site(url)
 }

@@ -5,6 +5,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -25,15 +26,15 @@ type Page struct {
 	// elements, with each run of white space between them as one.
 	TextLength int
 	// Content is the text that is the page's own, with single spaces between
-	// words. It leaves out the title, menus, sidebars, footers, drawings and a
-	// request to turn JavaScript on. Main is the part of it in the main element.
+	// words. It leaves out the title, menus, sidebars, footers, drawings, a skip link,
+	// a cookie banner, a pointer to llms.txt and a request to turn JavaScript on.
+	// Main is the part of it in the main element.
 	Content, Main string
-	// ContentOffset is that of the first main, article or h1 element, and
-	// Preamble is how much of TextLength comes before it. Without one, both are 0.
-	ContentOffset, Preamble int
-	// Anchors are the a and area elements that have an href, and Links the
-	// link elements.
-	Anchors, Links []Link
+	// Code holds the parts of Content that are in pre elements.
+	Code []string
+	// Anchors are the a and area elements that have an href, with the frames of a
+	// frameset. Links are the link elements, and Frames the iframe elements.
+	Anchors, Links, Frames []Link
 	// Metas are the meta elements that have a name, such as robots directives.
 	Metas []Meta
 	// JSONLD is the text of each script element of type application/ld+json.
@@ -42,6 +43,14 @@ type Page struct {
 	// Redirect is set if the page has next to no content, and sends a browser
 	// on by a script or a meta refresh. Its Href is "" if a script computes it.
 	Redirect *Link
+	// Wall is set if the page only stands in the way of another.
+	Wall Wall
+	// InNoscript is set if nearly all of Content is in noscript elements.
+	InNoscript bool
+	// EmptyPanels are the offsets of the tabs and accordion panels that hold nothing.
+	EmptyPanels []int
+	// HiddenAddresses are the offsets of e-mail addresses that only a script can decode.
+	HiddenAddresses []int
 
 	base  string
 	shell bool
@@ -68,18 +77,22 @@ func Is(doc *check.Document) bool {
 // IsOpaque reports whether a client gets no text from doc: its bytes are packed
 // or binary, or it is a program's source that the server did not run.
 func IsOpaque(doc *check.Document) bool {
-	text := doc.Text()
-	return !strings.HasPrefix(http.DetectContentType(doc.Body), "text/") || bytes.HasPrefix(text, []byte("<?php"))
+	return !strings.HasPrefix(http.DetectContentType(doc.Body), "text/") || bytes.HasPrefix(doc.Text(), []byte("<?php"))
 }
 
 // Read parses doc, once in a scan. It fails only when ctx ends.
 func Read(ctx context.Context, doc *check.Document) (*Page, error) {
 	return check.Parse(doc, "page", func() (*Page, error) {
 		p, err := Parse(ctx, doc.Text())
-		if err == nil {
-			p.Doc = doc
+		if err != nil {
+			return nil, err
 		}
-		return p, err
+		if len(p.Content) <= maxWall && (p.shell || len(p.Forms) > 0) && NamesSignIn(doc.URL) {
+			p.Wall = WallSignIn
+		}
+		base, _ := doc.Resolve(p.base) // a browser passes over one that is malformed
+		p.Doc, p.base = doc, cmp.Or(base, doc.URL)
+		return p, nil
 	})
 }
 
@@ -89,21 +102,4 @@ func (p *Page) IsShell() bool { return p.shell }
 
 // Resolve returns the http or https URL that a reference in p names, minding
 // the page's base element.
-func (p *Page) Resolve(ref string) (string, error) {
-	if p.Doc == nil {
-		return resolve(p.base, ref)
-	}
-	base, err := p.Doc.Resolve(p.base)
-	if err != nil {
-		base = p.Doc.URL
-	}
-	return resolve(base, ref)
-}
-
-func resolve(base, ref string) (string, error) {
-	u, err := weburl.Resolve(base, ref)
-	if err != nil {
-		return "", err
-	}
-	return u.String(), nil
-}
+func (p *Page) Resolve(ref string) (string, error) { return weburl.Join(p.base, ref) }

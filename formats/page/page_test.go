@@ -56,7 +56,7 @@ func TestHead(t *testing.T) {
 	p := parse(t, text)
 	at := func(s string) int { return strings.Index(text, s) }
 	want := &Page{
-		Title: "Brot & Kuchen", Description: "Frisch", Lang: "de", TextLength: 23, ContentOffset: at("<article"), Preamble: 23,
+		Title: "Brot & Kuchen", Description: "Frisch", Lang: "de", TextLength: 23,
 		Metas:  []Meta{{"robots", "noindex", at("<meta name")}, {"description", "Frisch", at("<meta content")}},
 		JSONLD: []Span{{at("{}"), at("</script")}},
 	}
@@ -68,7 +68,7 @@ func TestHead(t *testing.T) {
 func TestTools(t *testing.T) {
 	const text = `<form toolname=order><input required><input><input required disabled><input required name=a></form><form><input required>`
 	forms := parse(t, text).Forms
-	if diff := cmp.Diff(&Tool{Name: "order", Unnamed: []int{strings.Index(text, "<input")}}, forms[0].Tool); diff != "" || forms[1].Tool != nil {
+	if diff := cmp.Diff(&Tool{Name: "order"}, forms[0].Tool); diff != "" || forms[1].Tool != nil {
 		t.Error(diff, forms[1].Tool)
 	}
 }
@@ -94,7 +94,7 @@ func TestForms(t *testing.T) {
 		{Action: "/a", Method: "POST", Inputs: []string{"q", "s"}},
 		{Method: "GET", Inputs: []string{"early", "moved", "t", "go"}},
 	}
-	if diff := cmp.Diff(want, p.Forms, cmpopts.IgnoreFields(Form{}, "Offset")); diff != "" {
+	if diff := cmp.Diff(want, p.Forms, cmpopts.IgnoreFields(Form{}, "Offset", "Controls")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -105,8 +105,7 @@ func TestResolve(t *testing.T) {
 		"<base href=/b/><base href=/c/>":  "https://example.com/b/x",
 		"<base href='file:///somewhere'>": "https://example.com/a/x",
 	} {
-		p := parse(t, text)
-		p.Doc = &check.Document{URL: "https://example.com/a/page"}
+		p, _ := Read(t.Context(), &check.Document{URL: "https://example.com/a/page", Body: []byte(text)})
 		if got, err := p.Resolve("x#top"); got != want {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
@@ -146,5 +145,55 @@ func TestAHugeTagKeepsWhatFollowsInPlace(t *testing.T) {
 	p, err := Parse(t.Context(), []byte(text))
 	if err != nil || len(p.Anchors) != 2 || p.Anchors[0].Href != "/a" || p.Anchors[1].Offset != strings.LastIndex(text, "<a") {
 		t.Errorf("%v: %+v", err, p.Anchors)
+	}
+}
+
+func TestFurnitureIsNoContent(t *testing.T) {
+	for text, want := range map[string]string{
+		`<a href="#main">Skip to content</a><main id=main>Rye</main>`:                "Rye",
+		`<div class="cookie-banner"><p>We use cookies.</p></div><p>Rye`:              "Rye",
+		`<div class=sr-only>Agents: see <a href=/llms.txt>/llms.txt</a></div><p>Rye`: "Rye",
+		`<h1>On llms.txt</h1><p>We publish llms.txt.</p>`:                            "On llms.txt We publish llms.txt.",
+		`<div class="cookie-notice"><h1>Cookies</h1><p>Ours are oat.</p></div>`:      "Cookies Ours are oat.",
+	} {
+		if got := parse(t, text).Content; got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestWalls(t *testing.T) {
+	const password, captcha = `<form><input name=u><input type=password></form>`, `<div class=cf-turnstile data-sitekey=k></div>`
+	prose := "<p>" + strings.Repeat("We bake rye every morning. ", 30)
+	for text, want := range map[string]Wall{
+		"<h1>Sign in</h1>" + password:                                    WallSignIn,
+		prose + password:                                                 "",
+		"<header>" + password + "</header><h1>Rye</h1>":                  "",
+		"<h1>Are you human?</h1>" + captcha:                              WallChallenge,
+		"<h1>Are you human?</h1><form><textarea></textarea>" + captcha:   "",
+		"<p>We use cookies.<form><button>Accept all</button></form>":     WallConsent,
+		prose + "<p>We use cookies.<form><button>Accept</button></form>": "",
+	} {
+		if got := parse(t, text).Wall; got != want {
+			t.Errorf("%.80s: got %q, want %q", text, got, want)
+		}
+	}
+	for url, want := range map[string]bool{
+		"https://a.example/users/sign_in?next=/": true, "https://a.example/wp-login.php": true, "https://login.example/": false,
+		"https://a.example/authors": false, "https://a.example/blogin": false, "https://a.example/?to=/login": false,
+	} {
+		if NamesSignIn(url) != want {
+			t.Errorf("%s: want %v", url, want)
+		}
+	}
+}
+
+func TestLinksThatAct(t *testing.T) {
+	for attributes, want := range map[string]bool{
+		"": false, "rel='noopener NoFollow'": true, "data-method=delete": true, "data-turbo-method=get": false, "hx-post=/a": true, "hx-get=/a": false,
+	} {
+		if link := parse(t, "<a href=/a "+attributes+"> Go <b>on</b> </a>").Anchors[0]; link.Acts != want || link.Text != "Go on" {
+			t.Errorf("%s: %+v", attributes, link)
+		}
 	}
 }

@@ -14,6 +14,9 @@ import (
 // maxElements is the most elements of one kind that are kept.
 const maxElements = 50_000
 
+// maxLinkText is about the most bytes that are kept of a link's text.
+const maxLinkText = 200
+
 // Parse reads a page in UTF-8. It fails only when ctx ends.
 func Parse(ctx context.Context, text []byte) (*Page, error) {
 	r := reader{source: text, tag: tag{tokens: html.NewTokenizer(bytes.NewReader(text))}}
@@ -28,6 +31,7 @@ func Parse(ctx context.Context, text []byte) (*Page, error) {
 			r.readText()
 		case html.StartTagToken, html.SelfClosingTagToken:
 			r.tag.read(token)
+			r.tag.raw = text[r.start:r.end]
 			r.open(&r.tag)
 		case html.EndTagToken:
 			r.tag.read(token)
@@ -49,6 +53,9 @@ type reader struct {
 	text      text
 	forms     forms
 	signs     signs
+	panel     panel
+	words     []byte // of the open a element
+	inLink    bool
 }
 
 func (r *reader) next() html.TokenType {
@@ -78,7 +85,10 @@ func (r *reader) readText() {
 	switch span := (Span{r.start, r.end}); {
 	case r.templates > 0:
 	case r.code == noCode:
-		r.text.add(r.tag.tokens.Text())
+		words := r.tag.tokens.Text()
+		if r.text.add(words); r.inLink && len(r.words) < maxLinkText {
+			r.words = append(r.words, words[:min(len(words), maxLinkText)]...)
+		}
 	case r.code == linkedData:
 		r.page.JSONLD = keep(r.page.JSONLD, span)
 	case r.code == program:
@@ -108,8 +118,10 @@ func (r *reader) open(t *tag) {
 		return
 	}
 	r.collect(t)
+	r.forms.open(t, r.start, &r.text)
 	if !t.selfClosing {
-		r.text.open(t, r.start)
+		r.panel.open(t, r.start, &r.text)
+		r.text.open(t)
 	}
 	r.text.separate(t)
 	r.signs.open(t, &r.text)
@@ -131,27 +143,44 @@ func codeIn(t *tag) code {
 func (r *reader) collect(t *tag) {
 	switch p := &r.page; t.kind {
 	case atom.A, atom.Area:
-		p.Anchors = r.appendLink(p.Anchors)
+		before := len(p.Anchors)
+		p.Anchors = r.appendLink(p.Anchors, "href")
+		r.inLink, r.words = len(p.Anchors) > before, r.words[:0]
+	case atom.Frame:
+		p.Anchors = r.appendLink(p.Anchors, "src")
+	case atom.Iframe:
+		p.Frames = r.appendLink(p.Frames, "src")
 	case atom.Link:
-		p.Links = r.appendLink(p.Links)
+		p.Links = r.appendLink(p.Links, "href")
 	case atom.Base:
 		p.base = cmp.Or(p.base, t.get("href"))
 	case atom.Html:
 		p.Lang = cmp.Or(p.Lang, t.get("lang"), t.get("xml:lang"))
 	case atom.Meta:
 		r.readMeta(t)
-	case atom.Form:
-		r.forms.open(t, r.start)
-	case atom.Input, atom.Select, atom.Textarea, atom.Button:
-		r.forms.addControl(t, r.start)
+	}
+	if (t.kind == atom.A || t.kind == atom.Span) && t.mentions("email") && (t.has("data-cfemail") || t.mentions("/email-protection#")) {
+		r.page.HiddenAddresses = keep(r.page.HiddenAddresses, r.start)
 	}
 }
 
-func (r *reader) appendLink(links []Link) []Link {
-	if href := r.tag.get("href"); href != "" {
-		return keep(links, Link{Href: href, Rel: r.tag.get("rel"), Type: r.tag.get("type"), Offset: r.start})
+func (r *reader) appendLink(links []Link, address string) []Link {
+	t := &r.tag
+	link := Link{Href: t.get(address), Rel: t.get("rel"), Type: t.get("type"), Offset: r.start}
+	if link.Href == "" {
+		return links
 	}
-	return links
+	link.Acts = link.Has("nofollow") || slices.ContainsFunc(t.attributes, namesMethod)
+	return keep(links, link)
+}
+
+// namesMethod knows the attributes by which Rails, Turbo, htmx and others make a link write.
+func namesMethod(a attribute) bool {
+	if bytes.HasSuffix(a.key, []byte("method")) {
+		return !bytes.EqualFold(a.value, []byte("get"))
+	}
+	_, verb, found := bytes.Cut(a.key, []byte("hx-"))
+	return found && slices.Contains([]string{"post", "put", "patch", "delete"}, string(verb)) || bytes.HasSuffix(a.key, []byte("confirm"))
 }
 
 func (r *reader) readMeta(t *tag) {
@@ -177,9 +206,13 @@ func (r *reader) close(t *tag) {
 		}
 		return
 	}
-	if t.kind == atom.Form {
-		r.forms.inside = false
+	if t.kind == atom.A && r.inLink {
+		r.page.Anchors[len(r.page.Anchors)-1].Text, r.inLink = string(bytes.TrimSpace(r.words)), false
 	}
+	if r.panel.endsEmpty(t, &r.text) {
+		r.page.EmptyPanels = keep(r.page.EmptyPanels, r.panel.offset)
+	}
+	r.forms.close(t, &r.text)
 	r.text.close(t)
 	r.text.separate(t)
 	r.signs.close(t, &r.text)
@@ -190,6 +223,7 @@ func (r *reader) finish() *Page {
 	page.Forms = r.forms.finish()
 	r.text.finish(&page)
 	r.signs.finish(&page, &r.text, r.source)
+	page.Wall = r.forms.wall(&page)
 	return &page
 }
 

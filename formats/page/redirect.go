@@ -15,6 +15,9 @@ const (
 	maxDelay = 10
 )
 
+// Refresh is the relation of a [Page.Redirect] that a meta element makes, and no script.
+const Refresh = "refresh"
+
 // refreshTarget reads a value such as "0; url='/next'". Without a URL it only
 // reloads, and after a long delay it ends a visit.
 func refreshTarget(refresh Meta) *Link {
@@ -29,7 +32,7 @@ func refreshTarget(refresh Meta) *Link {
 	if target = strings.Trim(target, ` '"`); target == "" {
 		return nil
 	}
-	return &Link{Href: target, Offset: refresh.Offset}
+	return &Link{Href: target, Rel: Refresh, Offset: refresh.Offset}
 }
 
 // navigation matches a change of location, and its target if that is a plain string.

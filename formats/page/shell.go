@@ -122,6 +122,8 @@ func isPlaceholder(s []byte, headed bool) bool {
 }
 
 func (s *signs) finish(p *Page, x *text, source []byte) {
+	outside := len(p.Content) - x.fallback
+	p.InNoscript = s.scripted && outside < littleText && outside < x.fallback
 	if len(p.Content) >= littleText*utf8.UTFMax || utf8.RuneCountInString(p.Content) >= littleText {
 		return
 	}
@@ -137,4 +139,26 @@ func (s *signs) finish(p *Page, x *text, source []byte) {
 	blank := p.Content == "" && s.objects == 0 && !x.menus
 	loading := (p.Content != "" || s.spinners > 0) && s.objects <= 1 && isPlaceholder([]byte(p.Content), headed)
 	p.shell = p.Redirect == nil && (application || s.scripted && (blank || loading))
+}
+
+// A panel is the open tab or accordion panel, which a script may be left to fill.
+type panel struct {
+	region
+	offset int
+	filled bool // by something other than text
+}
+
+func (p *panel) open(t *tag, offset int, x *text) {
+	switch p.descend(t); {
+	case p.isOpen():
+		p.filled = p.filled || t.kind != atom.Div && t.kind != atom.Span
+	case x.aside.isOpen():
+	case t.mentions("tabpanel") && t.get("role") == "tabpanel", t.mentions("region") && t.get("role") == "region" && t.has("hidden") && t.has("aria-labelledby"):
+		p.begin(t, x.length)
+		p.offset, p.filled = offset, false
+	}
+}
+
+func (p *panel) endsEmpty(t *tag, x *text) bool {
+	return p.endsAt(t) && !p.filled && x.length == p.start
 }

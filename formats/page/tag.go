@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -13,6 +14,7 @@ type tag struct {
 	kind        atom.Atom // 0 for a custom element
 	name        []byte    // in lower case
 	selfClosing bool
+	raw         []byte // a start tag as it is written
 
 	attributes []attribute
 	more       bool // attributes are read only when one is wanted
@@ -49,4 +51,22 @@ func (t *tag) get(key string) string {
 func (t *tag) has(key string) bool {
 	_, ok := t.lookup(key)
 	return ok
+}
+
+// mentions is a quick test, by which most tags are spared the reading of their attributes.
+func (t *tag) mentions(word string) bool { return bytes.Contains(t.raw, []byte(word)) }
+
+// hides reports whether t takes itself, and all that is in it, out of sight.
+func (t *tag) hides() bool {
+	return t.mentions("hidden") && (t.has("hidden") || t.get("aria-hidden") == "true") ||
+		t.mentions("none") && strings.Contains(strings.ReplaceAll(t.get("style"), " ", ""), "display:none")
+}
+
+// isVoid reports whether t has no end tag.
+func (t *tag) isVoid() bool {
+	switch t.kind {
+	case atom.Area, atom.Br, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Source:
+		return true
+	}
+	return t.selfClosing
 }

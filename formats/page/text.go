@@ -2,7 +2,9 @@ package page
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,12 +18,15 @@ const maxPlea = 400
 type region struct {
 	kind       atom.Atom
 	depth      int
-	start, end int // in text.content
+	start, end int  // in text.content
+	banner     bool // it is a skip link or a cookie banner, and no menu
 }
 
 func (g *region) isOpen() bool { return g.depth > 0 }
 
-func (g *region) begin(t *tag, start int) { *g = region{t.kind, 1, start, start} }
+func (g *region) begin(t *tag, start int) {
+	*g = region{kind: t.kind, depth: 1, start: start, end: start}
+}
 
 func (g *region) descend(t *tag) {
 	if g.isOpen() && t.kind == g.kind {
@@ -45,13 +50,15 @@ type text struct {
 	length  int // for Page.TextLength
 	gap     int // 1 if white space follows the last character counted
 
-	aside, header, main, noscript region
+	aside, header, main, noscript, pre region
+	code                               []Span // in content
 
-	title                   string
-	contentOffset, preamble int
-	started                 bool // whether those two are set
-	menus                   bool // whether text other than the title was cut out
-	plea                    bool // whether the page asks for JavaScript
+	title    string
+	menus    bool // whether text other than the title was cut out
+	plea     bool // whether the page asks for JavaScript
+	headed   bool // whether a heading has come
+	block    int  // where in content the last block began
+	fallback int  // how much of content is in noscript elements
 }
 
 func (x *text) add(s []byte) {
@@ -105,15 +112,21 @@ func (x *text) separate(t *tag) {
 	}
 }
 
-func (x *text) open(t *tag, offset int) {
+func (x *text) open(t *tag) {
 	x.aside.descend(t)
 	x.header.descend(t)
 	x.main.descend(t)
 	x.noscript.descend(t)
+	if x.pre.descend(t); t.kind == atom.Pre && !x.pre.isOpen() && !x.aside.isOpen() {
+		x.pre.begin(t, len(x.content))
+	}
 
 	kind := landmark(t)
-	if !x.started && (kind == atom.Main || !x.aside.isOpen() && (kind == atom.Article || kind == atom.H1)) {
-		x.started, x.contentOffset, x.preamble = true, offset, x.length
+	switch x.headed = x.headed || kind == atom.H1 || kind == atom.H2; {
+	case isBlock(t):
+		x.block = len(x.content)
+	case kind == atom.H1 && x.aside.kind == atom.Div && x.aside.banner:
+		x.aside = region{} // it is the page itself, whatever its name
 	}
 	switch here := len(x.content); {
 	case kind == atom.Main && x.main.kind == 0:
@@ -128,7 +141,21 @@ func (x *text) open(t *tag, offset int) {
 		kind == atom.A && x.header.isOpen(), // a header's other text may be all that a page says
 		(kind == atom.Aside || kind == atom.Footer) && !x.main.isOpen():
 		x.aside.begin(t, here)
+	case here == 0 && kind == atom.A && strings.HasPrefix(t.get("href"), "#") && !x.headed,
+		here < searchedText && kind == atom.Div && isCookieBanner(t):
+		x.aside.begin(t, here)
+		x.aside.banner = true
 	}
+}
+
+func isBlock(t *tag) bool { return t.kind == atom.Div || t.kind == atom.P || t.kind == atom.Blockquote }
+
+var cookieBanner = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(cookies?|consent)[-_]?(banner|bar|notice|consent|pop-?up|modal|dialog)\b`)
+})
+
+func isCookieBanner(t *tag) bool {
+	return (t.mentions("ookie") || t.mentions("onsent")) && cookieBanner().MatchString(t.get("id")+" "+t.get("class"))
 }
 
 // landmark returns the element that t is, or stands for by its ARIA role.
@@ -152,22 +179,30 @@ func landmark(t *tag) atom.Atom {
 }
 
 func (x *text) close(t *tag) {
-	x.header.endsAt(t)
+	if x.header.endsAt(t); x.pre.endsAt(t) {
+		x.code = keep(x.code, Span{x.pre.start, len(x.content)})
+	}
 	if x.main.endsAt(t) {
 		x.main.end = len(x.content)
 	}
 	if x.aside.endsAt(t) {
 		switch cut := bytes.TrimSpace(x.from(x.aside.start)); {
 		case t.kind != atom.Title:
-			x.menus = x.menus || len(cut) > 0 && t.kind != atom.Svg
+			x.menus = x.menus || len(cut) > 0 && t.kind != atom.Svg && !x.aside.banner
 		case x.title == "":
 			x.title = string(cut)
 		}
 		x.cut(x.aside.start)
 	}
-	if x.noscript.endsAt(t) && isPlea(x.from(x.noscript.start)) {
-		x.plea = true
-		x.cut(x.noscript.start)
+	if x.noscript.endsAt(t) {
+		if isPlea(x.from(x.noscript.start)) {
+			x.plea = true
+			x.cut(x.noscript.start)
+		}
+		x.fallback += len(x.from(x.noscript.start))
+	}
+	if block := x.from(x.block); !x.headed && isBlock(t) && len(block) <= maxPlea && bytes.Contains(block, []byte("llms.txt")) {
+		x.cut(x.block) // it only points agents elsewhere
 	}
 }
 
@@ -191,5 +226,10 @@ func (x *text) finish(p *Page) {
 	}
 	end := min(x.main.end, len(content))
 	p.Content, p.Main = strings.TrimSpace(content), strings.TrimSpace(content[min(x.main.start, end):end])
-	p.Title, p.TextLength, p.ContentOffset, p.Preamble = x.title, x.length, x.contentOffset, x.preamble
+	for _, block := range x.code {
+		if block.Start < block.End && block.End <= len(content) {
+			p.Code = append(p.Code, content[block.Start:block.End])
+		}
+	}
+	p.Title, p.TextLength = x.title, x.length
 }

@@ -3,8 +3,11 @@ package sitemap
 import (
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/formats/page"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
@@ -21,27 +24,28 @@ const usualName = "sitemap.xml"
 // Paths returns the paths that [Find] asks for unbidden, for [check.Meta].
 func Paths() []string { return append(robots.Paths(), usualName) }
 
-// Find reads a sample of the sitemaps that robots.txt names and of any leads, or
-// else sitemap.xml, and a sample of the children of any index among them. It
+// Find reads a sample of the sitemaps that robots.txt names or home links to, or
+// else sitemap.xml, and a sample of the children of any index among them; with
+// [check.SampleAll], all of each. It
 // starts with those in [check.Target.Base], and goes upwards until it has one.
 // If allow is not nil, no URL that it refuses is requested, even by a redirect.
 //
 // For a local target it reads that file alone. The result must not be modified.
-func Find(ctx context.Context, target *check.Target, allow func(url string) bool, leads ...Source) *Site {
-	if allow != nil || len(leads) > 0 {
-		return find(ctx, target, allow, leads)
+func Find(ctx context.Context, target *check.Target, allow func(url string) bool) *Site {
+	if allow != nil {
+		return find(ctx, target, allow)
 	}
-	return check.Share(ctx, target, "sitemap.Find", func(target *check.Target) *Site { return find(ctx, target, nil, nil) })
+	return check.Share(ctx, target, "sitemap.Find", func(target *check.Target) *Site { return find(ctx, target, nil) })
 }
 
-func find(ctx context.Context, target *check.Target, allow func(string) bool, leads []Source) *Site {
+func find(ctx context.Context, target *check.Target, allow func(string) bool) *Site {
 	f := &finder{Site: &Site{origins: []string{target.URL()}}, target: target, allow: allow, seen: map[string]bool{}}
 	if target.Local() {
 		return f.local(ctx)
 	}
 	named := f.declared(ctx)
 	f.Declared = len(named)
-	for _, lead := range leads {
+	for _, lead := range f.linked(ctx) {
 		named = f.appendNew(named, lead)
 	}
 	for _, usual := range target.Upwards(usualName) {
@@ -147,8 +151,8 @@ func (f *finder) appendNew(sources []Source, s Source) []Source {
 	return append(sources, s)
 }
 
-func sample(all []Source) []Source {
-	if len(all) <= sampleSize {
+func (f *finder) sample(all []Source) []Source {
+	if len(all) <= sampleSize || f.target.Sample() == check.SampleAll && f.allow == nil {
 		return all
 	}
 	return []Source{all[0], all[len(all)/2], all[len(all)-1]}
@@ -157,9 +161,9 @@ func sample(all []Source) []Source {
 // readAll reads a sample of all. It leaves the rest of that unread once the files so far unpack to
 // the size of one large document, which bounds time and memory.
 func (f *finder) readAll(ctx context.Context, all []Source) {
-	sources := sample(all)
+	sources := f.sample(all)
 	f.Unread += len(all) - len(sources)
-	for _, s := range sources {
+	for _, s := range sources[:min(len(sources), sampleSize)] {
 		if url := f.atHome(s.URL); f.allowed(url) && f.bytes < MaxBytes {
 			f.target.Prefetch(ctx, f.resource(url))
 		}
@@ -228,4 +232,24 @@ func (f *finder) get(ctx context.Context, url string) (*File, error) {
 	}
 	f.bytes += file.Bytes
 	return file, nil
+}
+
+// linked returns the sitemaps that the home page links to. The relation is also
+// used for a page that people read, which is left out.
+func (f *finder) linked(ctx context.Context) []Source {
+	if f.allow != nil { // home may redirect anywhere
+		return nil
+	}
+	home, err := f.target.Get(ctx, page.Resource(f.target.Home()))
+	if err != nil {
+		return nil // other checks judge the home page
+	}
+	references, _ := page.Related(ctx, home, "sitemap") // the next request meets an ended context too
+	var leads []Source
+	for _, ref := range references {
+		if u, err := weburl.Parse(ref.URL); err == nil && slices.Contains([]string{".xml", ".gz", ".txt"}, path.Ext(u.Path)) {
+			leads = append(leads, Source{URL: ref.URL, Via: ViaLink, From: ref.At})
+		}
+	}
+	return leads
 }

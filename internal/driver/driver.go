@@ -20,6 +20,8 @@ type Job struct {
 	Fetcher fetch.Fetcher
 	// Optional holds the ids of the checks whose subjects nobody demands.
 	Optional []string
+	// Required holds the ids of those that the caller named or demands.
+	Required []string
 	// Paths are those that checks which do not run would ask for.
 	Paths   []string
 	Probe   bool
@@ -37,6 +39,9 @@ type Result struct {
 	// Steps holds the steps of each check, in their order.
 	Steps      [][]evidence.Step
 	Base, Path string
+	// Host is set for a folder.
+	Host string
 	// Requests are sorted by URL.
-	Requests []evidence.Request
+	Requests        []evidence.Request
+	OmittedRequests int
 }

@@ -55,7 +55,7 @@ func under(name, folder string) bool { return name == folder || strings.HasPrefi
 type layer struct{ folder, imports string }
 
 // forChecks is what anyone's check may import, and the readers that only ours need.
-const forChecks = "evidence fetch check formats internal/formats"
+const forChecks = "evidence fetch check formats internal/formats site"
 
 // layers has the deeper folders first.
 var layers = []layer{
@@ -71,6 +71,7 @@ var layers = []layer{
 	{"check/wellknown", "evidence fetch check"},
 	{"check", "internal evidence fetch check"},
 	{"formats", forChecks},
+	{"site", forChecks},
 	{"checks/internal", forChecks + " checks/internal"},
 	{"checks", forChecks + " checks score"},
 	{"report", "internal evidence fetch score"},

@@ -1,10 +1,18 @@
-// Package agentaccess is version 1.0.0 of the agent-access check. It asks whether
-// AI agents can get in: what robots.txt says to each of them, whether the pages
-// answer a plain client, and whether they ask to be left out of search.
+// Package agentaccess is the agent-access check. It asks whether AI agents can get in:
+// what the robots.txt of home's origin says to each of them, whether the pages answer a
+// plain client, and whether they ask to be left out of search.
 //
-// It fails only when robots.txt refuses all the search and user agents of OpenAI,
-// Anthropic and Perplexity. To refuse training is the owner's choice, and costs
-// nothing. Its first step records an [evidence.Access] for every known agent.
+// Each agent's verdict, in [evidence.Access], comes from the site's known pages, or from
+// the files of an API host. One that may read none but home is refused. A linked page
+// that everyone is refused, such as a basket, holds none back. The check fails only when
+// robots.txt refuses all the search and user agents of OpenAI, Anthropic and Perplexity.
+//
+// A directive for one crawler counts if that is Googlebot, Bingbot or a known agent.
+// "noindex" warns on home and on pages in a sitemap, and is a note on those in llms.txt.
+//
+// A scan that probes asks for home under each main agent's name. That is weak evidence: an
+// edge that verifies addresses, as Cloudflare, Vercel, Akamai and DataDome do, rightly refuses
+// an imitation, and a 200 does not prove that the real agent gets in.
 package agentaccess
 
 import (
@@ -12,7 +20,6 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
@@ -41,21 +48,21 @@ type Options struct {
 func New(opts Options) check.Check {
 	all := agents.With(agents.Known(), opts.Agents...)
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "Agent access",
+		ID: ID, Version: "1.1.0", Title: "Agent access",
 		Summary:  "The agents that search and fetch for people may read the site, and get its pages when they ask.",
 		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
 		Category: "Access", Subcategory: "Getting in",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
 		Scope: check.ScopeSite, Weight: 1, Paths: slices.Concat(sitemap.Paths(), llmstxt.Paths()),
-		Rules: rules(),
+		Rules: rules,
 	}, func() []check.Step {
-		r := &run{agents: all}
+		r := &run{agents: all, sightings: map[string][]sighting{}}
 		return []check.Step{
 			{ID: stepRules, Title: "Decide which agents may read the site", Weight: 0.45, Run: r.readRules},
 			{ID: stepAgree, Title: "Check that the rules agree with each other", Weight: 0.05, Run: r.compareRules},
 			{ID: stepAnswers, Title: "Ask for pages as a plain client", Weight: 0.2, Run: r.askPlainly},
-			{ID: stepDirectives, Title: "Read the pages' robots directives", Weight: 0.3, Run: r.readDirectives},
-			{ID: stepNames, Title: "Ask under the agents' names", Weight: 0.2, Run: r.askByName},
+			{ID: stepDirectives, Title: "Read the pages' robots directives", Weight: 0.3, Page: r.notePage, Run: r.readDirectives},
+			{ID: stepNames, Title: "Ask under the agents' names", Weight: 0.2, Run: r.judgeNames},
 		}
 	})
 }
@@ -65,8 +72,11 @@ type run struct {
 	agents   []agents.Agent
 	file     *robots.File
 	verdicts []verdict
-	// pages starts with the home page.
-	pages []links.Page
+	// answers are those to the agents' names, unless namesErr kept them from being asked.
+	answers  []answer
+	namesErr error
+	// sightings are the directives of each page that has any.
+	sightings map[string][]sighting
 	// concluded is set once a step has given bad news.
 	concluded bool
 }

@@ -205,9 +205,9 @@ func TestEvidence(t *testing.T) {
 	}
 	got := accessOf(t, ruled("User-agent: ChatGPT-User\nUser-agent: TideBot\nDisallow: /\nUser-agent: Claude-User\nDisallow: /docs/a"), "TideBot")
 	want := []evidence.AgentAccess{
-		{Name: "ChatGPT-User", Operator: "OpenAI", Purpose: "user", Rule: "Disallow: /", Line: 3, Note: "it does not always heed robots.txt"},
-		{Name: "Claude-User", Operator: "Anthropic", Purpose: "user", Allowed: true, Rule: "Disallow: /docs/a", Line: 5, Note: "may read 2 of 3 sampled pages"},
-		{Name: "TideBot", Rule: "Disallow: /", Line: 3},
+		{Name: "ChatGPT-User", Operator: "OpenAI", Purpose: "user", Verdict: "refused", Rule: "Disallow: /", Line: 3, Note: "it does not always heed robots.txt"},
+		{Name: "Claude-User", Operator: "Anthropic", Purpose: "user", Verdict: "partly", Allowed: true, Rule: "Disallow: /docs/a", Line: 5, Note: "may read 2 of 3 known pages"},
+		{Name: "TideBot", Verdict: "refused", Rule: "Disallow: /", Line: 3},
 	}
 	if diff := cmp.Diff(want, slices.DeleteFunc(got, func(a evidence.AgentAccess) bool { return a.Line == 0 })); diff != "" {
 		t.Error(diff)
@@ -245,4 +245,30 @@ func FuzzCheck(f *testing.F) {
 			t.Errorf("%d agents", len(all))
 		}
 	})
+}
+
+func TestVerdictsComeFromThePages(t *testing.T) {
+	menu := fetchtest.HTML("<!doctype html><h1>Tides</h1><a href=/ports>Ports</a> <a href=/basket>Basket</a>")
+	rules := func(text string) fetchtest.Reply { return fetchtest.Text(text) }
+	for name, c := range map[string]struct {
+		routes fetchtest.Routes
+		want   evidence.Verdict
+	}{
+		"a basket that all are refused": {fetchtest.Routes{"/": menu, "/robots.txt": rules("User-agent: *\nDisallow: /basket")}, evidence.VerdictAllowed},
+		"a linked page":                 {fetchtest.Routes{"/": menu, "/ports": menu, "/basket": menu, "/robots.txt": rules("User-agent: GPTBot\nDisallow: /ports")}, evidence.VerdictPartly},
+		"a dead link":                   {fetchtest.Routes{"/": menu, "/basket": menu, "/robots.txt": rules("User-agent: GPTBot\nDisallow: /ports")}, evidence.VerdictAllowed},
+		"the server refuses all":        {fetchtest.Routes{"/": {Status: http.StatusForbidden}}, evidence.VerdictUnknown},
+		"the rules of the host that home moves to": {fetchtest.Routes{
+			"https://example.com/": fetchtest.Redirect("https://www.example.com/"), "https://www.example.com/": menu,
+			"https://www.example.com/robots.txt": rules("User-agent: GPTBot\nDisallow: /"),
+		}, evidence.VerdictRefused},
+		"the files of an API host": {fetchtest.Routes{
+			"/openapi.json": fetchtest.JSON(`{"openapi": "3.1.0"}`), "/robots.txt": rules("User-agent: GPTBot\nDisallow: /\nAllow: /openapi.json"),
+		}, evidence.VerdictAllowed},
+	} {
+		all := accessOf(t, c.routes)
+		if got := all[slices.IndexFunc(all, func(a evidence.AgentAccess) bool { return a.Name == "GPTBot" })]; got.Verdict != c.want {
+			t.Errorf("%s: %+v, want %s", name, got, c.want)
+		}
+	}
 }

@@ -5,39 +5,43 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/site"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/internal/formats/actions"
 )
 
 func (r *run) askPlainly(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	r.pages = links.Pages(ctx, target)
-	var challenged, charged []*fetch.Error
-	for i, p := range r.pages {
-		switch failed, ok := errors.AsType[*fetch.Error](p.Err); {
-		case ok && failed.Cause == fetch.CauseChallenge:
-			challenged = append(challenged, failed)
-		case ok && failed.Status == http.StatusPaymentRequired:
-			charged = append(charged, failed)
-		case i == 0 && p.Err != nil && !errors.Is(p.Err, check.ErrAbsent):
-			return p.Err
+	s := site.Of(target)
+	var challenged, charged []site.Link
+	seen := map[string]bool{}
+	for _, link := range slices.Concat([]site.Link{s.Home}, barred(s.Links), barred(s.Sitemap), barred(s.LLMSTxt)) {
+		switch failed, _ := errors.AsType[*fetch.Error](link.Err); {
+		case seen[link.URL]:
+		case link.Wall == page.WallChallenge:
+			challenged = append(challenged, link)
+		case failed != nil && failed.Status == http.StatusPaymentRequired:
+			charged = append(charged, link)
+		case len(seen) == 0 && s.Err != nil:
+			return s.Err
 		}
+		seen[link.URL] = true
 	}
-	if len(challenged) > 0 {
-		first := challenged[0]
-		if vendor := challengedAgain(ctx, target, first.URL); vendor != "" {
-			out.Report(ruleChallenged, evidence.Location{Resource: first.URL}, "%s answers a plain request with a bot challenge (status %d), on %s", vendor, first.Status, r.share(len(challenged)))
+	// A challenge before one linked page, such as a form, is where it belongs.
+	if len(challenged) > 1 || s.Home.Wall == page.WallChallenge || slices.ContainsFunc(s.Sitemap.Links, isChallenged) {
+		if first, _ := errors.AsType[*fetch.Error](challenged[0].Err); first.Status == 0 || challengedAgain(ctx, target, first.URL) != "" {
+			out.Report(ruleChallenged, evidence.Location{Resource: first.URL}, "a plain request meets a bot challenge on %s: %v", prose.Count(len(challenged), "page"), first.Err)
 			r.conclude(out, "a bot challenge stands in the way")
-		} else if errors.Is(r.pages[0].Err, first) {
-			return first
+		} else if s.Err != nil {
+			return s.Err
 		}
 	}
 	if len(charged) > 0 {
@@ -49,9 +53,9 @@ func (r *run) askPlainly(ctx context.Context, target *check.Target, out *check.O
 	return nil
 }
 
-func (r *run) share(n int) string {
-	return fmt.Sprintf("%d of %s", n, prose.Count(len(r.pages), "sampled page"))
-}
+func barred(list site.Survey) []site.Link { return list.With(site.Walled, site.Unverified) }
+
+func isChallenged(link site.Link) bool { return link.Wall == page.WallChallenge }
 
 // challengedAgain repeats a request, and names who challenges it, if anyone still does.
 func challengedAgain(ctx context.Context, target *check.Target, url string) string {
@@ -62,17 +66,17 @@ func challengedAgain(ctx context.Context, target *check.Target, url string) stri
 	return check.Challenger(resp)
 }
 
-func (r *run) judgeCharge(ctx context.Context, target *check.Target, charged []*fetch.Error, out *check.Outcome) error {
-	resp, err := target.Fetch(ctx, fetch.Request{URL: charged[0].URL, Partial: true, NoRedirect: true})
+func (r *run) judgeCharge(ctx context.Context, target *check.Target, charged []site.Link, out *check.Outcome) error {
+	resp, err := target.Fetch(ctx, fetch.Request{URL: charged[0].URL, Partial: true})
 	if err != nil {
 		return err
 	}
 	at := evidence.Location{Resource: resp.URL}
 	if terms := termsOf(resp); terms != "" {
-		out.Report(rulePriced, at, "payment is asked on %s: %s", r.share(len(charged)), terms)
+		out.Report(rulePriced, at, "payment is asked on %s: %s", prose.Count(len(charged), "page"), terms)
 		r.conclude(out, "agents must pay for pages")
 	} else {
-		out.Report(ruleUnpriced, at, "the answer is 402 Payment Required on %s, with no price that an agent can read", r.share(len(charged)))
+		out.Report(ruleUnpriced, at, "the answer is 402 Payment Required on %s, with no price that an agent can read", prose.Count(len(charged), "page"))
 		r.conclude(out, "pages answer 402 with no price")
 	}
 	return nil

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/site"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 )
 
 func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	target.Prefetch(ctx, page.Resource(target.Home()))
-	file, err := robots.Get(ctx, target)
+	file, err := site.NewGate(target).Robots(ctx)
 	unseen := err != nil && fetch.CauseOf(err) == fetch.CauseDynamic
 	if unseen {
 		out.Report(ruleRulesUnseen, evidence.Location{Resource: target.URL() + "/robots.txt"}, "only the pages were judged: %v", err)
@@ -28,18 +28,18 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 		explainUnread(ctx, target, err, out)
 		return err
 	}
-	var listed []string
-	if slices.ContainsFunc(file.Groups, refusesAnything) {
-		listed = listedPaths(ctx, target)
-	}
-	access := &evidence.Access{Agents: slices.Grow([]evidence.AgentAccess(nil), len(r.agents))}
-	r.verdicts = make([]verdict, 0, len(r.agents))
+	s := site.Of(target)
+	home, known := heldPages(s, file)
 	for _, a := range r.agents {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		v := decide(a, file, target.Base(), listed)
-		r.verdicts, access.Agents = append(r.verdicts, v), append(access.Agents, v.access(file, len(listed)))
+		r.verdicts = append(r.verdicts, decide(a, file, home, target.Base(), known))
+	}
+	r.answers, r.namesErr = r.askByName(ctx, target)
+	var access evidence.Access
+	for _, v := range r.verdicts {
+		access.Agents = append(access.Agents, r.qualify(v.access(file, len(known)), s))
 	}
 	if !unseen {
 		out.Record(access)
@@ -49,8 +49,19 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 	return nil
 }
 
-func refusesAnything(group robots.Group) bool {
-	return slices.ContainsFunc(group.Rules, func(rule robots.Rule) bool { return !rule.Allows() && rule.Value != "" })
+// qualify holds what robots.txt allows against what the server did.
+func (r *run) qualify(a evidence.AgentAccess, s *site.Site) evidence.AgentAccess {
+	i := slices.IndexFunc(r.answers, func(named answer) bool { return named.agent == a.Name && named.refusal() != "" })
+	switch {
+	case a.Verdict == evidence.VerdictRefused:
+	case s.Err != nil && !fetch.Unseen(s.Err):
+		a.Verdict, a.Note = evidence.VerdictUnknown, "robots.txt allows it, but the server gave this scan no page"
+	case i >= 0 && r.answers[i].resp != nil && verifyingEdge(r.answers[i].resp) != "":
+		a.Verdict, a.Note = evidence.VerdictUnknown, "the server refuses an imitation of it"
+	case i >= 0:
+		a.Verdict, a.Allowed, a.Note = evidence.VerdictRefused, false, "the server refuses its name"
+	}
+	return a
 }
 
 // explainUnread says what it means to agents that robots.txt could not be read.
@@ -64,7 +75,7 @@ func explainUnread(ctx context.Context, target *check.Target, err error, out *ch
 			out.Conclude("a bot challenge stands in the way")
 		}
 	case failed.Cause == fetch.CauseStatus && failed.Status >= http.StatusInternalServerError:
-		if _, err := target.Get(ctx, page.Resource(target.Home())); err == nil {
+		if site.NewGate(target).Home() != nil {
 			out.Report(ruleRulesDown, evidence.Location{Resource: failed.URL}, "robots.txt answers %d, and while it does, crawlers must take the whole site as closed", failed.Status)
 			out.Conclude("robots.txt answers %d, which closes the site", failed.Status)
 		}
@@ -76,7 +87,7 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 	if !slices.ContainsFunc(answering, func(v verdict) bool { return v.reach != reachNothing }) {
 		what := "the whole site"
 		if answering[0].home {
-			what = "every sampled page but the home page"
+			what = "every known page but the home page"
 		}
 		out.Report(ruleShutOut, file.Doc.At(answering[0].by.Offset), "robots.txt refuses %s to %s, which find and fetch pages for answers", what, names(answering))
 		r.conclude(out, "robots.txt refuses the search and user agents")

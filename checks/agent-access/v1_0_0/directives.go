@@ -8,10 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentready/agentready/site"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/agents"
@@ -45,23 +46,39 @@ type sighting struct {
 	hides bool
 }
 
-func (r *run) readDirectives(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+func (r *run) notePage(ctx context.Context, doc *check.Document, _ *check.Outcome) error {
+	sightings, err := directivesOf(ctx, doc)
+	if len(sightings) > 0 {
+		r.sightings[doc.URL] = sightings
+	}
+	return err
+}
+
+// maxListed is the most directives in evidence.
+const maxListed = 50
+
+func (r *run) readDirectives(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	walked := site.Of(target)
 	var found Directives
 	var all []sighting
-	for i, p := range r.pages {
-		// A Markdown twin, or the sign-in page that a link ends at, is rightly not indexed.
-		if p.Doc == nil || i > 0 && (!page.Is(p.Doc) || !samePage(p.URL, p.Doc.URL)) {
+	for _, p := range walked.Pages {
+		isHome := p == walked.Home.Page
+		if home := site.NewGate(target).Home(); isHome && !p.HTML && home != nil {
+			_ = r.notePage(ctx, home, out) // only HTML can fail to be read
+		} else if !p.HTML { // a Markdown twin is rightly not indexed
 			continue
 		}
 		found.PageCount++
-		sightings, err := directivesOf(ctx, p.Doc)
-		if err != nil {
-			return err
-		}
-		for _, s := range sightings {
+		for _, s := range r.sightings[p.URL] {
 			agent, _ := agents.Lookup(s.Agent)
-			s.hides = (s.Value == "noindex" || s.Value == "none") && (i == 0 || p.InSitemap) && agent.Purpose != evidence.PurposeTraining
-			all, found.Directives = append(all, s), append(found.Directives, s.Directive)
+			unindexed := s.Value == "noindex" || s.Value == "none"
+			if unindexed && !isHome && !p.InSitemap && !p.InLLMSTxt { // as pages of tags and searches rightly are
+				continue
+			}
+			s.hides = unindexed && (isHome || p.InSitemap) && agent.Purpose != evidence.PurposeTraining
+			if all = append(all, s); len(all) <= maxListed {
+				found.Directives = append(found.Directives, s.Directive)
+			}
 		}
 	}
 	if found.PageCount == 0 {
@@ -74,9 +91,12 @@ func (r *run) readDirectives(ctx context.Context, _ *check.Target, out *check.Ou
 		pages := len(groupBy(alike, func(s sighting) string { return s.URL }))
 		if s.hides {
 			rule = ruleNoIndex
-			r.conclude(out, "%d of %s ask not to be indexed", pages, prose.Count(found.PageCount, "sampled page"))
+			r.conclude(out, "%d of %s ask not to be indexed", pages, prose.Count(found.PageCount, "page"))
+			if s.URL != walked.Home.URL {
+				out.Share(found.PageCount-pages, found.PageCount)
+			}
 		}
-		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effect(s.Value), pages, prose.Count(found.PageCount, "sampled page"))
+		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effect(s.Value), pages, prose.Count(found.PageCount, "page"))
 	}
 	return nil
 }
@@ -93,13 +113,6 @@ func (s sighting) spell() string {
 		return text + " in its X-Robots-Tag header"
 	}
 	return text + " in a meta tag"
-}
-
-func samePage(asked, answered string) bool {
-	name := func(url string) string {
-		return strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(url, weburl.Origin(url)), ".html"), "/index"), "/")
-	}
-	return strings.HasSuffix(name(answered), name(asked))
 }
 
 func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) {
@@ -121,9 +134,6 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 	p, err := page.Read(ctx, doc)
 	if err != nil {
 		return nil, err
-	}
-	if p.Redirect != nil { // generators mark such a stub noindex, so that its target is indexed
-		return found, nil
 	}
 	for _, meta := range p.Metas {
 		if agent := strings.TrimPrefix(meta.Name, "robots"); meta.Name != "" && counts(agent) {

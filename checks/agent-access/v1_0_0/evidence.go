@@ -6,9 +6,9 @@ import (
 
 // Directives is the evidence of the step page-directives.
 type Directives struct {
-	// PageCount counts the pages that were read: the home page and up to four listed ones.
+	// PageCount counts the pages that were read.
 	PageCount int `json:"page_count"`
-	// Directives holds those that bear on AI answers.
+	// Directives holds the first 50 of those that bear on AI answers.
 	Directives []Directive `json:"directives,omitempty"`
 }
 

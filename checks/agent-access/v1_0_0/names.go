@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/site"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
@@ -16,34 +18,39 @@ import (
 
 // askByName asks for the home page as each of the six agents that robots.txt
 // allows. A refusal counts if it comes twice, and a plain request still succeeds.
-func (r *run) askByName(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	home := r.pages[0].Doc
-	allowed := r.those(func(v verdict) bool { return answersPeople(v.Agent) && v.home })
-	if !target.Probing() || home == nil || home.Static || len(allowed) == 0 {
-		out.NotApplicable()
-		return nil
+func (r *run) askByName(ctx context.Context, target *check.Target) (answers []answer, _ error) {
+	home := site.NewGate(target).Home()
+	if !target.Probing() || home == nil || home.Static {
+		return nil, nil
 	}
-	var answers []answer
-	for _, v := range allowed {
+	for _, v := range r.those(func(v verdict) bool { return answersPeople(v.Agent) && v.home }) {
 		a := ask(ctx, target, home.URL, v.Agent, 0)
 		if a.refusal() != "" {
 			a = ask(ctx, target, home.URL, v.Agent, 1)
 		}
 		if a.err != nil && a.refusal() == "" {
-			return a.err
+			return nil, a.err
 		}
 		answers = append(answers, a)
 	}
-	refused := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.refusal() == "" })
-	if len(refused) > 0 {
+	if slices.ContainsFunc(answers, func(a answer) bool { return a.refusal() != "" }) {
 		switch plain := ask(ctx, target, home.URL, agents.Agent{}, 1); {
 		case plain.refusal() != "":
-			out.NotApplicable() // the site has begun to refuse this scan, whatever its name
-			return nil
+			return nil, nil // the site has begun to refuse this scan, whatever its name
 		case plain.err != nil:
-			return plain.err
+			return nil, plain.err
 		}
 	}
+	return answers, nil
+}
+
+func (r *run) judgeNames(_ context.Context, target *check.Target, out *check.Outcome) error {
+	answers, home := r.answers, site.NewGate(target).Home()
+	if len(answers) == 0 {
+		out.NotApplicable()
+		return r.namesErr
+	}
+	refused := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.refusal() == "" })
 	var found Names
 	for _, a := range answers {
 		found.Requests = append(found.Requests, NamedRequest{Agent: a.agent, Refused: a.refusal() != "", Answer: cmp.Or(a.refusal(), "the page")})

@@ -1,27 +1,23 @@
 package agentaccess
 
 import (
-	"context"
 	"fmt"
-	"iter"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/site"
+
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/links"
-	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/formats/agents"
 )
 
-// heldPages is how many listed pages are held against each agent's rules. None
-// is requested for that.
-const heldPages = 24
+// maxMatches bounds the pages that are held against each agent's rules, times those rules.
+const maxMatches = 200_000
 
 // A reach is how much of the site an agent may read.
 type reach int
@@ -41,50 +37,61 @@ type verdict struct {
 	// by is the line that decides, and path what it was held against.
 	by   *robots.Rule
 	path string
-	// open counts the listed pages that it may read.
+	// open counts the known pages that it may read.
 	open int
 }
 
-// listedPaths returns a steady sample of the paths below the base that the site lists.
-func listedPaths(ctx context.Context, target *check.Target) []string {
-	site := sitemap.Find(ctx, target, nil)
-	lists := []iter.Seq[links.Link]{links.OfSitemaps(site), slices.Values([]links.Link{{URL: target.Home()}})}
-	if guide, err := llmstxt.Get(ctx, target); err == nil {
-		lists = append(lists, links.OfLLMSTxt(guide))
+// A held page is one that the site is known to have. None is requested for that.
+type held struct {
+	path   string
+	listed bool
+}
+
+// heldPages returns the path of home, and the other pages on its origin.
+func heldPages(s *site.Site, file *robots.File) (home string, pages []held) {
+	origin, rules := weburl.Origin(s.Home.URL), 0
+	for _, group := range file.Groups {
+		rules += len(group.Rules)
 	}
-	sample, _ := links.Sample(ctx, func(yield func(links.Link) bool) {
-		for _, list := range lists {
-			for link := range list {
-				if isBelowBase(link.URL, site, target.Base()) && !yield(link) {
-					return
-				}
+	home = strings.TrimPrefix(s.Home.URL, origin)
+	seen := map[string]bool{home: true}
+	add := func(url string, listed bool) {
+		if path, ok := strings.CutPrefix(url, origin); ok && !seen[path] && len(path) <= sitemap.MaxURL && len(pages) < max(24, maxMatches/(rules+1)) {
+			seen[path], pages = true, append(pages, held{path, listed})
+		}
+	}
+	for _, url := range s.Files {
+		add(url, true)
+	}
+	for i, list := range [...]site.Survey{s.Sitemap, s.LLMSTxt, s.Links} {
+		for _, link := range list.Links {
+			if link.Page != nil {
+				link.URL = link.Page.URL
+			}
+			if link.IsPage && rules > 0 && !site.SamePage(link.URL, s.Home.URL) {
+				add(link.URL, i < 2)
 			}
 		}
-	}, heldPages)
-	var paths []string
-	for _, link := range sample {
-		paths = append(paths, strings.TrimPrefix(link.URL, weburl.Origin(link.URL)))
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	if len(s.Files) > 0 && len(pages) > 0 { // an API host has no home
+		return pages[0].path, pages[1:]
+	}
+	return home, pages
 }
 
-func isBelowBase(url string, site *sitemap.Site, base string) bool {
-	_, rest, _ := strings.Cut(url, "//")
-	host, path, _ := strings.Cut(rest, "/")
-	name, below := strings.CutPrefix("/"+path, base)
-	return below && name != "" && len(url) <= sitemap.MaxURL && site.Owns(url[:len(url)-len(rest)+len(host)])
-}
-
-// decide holds the base and the listed paths against what file says to a.
-func decide(a agents.Agent, file *robots.File, base string, listed []string) verdict {
+// decide holds home and the known pages against what file says to a.
+func decide(a agents.Agent, file *robots.File, home, base string, known []held) verdict {
 	policy, everyone := a.Policy(file), file.For("*")
-	v := verdict{Agent: a, path: base}
-	v.home, v.by = policy.Decide(base)
+	v := verdict{Agent: a, path: home}
+	v.home, v.by = policy.Decide(home)
 	var refusal *robots.Rule
 	var refused string
-	singledOut := false
-	for _, path := range listed {
+	singledOut, listed := false, 0
+	for _, page := range known {
+		path := page.path
+		if page.listed {
+			listed++
+		}
 		allowed, by := policy.Decide(path)
 		if allowed {
 			v.open++
@@ -95,11 +102,11 @@ func decide(a agents.Agent, file *robots.File, base string, listed []string) ver
 		}
 	}
 	unlisted, _ := policy.Decide(base + "\x00") // only a rule for every path matches this one
-	noneOpen := len(listed) > 0 && v.open == 0
+	noneOpen := len(known) > 0 && v.open == 0
 	switch {
-	case noneOpen && (!v.home || !unlisted), len(listed) == 0 && !v.home && !unlisted && !opensPages(policy, base, v.by):
+	case noneOpen && (!v.home || !unlisted), len(known) == 0 && !v.home && !unlisted && !opensPages(policy, base, v.by):
 		v.reach = reachNothing
-	case !v.home, singledOut, noneOpen && len(listed) > 2:
+	case !v.home, singledOut, noneOpen && listed > 2:
 		v.reach = reachPart
 	}
 	if v.home && v.reach != reachAll {
@@ -126,12 +133,13 @@ func (v verdict) allowed() bool { return v.home && v.reach != reachNothing }
 // access spells v as evidence. Listed is the number of pages that it was held against.
 func (v verdict) access(file *robots.File, listed int) evidence.AgentAccess {
 	a := evidence.AgentAccess{Name: v.Token, Operator: v.Operator, Purpose: v.Purpose, Allowed: v.allowed()}
+	a.Verdict = [...]evidence.Verdict{evidence.VerdictAllowed, evidence.VerdictPartly, evidence.VerdictRefused}[v.reach]
 	if v.by != nil {
 		a.Rule, a.Line = v.by.String(), file.Doc.At(v.by.Offset).Line
 	}
 	var notes []string
-	if v.reach != reachNothing && listed > 0 && (v.open < listed || !v.home) {
-		notes = append(notes, fmt.Sprintf("may read %d of %s", v.open, prose.Count(listed, "sampled page")))
+	if listed > 0 && v.reach == reachPart {
+		notes = append(notes, fmt.Sprintf("may read %d of %s", v.open, prose.Count(listed, "known page")))
 	}
 	if v.ControlOnly {
 		notes = append(notes, "a control token: it sends no request")

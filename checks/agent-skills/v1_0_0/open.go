@@ -12,7 +12,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/links"
+	"github.com/agentready/agentready/site"
 )
 
 // open fetches a sample of the skills. It opens those of a refused index too, so
@@ -51,15 +51,15 @@ const maxPrefetched = 32
 // may be large, are fetched one by one.
 func (x *index) sample(ctx context.Context, target *check.Target) map[*skill]check.Resource {
 	sample := map[*skill]check.Resource{}
-	var remote []links.Link
+	var remote []site.Link
 	for _, s := range x.skills {
 		if r, ok := x.locate(target, s); ok {
 			if sample[s] = r; weburl.IsAbsolute(r.URL) {
-				remote = append(remote, links.Link{URL: r.URL})
+				remote = append(remote, site.Link{URL: r.URL})
 			}
 		}
 	}
-	picked, _ := links.Sample(ctx, slices.Values(remote), target.Sample())
+	picked, _ := site.Sample(ctx, slices.Values(remote), target.Sample())
 	chosen := map[string]bool{}
 	for _, link := range picked {
 		chosen[link.URL] = true

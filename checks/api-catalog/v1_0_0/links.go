@@ -11,7 +11,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/apicatalog"
-	"github.com/agentready/agentready/formats/links"
+	"github.com/agentready/agentready/site"
 )
 
 // maxDescriptions is the most OpenAPI descriptions that are read whole. They are
@@ -24,23 +24,23 @@ func (r *run) openLinks(ctx context.Context, target *check.Target, out *check.Ou
 		out.NotApplicable()
 		return nil
 	}
-	gate := links.NewGate(ctx, target)
+	gate := site.NewGate(target)
 	survey := gate.Open(ctx, slices.Values(others))
 	for _, link := range promised {
 		if refusal, _ := gate.Refuses(ctx, link.URL); refusal == "" {
-			survey.Listed, survey.Results = survey.Listed+1, append(survey.Results, readDescription(ctx, target, gate, link, out))
+			survey.Listed, survey.Links = survey.Listed+1, append(survey.Links, readDescription(ctx, target, gate, link, out))
 		}
 	}
-	opened := Opened{ListedCount: survey.Listed, DeadCount: survey.Count(links.Dead), UnverifiedCount: survey.Count(links.Unverified)}
-	opened.OpenedCount = len(survey.Results) - survey.Count(links.NotOpened)
+	opened := Opened{ListedCount: survey.Listed, DeadCount: survey.Count(site.Dead), OpenedCount: survey.Opened()}
+	opened.UnverifiedCount = survey.Count(site.Unverified, site.Walled)
 	if out.Record(opened); opened.OpenedCount == opened.UnverifiedCount {
 		out.NotApplicable()
 	}
-	for _, result := range survey.Results {
+	for _, result := range survey.Links {
 		switch result.Verdict {
-		case links.Dead:
+		case site.Dead:
 			out.Report(ruleDead.WithLink(result.URL), result.At, "the link leads nowhere: %v", result.Err)
-		case links.Unverified:
+		case site.Unverified, site.Walled:
 			out.Report(ruleUnverifiedLink, result.At, "the link could not be verified: %v", result.Err)
 		default:
 		}
@@ -50,7 +50,7 @@ func (r *run) openLinks(ctx context.Context, target *check.Target, out *check.Ou
 
 // openable returns the first links that promise OpenAPI, and the other links to
 // descriptions and manuals. An item is an API's endpoint, and is left alone.
-func (r *run) openable() (promised, others []links.Link) {
+func (r *run) openable() (promised, others []site.Link) {
 	seen := map[string]bool{}
 	for _, c := range r.catalogs {
 		for _, link := range c.links {
@@ -59,7 +59,7 @@ func (r *run) openable() (promised, others []links.Link) {
 				continue
 			}
 			seen[link.URL] = true
-			if listed := (links.Link{URL: link.URL, At: link.Href}); describes && len(promised) < maxDescriptions && apicatalog.PromisesOpenAPI(link.URL, link.Type) {
+			if listed := (site.Link{URL: link.URL, At: link.Href}); describes && len(promised) < maxDescriptions && apicatalog.PromisesOpenAPI(link.URL, link.Type) {
 				promised = append(promised, listed)
 			} else {
 				others = append(others, listed)
@@ -71,7 +71,7 @@ func (r *run) openable() (promised, others []links.Link) {
 
 // readDescription opens a link that promises OpenAPI, and reports anything else
 // that it finds there. The faults of a description are the openapi check's.
-func readDescription(ctx context.Context, target *check.Target, gate *links.Gate, link links.Link, out *check.Outcome) links.Result {
+func readDescription(ctx context.Context, target *check.Target, gate *site.Gate, link site.Link, out *check.Outcome) site.Link {
 	isOpenAPI := func(doc *check.Document) bool {
 		root, err := doc.Tree(ctx)
 		if _, malformed := errors.AsType[*tree.SyntaxError](err); malformed {
@@ -88,9 +88,9 @@ func readDescription(ctx context.Context, target *check.Target, gate *links.Gate
 	case check.LookupOf(err) == evidence.LookupWebPage:
 		out.Report(ruleNotOpenAPI, link.At, "the link promises OpenAPI, but %v", err)
 	case errors.Is(err, check.ErrAbsent):
-		return links.Result{Link: link, Verdict: links.Dead, Err: err}
+		return site.Link{URL: link.URL, At: link.At, Verdict: site.Dead, Err: err}
 	case err != nil:
-		return links.Result{Link: link, Verdict: links.Unverified, Err: err}
+		return site.Link{URL: link.URL, At: link.At, Verdict: site.Unverified, Err: err}
 	}
-	return links.Result{Link: link, Verdict: links.Alive}
+	return site.Link{URL: link.URL, At: link.At, Verdict: site.Alive}
 }

@@ -1,146 +1,171 @@
-// Package listed judges the links of a list, alike for sitemaps and llms.txt.
+// Package listed judges the links of a source, alike for pages, sitemaps and llms.txt.
 package listed
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
-	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/ruletable"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/site"
 )
 
-// Rules are those that [Rules.Judge] raises.
-type Rules struct {
-	AllDead, Dead, Disallowed, Unverified check.Rule
+const ours = "This check's own."
+
+// Doubts are the rules for links that are neither alive nor dead.
+type Doubts struct{ unread, unverified check.Rule }
+
+// NewDoubts adds them to a check's table.
+func NewDoubts(rules *ruletable.Table, step string) Doubts {
+	return Doubts{
+		rules.Warn(step, "unread-rule", ours,
+			"In a build folder a link has no file, and only a rule of the host that cannot be read might answer it.",
+			"Correct the link. If the rule does answer it, write the rule more plainly, or scan a preview."),
+		rules.Info(step, "unverified-link", ours,
+			"Some links got an answer that shows neither that they work nor that they are dead, such as 429 or 5xx.", ""),
+	}
 }
 
-// NewRules returns the rules for a step of a check.
-func NewRules(step string) Rules {
-	rule := func(id string, severity evidence.Severity, summary, fix string) check.Rule {
-		return check.Rule{ID: id, Step: step, Severity: severity, Summary: summary, Fix: fix, Clause: "This check's own."}
+// Judge reports on the links that were not seen, and gives the step its share. It
+// returns how many were: a wall is left out of every count.
+func (d Doubts) Judge(survey site.Survey, out *check.Outcome) (seen int) {
+	alive, unread := survey.Count(site.Alive), 0
+	var unverified []site.Link
+	for _, link := range survey.With(site.Unverified) {
+		if errors.Is(link.Err, fetch.ErrUnreadRule) {
+			unread++
+			out.Report(d.unread.WithLink(link.URL), link.At, "this link may be dead: %s", link.Fault())
+		} else {
+			unverified = append(unverified, link)
+		}
 	}
+	if len(unverified) > 0 {
+		out.Report(d.unverified, unverified[0].At, "%s could not be verified: %v", prose.Count(len(unverified), "link"), unverified[0].Err)
+	}
+	doubt := survey.Doubt()
+	if out.Incomplete(doubt); check.Exhausted(doubt) {
+		out.Report(d.unverified, nil, "only %d of %s could be opened: %v", survey.Opened(), prose.Count(survey.Listed, "link"), doubt)
+	}
+	seen = alive + survey.Count(site.Dead) + unread
+	out.Share(alive, seen)
+	return seen
+}
+
+// Rules are those of a list.
+type Rules struct {
+	Doubts
+	allDead, dead, walled, disallowed, needless check.Rule
+}
+
+// NewRules adds them to a check's table, for the step that opens links.
+func NewRules(rules *ruletable.Table, step string) Rules {
 	return Rules{
-		AllDead: rule("all-links-dead", evidence.SeverityFail,
+		allDead: rules.Fail(step, "all-links-dead", ours,
 			"Every link that was opened is dead.",
 			"Build the list again from the pages that the site serves, and check the base URL that it is built with."),
-		Dead: rule("dead-link", evidence.SeverityWarn,
+		dead: rules.Warn(step, "dead-link", ours,
 			"A link gets 404, 410, a redirect loop, or the answer that a made-up path gets too.",
 			"Correct the link or remove it, or redirect its URL to the page that took its place."),
-		Disallowed: rule("disallowed-link", evidence.SeverityWarn,
+		walled: rules.Warn(step, "walled-links", ours,
+			"Most of the links that were opened end at a sign-in, a challenge or a consent page, or get 401 or 403.",
+			"Let visitors read these pages without signing in, or take them off the list."),
+		disallowed: rules.Warn(step, "disallowed-link", ours,
 			"The list sends agents to pages that robots.txt refuses to User-agent *.",
 			"Take these pages off the list, or allow them in robots.txt."),
-		Unverified: rule("unverified-link", evidence.SeverityInfo,
-			"Some links got an answer that shows neither that they work nor that they are dead, such as 403, 429 or 5xx.", ""),
+		Doubts: NewDoubts(rules, step),
+		needless: rules.Info(ruletable.AnyStep, "not-needed", ours,
+			"There is no such list, and the site needs none: links lead to its ten pages or fewer, or it is an API host.", ""),
 	}
 }
 
-// All returns the rules, for a check's table.
-func (r Rules) All() []check.Rule { return []check.Rule{r.AllDead, r.Dead, r.Disallowed, r.Unverified} }
-
-// Judge opens a sample of list, and reports on it. Name is what a conclusion
-// calls the list, and own tells the origins of the scanned site.
-func (r Rules) Judge(ctx context.Context, target *check.Target, name string, list iter.Seq[links.Link], own func(origin string) bool, out *check.Outcome) error {
-	survey, previewOf := open(ctx, target, list, own)
-	opened := summarize(survey, previewOf)
-	out.Record(opened)
-	r.judgeDisallowed(ctx, target, survey, own, out)
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+// Excuse ends the check for a site that lacks the list, and reports whether it needs none.
+// Why is the answer at the list's address. Behind a wall, that shows nothing.
+func (r Rules) Excuse(target *check.Target, name string, why error, out *check.Outcome) (bool, error) {
+	if out.Stop(); target.Local() {
+		return false, nil
 	}
-
-	dead, unverified := withVerdict(survey, links.Dead), withVerdict(survey, links.Unverified)
-	if len(unverified) > 0 {
-		out.Report(r.Unverified, unverified[0].At, "%s could not be verified: %v", prose.Count(len(unverified), "link"), unverified[0].Err)
+	s := site.Of(target)
+	if s.Err != nil && s.Home.Verdict == site.Walled && check.LookupOf(why) != evidence.LookupNotFound {
+		return false, s.Err
 	}
-	switch {
-	case opened.OpenedCount == len(unverified):
-		for _, link := range unverified {
-			out.Incomplete(link.Err)
-		}
-		out.NotApplicable()
-	case len(dead) == opened.OpenedCount:
-		out.Report(r.AllDead, dead[0].At, "every link that was opened is dead (%d of %d listed): %s", len(dead), survey.Listed, describe(dead[0]))
+	out.Conclude("no %s", name)
+	if target.Required() || !s.Small && s.Files == nil {
+		return false, nil
+	}
+	out.Absent()
+	out.NotApplicable()
+	out.Report(r.needless, evidence.Location{Resource: target.Home()}, "there is no %s, and a site with so few pages needs none", name)
+	return true, nil
+}
+
+// Judge reports on the links of a list. Name is what a conclusion calls it.
+func (r Rules) Judge(ctx context.Context, target *check.Target, name string, survey site.Survey, out *check.Outcome) error {
+	out.Record(survey.Summary())
+	dead, walled, seen := survey.With(site.Dead), survey.With(site.Walled), r.Doubts.Judge(survey, out)
+	if refused := r.judgeDisallowed(ctx, target, survey, out); refused > 0 {
+		out.Share(survey.Count(site.Alive), seen+min(refused, target.Sample()))
+	}
+	switch opened := survey.Opened(); {
+	case len(walled) > 1 && 2*len(walled) > opened:
+		out.Share(survey.Count(site.Alive), opened)
+		out.Report(r.walled, walled[0].At, "%d of the %d links opened lead to no page that an agent may read: %v", len(walled), opened, walled[0].Err)
+		out.Conclude("most links of %s end at a wall", name)
+	case seen == 0:
+		out.CannotTell()
+		out.Conclude("no link of %s could be opened", name)
+	case len(dead) == opened:
+		out.Report(r.allDead, dead[0].At, "every link that was opened is dead (%d of %d listed): %s", len(dead), survey.Listed, dead[0].Fault())
 		out.Conclude("the links of %s are dead", name)
+		dead = nil
 	case len(dead) > 0:
-		for _, link := range dead {
-			out.Report(r.Dead.WithLink(link.URL), link.At, "this link is dead: %s", describe(link))
-		}
-		out.Conclude("%s has %s of %d opened", name, prose.Count(len(dead), "dead link"), opened.OpenedCount)
-	case len(unverified) > 0:
-		out.Conclude("%s has no dead link, but %d of %d are unverified", name, len(unverified), opened.OpenedCount)
+		out.Conclude("%s has %s of %d opened", name, prose.Count(len(dead), "dead link"), opened)
+	case seen < opened:
+		out.Conclude("%s has no dead link, but %d of %d are unverified", name, opened-seen, opened)
 	default:
-		out.Conclude("%s leads to live pages (%d of %d opened)", name, opened.OpenedCount, survey.Listed)
+		out.Conclude("%s leads to live pages (%d of %d opened)", name, opened, survey.Listed)
 	}
-	return nil
+	for _, link := range dead {
+		out.Report(r.dead.WithLink(link.URL), link.At, "this link is dead: %s", link.Fault())
+	}
+	return context.Cause(ctx)
 }
 
-// withVerdict returns those results in the order of the list.
-func withVerdict(survey links.Survey, verdict links.Verdict) []links.Result {
-	var found []links.Result
-	for _, result := range survey.Results {
-		if result.Verdict == verdict {
-			result.At = result.At.Locate()
-			found = append(found, result)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b links.Result) int {
-		from, to := a.At.Locate(), b.At.Locate()
-		return cmp.Or(cmp.Compare(from.Resource, to.Resource), from.Line-to.Line, from.Column-to.Column)
-	})
-	return found
-}
-
-func describe(dead links.Result) string {
-	absent, ok := errors.AsType[*check.AbsentError](dead.Err)
-	switch {
-	case !ok:
-		return prose.Name(dead.URL) + " redirects without end"
-	case absent.URL != dead.URL:
-		return fmt.Sprintf("%s redirects, and %v", prose.Name(dead.URL), absent)
-	}
-	return absent.Error()
-}
-
-// judgeDisallowed makes one finding for each line of robots.txt. Where that file
-// closes the whole site, the fault is not the list's.
-func (r Rules) judgeDisallowed(ctx context.Context, target *check.Target, survey links.Survey, own func(string) bool, out *check.Outcome) {
-	file, err := robots.Get(ctx, target)
+// judgeDisallowed makes one finding for each line of robots.txt, and counts their links.
+// Where that file closes the whole site, the fault is not the list's.
+func (r Rules) judgeDisallowed(ctx context.Context, target *check.Target, survey site.Survey, out *check.Outcome) (count int) {
+	file, err := site.NewGate(target).Robots(ctx)
 	if err != nil {
 		out.Incomplete(err)
-		return
+		return 0
 	}
-	policy := file.For("*")
+	policy, home := file.For("*"), site.Of(target).Home.URL
+	_, closing := policy.Decide(target.Base() + "\x00") // only a rule for every path matches this one
+	onlyHome := survey.Opened() <= 1
 	var rules []*robots.Rule
-	refused := map[*robots.Rule][]links.Result{}
-	for _, link := range withVerdict(survey, links.NotOpened) {
-		u, err := weburl.Parse(link.URL)
-		if ctx.Err() != nil || err != nil || link.Refusal != links.RefusedByRobots || !own(weburl.Origin(link.URL)) {
+	refused := map[*robots.Rule][]site.Link{}
+	for _, link := range survey.With(site.NotOpened) {
+		if ctx.Err() != nil || link.Refusal != site.RefusedByRobots || !weburl.SameOrigin(link.URL, home) {
 			continue
 		}
-		if allowed, by := policy.Decide(u.RequestURI()); !allowed {
-			if refused[by] = append(refused[by], link); len(refused[by]) == 1 {
+		if allowed, by := policy.Decide(strings.TrimPrefix(link.URL, weburl.Origin(home))); !allowed && (by != closing || !onlyHome) {
+			if refused[by], count = append(refused[by], link), count+1; len(refused[by]) == 1 {
 				rules = append(rules, by)
 			}
 		}
 	}
-	_, closing := policy.Decide(target.Base() + "\x00") // only a rule for every path matches this one
-	onlyHome := len(survey.Results)-survey.Count(links.NotOpened) <= 1
 	for _, by := range rules {
-		if by == closing && onlyHome {
-			continue
-		}
 		first, more := refused[by][0], ""
 		if n := len(refused[by]) - 1; n > 0 {
 			more = fmt.Sprintf(", and %d more of the list", n)
 		}
-		out.Report(r.Disallowed, first.At, "%s is listed, but %q on line %d of robots.txt refuses it%s", first.URL, by, file.Doc.At(by.Offset).Line, more)
+		out.Report(r.disallowed, first.At, "%s is listed, but %q on line %d of robots.txt refuses it%s", first.URL, by, file.Doc.At(by.Offset).Line, more)
 	}
+	return count
 }

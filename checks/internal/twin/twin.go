@@ -10,91 +10,110 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/formats/page"
+
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/links"
-	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/negotiate"
+	"github.com/agentready/agentready/site"
 )
 
 // The Accept headers of real clients.
 const (
 	Preferring = "text/markdown, text/plain;q=0.9, */*;q=0.8" // Cursor's
 	Either     = "text/markdown, text/html, */*"              // Claude Code's
-	Browser    = negotiate.Browser
 )
 
 // A Finder makes the requests.
 type Finder struct {
 	target *check.Target
 	asker  negotiate.Asker
+	*caution
 }
 
-// NewFinder returns a finder that opens only what gate admits.
-func NewFinder(target *check.Target, gate *links.Gate) Finder {
-	return Finder{target, negotiate.Asker{Target: target, Admits: gate.Admits}}
+// A caution is what all the finders of a scan know of its caches.
+type caution struct {
+	turn   chan struct{} // one request for Markdown is made at a time
+	asked  map[string]bool
+	unsafe bool
 }
 
-// Any returns a Markdown form of p that has content, or nil.
-func (f Finder) Any(ctx context.Context, p *page.Page) *check.Document {
-	if link, ok := Link(ctx, p); ok && link.URL != p.Doc.URL {
-		if doc, err := f.Open(ctx, p, link.URL); err == nil && Flaw(doc) == "" {
+// NewFinder returns a finder that opens only what the site's gate admits.
+func NewFinder(target *check.Target) Finder {
+	return Finder{target, negotiate.Asker{Target: target, Admits: site.NewGate(target).Admits},
+		check.Once(target, "twin.caution", func(context.Context, *check.Target) *caution {
+			return &caution{turn: make(chan struct{}, 1), asked: map[string]bool{}}
+		})}
+}
+
+// Negotiates reports whether the site is served by something that could.
+func (f Finder) Negotiates() bool {
+	home := site.NewGate(f.target).Home()
+	return f.target.Folder() == nil && (home == nil || !home.Static)
+}
+
+// Sent returns the Markdown that a client which asks for it gets in place of p, or nil.
+func (f Finder) Sent(ctx context.Context, p *site.Page) *check.Document {
+	if f.Negotiates() {
+		if doc, err := f.Ask(ctx, p.URL, Preferring); err == nil && negotiate.IsNegotiated(doc) && negotiate.Flaw(doc) == "" {
 			return doc
 		}
 	}
-	if !p.Doc.Static {
-		if doc, err := f.Ask(ctx, p, Preferring); err == nil && IsNegotiated(doc, p) && Flaw(doc) == "" {
-			return doc
+	return nil
+}
+
+// Has reports whether p has a Markdown form with content.
+func (f Finder) Has(ctx context.Context, p *site.Page) bool {
+	if p.Twin != "" && p.Twin != p.URL {
+		if doc, err := f.Open(ctx, p); err == nil && negotiate.Flaw(doc) == "" {
+			return true
 		}
+	}
+	if f.Sent(ctx, p) != nil {
+		return true
 	}
 	doc, _ := f.Beside(ctx, p, 1) // an error leaves none
-	return doc
+	return doc != nil
 }
 
-// Link returns the first link from p to its Markdown form.
-func Link(ctx context.Context, p *page.Page) (page.Reference, bool) {
-	alternates, _ := page.Related(ctx, p.Doc, "alternate") // p is parsed already, so it cannot fail
-	for _, link := range alternates {
-		if IsMarkdownType(link.Type) {
-			return link, true
-		}
+// Open gets p's Twin. Only p's own address may have a query.
+func (f Finder) Open(ctx context.Context, p *site.Page) (*check.Document, error) {
+	if !weburl.IsAbsolute(p.Twin) {
+		return nil, &fetch.Error{URL: p.Twin, Cause: fetch.CauseBadRequest, Err: errors.New("it is no http or https URL")}
 	}
-	return page.Reference{}, false
+	if to := address(p.Twin); to != p.Twin && to != address(p.URL) {
+		return nil, fmt.Errorf("%s was not opened: %w", p.Twin, negotiate.ErrNotAsked)
+	}
+	return f.asker.Get(ctx, check.Resource{URL: p.Twin, Transient: f.target.Folder() != nil})
 }
 
-// Open gets what p links to. Only p's own address may have a query.
-func (f Finder) Open(ctx context.Context, p *page.Page, url string) (*check.Document, error) {
-	if !weburl.IsAbsolute(url) {
-		return nil, &fetch.Error{URL: url, Cause: fetch.CauseBadRequest, Err: errors.New("it is no http or https URL")}
+var errUnsafe = errors.New("the site sends Markdown without Vary: Accept, so a cache might keep it for visitors")
+
+// Ask gets the page at url again with an Accept header. It asks for home first, and for
+// no further page after one whose Markdown [MayBeMixedUp].
+func (f Finder) Ask(ctx context.Context, url, accept string) (*check.Document, error) {
+	if home := site.NewGate(f.target).Home(); home != nil && home.URL != url {
+		f.AskHome(ctx)
 	}
-	if address := Address(url); address != url && address != Address(p.Doc.URL) {
-		return nil, fmt.Errorf("%s was not opened: %w", url, negotiate.ErrNotAsked)
+	f.turn <- struct{}{}
+	defer func() { <-f.turn }()
+	if f.unsafe && !f.asked[url] {
+		return nil, fmt.Errorf("%s was not asked for as Markdown: %w", url, errUnsafe)
 	}
-	return f.asker.Get(ctx, check.Resource{URL: url})
+	doc, err := f.asker.Ask(ctx, url, accept)
+	f.asked[url], f.unsafe = true, f.unsafe || err == nil && negotiate.IsMarkdownType(doc.MediaType()) && MayBeMixedUp(doc, url)
+	return doc, err
 }
 
-// Ask gets p again with an Accept header. It asks for no page after one whose
-// Markdown [MayBeMixedUp].
-func (f Finder) Ask(ctx context.Context, p *page.Page, accept string) (*check.Document, error) {
-	for _, earlier := range links.Pages(ctx, f.target) {
-		if earlier.Doc == p.Doc {
-			break
-		}
-		if earlier.Doc == nil || !page.Is(earlier.Doc) {
-			continue
-		}
-		if doc, err := f.asker.Ask(ctx, earlier.Doc.URL, Preferring); err == nil && IsMarkdownType(doc.MediaType()) && MayBeMixedUp(doc, earlier.Doc.URL) {
-			return nil, fmt.Errorf("%s was not asked for as Markdown: %w", p.Doc.URL, ErrUnsafe)
-		}
+// AskHome makes the first request for Markdown, which need not wait for the walk.
+func (f Finder) AskHome(ctx context.Context) {
+	if home := site.NewGate(f.target).Home(); home != nil && page.Is(home) && f.Negotiates() {
+		_, _ = f.Ask(ctx, home.URL, Preferring) // whoever needs the answer asks again
 	}
-	return f.asker.Ask(ctx, p.Doc.URL, accept)
 }
-
-// ErrUnsafe is why a page is not asked for as Markdown.
-var ErrUnsafe = errors.New("the site sends Markdown without Vary: Accept, so a cache might keep it for visitors")
 
 // MayBeMixedUp reports whether a shared cache may store doc, the Markdown of the page
 // at url, for every client. Markdown that a redirect leads to has a URL of its own.
@@ -102,33 +121,31 @@ func MayBeMixedUp(doc *check.Document, url string) bool {
 	lists := func(field string, members ...string) bool {
 		return slices.ContainsFunc(members, func(m string) bool { return httpguts.HeaderValuesContainsToken(doc.Header.Values(field), m) })
 	}
-	return Address(doc.URL) == Address(url) && !lists("Vary", "accept", "*") && !lists("Cache-Control", "private", "no-store")
+	return address(doc.URL) == address(url) && !lists("Vary", "accept", "*") && !lists("Cache-Control", "private", "no-store")
 }
 
 // Prefetch starts what comes before an Ask, and looks Beside the pages that link to no Markdown.
-func (f Finder) Prefetch(ctx context.Context, pages []*page.Page) {
-	for _, p := range pages {
-		if !p.Doc.Static {
-			f.target.Prefetch(ctx, negotiate.AsBrowser(p.Doc.URL))
-		}
-		likeliest, allow := besides(Address(p.Doc.URL))[0], f.asker.Allowing(ctx, "")
-		if _, linked := Link(ctx, p); !linked && allow(likeliest) {
+func (f Finder) Prefetch(ctx context.Context, pages []*site.Page) {
+	for i := 0; i < len(pages) && f.Negotiates(); i++ {
+		f.target.Prefetch(ctx, negotiate.AsBrowser(pages[i].URL))
+		if likeliest, allow := besides(address(pages[i].URL))[0], f.asker.Allowing(ctx, ""); pages[i].Twin == "" && allow(likeliest) {
 			f.target.Prefetch(ctx, check.Resource{URL: likeliest, Partial: true, AllowRedirect: allow})
 		}
 	}
 }
 
 // StatusAgain repeats a call to Ask, and returns the status of the answer, or 0.
-func (f Finder) StatusAgain(ctx context.Context, p *page.Page, accept string) int {
-	resp, err := f.target.Fetch(ctx, fetch.Request{URL: negotiate.Probe(p.Doc.URL), Accept: accept, AllowRedirect: f.asker.Allowing(ctx, accept), Partial: true, Repeat: 1})
+func (f Finder) StatusAgain(ctx context.Context, url, accept string) int {
+	resp, err := f.target.Fetch(ctx, fetch.Request{
+		URL: negotiate.Probe(url), Accept: accept, AllowRedirect: f.asker.Allowing(ctx, accept), Partial: true, Repeat: 1,
+	})
 	if err != nil {
 		return 0
 	}
 	return resp.Status
 }
 
-// Address returns url without its query.
-func Address(url string) string {
+func address(url string) string {
 	address, _, _ := strings.Cut(url, "?")
 	return address
 }
@@ -139,14 +156,14 @@ func Path(url string) string { return strings.TrimPrefix(url, weburl.Origin(url)
 // Beside tries the likeliest addresses for a twin of p, up to a number of them,
 // and returns the first that has Markdown. Nothing promised one, so whatever else
 // is there counts as none. The error is for an address that might have had one.
-func (f Finder) Beside(ctx context.Context, p *page.Page, tries int) (_ *check.Document, missed error) {
-	addresses := besides(Address(p.Doc.URL))
-	for _, url := range addresses[:min(tries, len(addresses))] {
-		doc, err := f.asker.Get(ctx, check.Resource{
-			URL:       url,
-			Plausible: func(doc *check.Document) bool { return !Is(doc) }, // so Markdown is held against a made-up path
-		})
-		if err == nil && Is(doc) {
+func (f Finder) Beside(ctx context.Context, p *site.Page, tries int) (_ *check.Document, missed error) {
+	r, addresses := check.Resource{Transient: f.target.Folder() != nil}, besides(address(p.URL))
+	if !r.Transient { // a server's Markdown is held against a made-up path
+		r.Plausible = func(doc *check.Document) bool { return !negotiate.IsMarkdown(doc) }
+	}
+	for _, r.URL = range addresses[:min(tries, len(addresses))] {
+		doc, err := f.asker.Get(ctx, r)
+		if err == nil && negotiate.IsMarkdown(doc) {
 			return doc, nil
 		} else if fetch.Transient(err) {
 			missed = err

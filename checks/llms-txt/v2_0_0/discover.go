@@ -3,17 +3,18 @@ package llmstxt
 import (
 	"context"
 	"errors"
-	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
+
+	"github.com/agentready/agentready/formats/view"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
-	"github.com/agentready/agentready/formats/page"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {
@@ -23,21 +24,21 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	} else if r.file, err = llmstxt.Get(ctx, target); err == nil || errors.Is(err, check.ErrAbsent) {
 		promised = r.followAdverts(ctx, target, out)
 	}
-	if r.file == nil {
-		absent, ok := errors.AsType[*check.AbsentError](err)
-		if !ok {
-			return err
-		}
+	absent, isAbsent := errors.AsType[*check.AbsentError](err)
+	if isAbsent {
 		out.Record(Discovery{URL: absent.URL, Result: check.LookupOf(err)})
-		if !promised {
-			out.Report(ruleAbsent.WithFix("%s", strings.Replace(ruleAbsent.Fix, "/", target.Base(), 1)), evidence.Location{Resource: absent.URL}, "the site has no llms.txt: %v", absent)
-		}
-		if !promised || !target.Optional() { // a broken promise is never excused
+	}
+	switch {
+	case isAbsent && promised: // a broken promise is never excused
+		out.Conclude("no llms.txt")
+		if out.Stop(); !target.Optional() {
 			out.Absent()
 		}
-		out.Conclude("no llms.txt")
-		out.Stop()
 		return nil
+	case isAbsent:
+		return miss(target, absent, evidence.Location{Resource: absent.URL}, out)
+	case err != nil:
+		return err
 	}
 	doc := r.file.Doc
 	out.Record(Discovery{URL: doc.URL, Result: evidence.LookupFound, ContentType: prose.Name(doc.Header.Get("Content-Type")), Bytes: len(doc.Body)})
@@ -47,8 +48,34 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	if offset := firstInvalid(doc.Text()); offset >= 0 {
 		out.Report(ruleEncoding, doc.At(offset), "the file is not UTF-8, and declares no other encoding")
 	}
+	if marks := garbled().FindAllIndex(doc.Text(), 2); len(marks) > 1 {
+		out.Report(ruleGarbled, doc.At(marks[0][0]), "%q is UTF-8 that was read as Windows-1252 and saved again", doc.Text()[marks[0][0]:marks[0][1]])
+	}
+	client := view.Profiles()[0]
+	if length := utf8.RuneCount(doc.Text()); length > client.Characters {
+		out.Report(ruleTooLong, doc, "the file has %d characters, and %s gives its model the first %d", length, client.Client, client.Characters)
+	}
+	if !target.Local() && !target.Required() && len(r.file.Headings) > 0 && len(r.file.Links) == 0 && !slices.ContainsFunc(r.file.Unlinked, triesToLink) {
+		return miss(target, errors.New(doc.URL+" links to nothing"), doc, out)
+	}
 	return nil
 }
+
+func miss(target *check.Target, why error, at check.Locator, out *check.Outcome) error {
+	excused, err := rulesOfLinks.Excuse(target, "llms.txt", why, out)
+	if !excused && err == nil {
+		out.Absent()
+		out.Report(ruleAbsent.WithFix("%s", strings.Replace(ruleAbsent.Fix, "/", target.Base(), 1)), at, "the site has no llms.txt: %v", why)
+	}
+	return err
+}
+
+// garbled matches what the commonest letters and marks become. Each starts with a
+// letter that real text seldom puts before a symbol.
+var garbled = sync.OnceValue(func() *regexp.Regexp {
+	const trail = `[\x{80}-\x{9f}\x{a1}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
+	return regexp.MustCompile(`â€.|ðŸ|[ÃÂÐÑ]` + trail + `|[ãäåæç]` + trail + trail)
+})
 
 func get(ctx context.Context, target *check.Target, r check.Resource) (*llmstxt.File, error) {
 	doc, err := target.Get(ctx, r)
@@ -58,24 +85,22 @@ func get(ctx context.Context, target *check.Target, r check.Resource) (*llmstxt.
 	return llmstxt.Read(ctx, doc)
 }
 
-// followAdverts asks for the files that the home page links to, and keeps the
-// first if there is none at the usual paths. It reports whether any is missing.
+// followAdverts asks for the files that the home page links to, and reports whether any is missing.
 func (r *run) followAdverts(ctx context.Context, target *check.Target, out *check.Outcome) (missing bool) {
 	var err error
-	if r.adverts, err = findAdverts(ctx, target); r.file == nil {
+	if r.adverts, err = llmstxt.Adverts(ctx, target); r.file == nil {
 		out.Incomplete(err)
 	}
 	resource := llmstxt.Resource()
 	for _, ad := range r.adverts {
-		if resource.URL = ad.url; isFullText(ad.url) {
+		if resource.URL = ad.URL; llmstxt.IsFullText(ad.URL) {
 			continue
 		}
-		switch file, err := get(ctx, target, resource); {
+		switch _, err := get(ctx, target, resource); {
 		case errors.Is(err, check.ErrAbsent):
 			missing = true
-			out.Report(ruleMissingFile.WithLink(ad.url), ad.at, "the home page points to an llms.txt that is not there: %v", err)
+			out.Report(ruleMissingFile.WithLink(ad.URL), ad.At, "the home page points to an llms.txt that is not there: %v", err)
 		case r.file == nil:
-			r.file = file
 			out.Incomplete(err)
 		}
 	}
@@ -94,54 +119,6 @@ func firstInvalid(text []byte) int {
 	return -1
 }
 
-// maxAdverts is the most links of the home page that are followed.
-const maxAdverts = 3
-
-// An advert is a link to one of the site's own files for models.
-type advert struct {
-	url string
-	at  evidence.Location
-}
-
-func fileName(url string) string {
-	address, _, _ := strings.Cut(url, "?")
-	return path.Base(address)
-}
-
-func isFullText(url string) bool { return fileName(url) == "llms-full.txt" }
-
-// findAdverts returns the home page's links, of any relation, to a file named
-// llms.txt or llms-full.txt: those in its header, link elements and anchors.
-func findAdverts(ctx context.Context, target *check.Target) ([]advert, error) {
-	home, err := target.Get(ctx, page.Resource(target.Home()))
-	if err != nil {
-		return nil, err
-	}
-	var found []advert
-	add := func(href string, resolve func(string) (string, error), at func() evidence.Location) {
-		if len(found) == maxAdverts || !strings.Contains(href, "llms") {
-			return
-		}
-		url, err := resolve(href)
-		own := weburl.SameOrigin(url, home.URL) || weburl.SameOrigin(url, target.URL())
-		if err == nil && own && (fileName(url) == "llms.txt" || isFullText(url)) && !strings.Contains(url, "?") &&
-			!slices.ContainsFunc(found, func(ad advert) bool { return ad.url == url }) {
-			found = append(found, advert{url, at()})
-		}
-	}
-	for _, link := range page.HeaderLinks(home.Header) {
-		add(link.Href, home.Resolve, home.Locate)
-	}
-	add(home.Header.Get("X-Llms-Txt"), home.Resolve, home.Locate)
-	if !page.Is(home) {
-		return found, nil
-	}
-	p, err := page.Read(ctx, home)
-	if err != nil {
-		return nil, err
-	}
-	for _, link := range slices.Concat(p.Links, p.Anchors) {
-		add(link.Href, p.Resolve, func() evidence.Location { return home.At(link.Offset) })
-	}
-	return found, nil
+func triesToLink(item llmstxt.Item) bool {
+	return strings.Contains(item.Text, "://") || strings.Contains(item.Text, "](")
 }

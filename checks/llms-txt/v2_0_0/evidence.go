@@ -1,6 +1,9 @@
 package llmstxt
 
-import "github.com/agentready/agentready/evidence"
+import (
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/site"
+)
 
 // maxSections is the most section titles in evidence.
 const maxSections = 50
@@ -47,3 +50,13 @@ type Links struct {
 
 // Kind returns "llms-txt/links".
 func (Links) Kind() string { return ID + "/links" }
+
+// Opened is the evidence of the step open-links: how many links were opened of
+// how many, and the first 50 results.
+type Opened site.Summary
+
+// Kind returns "opened-links", which another check's evidence has too.
+func (Opened) Kind() string { return site.Summary{}.Kind() }
+
+// CheckID returns [ID].
+func (Opened) CheckID() string { return ID }

@@ -40,6 +40,9 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 			}
 		}
 	}
+	if i := slices.IndexFunc(f.Links, hasBackslash); i >= 0 {
+		out.Report(ruleBackslash, f.Doc.At(f.Links[i].Offset), "the link to %s has a backslash, which only some clients take for a slash", f.Links[i].URL)
+	}
 	links.OtherCount = len(elsewhere)
 	switch all := links.OwnCount + links.OtherCount; {
 	case 2*len(local) > all && !weburl.IsLocal(target.URL()):
@@ -68,11 +71,8 @@ func originOf(base, ref string) (string, error) {
 	case hasScheme && !slices.Contains([]string{"http", "https", "file", "javascript", "localhost"}, scheme), strings.Contains(ref, "{"):
 		return "", nil
 	}
-	u, err := weburl.Resolve(base, ref)
-	if err != nil {
-		return "", err
-	}
-	return u.Scheme + "://" + u.Host, nil
+	url, err := weburl.Join(base, ref)
+	return weburl.Origin(url), err
 }
 
 // judgeItems judges the list items without a link, and counts those that tried
@@ -99,4 +99,9 @@ func judgeItems(f *llmstxt.File, out *check.Outcome) (mistyped int) {
 		out.Report(ruleNoLinks, f.Doc, "the file has no Markdown link to a page")
 	}
 	return mistyped
+}
+
+func hasBackslash(link llmstxt.Link) bool {
+	path, _, _ := strings.Cut(link.URL, "?")
+	return strings.Contains(path, `\`)
 }

@@ -2,9 +2,10 @@
 // site's base, or else one that the home page links to in a header, a link element or
 // an anchor. The file is read as CommonMark, after any YAML front matter.
 //
-// Only the H1 is required, so a summary and links are merely advised. Links may be
-// relative to the file, or to a "Base URL:" line before the first H2. A steady sample
-// of them is opened, even if the title is missing, and a dead one is reported at its line.
+// Only the H1 is required, but unless the check is asked for by name, a file with no link
+// counts as none. A small site needs none. Links may be relative to the file, or to a
+// "Base URL:" line before the first H2. They are opened even if the title is missing, as
+// are bare URLs in lists, and the links of any llms*.txt index that the file leads to.
 //
 // A preview usually names the production host, which is a note; a public site whose
 // links name localhost gets a warning. llms-full.txt is asked for only if the file or
@@ -14,10 +15,10 @@ package llmstxt
 
 import (
 	"bytes"
-	"slices"
+
+	"github.com/agentready/agentready/formats/page"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/formats/llmstxt"
 )
 
@@ -37,13 +38,13 @@ type Options struct{}
 // New returns the check.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "2.0.0", Title: "llms.txt",
+		ID: ID, Version: "2.1.0", Title: "llms.txt",
 		Summary:  "The site has an llms.txt that names it, and whose links an agent can follow.",
 		Spec:     "The /llms.txt file, https://llmstxt.org",
 		Category: "Navigation", Subcategory: "Guide for models",
 		Group: "Site files", GroupID: "site-files", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1, Lists: 1, Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
-		Rules: slices.Concat(rules, listed.NewRules(stepOpen).All()), Criteria: criteria(),
+		Scope: check.ScopeSite, Weight: 1, Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
+		Rules: rules, Criteria: criteria(),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{
@@ -59,7 +60,7 @@ func New(Options) check.Check {
 type run struct {
 	file *llmstxt.File
 	// adverts are the home page's links to llms.txt and llms-full.txt.
-	adverts []advert
+	adverts []page.Reference
 }
 
 // recognize tells the file from other Markdown by its usual shape: a title, a

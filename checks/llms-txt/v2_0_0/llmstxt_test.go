@@ -53,6 +53,12 @@ func cases() []checktest.Case {
 		row("served as a download", fetchtest.Routes{"/llms.txt": {ContentType: "application/octet-stream", Body: clean}}, pass, "media-type"),
 		row("Latin-1", site(clean+"\ncaf\xe9"), pass, "encoding :7:4"),
 
+		row("garbled", site(clean+"\nGÃ¢teaux Ã©pais"), warn, "garbled :7"),
+		row("true accents", site(clean+"\nPÃO, MAÇÃ, « café\u00a0», Âge"), pass),
+		row("too long", site(clean+"\n"+strings.Repeat("Tides turn. ", 9000)), warn, "too-long"),
+		row("long only in bytes", site(clean+"\n"+strings.Repeat("潮", 50_000)), pass),
+		row("backslashes", site(clean+`- [a](/docs\a.md)`), warn, "backslash :6"),
+		row("an escape", site(clean+`- [a](/docs\_a.md)`), pass),
 		row("only a title", site("# Tides"), pass, "no-summary :1", "no-links"),
 		row("empty", site(""), fail, "no-title"),
 		row("prose", site("\nTide tables."), fail, "no-title :2"),
@@ -130,6 +136,20 @@ func TestRules(t *testing.T) {
 	const root, docs, full = "/llms.txt", "/docs/llms.txt", "- [All](/llms-full.txt)\n"
 	underDocs := checktest.WithOrigin(checktest.Origin + "/docs/v2/")
 	checktest.Cases(t, llmstxt.New(llmstxt.Options{}), append(all,
+		with(row("a small site", homePage("<h1>Tides</h1>"), evidence.StatusNotApplicable, "not-needed"), checktest.AsExpected()),
+		with(row("a title alone is as none", site("# Tides"), warn, "absent"), checktest.AsExpected()),
+		row("behind a sign-in", fetchtest.Routes{"*": fetchtest.HTML("<!doctype html><form><input type=password></form>")}, unread),
+		row("walled", fetchtest.Routes{root: fetchtest.Text(clean + "- [T](/tides)"), "/ports": {Status: 401}, "/tides": {Status: 401}}, warn, "walled-links :5"),
+		row("a dead bare URL", harbour(root, clean+"- Old: https://example.com/old.\n- POST https://example.com/order", nil), warn, "bare-url", "dead-link :6"),
+		row("a further index", harbour(root, head+"- [More](/docs/llms.txt)", fetchtest.Routes{docs: fetchtest.Text(clean + "- [Old](old)")}), warn, "dead-link :6"),
+		row("a full text is no index", harbour(root, head+"- [More](/llms-small.txt)",
+			fetchtest.Routes{"/llms-small.txt": fetchtest.Text(head + "- [Old](old)\n" + strings.Repeat("Tides turn. ", 200))}), pass),
+		checktest.Case{Name: "an unread rule", Want: []string{"unread-rule :5"}, Site: fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+			if strings.HasSuffix(req.URL, "/ports") {
+				return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseDynamic, Err: fetch.ErrUnreadRule}
+			}
+			return fetchtest.New(site(clean)).Fetch(ctx, req)
+		})},
 		with(row("above the base", harbour(docs, clean, site("no title")), pass), underDocs),
 		row("found by a link", harbour(docs, clean, homePage("<a href=docs/llms.txt>For models</a>")), pass),
 		row("found by a header", harbour(docs, clean, fetchtest.Routes{"/": {Header: http.Header{"Link": {"</docs/llms.txt>; rel=llms-txt"}}}}), pass),

@@ -2,6 +2,7 @@ package llmstxt
 
 import (
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
@@ -26,6 +27,12 @@ var (
 		"The file is in an encoding that nothing declares.",
 		"Save it as UTF-8.")
 
+	ruleGarbled = rules.Warn(stepDiscover, "garbled", ours,
+		"The file has text that was read in the wrong encoding and saved again.",
+		"Make the program that writes the file read its sources as UTF-8.")
+	ruleTooLong = rules.Warn(stepDiscover, "too-long", ours,
+		"The file is longer than what a client gives its model at once.",
+		"Keep the key pages here, and move each large section to an llms.txt of its own that this one links to.")
 	ruleNoTitle = rules.Fail(stepOutline, "no-title", format+"the H1 is the only required section.",
 		"The file has no H1 that names the site.",
 		`Start the file with "# " and the site's name.`)
@@ -45,6 +52,9 @@ var (
 	ruleBadLink = rules.Warn(stepLinks, "bad-link", format+"each item of a file list has a Markdown link.",
 		"A link, or the base URL, is mistyped or leads nowhere that an agent can go.",
 		`Write it as "[name](url)", with a relative, http or https URL and each space in that as %20.`)
+	ruleBackslash = rules.Warn(stepLinks, "backslash", ours,
+		"Links have a backslash in their path. Browsers and Node take it for a slash; curl and Python do not. It is raised once.",
+		"Join the parts of a URL with slashes, also when the site is built on Windows.")
 	ruleOnlyBareURLs = rules.Warn(stepLinks, "only-bare-urls", format+"each item of a file list has a Markdown link.",
 		"The sections list bare URLs, and the file has no Markdown link.",
 		`Write each item as "- [name](url): note".`)
@@ -63,6 +73,8 @@ var (
 	ruleFullText = rules.Warn(stepOpen, "missing-full-text", ours,
 		"The file or the home page links to an llms-full.txt that is missing, or is a web page.",
 		"Publish it there as text, or remove the link.")
+
+	rulesOfLinks = listed.NewRules(&rules, stepOpen)
 )
 
 func criteria() []check.Criterion {

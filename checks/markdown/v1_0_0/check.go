@@ -1,16 +1,23 @@
-// Package markdown is version 1.0.0 of the markdown check. Where the home page or
-// one of four listed pages is offered as Markdown, by a link, by negotiation or
-// as a .md twin, it checks that an agent gets Markdown, with the page's content.
+// Package markdown is the markdown check. Where a page is offered as Markdown, by a link,
+// by negotiation or as a .md twin, it checks that an agent gets Markdown, with the page's
+// words and code, and with links that work.
 //
-// It asks for Markdown only after the HTML and with a query of its own, so that
-// no cache can hand the answer to the site's visitors.
+// In a folder it takes every page. On the web it takes home and a sample of the others,
+// those that link to a twin first. Negotiation and twins are tried on two pages, and on
+// the rest only once they have worked; a guess that finds nothing is never a finding.
+// Markdown is asked for only after the HTML and with a query of its own, so that no cache
+// can hand the answer to the site's visitors.
+//
+// A twin differs if it lacks over half of the distinct words of the page's main element;
+// over 80% if those are fewer than 100, and over 90% on a page with no such element. Home
+// may have llms.txt for its Markdown.
 package markdown
 
 import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/site"
 )
 
 // ID is the check's id.
@@ -28,18 +35,18 @@ type Options struct{}
 // New returns the check.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "Markdown pages",
+		ID: ID, Version: "1.1.0", Title: "Markdown pages",
 		Summary:  "Pages that are offered as Markdown are Markdown, have the same content, and are kept apart from the HTML in caches.",
 		Spec:     "RFC 7763 (text/markdown) and RFC 9110, section 12 (content negotiation)",
 		Category: "Content", Subcategory: "Markdown",
 		Group: "Pages", GroupID: "pages", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1,
-		Rules: rules(),
+		Lists: 1, Rules: rules,
 	}, steps)
 }
 
 func steps() []check.Step {
-	r := &run{}
+	r := &run{routes: map[Route]bool{}, links: map[string]site.Link{}}
 	return []check.Step{
 		{ID: stepDiscover, Title: "Find the pages' Markdown", Weight: 0.4, Run: r.discover},
 		{ID: stepContent, Title: "Compare it with the pages", Weight: 0.3, Run: r.validateContent},
@@ -47,33 +54,28 @@ func steps() []check.Step {
 	}
 }
 
-// A run is the state that the steps share.
+// A run is the state that the steps share. It keeps no document, as a folder may have any number.
 type run struct {
 	finder twin.Finder
 	// forms are those that work, and broken those that are promised in vain.
 	forms  []form
-	broken []broken
+	routes map[Route]bool
+	broken []fault
+	// flaws are those of the forms, and links all that they have.
+	flaws []fault
+	links map[string]site.Link
 	// refused and unverified are whether those rules have been raised.
 	refused, unverified bool
 }
 
 // A form is one way to a page's Markdown.
 type form struct {
-	route Route
-	page  *page.Page // nil for RouteDirect
-	doc   *check.Document
+	Form
+	mixedUp bool // see [twin.MayBeMixedUp]
 }
 
-type broken struct {
+type fault struct {
+	rule    check.Rule
 	at      evidence.Location
 	message string
-}
-
-func (r *run) by(route Route) (forms []form) {
-	for _, f := range r.forms {
-		if f.route == route {
-			forms = append(forms, f)
-		}
-	}
-	return forms
 }

@@ -1,10 +1,12 @@
 package markdown
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -42,8 +44,8 @@ func negotiating(form fetchtest.Reply) fetchtest.Reply {
 	return web("").When("Accept", "text/markdown", form)
 }
 
-// site lists /a and /b, and offers no Markdown until changes are laid over it.
-func site(changes fetchtest.Routes) fetchtest.Routes {
+// shop lists /a and /b, and offers no Markdown until changes are laid over it.
+func shop(changes fetchtest.Routes) fetchtest.Routes {
 	routes := fetchtest.Routes{"/": web(""), "/a": web("<!--a-->"), "/b": web("<!--b-->"), "/llms.txt": fetchtest.Text("# Shop\n\n## Pages\n\n- [A](/a)\n- [B](/b)\n")}
 	for path, reply := range changes {
 		routes[path] = reply
@@ -73,7 +75,7 @@ func TestRules(t *testing.T) {
 	const pass, warn, fail = evidence.StatusPass, evidence.StatusWarn, evidence.StatusFail
 	var cases []checktest.Case
 	add := func(name string, changes fetchtest.Routes, status evidence.Status, want ...string) {
-		cases = append(cases, checktest.Case{Name: name, Routes: site(changes), Status: status, Want: want})
+		cases = append(cases, checktest.Case{Name: name, Routes: shop(changes), Status: status, Want: want})
 	}
 	type routes = fetchtest.Routes
 	varied := md("Vary", "Origin, Accept")
@@ -82,7 +84,7 @@ func TestRules(t *testing.T) {
 	add("a web page for any path", routes{"*": web("<p>Sorry")}, warn, "absent")
 	add("Markdown for any path", routes{"*": served("text/markdown", "# Not found")}, warn, "absent")
 	add("the site is down", routes{"/": {Status: 503}, "/llms.txt": {Status: 503}}, evidence.StatusError, "unreadable")
-	cases = append(cases, checktest.Case{Name: "none, and none demanded", Routes: site(nil), Status: evidence.StatusNotApplicable, Options: []checktest.Option{checktest.AsOptional()}})
+	cases = append(cases, checktest.Case{Name: "none, and none demanded", Routes: shop(nil), Status: evidence.StatusNotApplicable, Options: []checktest.Option{checktest.AsOptional()}})
 
 	add("a link", routes{"/": linking("/x.md"), "/x.md": md()}, pass)
 	add("a link with a query", routes{"/": linking("?format=md"), "/?format=md": md()}, pass)
@@ -103,6 +105,23 @@ func TestRules(t *testing.T) {
 	add("listed Markdown", routes{"/a": md()}, pass)
 	add("a stub", routes{"/index.md": served("text/markdown", "# Bread\n\nSee the website.")}, warn, "twin-differs")
 
+	const imports, code = "import Prices from './Prices'\n\n", "<pre>client.reserve(loaf, quantity)</pre>"
+	more := func(html string) fetchtest.Reply {
+		return fetchtest.HTML(strings.Replace(linking("/x.md").Body, "</main>", html+"</main>", 1))
+	}
+	twin := func(before, after string) fetchtest.Reply {
+		return served("text/markdown", before+md().Body+"\n\n"+after)
+	}
+	add("a logo and a heading in HTML", routes{"/": linking("/x.md"), "/x.md": served("text/markdown", "<img src=a.png>\n\n<h1>Bread</h1>\n\n"+story)}, pass)
+	add("MDX", routes{"/": more("<p>Spelt costs four"), "/x.md": twin(imports, "<Prices of={bread} />")}, warn, "twin-unrendered :7")
+	add("MDX as an example", routes{"/": more("<p>Spelt"), "/x.md": twin("", "```\n"+imports+"<Prices />\n```")}, pass)
+	add("MDX that hides nothing", routes{"/": more(""), "/x.md": twin(imports, "<Prices />")}, pass)
+	add("no code", routes{"/": more(code), "/x.md": md()}, warn, "twin-lacks-code")
+	add("the code, laid out anew", routes{"/": more(code), "/x.md": twin("", "    1 client.reserve(\n    2   loaf, quantity)")}, pass)
+	add("a link into the source", routes{"/": linking("/x.md"), "/x.md": twin("", "[A](a) [B](../20-b/index.mdx) `[C](c)`")}, warn, "twin-dead-link :5")
+	add("a dead link that the page has too", routes{"/": more("<a href=/c></a>"), "/x.md": twin("", "[C](c)")}, pass)
+	add("llms.txt for home", routes{"/": linking("/llms.txt")}, pass)
+
 	add("negotiation", routes{"/": negotiating(varied), "/a": negotiating(md("Vary", "*"))}, pass)
 	add("negotiation by a redirect", routes{"/": negotiating(fetchtest.Redirect("/x.md")), "/x.md": md()}, pass)
 	add("robots.txt closes queries", routes{"/": negotiating(varied), "/robots.txt": fetchtest.Text("User-agent: *\nDisallow: /*?")}, warn, "absent")
@@ -120,7 +139,7 @@ func TestRules(t *testing.T) {
 
 func TestNoCacheCanBePoisoned(t *testing.T) {
 	dropsQuery := answering(func(req fetch.Request) bool { return strings.Contains(req.URL, "?") }, fetchtest.Redirect("/"), web(""))
-	fake := fetchtest.New(site(fetchtest.Routes{"/": dropsQuery, "/a": negotiating(md()), "/b": negotiating(md())}))
+	fake := fetchtest.New(shop(fetchtest.Routes{"/": dropsQuery, "/a": negotiating(md()), "/b": negotiating(md())}))
 	checktest.Run(t, New(Options{}), fake).Want(t, "no-vary")
 	read := map[string]bool{}
 	for _, req := range fake.Requests() {
@@ -135,7 +154,7 @@ func TestNoCacheCanBePoisoned(t *testing.T) {
 
 func TestASiteWithNoneIsAskedLittle(t *testing.T) {
 	var asked []string
-	for _, req := range checktest.Run(t, New(Options{}), fetchtest.New(site(nil))).Requests {
+	for _, req := range checktest.Run(t, New(Options{}), fetchtest.New(shop(nil))).Requests {
 		if strings.Contains(req.URL, "?") || strings.HasSuffix(req.URL, ".md") {
 			asked = append(asked, req.URL)
 		}
@@ -152,4 +171,15 @@ func TestEvidence(t *testing.T) {
 	if diff := cmp.Diff(want, offer.Forms); diff != "" || len(offer.Tables()) != 1 {
 		t.Error(diff, offer.Tables())
 	}
+}
+
+func TestEveryTwinOfAFolderIsJudged(t *testing.T) {
+	files, menu := fstest.MapFS{}, ""
+	for i := range 60 {
+		name := fmt.Sprint("p", i)
+		menu += "<a href=" + name + ".html></a>"
+		files[name+".html"], files[name+".md"] = &fstest.MapFile{Data: []byte(web("<!--" + name + "-->").Body)}, &fstest.MapFile{Data: []byte(md().Body)}
+	}
+	files["index.html"], files["p57.md"].Data = &fstest.MapFile{Data: []byte(web(menu).Body)}, []byte("# Bread")
+	checktest.Run(t, New(Options{}), fetch.FS(files)).Want(t, "twin-differs")
 }

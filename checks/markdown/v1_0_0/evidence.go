@@ -1,9 +1,6 @@
 package markdown
 
 import (
-	"unicode/utf8"
-
-	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 )
 
@@ -31,7 +28,9 @@ type Form struct {
 
 // Offer is the evidence of the step discover-markdown.
 type Offer struct {
-	Forms []Form `json:"forms,omitempty"`
+	// FormCount counts the forms, and Forms holds the first 50.
+	FormCount int    `json:"form_count,omitempty"`
+	Forms     []Form `json:"forms,omitempty"`
 }
 
 // Kind returns "markdown/offer".
@@ -55,13 +54,13 @@ func (o Offer) Tables() []evidence.Table {
 	}}}
 }
 
-func (r *run) offer() (o Offer) {
-	for _, f := range r.forms {
-		row := Form{f.doc.URL, f.route, f.doc.URL, prose.Name(f.doc.MediaType()), utf8.RuneCount(f.doc.Text())}
-		if f.page != nil {
-			row.Page = f.page.Doc.URL
-		}
-		o.Forms = append(o.Forms, row)
+// maxForms is the most forms in evidence.
+const maxForms = 50
+
+func (r *run) offer() Offer {
+	o := Offer{FormCount: len(r.forms)}
+	for _, f := range r.forms[:min(len(r.forms), maxForms)] {
+		o.Forms = append(o.Forms, f.Form)
 	}
 	return o
 }

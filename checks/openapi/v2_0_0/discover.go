@@ -17,7 +17,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/apicatalog"
-	"github.com/agentready/agentready/formats/links"
+	"github.com/agentready/agentready/site"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -201,7 +201,7 @@ func catalogOpens(ctx context.Context, lead apisearch.Lead, target *check.Target
 	if !strings.Contains(lead.From.Pointer, "/"+apicatalog.RelDescription+"/") {
 		return false
 	}
-	refusal, _ := links.NewGate(ctx, target).Refuses(ctx, lead.URL)
+	refusal, _ := site.NewGate(target).Refuses(ctx, lead.URL)
 	return refusal == ""
 }
 

@@ -2,10 +2,15 @@ package pagecontent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/checks/internal/twin"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/site"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -27,33 +32,55 @@ type defect struct {
 	message string
 }
 
-func (r *run) validateData(ctx context.Context, _ *check.Target, out *check.Outcome) error {
-	var data Embedded
-	reported := map[string]bool{}
-	for _, p := range r.webPages() {
-		blocks, tools := p.JSONLD[:min(len(p.JSONLD), maxEmbedded)], toolForms(p)
-		defects, err := judgeJSONLD(ctx, p, blocks)
-		if err != nil {
-			return err
-		}
-		for _, d := range append(defects, judgeTools(p, tools)...) {
-			if !reported[d.message] {
-				reported[d.message] = true
-				out.Report(d.rule, d.at, "%s", d.message)
-			}
-		}
-		data.JSONLDCount += len(blocks)
-		for _, form := range tools {
-			if name := prose.Name(form.Tool.Name); name != "" && !slices.Contains(data.Tools, name) {
-				data.Tools = append(data.Tools, name)
-			}
+func (r *run) readData(ctx context.Context, doc *check.Document, out *check.Outcome) error {
+	p, err := page.Read(ctx, doc)
+	if err != nil {
+		return err
+	}
+	blocks, tools := p.JSONLD[:min(len(p.JSONLD), maxEmbedded)], toolForms(p)
+	defects, err := judgeJSONLD(ctx, p, blocks)
+	if defects = append(defects, judgeTools(p, tools)...); len(defects) > 0 {
+		r.badData++
+	}
+	for _, d := range defects {
+		if !r.said[d.message] {
+			r.said[d.message] = true
+			out.Report(d.rule, d.at, "%s", d.message)
 		}
 	}
-	if data.JSONLDCount+len(data.Tools)+len(reported) == 0 {
+	r.data.JSONLDCount += len(blocks)
+	for _, form := range tools {
+		if name := prose.Name(form.Tool.Name); name != "" && len(r.data.Tools) < maxEmbedded && !slices.Contains(r.data.Tools, name) {
+			r.data.Tools = append(r.data.Tools, name)
+		}
+	}
+	if i := slices.IndexFunc(p.Links, func(l page.Link) bool { return l.Has("canonical") }); i >= 0 {
+		if url, err := p.Resolve(p.Links[i].Href); err == nil && !site.SamePage(weburl.Origin(doc.URL)+twin.Path(url), doc.URL) {
+			r.copies[doc.URL] = page.Reference{URL: url, At: doc.At(p.Links[i].Offset)}
+		}
+	}
+	return err
+}
+
+func (r *run) validateData(_ context.Context, target *check.Target, out *check.Outcome) error {
+	s := site.Of(target)
+	home := cmp.Or(s.Sitemap.PreviewOf, weburl.Origin(s.Home.URL))
+	for _, p := range s.Pages {
+		named, isCopy := r.copies[p.URL]
+		toHome := site.SamePage(named.URL, home+twin.Path(s.Home.URL)) || site.SamePage(named.URL, home+target.Base())
+		// A page with the title and the length of home is a true copy.
+		isHome := s.Home.Page != nil && p.Title == s.Home.Page.Title && p.Characters == s.Home.Page.Characters
+		if isCopy && toHome && p.InSitemap && !isHome {
+			r.badData++
+			out.Report(ruleCanonical, named.At, "%s names the home page as canonical, so search engines drop it as a copy", twin.Path(p.URL))
+		}
+	}
+	if r.data.JSONLDCount+len(r.data.Tools)+r.badData == 0 {
 		out.NotApplicable()
 		return nil
 	}
-	out.Record(data)
+	out.Record(r.data)
+	out.Share(len(s.Pages)-r.badData, len(s.Pages))
 	return nil
 }
 
@@ -129,8 +156,8 @@ func judgeTools(p *page.Page, forms []page.Form) (defects []defect) {
 			add(ruleToolName, form.Offset, "two different tools are named "+name+", so an agent gets only one")
 		default:
 			described[tool.Name] = tool.Description
-			if len(tool.Unnamed) > 0 {
-				add(ruleToolIncomplete.WithFix("Give the control a name attribute."), tool.Unnamed[0],
+			if i := slices.IndexFunc(form.Controls, func(c page.Control) bool { return c.Required && c.Name == "" }); i >= 0 {
+				add(ruleToolIncomplete.WithFix("Give the control a name attribute."), form.Controls[i].Offset,
 					"the tool "+name+" has a required control with no name, which an agent cannot fill in")
 			}
 		}

@@ -1,19 +1,21 @@
 package pagecontent
 
-import "github.com/agentready/agentready/evidence"
+import (
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/site"
+)
 
 // A Result is what an agent that runs no JavaScript gets at a page's URL.
 type Result string
 
 // The results.
 const (
-	ResultText     Result = "text"     // HTML with content, Markdown or plain text
-	ResultShell    Result = "shell"    // next to nothing until a script has run
-	ResultRedirect Result = "redirect" // only a redirect by a script or a meta refresh
-	ResultEmpty    Result = "empty"    // neither text nor links
-	ResultFile     Result = "file"     // data such as JSON, or a download
-	ResultMissing  Result = "missing"  // no page
-	ResultUnread   Result = "unread"   // the scan could not look
+	ResultText    Result = "text"    // HTML with content, Markdown or plain text
+	ResultShell   Result = "shell"   // next to nothing until a script has run
+	ResultEmpty   Result = "empty"   // neither text nor links
+	ResultOpaque  Result = "opaque"  // packed bytes, or a program's source
+	ResultConsent Result = "consent" // only a request to accept cookies
+	ResultCut     Result = "cut"     // a client cuts it before its content
 )
 
 // A Page is one of those that were opened.
@@ -30,8 +32,10 @@ type Page struct {
 
 // Reading is the evidence of the step read-pages.
 type Reading struct {
-	// Pages has the home page first.
-	Pages []Page `json:"pages"`
+	// PageCount counts the pages that were opened. Pages holds up to 200: home, those
+	// that are not readable, and the first of the rest.
+	PageCount int    `json:"page_count,omitempty"`
+	Pages     []Page `json:"pages"`
 }
 
 // Kind returns "page-content/reading".
@@ -45,16 +49,64 @@ func (r Reading) Tables() []evidence.Table {
 	return []evidence.Table{{Title: "Pages opened", Rows: "pages", Columns: []evidence.Column{
 		{Heading: "Page", Member: "url"},
 		{Heading: "Without JavaScript", Member: "result", Marks: map[string]evidence.Mark{
-			string(ResultText):     {Text: "readable", Status: evidence.StatusPass},
-			string(ResultShell):    {Text: "empty shell", Status: evidence.StatusFail},
-			string(ResultRedirect): {Text: "only redirects", Status: evidence.StatusWarn},
-			string(ResultEmpty):    {Text: "no text", Status: evidence.StatusWarn},
-			string(ResultFile):     {Text: "not a web page"},
-			string(ResultMissing):  {Text: "missing"},
-			string(ResultUnread):   {Text: "could not look"},
+			string(ResultText):    {Text: "readable", Status: evidence.StatusPass},
+			string(ResultShell):   {Text: "empty shell", Status: evidence.StatusFail},
+			string(ResultEmpty):   {Text: "no text", Status: evidence.StatusWarn},
+			string(ResultOpaque):  {Text: "not a page", Status: evidence.StatusWarn},
+			string(ResultConsent): {Text: "consent wall", Status: evidence.StatusWarn},
+			string(ResultCut):     {Text: "cut away", Status: evidence.StatusWarn},
 		}},
 		{Heading: "Characters", Member: "characters"},
 		{Heading: "Title", Member: "title"},
+	}}}
+}
+
+// maxPages is the most pages in evidence.
+const maxPages = 200
+
+func (r *run) reading(s *site.Site) Reading {
+	var first, rest []Page
+	for i, p := range s.Pages {
+		row := Page{p.URL, Result(p.State), p.Characters, p.MediaType, p.Title, p.Lang}
+		if r.losses[p.URL].whole {
+			row.Result = ResultCut
+		}
+		if i == 0 || row.Result != ResultText {
+			first = append(first, row)
+		} else if len(rest) < maxPages {
+			rest = append(rest, row)
+		}
+	}
+	return Reading{PageCount: len(s.Pages), Pages: append(first, rest...)[:min(len(first)+len(rest), maxPages)]}
+}
+
+// Cuts is the evidence of the step validate-length.
+type Cuts struct {
+	// Cuts holds up to 200 pages of which a client loses over half.
+	Cuts []Cut `json:"cuts,omitempty"`
+}
+
+// A Cut is what one client gives its model of one page.
+type Cut struct {
+	URL string `json:"url"`
+	// Client has its name and version.
+	Client string `json:"client"`
+	// Percent is how much of the content lies before the Limit.
+	Percent int    `json:"percent"`
+	Limit   string `json:"limit"`
+}
+
+// Kind returns "page-content/cuts".
+func (Cuts) Kind() string { return ID + "/cuts" }
+
+// Tables shows the cuts.
+func (c Cuts) Tables() []evidence.Table {
+	if len(c.Cuts) == 0 {
+		return nil
+	}
+	return []evidence.Table{{Title: "Pages that a client cuts", Rows: "cuts", Columns: []evidence.Column{
+		{Heading: "Page", Member: "url"}, {Heading: "Client", Member: "client"},
+		{Heading: "% of the content", Member: "percent"}, {Heading: "Cut after", Member: "limit"},
 	}}}
 }
 

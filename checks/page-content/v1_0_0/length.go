@@ -7,58 +7,90 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/twin"
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/formats/view"
+	"github.com/agentready/agentready/site"
 )
 
-// What fetch tools keep of a page, once it is text: the smaller ones about
-// maxPreamble characters, and the larger maxText. Some refuse a body of 5 MiB.
-const (
-	maxPreamble = 20_000
-	maxText     = 100_000
-	maxBytes    = 4 << 20
-)
+// A loss is what a client's cut takes of a page's content, if that is over half.
+type loss struct {
+	Cut
+	at evidence.Location
+	// whole is set if nothing is left, and mild if the client can read on.
+	whole, mild bool
+}
 
-// maxMenuItem is the most characters that a menu has for each of its links.
-const maxMenuItem = 100
+// maxMild is on how many pages a loss that is only a note is sought.
+const maxMild = 200
 
-func (r *run) validateLength(ctx context.Context, _ *check.Target, out *check.Outcome) error {
-	pages, late := r.webPages(), false
-	if len(pages) == 0 {
-		out.NotApplicable()
+func (r *run) measure(ctx context.Context, doc *check.Document, _ *check.Outcome) error {
+	p, err := page.Read(ctx, doc)
+	if r.pages++; err != nil {
+		return err
 	}
-	for _, p := range pages {
-		path := twin.Path(p.Doc.URL)
-		switch {
-		case p.IsShell():
-		case isLate(p):
-			if !late { // the menus are the same on every page
-				out.Report(ruleLate, p.Doc.At(p.ContentOffset), "the content of %s starts after %d characters of other text, and some fetch tools keep only about %d", path, p.Preamble, maxPreamble)
-			}
-			late = true
-		case p.TextLength <= maxText && len(p.Doc.Body) < maxBytes, r.hasShortTwin(ctx, p):
-		case p.TextLength > maxText:
-			out.Report(ruleLong, p.Doc, "%s has %d characters of text, and many fetch tools drop what follows the first %d", path, p.TextLength, maxText)
-		default:
-			out.Report(ruleLong.WithFix("Move inline images, scripts and data into files of their own."), p.Doc,
-				"%s is %s of HTML or more, and some fetch tools refuse a page of 5 MiB", path, prose.Bytes(maxBytes))
+	for i, client := range view.Profiles() {
+		mild := i > 0
+		if mild && r.pages > maxMild {
+			break
+		}
+		kept, cut, err := client.Kept(ctx, p)
+		if doc.Partial && p.Content == "" { // it may follow what was read
+			kept = 0
+		}
+		if err != nil {
+			return err
+		} else if cut != nil && kept < 0.5 {
+			whole := !mild && kept*float64(len(p.Content)) < 100
+			r.losses[doc.URL] = loss{Cut{doc.URL, client.Client, int(100 * kept), cut.Limit}, doc.At(cut.Offset), whole, mild}
+			break
 		}
 	}
 	return nil
 }
 
-// isLate does not take for menus the prose before a first heading or article.
-func isLate(p *page.Page) bool {
-	if p.Preamble <= maxPreamble {
-		return false
+// excuseLosses drops those of pages whose HTML a client never meets, as it is sent Markdown.
+func (r *run) excuseLosses(ctx context.Context, target *check.Target) {
+	twins, misses := twin.NewFinder(target), 0
+	for _, p := range site.Of(target).Pages {
+		if lost, ok := r.losses[p.URL]; !ok || lost.mild || misses == maxGuesses {
+			continue
+		}
+		client := view.Profiles()[0]
+		if doc := twins.Sent(ctx, p); doc == nil {
+			misses++
+		} else if kept := 100 * client.Characters / utf8.RuneCount(doc.Text()); kept < 50 {
+			r.losses[p.URL] = loss{Cut: Cut{p.URL, client.Client, kept, prose.Count(client.Characters, "character") + " of text"}, at: doc.Locate()}
+		} else {
+			delete(r.losses, p.URL)
+		}
 	}
-	links := 0
-	for links < len(p.Anchors) && p.Anchors[links].Offset < p.ContentOffset {
-		links++
-	}
-	return p.Main != "" || p.Preamble <= links*maxMenuItem
 }
 
-func (r *run) hasShortTwin(ctx context.Context, p *page.Page) bool {
-	doc := r.twins.Any(ctx, p)
-	return doc != nil && utf8.RuneCount(doc.Text()) <= maxText
+func (r *run) validateLength(_ context.Context, target *check.Target, out *check.Outcome) error {
+	const message = "%s gives its model %d%% of the content of %s, as it cuts after %s%s"
+	var cuts Cuts
+	var mild []loss
+	pages, long := site.Of(target).Pages, 0
+	for _, p := range pages {
+		lost, ok := r.losses[p.URL]
+		if ok && len(cuts.Cuts) < maxPages {
+			cuts.Cuts = append(cuts.Cuts, lost.Cut)
+		}
+		if lost.mild {
+			mild = append(mild, lost)
+		} else if ok && !lost.whole {
+			long++
+			out.Report(ruleLong, lost.at, message, lost.Client, lost.Percent, twin.Path(p.URL), lost.Limit, "")
+		}
+	}
+	if len(mild) > 0 {
+		first := mild[0]
+		out.Report(ruleFirstAnswer, first.at, "at first, "+message, first.Client, first.Percent, twin.Path(first.URL), first.Limit, prose.More(len(mild)-1))
+	}
+	if out.Share(len(pages)-long, len(pages)); r.pages == 0 {
+		out.NotApplicable()
+	}
+	out.Record(cuts)
+	return nil
 }

@@ -4,33 +4,23 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"regexp"
-	"sync"
+	"slices"
+
+	"github.com/agentready/agentready/site"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/formats/page"
 )
-
-// errorWords matches what an error page says, in the commonest languages.
-var errorWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b404\b|not (be )?found|(not|n.t) exist|nicht gefunden|introuvable|non trouvée|no encontrada|não encontrada|non trovata|` +
-		`niet gevonden|nie znaleziono|bulunamadı|не найдена|見つかりません|未找到|不存在|找不到|찾을 수 없`)
-})
-
-// signIn matches the path of a page that every visitor is sent to, which proves nothing.
-var signIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)log[-_]?in|sign[-_]?in|/o?auth|/sso`) })
 
 // opening is as much of a page as tells it from another, or names an error.
 func opening(p *page.Page) string { return prose.Clip(cmp.Or(p.Main, p.Content), 300) }
 
-func (r *run) requestMissing(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	if len(r.webPages()) == 0 || len(r.with(ResultShell)) > 0 { // a shell is served for every path
-		out.NotApplicable()
-		return nil
-	}
-	if !r.gate.Admits(ctx, target.URL()+target.Base()+"agentready") {
+func requestMissing(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	s := site.Of(target)
+	isApp := s.Home.Page != nil && s.Home.Page.State == site.Shell // which is served for every path
+	if isApp || !slices.ContainsFunc(s.Pages, func(p *site.Page) bool { return p.HTML }) ||
+		!site.NewGate(target).Admits(ctx, target.URL()+target.Base()+"agentready") {
 		out.NotApplicable()
 		return nil
 	}
@@ -40,14 +30,18 @@ func (r *run) requestMissing(ctx context.Context, target *check.Target, out *che
 		return context.Cause(ctx)
 	}
 	out.Record(MissingPage{URL: doc.URL, Status: doc.Status})
-	if doc.Status != http.StatusOK || !page.Is(doc) || signIn().MatchString(twin.Path(doc.URL)) {
+	if doc.Status != http.StatusOK || !page.Is(doc) || page.NamesSignIn(doc.URL) {
 		return nil
 	}
 	p, err := page.Read(ctx, doc)
 	if err != nil {
 		return err
 	}
-	if what := standIn(p, r.samples[0].page); what != "" {
+	var home *page.Page
+	if s.Home.Page != nil && s.Home.Page.HTML {
+		home, _ = s.Home.Page.Read(ctx, target) // it is at hand
+	}
+	if what := standIn(p, home); what != "" {
 		rule := ruleSoft404
 		if doc.Static {
 			rule = rule.WithFix("Add a 404.html page, and narrow any rule that rewrites every path.")
@@ -65,7 +59,7 @@ func standIn(p, home *page.Page) string {
 		return "the home page"
 	case p.IsShell():
 		return "an empty shell"
-	case errorWords().MatchString(p.Title + " " + opening(p)):
+	case page.NamesAnError(p.Title + " " + opening(p)):
 		return "an error page"
 	}
 	return ""

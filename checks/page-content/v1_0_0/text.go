@@ -1,134 +1,165 @@
 package pagecontent
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/formats/view"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/evidence"
-	"github.com/agentready/agentready/fetch"
-	"github.com/agentready/agentready/formats/links"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/site"
 )
 
-func (r *run) readPages(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	r.gate = links.NewGate(ctx, target)
-	r.twins = twin.NewFinder(target, r.gate)
-	var reading Reading
-	for _, opened := range links.Pages(ctx, target) {
-		s, err := examine(ctx, opened)
-		if err != nil {
-			return err
-		}
-		r.samples, reading.Pages = append(r.samples, s), append(reading.Pages, s.row())
+func (r *run) readPage(ctx context.Context, doc *check.Document, out *check.Outcome) error {
+	p, err := page.Read(ctx, doc)
+	switch {
+	case err == nil && doc.Partial && (p.Content == "" || p.IsShell()) && len(doc.Body) <= view.Profiles()[0].HTMLCharacters:
+		passed := &fetch.LimitError{Limit: "DocumentBytes", Max: prose.Bytes(int64(len(doc.Body))) + " before any content"}
+		r.unread = &fetch.Error{URL: doc.URL, Cause: fetch.CauseLimit, Err: passed}
+	case err != nil || p.IsShell():
+		return err
+	case p.InNoscript:
+		out.Report(ruleNoscript, doc, "%s has its content only in noscript, which Claude Code drops", twin.Path(doc.URL))
+	case len(p.EmptyPanels) > 0:
+		out.Report(rulePanels, doc.At(p.EmptyPanels[0]), "%s has %s with nothing in the HTML", twin.Path(doc.URL), prose.Count(len(p.EmptyPanels), "closed tab or panel"))
+	default:
+		return nil
 	}
-	out.Record(reading)
-	if home := r.samples[0]; home.result == ResultUnread && !r.canDoWithout(home) {
-		return whyUnread(home)
-	}
-	for i, s := range r.samples {
-		judgeSample(out, s, i == 0)
-	}
-	// One busy page is a note, as one busy link is. Most of them leave a doubt.
-	if unread := r.with(ResultUnread); 2*len(unread) > len(r.samples) {
-		out.Incomplete(unread[0].Err)
-	}
-	r.judgeShells(ctx, out)
-	r.conclude(out)
+	r.flawed[doc.URL] = true
 	return nil
 }
 
-// canDoWithout reports whether the other pages give a verdict when the home page
-// is unread: code answers it beside a build folder, or it is too large to read.
-func (r *run) canDoWithout(home sample) bool {
-	return (home.Err == nil || fetch.Unseen(home.Err)) && len(r.with(ResultText)) > 0
+// A blank is a page on which an agent finds nothing.
+type blank struct {
+	*site.Page
+	rule check.Rule
+	what string // is wrong with it, after its path
+	// twinned is set if it has a Markdown form.
+	twinned bool
 }
 
-func whyUnread(s sample) error {
-	if s.Err != nil {
-		return s.Err
+func (r *run) readPages(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	if err := site.Walk(ctx, target, out); err != nil || r.unread != nil {
+		return cmp.Or(err, r.unread)
 	}
-	passed := &fetch.LimitError{Limit: "DocumentBytes", Max: prose.Bytes(int64(len(s.Doc.Body))) + " before any content"}
-	return &fetch.Error{URL: s.Doc.URL, Cause: fetch.CauseLimit, Err: passed}
-}
-
-// judgeSample leaves a listed page that is missing to the check of its list.
-func judgeSample(out *check.Outcome, s sample, isHome bool) {
-	switch at := (evidence.Location{Resource: s.URL}); {
-	case s.result == ResultMissing && isHome:
-		out.Report(ruleNoHome, at, "an agent that is given the site's address finds nothing: %v", s.Err)
-	case s.result == ResultUnread && !errors.Is(s.Err, fetch.ErrRedirectLoop):
-		out.Report(ruleUnread, at, "a page was not judged: %v", whyUnread(s))
-	case s.result == ResultEmpty && page.IsOpaque(s.Doc):
-		out.Report(ruleNoPage, s.Doc, "%s sends packed bytes, or a program's source, in place of a page", twin.Path(s.Doc.URL))
-	case s.result == ResultEmpty:
-		out.Report(ruleNoText, s.Doc, "%s has no text and no links", twin.Path(s.Doc.URL))
-	case s.result == ResultRedirect:
-		judgeRedirect(out, s.page)
+	s := site.Of(target)
+	if s.Files != nil {
+		out.Conclude("the host serves an API, and no pages")
+		out.Absent()
+		out.Stop()
+		return nil
 	}
-}
-
-func judgeRedirect(out *check.Outcome, p *page.Page) {
-	rule, from, to := ruleScriptRedirect, twin.Path(p.Doc.URL), "another page"
-	if len(p.Anchors) > 0 {
-		rule = ruleLinkedRedirect
+	r.excuseLosses(ctx, target)
+	blanks := r.blanks(ctx, target)
+	out.Record(r.reading(s))
+	judgeForwards(s.Forwards, out)
+	if fails(s, blanks, out) {
+		out.Conclude("an agent finds no content")
+		out.Stop()
+		return nil
 	}
-	if url, err := p.Resolve(p.Redirect.Href); err == nil && p.Redirect.Href != "" {
-		if to = url; len(p.Anchors) == 0 {
-			rule = rule.WithFix("Redirect with status 301 or 302 and Location: %s, or add a plain link to that page.", url)
+	if at := (evidence.Location{Resource: s.Home.URL}); s.Home.Verdict == site.Dead {
+		out.Report(ruleNoHome, at, "an agent that is given the site's address finds nothing: %s", s.Home.Fault())
+	} else if s.Home.Err != nil && s.Home.Page == nil {
+		out.Report(ruleUnread, at, "the home page was not judged: %v", s.Home.Err)
+	}
+	for _, b := range blanks {
+		if r.flawed[b.URL] = true; b.twinned {
+			b.what += ", unless it looks for Markdown"
 		}
+		out.Report(b.rule, evidence.Location{Resource: b.URL}, "%s %s", twin.Path(b.URL), b.what)
 	}
-	out.Report(rule, p.Doc.At(p.Redirect.Offset), "%s only sends a browser on to %s, and an agent that fetches it is not taken there", from, to)
-}
-
-// judgeShells fails the site only if nothing shows, or might show, a way to read it.
-func (r *run) judgeShells(ctx context.Context, out *check.Outcome) {
-	shells := r.with(ResultShell)
-	if len(shells) == 0 {
-		return
-	}
-	var paths []string
-	for _, s := range shells {
-		paths = append(paths, twin.Path(s.Doc.URL))
-	}
-	first, names := shells[0], strings.Join(slices.Compact(paths), ", ")
-	switch {
-	case len(r.with(ResultText)) > 0, slices.ContainsFunc(r.with(ResultUnread), mayHaveText):
-		out.Report(ruleSomeShells, first.Doc, "an agent that does not run JavaScript finds no content at %s", names)
-	case r.twins.Any(ctx, first.page) != nil:
-		out.Report(ruleSomeShells, first.Doc, "an agent that does not run JavaScript, or look for Markdown, finds no content at %s", names)
-	default:
-		out.Report(ruleEmptyShell, first.Doc, "the site is an empty shell to an agent that does not run JavaScript: there is no content at %s", names)
-		out.Stop()
-	}
-}
-
-// mayHaveText reports whether a page that was not read could be more than the
-// shell: one that was busy, or that code renders. A route with no file is not.
-func mayHaveText(s sample) bool {
-	_, unread := errors.AsType[*fetch.Error](s.Err)
-	return unread || s.Err == nil
-}
-
-func (r *run) conclude(out *check.Outcome) {
-	readable, judged := len(r.with(ResultText)), len(r.with(ResultText, ResultShell, ResultRedirect, ResultEmpty))
-	switch {
-	case judged == 0 && len(r.with(ResultFile)) > 0:
-		out.Conclude("the site serves data or files, not web pages")
-	case judged == 0:
-		out.Conclude("no page was found")
-		out.Stop()
-	case readable == 0:
-		out.Conclude("no page has text without JavaScript")
-	case judged == 1:
+	out.Share(len(s.Pages)-max(len(r.flawed), 1), len(s.Pages))
+	switch readable := len(s.Pages) - len(blanks); {
+	case len(blanks) > 0:
+		out.Conclude("text without JavaScript on %d of %d pages opened", readable, len(s.Pages))
+	case readable == 1:
 		out.Conclude("the one page opened has text without JavaScript")
-	case readable == judged:
-		out.Conclude("the %d pages opened have text without JavaScript", judged)
 	default:
-		out.Conclude("text without JavaScript on %d of %d pages opened", readable, judged)
+		out.Conclude("the %d pages opened have text without JavaScript", readable)
+	}
+	return nil
+}
+
+// maxGuesses is how many pages in a row may turn out to have no Markdown form before none is sought.
+const maxGuesses = 3
+
+func (r *run) blanks(ctx context.Context, target *check.Target) (found []blank) {
+	twins, misses := twin.NewFinder(target), 0
+	for _, p := range site.Of(target).Pages {
+		b := blank{Page: p}
+		switch lost := r.losses[p.URL]; {
+		case p.State == site.Consent:
+			b.rule, b.what = ruleConsent, "only asks for consent to cookies"
+		case lost.whole:
+			b.rule, b.what = ruleLate, fmt.Sprintf("has all of its content after the first %s, where %s cuts it", lost.Limit, lost.Client)
+		case p.State == site.Shell:
+			b.rule, b.what = ruleSomeShells, "has no content for an agent that does not run JavaScript"
+		case p.State == site.Empty:
+			b.rule, b.what = ruleNoText, "has no text and no links"
+		case p.State == site.Opaque:
+			b.rule, b.what = ruleNoPage, "sends packed bytes, or a program's source, in place of a page"
+		default:
+			continue
+		}
+		if p.HTML && p.State != site.Consent && (misses < maxGuesses || p.Twin != "") {
+			if b.twinned, misses = twins.Has(ctx, p), misses+1; b.twinned {
+				misses = 0
+			}
+		}
+		found = append(found, b)
+	}
+	return found
+}
+
+// fails reports the failure of a site that an agent cannot read.
+func fails(s *site.Site, blanks []blank, out *check.Outcome) bool {
+	if home := (evidence.Location{Resource: s.Home.URL}); len(s.Pages) == 0 && s.Home.Err != nil {
+		out.Report(ruleNoContent, home, "the site has no page, and describes no API: %s", s.Home.Fault())
+		return true
+	} else if len(s.Pages) == 0 {
+		out.Report(ruleNoContent, home, "the site has no page, and describes no API: its address gives only data, a file or a redirect that agents do not follow")
+		return true
+	}
+	blanks = slices.DeleteFunc(slices.Clone(blanks), func(b blank) bool { return b.twinned })
+	guided := slices.ContainsFunc(s.Pages, func(p *site.Page) bool { return p.InLLMSTxt && p.State == site.Readable && (!p.HTML || p.Twin != "") })
+	onlyHome := len(blanks) == 1 && blanks[0].Page == s.Home.Page
+	if len(blanks) == 0 || onlyHome && guided || 2*len(blanks) <= len(s.Pages) && (blanks[0].Page != s.Home.Page || guided) {
+		return false
+	}
+	first, rule, others := blanks[0], ruleEmptyShell, ""
+	if first.rule.ID != ruleSomeShells.ID {
+		rule = ruleNoContent.WithFix("%s", first.rule.Fix)
+	}
+	if len(blanks) > 1 {
+		others = fmt.Sprintf("; %d of the %d pages opened give it nothing, such as %s", len(blanks), len(s.Pages), twin.Path(blanks[1].URL))
+	}
+	out.Report(rule, evidence.Location{Resource: first.URL}, "%s %s%s", twin.Path(first.URL), first.what, others)
+	return true
+}
+
+func judgeForwards(forwards []site.Forward, out *check.Outcome) {
+	const message = "%s only sends a browser on to %s, and an agent that fetches it is not taken there%s"
+	var mild []site.Forward
+	for _, f := range forwards {
+		if f.Linked || !f.Script && !f.Home {
+			mild = append(mild, f)
+			continue
+		}
+		rule := ruleScriptRedirect
+		if f.To != "" {
+			rule = rule.WithFix("Redirect with status 301 or 302 and Location: %s, or add a plain link to that page.", f.To)
+		}
+		out.Report(rule, f.At, message, twin.Path(f.At.Resource), cmp.Or(f.To, "another page"), "")
+	}
+	if len(mild) > 0 {
+		out.Report(ruleLinkedRedirect, mild[0].At, message, twin.Path(mild[0].At.Resource), cmp.Or(mild[0].To, "another page"), prose.More(len(mild)-1))
 	}
 }

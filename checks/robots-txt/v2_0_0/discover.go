@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/site"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
@@ -26,7 +28,9 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		resource = check.Resource{URL: target.URL(), HTML: true}
 	}
 	file, err := robots.GetAs(ctx, target, resource)
-	if err != nil {
+	if absent, ok := errors.AsType[*check.AbsentError](err); ok && !target.Required() && !target.Local() {
+		return r.doWithout(target, absent, out)
+	} else if err != nil {
 		return explainNoFile(ctx, target, err, out)
 	}
 	r.file = file
@@ -46,6 +50,21 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	if encoding := doc.Encoding(); encoding != "" && !strings.HasPrefix(encoding, "UTF-8") {
 		out.Report(ruleEncoding, doc, "the file is in %s, which crawlers need not decode", encoding)
 	}
+	return nil
+}
+
+// doWithout judges the empty file that crawlers then assume, unless a wall may hide one.
+func (r *run) doWithout(target *check.Target, absent *check.AbsentError, out *check.Outcome) error {
+	if absent.Reason != evidence.LookupNotFound {
+		if s := site.Of(target); s.Err != nil && s.Home.Verdict == site.Walled {
+			return s.Err
+		}
+	}
+	r.file = robots.Parse(nil)
+	out.Record(Discovery{URL: absent.URL, Result: absent.Reason})
+	out.Report(ruleNone, evidence.Location{Resource: absent.URL}, "there is no robots.txt, so agents may read everything: %v", absent)
+	out.Conclude("no robots.txt, so nothing is refused")
+	out.Absent()
 	return nil
 }
 

@@ -14,6 +14,10 @@ import (
 
 func (r *run) validateLines(_ context.Context, target *check.Target, out *check.Outcome) error {
 	f := r.file
+	if f.Doc == nil {
+		out.NotApplicable()
+		return nil
+	}
 	c := contents(f)
 	out.Record(c)
 	if len(f.Orphans) > 0 {

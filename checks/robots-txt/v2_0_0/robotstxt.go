@@ -1,7 +1,8 @@
 // Package robotstxt is the robots-txt check. It reads /robots.txt as RFC 9309 tells a
 // crawler to: an agent obeys all the groups that name it, or else those for *; the
 // longest rule decides, and Allow wins a tie. Rules beyond the first 500 KiB are not
-// applied, and a file of any size is judged on its start. An empty file is fine.
+// applied, and a file of any size is judged on its start. An empty file is fine, and so
+// is none, unless the check is asked for by name.
 //
 // It records for each known AI agent whether it may read the site, and which line
 // decides. To refuse a named agent is the owner's choice, and only evidence.
@@ -42,7 +43,7 @@ type Options struct {
 func New(opts Options) check.Check {
 	all := agents.With(agents.Known(), opts.Agents...)
 	return check.New(check.Meta{
-		ID: ID, Version: "2.0.0", Title: "robots.txt",
+		ID: ID, Version: "2.1.0", Title: "robots.txt",
 		Summary:  "The site's robots.txt is usable, lets agents in, and does not block the files that the site publishes for them.",
 		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
 		Category: "Access", Subcategory: "Crawl rules",

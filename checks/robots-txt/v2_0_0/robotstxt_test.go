@@ -127,6 +127,7 @@ func redirected(times int) fetchtest.Routes {
 func TestRules(t *testing.T) {
 	underDocs := checktest.WithOrigin(checktest.Origin + "/docs/")
 	checktest.Cases(t, robotstxt.New(robotstxt.Options{}), append(cases(),
+		checktest.Case{Name: "none, in a suite", Want: []string{"not-needed"}, Options: []checktest.Option{checktest.AsExpected()}},
 		row("withheld", fetchtest.Routes{"/": fetchtest.HTML("<h1>Tides</h1>"), "/robots.txt": {Status: http.StatusUnauthorized}}, warn, "withheld"),
 		row("busy", fetchtest.Routes{"/": fetchtest.HTML("<h1>Tides</h1>"), "/robots.txt": {Status: http.StatusServiceUnavailable}}, unread, "unreadable"),
 		row("five redirects", redirected(5), pass),

@@ -11,8 +11,10 @@ var rules ruletable.Table
 
 var (
 	ruleAbsent = rules.Warn(stepDiscover, "absent", ours+" Under RFC 9309, 2.3.1.3, a crawler may then read everything.",
-		"The site has no robots.txt, so it states no policy and names no sitemap.",
+		"The site has no robots.txt, though the check was asked for by name.",
 		`Publish /robots.txt as text/plain. "User-agent: *", "Allow: /" and a "Sitemap:" line are enough.`)
+	ruleNone = rules.Info(stepDiscover, "not-needed", "RFC 9309, 2.3.1.3.",
+		"The site has no robots.txt, which lets every agent read everything.", "")
 	ruleNotRobots = rules.Fail(stepDiscover, "not-robots-txt", "RFC 9309, 2.2.",
 		"Something is published at /robots.txt, but no line of it is a record.",
 		`Replace it with lines such as "User-agent: *" and "Allow: /".`)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,28 +12,29 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	var leads []sitemap.Source
-	if !target.Local() {
-		leads = linked(ctx, target)
-	}
-	r.site = sitemap.Find(ctx, target, nil, leads...)
+	r.site = sitemap.Find(ctx, target, nil)
 	out.Record(discovery(r.site))
 	sources := r.site.Sources
 	if i := slices.IndexFunc(sources, func(s sitemap.Source) bool { return s.File != nil }); i >= 0 {
-		out.Incomplete(r.site.RobotsErr)
+		if out.Incomplete(r.site.RobotsErr); !target.Local() && !slices.ContainsFunc(sources, mayList) {
+			out.Report(ruleEmpty, sources[i].File.At(sources[i].File.Root), "the sitemap has no entries")
+			out.Conclude("the sitemap lists no page")
+			out.Stop()
+			return nil
+		}
 		if r.site.Declared == 0 && r.site.RobotsErr == nil && !target.Local() {
 			reportUndeclared(ctx, target, sources[i], out)
 		}
 		return nil
 	}
-	// A robots.txt that is withheld from all names no sitemap to anyone.
-	withheld := robots.Unavailable(r.site.RobotsErr)
+	// A robots.txt that is withheld from all names no sitemap to anyone, and one above a folder
+	// could name none in it that is not there.
+	withheld := robots.Unavailable(r.site.RobotsErr) || target.Base() != "/" && fetch.Unseen(r.site.RobotsErr)
 	if err := r.site.Err(); err != nil && (!withheld || !errors.Is(err, r.site.RobotsErr)) {
 		out.Stop()
 		return unlessUnseen(target, err, out)
@@ -45,6 +45,9 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	case sitemap.ViaLink:
 		out.Report(ruleAbsent.WithFix("Publish the sitemap there, or correct this link."), first.From, "the home page links to a sitemap that is not there: %v", first.Err)
 	default:
+		if excused, err := rulesOfLinks.Excuse(target, "sitemap", first.Err, out); excused || err != nil {
+			return err
+		}
 		out.Report(ruleAbsent, evidence.Location{Resource: first.URL}, "the site has no sitemap: no Sitemap line names one, and %v", first.Err)
 	}
 	out.Conclude("no sitemap")
@@ -53,6 +56,11 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	}
 	out.Stop()
 	return nil
+}
+
+// mayList is false for a sitemap that is sound and empty.
+func mayList(s sitemap.Source) bool {
+	return s.File == nil || s.File.Count > 0 || s.File.Defect != nil || len(s.File.Flaws) > 0 || s.File.Bytes > sitemap.MaxBytes
 }
 
 // unlessUnseen returns err, or makes a note of it if it only says that the file
@@ -65,23 +73,6 @@ func unlessUnseen(target *check.Target, err error, out *check.Outcome) error {
 	out.Report(ruleUnseen, evidence.Location{Resource: failed.URL}, "this sitemap is on another host, which the scan does not reach")
 	out.NotApplicable()
 	return nil
-}
-
-// linked returns the sitemaps that the home page links to. The relation is also
-// used for a page that people read, which is left out.
-func linked(ctx context.Context, target *check.Target) []sitemap.Source {
-	home, err := target.Get(ctx, page.Resource(target.Home()))
-	if err != nil {
-		return nil // other checks judge the home page
-	}
-	references, _ := page.Related(ctx, home, "sitemap") // the next request meets an ended context too
-	var leads []sitemap.Source
-	for _, ref := range references {
-		if u, err := weburl.Parse(ref.URL); err == nil && slices.Contains([]string{".xml", ".gz", ".txt"}, path.Ext(u.Path)) {
-			leads = append(leads, sitemap.Source{URL: ref.URL, Via: sitemap.ViaLink, From: ref.At})
-		}
-	}
-	return leads
 }
 
 func reportUndeclared(ctx context.Context, target *check.Target, found sitemap.Source, out *check.Outcome) {
@@ -115,7 +106,7 @@ func isSitemapTypo(line robots.Line) bool { return strings.HasPrefix(line.Name, 
 
 func discovery(site *sitemap.Site) Discovery {
 	d := Discovery{DeclaredCount: site.Declared, ChildCount: site.Children}
-	for _, s := range site.Sources {
+	for _, s := range site.Sources[:min(len(site.Sources), 50)] {
 		file := Candidate{URL: prose.Name(s.URL), Via: s.Via, Result: check.LookupOf(s.Err)}
 		if f := s.File; f != nil {
 			file.Format, file.Gzip, file.EntryCount, file.Bytes = f.Format, f.Gzip, f.Count, f.Bytes

@@ -3,6 +3,7 @@ package sitemap
 import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/site"
 )
 
 // Discovery is the evidence of the step discover-sitemap.
@@ -11,7 +12,7 @@ type Discovery struct {
 	// those that the indexes list.
 	DeclaredCount int `json:"declared_count"`
 	ChildCount    int `json:"child_count"`
-	// Candidates is the sample that was requested: at most three of each, and /sitemap.xml.
+	// Candidates are the first 50 of those that were requested.
 	Candidates []Candidate `json:"candidates"`
 }
 
@@ -56,3 +57,13 @@ type Dates struct {
 
 // Kind returns "sitemap/dates".
 func (Dates) Kind() string { return ID + "/dates" }
+
+// Opened is the evidence of the step open-pages: how many links were opened of
+// how many, and the first 50 results.
+type Opened site.Summary
+
+// Kind returns "opened-links", which another check's evidence has too.
+func (Opened) Kind() string { return site.Summary{}.Kind() }
+
+// CheckID returns [ID].
+func (Opened) CheckID() string { return ID }

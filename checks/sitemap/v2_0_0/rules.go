@@ -2,6 +2,7 @@ package sitemap
 
 import (
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
@@ -16,6 +17,9 @@ var (
 	ruleAbsent = rules.Warn(stepDiscover, "absent", ours,
 		"The site has no sitemap.",
 		`Publish /sitemap.xml with the URL of each public page, and name it in a "Sitemap:" line of robots.txt.`)
+	ruleEmpty = rules.Warn(stepDiscover, "empty", ours,
+		"The sitemap has no entries, and so is worth as much as none.",
+		"List each public page as <url><loc>https://host/path</loc></url>. Most generators do so once they are given the site's address.")
 	ruleUndeclared = rules.Info(stepDiscover, "undeclared", protocol+"Specifying the Sitemap location in your robots.txt file.",
 		"There is a /sitemap.xml, but robots.txt does not name it.",
 		`Add a "Sitemap:" line to robots.txt.`)
@@ -85,6 +89,8 @@ var (
 		"List the inner index's sitemaps in the outer one, or name both in robots.txt.")
 	ruleSampled = rules.Info(stepListed, "sampled", ours,
 		"Only some of the site's sitemaps were read.", "")
+
+	rulesOfLinks = listed.NewRules(&rules, stepOpen)
 )
 
 func criteria() []check.Criterion {

@@ -2,13 +2,14 @@
 // or the home page links to, or else sitemap.xml from the site's base upwards: XML,
 // indexes, text, RSS and Atom, each with or without gzip.
 //
-// Of many sitemaps it reads the first, the middle one and the last, and takes no
-// further file once it has unpacked 50 MiB. It opens a steady sample of their pages.
+// Of many sitemaps it reads the first, the middle one and the last, or all if every link
+// is opened, and no further file once it has unpacked 50 MiB. A small site needs none.
+// One that is empty counts as missing.
 // What a broken file does list is still judged. A defect that many entries share is
 // one finding, at the first of them.
 //
-// A preview usually names the production host, which is a note. A sitemap on another
-// host is first sought at the same path on the scanned site, so that a preview is
+// A preview usually names the production host, which is a note if its pages are found
+// on the scanned site, and a warning if none is. A sitemap on another host is first sought at the same path on the scanned site, so that a preview is
 // judged by its own file. A public site that lists localhost, example.com, or http
 // for its own https gets a warning.
 //
@@ -18,10 +19,11 @@ package sitemap
 
 import (
 	"bytes"
-	"slices"
+	"context"
+
+	"github.com/agentready/agentready/site"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/formats/sitemap"
 )
 
@@ -43,14 +45,14 @@ type Options struct{}
 // New returns the check.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "2.0.0", Title: "Sitemap",
+		ID: ID, Version: "2.1.0", Title: "Sitemap",
 		Summary:  "The site has a sitemap that agents can find and parse, and the pages that it lists are there.",
 		Spec:     "Sitemaps protocol 0.9, https://www.sitemaps.org/protocol.html",
 		Category: "Navigation", Subcategory: "Page index",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Lists: 1, Paths: sitemap.Paths(),
+		Scope: check.ScopeSite, Weight: 1, Paths: sitemap.Paths(),
 		Files: []string{"*sitemap*.xml", "*sitemap*.xml.gz", "sitemap.txt"}, Recognize: recognize,
-		Rules: slices.Concat(rules, listed.NewRules(stepOpen).All()), Criteria: criteria(),
+		Rules: rules, Criteria: criteria(),
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{
@@ -58,7 +60,7 @@ func New(Options) check.Check {
 			{ID: stepFormat, Title: "Validate its format and size", Weight: 0.15, Run: r.validateFormat},
 			{ID: stepURLs, Title: "Validate its URLs", Weight: 0.15, Run: r.validateURLs},
 			{ID: stepDates, Title: "Validate its dates and hints", Weight: 0.05, Run: r.validateDates},
-			{ID: stepOpen, Title: "Open a sample of its pages", Weight: 0.4, Run: r.openPages},
+			{ID: stepOpen, Title: "Open a sample of its pages", Weight: 0.4, Run: openPages},
 			// Last, so that one unreadable sitemap does not hide the faults of the others.
 			{ID: stepListed, Title: "Check that the sitemaps it lists exist", Weight: 0.1, Run: r.checkListed},
 		}
@@ -76,4 +78,12 @@ type run struct {
 func recognize(text []byte) bool {
 	head := bytes.TrimSpace(text[:min(len(text), 4096)])
 	return bytes.HasPrefix(head, []byte("<")) && (bytes.Contains(head, []byte("<urlset")) || bytes.Contains(head, []byte("<sitemapindex")))
+}
+
+func openPages(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	if target.Local() {
+		out.NotApplicable()
+		return nil
+	}
+	return rulesOfLinks.Judge(ctx, target, "the sitemap", site.Of(target).Sitemap, out)
 }

@@ -105,8 +105,6 @@ func cases() []checktest.Case {
 		row("too deep", site(urlset(strings.Repeat("<a>", 300))), unread, "unreadable"),
 		row("another namespace", site(fetchtest.Text("<urlset xmlns='x'><url><loc>"+home+"</loc></url></urlset>")), warn, "namespace"),
 
-		row("no entries", site(urlset()), fail, "no-usable-url :1"),
-		row("empty index", site(index()), fail, "no-usable-url :1"),
 		row("all relative", site(urlset("/a", "/b")), fail, "no-usable-url :2"),
 		row("some unusable", site(urlset(home, "<lastmod/>", "ftp://example.com", home+"/"+strings.Repeat("a", 2048))), warn, "bad-url :3:1"),
 		row("some elsewhere", site(urlset(home, "http://example.com/a", live)), warn, "other-host :3"),
@@ -205,11 +203,22 @@ func TestRules(t *testing.T) {
 		row("undeclared prefix", altered("</loc>", "</loc><image:image/>"), warn, "ill-formed :2"),
 		row("stray text", altered("</urlset>", "</urlset>Warning"), warn, "ill-formed :3:10"),
 		row("no namespace", altered("xmlns", "id"), warn, "namespace :1"),
+		row("no entries", site(urlset()), warn, "empty :1"),
+		row("empty index", site(index()), warn, "empty :1"),
+		with(row("a small site", fetchtest.Routes{"/": fetchtest.HTML("<h1>Tides</h1>")}, evidence.StatusNotApplicable, "not-needed"), checktest.AsExpected()),
+		row("walled", plus(site(urlset(ports, tides)), fetchtest.Routes{"/ports": {Status: 401}, "/tides": {Status: 401}}), warn, "walled-links :2"),
+		with(row("outside its folder, unnamed", plus(fetchtest.Routes{"/ports/sitemap.xml": urlset(ports, tides)}, nil), pass, "out-of-scope :3"), checktest.WithOrigin(home+"/ports/")),
+		checktest.Case{Name: "an unread rule", Want: []string{"unread-rule :2"}, Site: fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+			if strings.HasSuffix(req.URL, "/ports") {
+				return nil, &fetch.Error{URL: req.URL, Cause: fetch.CauseDynamic, Err: fetch.ErrUnreadRule}
+			}
+			return fetchtest.New(site(urlset(ports))).Fetch(ctx, req)
+		})},
 		row("some entries are nested", altered("</urlset>", "<urlset/></urlset>"), warn, "nested-urlset :3"),
 		row("all entries are nested", site(fetchtest.Text("<urlset xmlns='/schemas/sitemap/0.9'>\n"+urlset(ports).Body+"</urlset>")), fail, "no-usable-url :2"),
 		row("Latin-1", altered("", "<?xml version='1.0' encoding='ISO-8859-1'?><!-- \xe9 -->"), pass, "encoding"),
 		alive(row("a space", site(urlset(home+"/a b")), warn, "unescaped-url :2")),
-		row("outside its folder", plus(fetchtest.Routes{"/robots.txt": fetchtest.Text("Sitemap: " + home + "/ports/map"), "/ports/map": urlset(ports, tides)}, nil), pass, "out-of-scope :3"),
+		row("outside its folder", plus(fetchtest.Routes{"/robots.txt": fetchtest.Text("Sitemap: " + home + "/ports/map"), "/ports/map": urlset(ports, tides)}, nil), pass),
 
 		row("a dead page", plus(site(urlset(ports, gone)), nil), warn, "dead-link :3"),
 		row("only dead pages", site(urlset(gone, gone+"/too")), fail, "all-links-dead :2"),
@@ -224,7 +233,7 @@ func TestRules(t *testing.T) {
 		row("a preview", plus(site(urlset(live+"/ports", live+"/tides")), nil), pass, "preview :2"),
 		row("a preview with a dead page", plus(site(urlset(live+"/ports", live+"/tides", live+"/gone")), nil), warn, "preview :2", "dead-link :4"),
 		row("a preview whose pages are not live yet", plus(site(urlset("https://www.example.com/ports")), fetchtest.Routes{"https://www.example.com/ports": {Status: http.StatusNotFound}}), pass, "preview :2"),
-		row("another site's pages", plus(site(urlset(live+"/", live+"/gone")), fetchtest.Routes{"/": fetchtest.HTML("<h1>Home</h1>")}), pass, "preview :2"),
+		row("another site's pages", plus(site(urlset(live+"/", live+"/gone")), fetchtest.Routes{"/": fetchtest.HTML("<h1>Home</h1>")}), warn, "other-host :2"),
 		row("another site's pages, beside an app", plus(site(urlset(live+"/a", live+"/b", live+"/c.pdf")), fetchtest.Routes{"*": fetchtest.HTML(`<!doctype html><script src=app.js></script><div id=root></div>`)}), pass, "preview :2"),
 		row("http for https", plus(site(urlset("http://example.com/ports")), nil), warn, "other-host :2"),
 	))
@@ -237,7 +246,7 @@ func TestEdits(t *testing.T) {
 			root + "><!-- a&b -->\n<url><loc>/é?a&amp;b=&amp;&#38;&amp;</loc></url>\r\n<url><loc><![CDATA[/?a&b]]>&amp;c</loc></url></urlset>"},
 		{root + ">&nbsp;</urlset>", root + ">&nbsp;</urlset>"},
 		{"\n <?xml version='1.0'?>" + root + "/>", "<?xml version='1.0'?>" + root + "/>"},
-		{"<urlset/>", root + "/>"},
+		{"<urlset><url/></urlset>", root + "><url/></urlset>"},
 		{root + "><xhtml:link/><own:link/></urlset>", `<urlset xmlns:xhtml="http://www.w3.org/1999/xhtml"` + root[len("<urlset"):] + "><xhtml:link/><own:link/></urlset>"},
 	} {
 		got := checktest.Run(t, sitemap.New(sitemap.Options{}), fetchtest.New(site(fetchtest.Text(tt.text))))
@@ -284,8 +293,8 @@ func TestEvidenceCountsWhatWasOpened(t *testing.T) {
 }
 
 func TestOnlyBusyPagesLeaveTheStepIncomplete(t *testing.T) {
-	got := checktest.Run(t, sitemap.New(sitemap.Options{}), fetchtest.New(site(urlset(home+"/down"))))
-	if step := got.Step("open-pages"); !step.Incomplete || step.Status != evidence.StatusNotApplicable {
+	got := checktest.Run(t, sitemap.New(sitemap.Options{}), fetchtest.New(plus(site(urlset(home+"/down", ports)), fetchtest.Routes{"/ports": {Status: 500}, "/down": {Status: 503}})))
+	if step := got.Step("open-pages"); !step.Incomplete || !step.CannotTell || step.Status != evidence.StatusNotApplicable {
 		t.Errorf("got %+v", step)
 	}
 }

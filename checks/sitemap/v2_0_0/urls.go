@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agentready/agentready/site"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
@@ -55,13 +57,18 @@ func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check
 	c.invalid.report(ruleBadURL, out)
 	c.repeated.report(ruleRepeatedURL, out)
 	c.spaced.report(ruleUnescaped, out)
-	c.outside.report(ruleOutOfScope, out)
+	if r.site.Declared+r.site.Children == 0 { // a sitemap that the site names may list any of its pages
+		c.outside.report(ruleOutOfScope, out)
+	}
 	switch {
 	case pages == 0:
 		out.NotApplicable()
-	case c.OwnCount == 0 && mayBePreview(c.otherOrigin, target.URL()):
+	case c.OwnCount == 0 && mayBePreview(c.otherOrigin, target.URL()) && (target.Local() || !site.Of(target).Sitemap.Elsewhere):
 		out.Report(rulePreview.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
 			"the sitemap lists the pages of %s, not of %s; that is usual in a preview or a local build", c.otherOrigin, target.URL())
+	case c.OwnCount == 0 && mayBePreview(c.otherOrigin, target.URL()):
+		out.Report(ruleOtherHost.WithFix("Set the site's base URL to its public address, and build the sitemap again."), c.other.at,
+			"the sitemap lists the pages of %s, and %s has none of those that were tried at the same paths", c.otherOrigin, target.URL())
 	case c.OwnCount == 0:
 		out.Report(ruleOtherHost.WithFix("%s", otherHostAdvice(c.otherOrigin, target.URL())), c.other.at,
 			"the sitemap names %s, not %s: it lists %s, and none on the scanned site", c.otherOrigin, target.URL(), prose.Count(pages, "page"))
@@ -116,7 +123,7 @@ func otherHostAdvice(named, scanned string) string {
 	return fmt.Sprintf("If this is a preview or a local build of %[1]s, nothing needs to change; to score the build as that site, run \"agentready scan --dir FOLDER %[1]s\". Otherwise set the site's base URL to %[2]s.", named, scanned)
 }
 
-func (c *census) count(f *sitemap.File, site *sitemap.Site) {
+func (c *census) count(f *sitemap.File, all *sitemap.Site) {
 	servedBy := weburl.Origin(f.URL)
 	address, _, _ := strings.Cut(f.URL, "?")
 	folder, _ := path.Split(address)
@@ -133,7 +140,7 @@ func (c *census) count(f *sitemap.File, site *sitemap.Site) {
 			c.invalid.add(f, loc, func() string { return describeInvalid(loc.Text, err) })
 			continue
 		case f.Format == sitemap.FormatIndex:
-		case site.Owns(origin):
+		case all.Owns(origin):
 			c.OwnCount++
 			if origin == servedBy && strings.HasPrefix(loc.Text, origin) && !strings.HasPrefix(loc.Text+"/", folder) {
 				c.outside.add(f, loc, func() string {
@@ -202,9 +209,4 @@ func (t *tally) report(rule check.Rule, out *check.Outcome) {
 	}
 }
 
-func (t *tally) String() string {
-	if t.count == 1 {
-		return t.message
-	}
-	return fmt.Sprintf("%s (and %d more like it)", t.message, t.count-1)
-}
+func (t *tally) String() string { return t.message + prose.More(t.count-1) }

@@ -1,25 +1,23 @@
-package twin
+package negotiate
 
 import (
 	"bytes"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/formats/page"
-	"github.com/agentready/agentready/internal/formats/negotiate"
 )
 
-// Is reports whether doc is Markdown with content, by its label or its name.
-func Is(doc *check.Document) bool {
-	return (IsMarkdownType(doc.MediaType()) || negotiate.HasMarkdownName(doc.URL)) && Flaw(doc) == ""
+// IsMarkdown reports whether doc is Markdown with content, by its label or its name.
+func IsMarkdown(doc *check.Document) bool {
+	return (IsMarkdownType(doc.MediaType()) || HasMarkdownName(doc.URL)) && Flaw(doc) == ""
 }
 
 // IsNegotiated reports whether doc, an answer to Ask, is meant as the Markdown
-// form of p and not as p again.
-func IsNegotiated(doc *check.Document, p *page.Page) bool {
-	return IsMarkdownType(doc.MediaType()) ||
-		Flaw(doc) == "" && (negotiate.HasMarkdownName(doc.URL) || hasHeading(doc.Text())) && !bytes.Equal(doc.Body, p.Doc.Body)
+// form of a page and not as its HTML again.
+func IsNegotiated(doc *check.Document) bool {
+	return IsMarkdownType(doc.MediaType()) || Flaw(doc) == "" && (HasMarkdownName(doc.URL) || hasHeading(doc.Text()) && !doc.IsHTML())
 }
 
 // Empty is the [Flaw] of a body with nothing in it.
@@ -33,7 +31,7 @@ func Flaw(doc *check.Document) string {
 	switch {
 	case len(text) == 0:
 		return Empty
-	case doc.IsHTML() && (!hasHeading(text) || bytes.Contains(start, []byte("<html")) || bytes.Contains(start, []byte("<!doctype"))),
+	case doc.IsHTML() && (!hasHeading(text) && !hasParagraph(text) || bytes.Contains(start, []byte("<html")) || bytes.Contains(start, []byte("<!doctype"))),
 		doc.MediaType() == "text/html" && !hasHeading(text):
 		return "a web page"
 	case bytes.IndexByte(start, 0) >= 0, !utf8.Valid(text) && !strings.HasPrefix(doc.MediaType(), "text/") && !hasHeading(text):
@@ -47,6 +45,16 @@ func Flaw(doc *check.Document) string {
 func hasHeading(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		if rest := bytes.TrimLeft(line, "#"); len(rest) < len(line) && bytes.HasPrefix(rest, []byte(" ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasParagraph reports whether text has one that no tag opens.
+func hasParagraph(text []byte) bool {
+	for block := range bytes.SplitSeq(bytes.ReplaceAll(text, []byte("\r"), nil), []byte("\n\n")) {
+		if first, _ := utf8.DecodeRune(block); (unicode.IsLetter(first) || first == '*') && !bytes.Contains(block, []byte("</")) {
 			return true
 		}
 	}

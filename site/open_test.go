@@ -1,4 +1,4 @@
-package links_test
+package site_test
 
 import (
 	"context"
@@ -16,10 +16,10 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
-	"github.com/agentready/agentready/formats/links"
+	"github.com/agentready/agentready/site"
 )
 
-func within(t *testing.T, site fetch.Fetcher, test func(context.Context, *check.Target), opts ...checktest.Option) {
+func within(t *testing.T, server fetch.Fetcher, test func(context.Context, *check.Target), opts ...checktest.Option) {
 	t.Helper()
 	c := check.New(check.Meta{ID: "test", Version: "1.0.0", Lists: 1}, func() []check.Step {
 		return []check.Step{{ID: "test", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
@@ -27,17 +27,17 @@ func within(t *testing.T, site fetch.Fetcher, test func(context.Context, *check.
 			return nil
 		}}}
 	})
-	if got := checktest.Run(t, c, site, opts...); got.Status != evidence.StatusPass {
+	if got := checktest.Run(t, c, server, opts...); got.Status != evidence.StatusPass {
 		t.Fatal(got.Findings())
 	}
 }
 
-func list(urls ...string) (all []links.Link) {
+func list(urls ...string) (all []site.Link) {
 	for _, url := range urls {
 		if url[0] == '/' {
 			url = checktest.Origin + url
 		}
-		all = append(all, links.Link{URL: url})
+		all = append(all, site.Link{URL: url})
 	}
 	return all
 }
@@ -46,8 +46,14 @@ func article(topic string) fetchtest.Reply {
 	return fetchtest.HTML("<!doctype html><title>" + topic + "</title><main><h1>" + topic + "</h1><p>" + strings.Repeat("All about "+topic+". ", 30) + "</main>")
 }
 
-func asked(site *fetchtest.Site, text string) (n int) {
-	for _, req := range site.Requests() {
+var signIn = fetchtest.HTML("<!doctype html><h1>Sign in</h1><form><input type=password></form>")
+
+func refresh(to string) fetchtest.Reply {
+	return fetchtest.HTML(`<!doctype html><meta http-equiv=refresh content="0;url=` + to + `">`)
+}
+
+func asked(server *fetchtest.Site, text string) (n int) {
+	for _, req := range server.Requests() {
 		if strings.Contains(req.URL, text) {
 			n++
 		}
@@ -79,9 +85,15 @@ func TestVerdicts(t *testing.T) {
 		{"a route of a shell", "/a", fetchtest.Routes{"*": shell}, "alive"},
 		{"a file that gets a shell", "/a.md", fetchtest.Routes{"*": shell}, "dead"},
 		{"a bucket's 403", "/a", fetchtest.Routes{"/": article("home"), "*": bucket}, "dead"},
-		{"a 403 of its own", "/a", fetchtest.Routes{"/": article("home"), "/a": bucket}, "unverified"},
+		{"a 403 of its own", "/a", fetchtest.Routes{"/": article("home"), "/a": bucket}, "walled"},
 		{"busy", "/a", fetchtest.Routes{"/a": {Status: 429}}, "unverified"},
-		{"behind a sign-in", "/a", fetchtest.Routes{"/login": article("in"), "/": article("home"), "*": fetchtest.Redirect("/login")}, "unverified"},
+		{"behind a sign-in", "/a", fetchtest.Routes{"/login": signIn, "/": article("home"), "*": fetchtest.Redirect("/login")}, "walled"},
+		{"a sign-in on another site", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("https://example.org/never/login")}, "walled"},
+		{"a redirect that any path gets", "/a", fetchtest.Routes{"/": article("home"), "*": fetchtest.Redirect("/")}, "dead"},
+		{"a stub for a page that is gone", "/a", fetchtest.Routes{"/a": refresh("/b")}, "dead"},
+		{"a ring of stubs", "/a", fetchtest.Routes{"/a": refresh("/b"), "/b": refresh("/a")}, "dead"},
+		{"an error page with suggestions", "/a.md", fetchtest.Routes{"/a.md": fetchtest.Text("# Not found\nTry b"), "*": fetchtest.Text("# Not found\n")}, "dead"},
+		{"a page about an error", "/a.md", fetchtest.Routes{"/a.md": fetchtest.Text("# If an order is not found"), "*": fetchtest.Text("# Not found\n")}, "alive"},
 		{"robots.txt refuses", "/never", fetchtest.Routes{"/robots.txt": fetchtest.Text("User-agent: agentready\nDisallow: /never")}, "not_opened robots_txt"},
 		{"robots.txt refuses a redirect", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("/never"), "/robots.txt": fetchtest.Text("User-agent: *\nDisallow: /never")}, "not_opened robots_txt"},
 		{"a subdomain's robots.txt refuses", "https://docs.example.com/never", fetchtest.Routes{"https://docs.example.com/robots.txt": fetchtest.Text("User-agent: *\nDisallow: /")}, "not_opened robots_txt"},
@@ -92,14 +104,14 @@ func TestVerdicts(t *testing.T) {
 		{"a redirect to another site", "/a", fetchtest.Routes{"/a": fetchtest.Redirect("https://example.org/never")}, "not_opened other_site"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			site := fetchtest.New(c.routes)
-			within(t, site, func(ctx context.Context, target *check.Target) {
+			server := fetchtest.New(c.routes)
+			within(t, server, func(ctx context.Context, target *check.Target) {
 				got := ""
-				for _, r := range links.NewGate(ctx, target).Open(ctx, slices.Values(list(c.link))).Results {
+				for _, r := range site.NewGate(target).Open(ctx, slices.Values(list(c.link))).Links {
 					got += strings.TrimSpace(fmt.Sprintf("%s %s", r.Verdict, r.Refusal))
 				}
-				if got != c.want || asked(site, "never") > 0 {
-					t.Errorf("got %q after %d forbidden requests, want %q", got, asked(site, "never"), c.want)
+				if got != c.want || asked(server, "never") > 0 {
+					t.Errorf("got %q after %d forbidden requests, want %q", got, asked(server, "never"), c.want)
 				}
 			})
 		})
@@ -108,7 +120,7 @@ func TestVerdicts(t *testing.T) {
 
 func TestProbingOpensOtherSites(t *testing.T) {
 	within(t, fetchtest.New(nil), func(ctx context.Context, target *check.Target) {
-		if survey := links.NewGate(ctx, target).Open(ctx, slices.Values(list("https://example.org/a"))); survey.Count(links.Dead) != 1 {
+		if survey := site.NewGate(target).Open(ctx, slices.Values(list("https://example.org/a"))); survey.Count(site.Dead) != 1 {
 			t.Errorf("got %+v", survey)
 		}
 	}, checktest.WithProbe())
@@ -123,15 +135,17 @@ func numbered(n int) (paths []string) {
 
 func TestTheSampleStaysPut(t *testing.T) {
 	all := list(numbered(2000)...)
-	first, total := links.Sample(t.Context(), slices.Values(slices.Concat(all, all[:9])), 8)
+	first, total := site.Sample(t.Context(), slices.Values(slices.Concat(all, all[:9])), 8)
 	if len(first) != 8 || total != 2000 {
 		t.Fatalf("%d of %d", len(first), total)
 	}
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		fewer := slices.DeleteFunc(slices.Clone(all), func(l links.Link) bool { return !slices.Contains(first, l) && random.IntN(2) == 0 })
+		fewer := slices.DeleteFunc(slices.Clone(all), func(l site.Link) bool {
+			return !slices.ContainsFunc(first, func(kept site.Link) bool { return kept.URL == l.URL }) && random.IntN(2) == 0
+		})
 		random.Shuffle(len(fewer), func(i, j int) { fewer[i], fewer[j] = fewer[j], fewer[i] })
-		if got, _ := links.Sample(t.Context(), slices.Values(fewer), 8); !cmp.Equal(got, first) {
+		if got, _ := site.Sample(t.Context(), slices.Values(fewer), 8); !cmp.Equal(got, first) {
 			t.Fatalf("seed %d: %v, want %v", seed, got, first)
 		}
 	}
@@ -143,35 +157,16 @@ func TestOpeningKeepsNoBodies(t *testing.T) {
 		routes[path] = fetchtest.Text(strings.Repeat("x", 100<<10))
 	}
 	within(t, fetchtest.New(routes), func(ctx context.Context, target *check.Target) {
-		if survey := links.NewGate(ctx, target).Open(ctx, slices.Values(list(numbered(300)...))); survey.Count(links.Alive) != 300 {
-			t.Errorf("%d are alive", survey.Count(links.Alive))
+		if survey := site.NewGate(target).Open(ctx, slices.Values(list(numbered(300)...))); survey.Count(site.Alive) != 300 {
+			t.Errorf("%d are alive", survey.Count(site.Alive))
 		}
 	}, checktest.WithSample(check.SampleAll), checktest.WithLimits(check.Limits{ScanBytes: 4 << 20}))
-}
-
-func TestPagesAreAmongThoseThatTheirListOpens(t *testing.T) {
-	routes, urlset := fetchtest.Routes{"/": article("home")}, ""
-	for _, path := range append(numbered(50), "/", "/manual.pdf") {
-		routes[path], urlset = article(path), urlset+"<url><loc>"+checktest.Origin+path+"</loc></url>"
-	}
-	routes["/sitemap.xml"] = fetchtest.Text(`<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + urlset + "</urlset>")
-	site := fetchtest.New(routes)
-	within(t, site, func(ctx context.Context, target *check.Target) {
-		links.NewGate(ctx, target).Open(ctx, slices.Values(list(numbered(50)...)))
-		pages := links.Pages(ctx, target)
-		if len(pages) != 5 || pages[0].URL != target.Home() || !pages[4].InSitemap || len(pages[4].Doc.Body) == 0 || pages[4].At.Locate().Line != 1 {
-			t.Errorf("pages: %+v", pages)
-		}
-	})
-	if got := asked(site, "/item/"); got != 8 {
-		t.Errorf("%d listed pages were requested, want 8", got)
-	}
 }
 
 func TestARouteOfAnAppsFolderIsNotDead(t *testing.T) {
 	folder := fetch.FS(fstest.MapFS{"index.html": {Data: []byte(`<!doctype html><script src="/app.js"></script><div id="root"></div>`)}})
 	within(t, folder, func(ctx context.Context, target *check.Target) {
-		if survey := links.NewGate(ctx, target).Open(ctx, slices.Values(list("/a", "/a.pdf"))); survey.Count(links.Unverified) != 1 || survey.Count(links.Dead) != 1 {
+		if survey := site.NewGate(target).Open(ctx, slices.Values(list("/a", "/a.pdf"))); survey.Count(site.Unverified) != 1 || survey.Count(site.Dead) != 1 {
 			t.Errorf("got %+v", survey)
 		}
 	})
