@@ -126,8 +126,10 @@ func MayBeMixedUp(doc *check.Document, url string) bool {
 
 // Prefetch starts what comes before an Ask, and looks Beside the pages that link to no Markdown.
 func (f Finder) Prefetch(ctx context.Context, pages []*site.Page) {
-	for i := 0; i < len(pages) && f.Negotiates(); i++ {
-		f.target.Prefetch(ctx, negotiate.AsBrowser(pages[i].URL))
+	for i := 0; i < len(pages) && f.target.Folder() == nil; i++ {
+		if f.Negotiates() {
+			f.target.Prefetch(ctx, negotiate.AsBrowser(pages[i].URL))
+		}
 		if likeliest, allow := besides(address(pages[i].URL))[0], f.asker.Allowing(ctx, ""); pages[i].Twin == "" && allow(likeliest) {
 			f.target.Prefetch(ctx, check.Resource{URL: likeliest, Partial: true, AllowRedirect: allow})
 		}

@@ -293,7 +293,7 @@ func TestEvidenceCountsWhatWasOpened(t *testing.T) {
 }
 
 func TestOnlyBusyPagesLeaveTheStepIncomplete(t *testing.T) {
-	got := checktest.Run(t, sitemap.New(sitemap.Options{}), fetchtest.New(plus(site(urlset(home+"/down", ports)), fetchtest.Routes{"/ports": {Status: 500}, "/down": {Status: 503}})))
+	got := checktest.Run(t, sitemap.New(sitemap.Options{}), fetchtest.New(plus(site(urlset(home+"/down", home+"/ports")), fetchtest.Routes{"/ports": {Status: 500}, "/down": {Status: 503}})))
 	if step := got.Step("open-pages"); !step.Incomplete || !step.CannotTell || step.Status != evidence.StatusNotApplicable {
 		t.Errorf("got %+v", step)
 	}
