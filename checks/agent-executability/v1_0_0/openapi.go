@@ -13,10 +13,10 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/apisearch"
-	"github.com/agentready/agentready/checks/internal/openapi"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/formats/openapi"
 	"github.com/agentready/agentready/internal/formats/route"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // apiFacts is what the site's OpenAPI descriptions add to its records.

@@ -13,7 +13,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // A file is one path that was asked for, and what came of it.

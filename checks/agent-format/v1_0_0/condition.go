@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // groups returns the groups of a condition, which is one group or a list of them.

@@ -13,7 +13,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // The standard's execution policies.

@@ -8,8 +8,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // inputMapping holds a mapping to both ends: what each path reads, and the input

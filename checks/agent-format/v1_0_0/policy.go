@@ -8,7 +8,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 func (r *run) validatePolicy(ctx context.Context, _ *check.Target, out *check.Outcome) error {

@@ -9,10 +9,10 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/openapi"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/formats/openapi"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 func (r *run) validateActions(ctx context.Context, target *check.Target, out *check.Outcome) {

@@ -10,7 +10,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 var authNames = []string{"securitySchemes", "auth", "authentication", "security"}

@@ -10,8 +10,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/openapi"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/openapi"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // A binder finds the operation that each action calls.

@@ -29,8 +29,8 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // ID is the check's id.

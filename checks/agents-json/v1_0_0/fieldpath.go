@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // The roots of a field path.

@@ -9,8 +9,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // A reader builds a contract, and reports each member that has the wrong type.

@@ -9,9 +9,9 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/openapi"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/formats/openapi"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *check.Outcome) {

@@ -12,7 +12,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 func (r *run) validateShape(ctx context.Context, target *check.Target, out *check.Outcome) error {

@@ -11,10 +11,10 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/apisearch"
-	"github.com/agentready/agentready/checks/internal/openapi"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/formats/openapi"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // operationCost is charged to the reader's budget, so that a great many empty

@@ -9,8 +9,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/openapi"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/formats/openapi"
 )
 
 // cover runs one test on every operation. The test reports why it is not met.

@@ -8,8 +8,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // A validator holds every object of a description to the grammar of its version,

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // fixes has the advice for kin-openapi's codes.

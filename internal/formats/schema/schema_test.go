@@ -11,9 +11,11 @@ import (
 
 	"github.com/xeipuuv/gojsonschema"
 
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
-	"github.com/agentready/agentready/checks/internal/steptest"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 func parse(t testing.TB, text string) tree.Node {
@@ -27,7 +29,7 @@ func parse(t testing.TB, text string) tree.Node {
 
 func validate(t testing.TB, schemaText, value string) (verdict schema.Verdict, budget error) {
 	example := schema.Example{Schema: parse(t, schemaText), Value: parse(t, value)}
-	steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) { verdict, budget = r.Validate(example), r.Err() })
+	withReader(t, nil, func(r *schema.Reader, _ tree.Node) { verdict, budget = r.Validate(example), r.Err() })
 	return verdict, budget
 }
 
@@ -156,7 +158,7 @@ func TestLintAgreesWithTheMetaschema(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
+			withReader(t, nil, func(r *schema.Reader, _ tree.Node) {
 				if got := r.Lint(parse(t, text), schema.Plain); (got.Problems == nil) != want.Valid() {
 					t.Errorf("%s: %+v, but the metaschema says valid is %v", text, got.Problems, want.Valid())
 				}
@@ -172,7 +174,7 @@ func TestLintFindsLoopsOnly(t *testing.T) {
 		`{"allOf": [{"$ref": "#/a"}, {"$ref": "#/a"}], "a": {}}`:                                     false,
 		`{"discriminator": {}, "oneOf": [{"$ref": "#/cat"}], "cat": {"allOf": [{"$ref": "#"}, {}]}}`: false,
 	} {
-		steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
+		withReader(t, nil, func(r *schema.Reader, _ tree.Node) {
 			if got := r.Lint(parse(t, text), schema.Plain).Problems; (len(got) == 1) != loops || len(got) > 1 {
 				t.Errorf("%s: %+v", text, got)
 			}
@@ -195,7 +197,7 @@ func TestLintKnowsTheDialectAndItsIdentifiers(t *testing.T) {
 		`{"$self": "https://a.example/api", "$ref": "api#/b", "a": {}}`:                                             schema.Malformed,
 		`{"$id": "https://a.example/s/", "$ref": "other"}`:                                                          schema.Unchecked,
 	} {
-		steptest.WithReader(t, []byte(text), func(r *schema.Reader, root tree.Node) {
+		withReader(t, []byte(text), func(r *schema.Reader, root tree.Node) {
 			if got := r.Lint(root, schema.Plain).Problems; (got == nil) != (want == none) || got != nil && got[0].Kind != want {
 				t.Errorf("%s: %+v, want kind %d", text, got, want)
 			}
@@ -218,7 +220,7 @@ func FuzzSchema(f *testing.F) {
 		if rootErr != nil || exampleErr != nil {
 			return
 		}
-		steptest.WithReader(t, nil, func(r *schema.Reader, _ tree.Node) {
+		withReader(t, nil, func(r *schema.Reader, _ tree.Node) {
 			shape := r.Shape(root)
 			field, _ := shape.Field("a")
 			field.Item()
@@ -231,4 +233,22 @@ func FuzzSchema(f *testing.F) {
 			}
 		})
 	})
+}
+
+// withReader calls test inside a step, with the root of document if there is one.
+func withReader(t testing.TB, document []byte, test func(*schema.Reader, tree.Node)) {
+	t.Helper()
+	run := func(ctx context.Context, target *check.Target, _ *check.Outcome) (err error) {
+		var root tree.Node
+		r, doc := schema.NewReader(ctx, target), &check.Document{URL: checktest.Origin + "/document", Body: document}
+		if r.Add(doc); document != nil {
+			root, err = doc.Tree(ctx)
+		}
+		test(r, root)
+		return err
+	}
+	c := check.New(check.Meta{ID: "test", Version: "1.0.0"}, func() []check.Step { return []check.Step{{ID: "test", Weight: 1, Run: run}} })
+	checktest.Run(t, c, fetch.Func(func(context.Context, fetch.Request) (*fetch.Response, error) {
+		return &fetch.Response{Status: 404}, nil
+	})).Want(t)
 }

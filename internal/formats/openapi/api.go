@@ -19,7 +19,7 @@ import (
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // An API is one description, as one run of one check sees it. It is not safe

@@ -3,6 +3,7 @@ package openapi_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -15,10 +16,12 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/openapi"
-	"github.com/agentready/agentready/checks/internal/schema"
-	"github.com/agentready/agentready/checks/internal/steptest"
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/formats/openapi"
+	"github.com/agentready/agentready/internal/formats/schema"
 	"github.com/agentready/agentready/internal/synthetic"
 )
 
@@ -29,7 +32,7 @@ const depth = 3
 func indexed(t *testing.T, document []byte) map[string][]string {
 	facts := map[string][]string{}
 	var ids int
-	steptest.WithReader(t, document, func(r *schema.Reader, root tree.Node) {
+	withReader(t, document, func(r *schema.Reader, root tree.Node) {
 		api, err := openapi.Open(r, root)
 		if err != nil {
 			t.Error(err)
@@ -170,4 +173,18 @@ func TestIndexAgreesWithAWholeLoadOfPublishedFiles(t *testing.T) {
 			compared++
 		})
 	}
+}
+
+// withReader parses document, and calls test inside a step.
+func withReader(t testing.TB, document []byte, test func(*schema.Reader, tree.Node)) {
+	t.Helper()
+	root, err := (&check.Document{Body: document}).Tree(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps := []check.Step{{ID: "read", Weight: 1, Run: func(ctx context.Context, target *check.Target, _ *check.Outcome) error {
+		test(schema.NewReader(ctx, target), root)
+		return nil
+	}}}
+	checktest.Run(t, check.New(check.Meta{ID: "read", Version: "1.0.0"}, func() []check.Step { return steps }), new(fetch.Mux)).Want(t)
 }
