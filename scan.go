@@ -33,15 +33,16 @@ func Scan(ctx context.Context, target string, opts ...Option) (*report.Report, e
 // A Scanner examines sites and files with one set of options. It is safe for
 // concurrent use, remembers nothing of one scan in the next, and needs no closing.
 type Scanner struct {
-	lineup  lineup
-	fetcher fetch.Fetcher
-	policy  score.Policy
-	limits  check.Limits
-	batch   Batch
-	probe   bool
-	sample  int
-	hooks   []Hooks
-	commons *guest.Commons
+	lineup   lineup
+	fetcher  fetch.Fetcher
+	policy   score.Policy
+	limits   check.Limits
+	batch    Batch
+	required []string
+	probe    bool
+	sample   int
+	hooks    []Hooks
+	commons  *guest.Commons
 
 	recording recording
 }
@@ -77,7 +78,7 @@ func assemble(registry func() *check.Registry, given []check.Check, opts []Optio
 	}
 	s := &Scanner{
 		lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults(),
-		probe: c.probe, sample: c.sample, hooks: c.hooks, recording: c.recording,
+		required: c.required, probe: c.probe, sample: c.sample, hooks: c.hooks, recording: c.recording,
 	}
 	s.commons = guest.NewCommons(s.batch.PerHost, s.batch.MemoryBytes, s.batch.Concurrency)
 	if s.fetcher == nil {
@@ -143,7 +144,7 @@ func (s *Scanner) scan(ctx context.Context, site string) (*report.Report, error)
 
 // run completes job with the chosen checks, and scores what they find.
 func (s *Scanner) run(ctx context.Context, job driver.Job, chosen []planned, suite score.Suite) (rep *report.Report, err error) {
-	job.Probe, job.Sample, job.Commons = s.probe, s.sample, s.commons
+	job.Probe, job.Sample, job.Commons, job.Demanded = s.probe, s.sample, s.commons, s.required
 	checks := make([]check.Check, len(chosen))
 	for i, p := range chosen {
 		if checks[i] = (described{p.check, &chosen[i].meta}); p.Role == score.RoleOptional {

@@ -42,6 +42,7 @@ func Run(ctx context.Context, job driver.Job, limits Limits, checks ...Check) (d
 	for i, meta := range s.metas {
 		targets[i] = Target{scan: s, version: meta.Version, required: meta.Required || slices.Contains(job.Required, meta.ID)}
 		targets[i].optional = !meta.Required && slices.Contains(job.Optional, meta.ID)
+		targets[i].demanded = slices.Contains(job.Demanded, meta.ID)
 		steps[i] = targets[i].prepare(checks[i].Steps())
 	}
 	for i := range checks {

@@ -10,6 +10,7 @@ type Target struct {
 	version  string // of the check; empty in a search that checks share
 	optional bool
 	required bool
+	demanded bool
 	// These count what it was the first to ask for, and are guarded by scan.mu.
 	requests, files int
 }
@@ -37,6 +38,9 @@ func (t *Target) Optional() bool { return t.optional }
 
 // Required reports whether the caller asked for the check by name, or demands its subject.
 func (t *Target) Required() bool { return t.required }
+
+// Demanded is like [Target.Required], but false of a check that was only asked for by name.
+func (t *Target) Demanded() bool { return t.demanded }
 
 // Folder returns the folder that the site is served from, or nil.
 func (t *Target) Folder() *fetch.Folder { return t.scan.folder }

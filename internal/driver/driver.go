@@ -20,8 +20,8 @@ type Job struct {
 	Fetcher fetch.Fetcher
 	// Optional holds the ids of the checks whose subjects nobody demands.
 	Optional []string
-	// Required holds the ids of those that the caller named or demands.
-	Required []string
+	// Required holds the ids of those that the caller named or demands, and Demanded only the latter.
+	Required, Demanded []string
 	// Paths are those that checks which do not run would ask for.
 	Paths   []string
 	Probe   bool

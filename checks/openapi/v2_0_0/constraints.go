@@ -1,8 +1,10 @@
 package openapi
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
@@ -24,7 +26,7 @@ func (v *validator) paths(n tree.Node) {
 		if !strings.Contains(path, "{") || v.version == swagger || !v.spend(1) {
 			continue
 		}
-		form := withoutNames(path)
+		form := pathParameter().ReplaceAllLiteralString(path, "{}")
 		twin, met := first[form]
 		if !met {
 			first[form] = item
@@ -39,17 +41,7 @@ func (v *validator) paths(n tree.Node) {
 	}
 }
 
-func withoutNames(path string) string {
-	var b strings.Builder
-	for path != "" {
-		literal, opened, found := strings.Cut(path, "{")
-		if b.WriteString(literal); found {
-			b.WriteString("{}")
-		}
-		_, path, _ = strings.Cut(opened, "}")
-	}
-	return b.String()
-}
+var pathParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^}]*\}?`) })
 
 func (v *validator) pathItem(n tree.Node) {
 	shared := v.parameterList(n.Get("parameters"), nil)
@@ -321,9 +313,8 @@ func (v *validator) judgeDefault(n tree.Node) {
 }
 
 func isChoice(value, choices tree.Node) bool {
-	number, isNumber := value.Float()
 	for _, choice := range choices.Items() {
-		if other, ok := choice.Float(); isNumber && ok && other == number || choice.Scalar() == value.Scalar() {
+		if choice.Scalar() == value.Scalar() || value.Kind() == tree.Number && schema.SameScalar(choice, value) {
 			return true
 		}
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -122,9 +124,6 @@ func (d *description) load(out *check.Outcome) {
 	}
 }
 
-// name returns "GET /books".
-func name(op *openapi.Entry) string { return prose.Name(op.Method + " " + op.Path) }
-
 // judgePaths reports whether d describes anything, and whether the rest of it is
 // worth judging.
 func judgePaths(d *description, out *check.Outcome) (describes, judged bool) {
@@ -144,48 +143,33 @@ func judgePaths(d *description, out *check.Outcome) (describes, judged bool) {
 	return true, true
 }
 
+// judgeServers judges the first server, which is the one that tool makers take.
 func judgeServers(d *description, target *check.Target, out *check.Outcome) {
-	var local []tree.Node
-	servers := d.Root.Get("servers")
-	count := servers.Len()
-	if host := d.Root.Get("host"); d.Swagger() {
-		if count = 1; weburl.IsLocal("http://" + host.Text()) {
-			local = append(local, host)
-		}
+	first, url := d.Root.Get("servers").Index(0), d.Servers()[0]
+	at := first.Get("url")
+	if d.Swagger() {
+		at = d.Root.Get("host")
 	}
-	for _, server := range servers.Items() {
-		if !d.reader.Spend(1) {
-			return
-		}
-		if weburl.IsLocal(withDefaults(server)) {
-			local = append(local, server.Get("url"))
-		}
-	}
-	if len(local) > 0 && len(local) >= count && !target.Local() && !weburl.IsLocal(target.URL()) {
-		out.Report(ruleLocalServer, local[0], "agents cannot reach %s, and the description names no other server", local[0].Text())
+	public := !target.Local() && !weburl.IsLocal(target.URL())
+	host, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(url), "https://"), "http://"), "/")
+	elsewhere := target.Local() || weburl.Site(url) != weburl.Site(target.URL())
+	borrowed := public && slices.Contains([]string{"example.com", "example.org", "example.net"}, weburl.Site(url))
+	switch {
+	case public && weburl.IsAbsolute(url) && weburl.IsLocal(url):
+		out.Report(ruleLocalServer, at, "agents cannot reach %s, which is the first server", at.Text())
+	case strings.Contains(at.Text(), "{"): // its user fills those in
+	case elsewhere && (borrowed || placeholder().MatchString(host)):
+		out.Report(rulePlaceholderServer, at, "the first server, %s, is a placeholder", at.Text())
+	case public && strings.HasPrefix(url, "http://") && strings.HasPrefix(target.URL(), "https://"):
+		out.Report(rulePlainServer.WithFix("Make it https://%s, or a relative URL.", strings.TrimPrefix(url, "http://")), at,
+			"the first server is plain HTTP, so a client sends its key in the clear, or its POST is redirected")
 	}
 }
 
-// withDefaults returns a server's URL with its variables filled in, or "".
-func withDefaults(server tree.Node) string {
-	url, variables := server.Get("url"), server.Get("variables")
-	const longest = 2048
-	var b strings.Builder
-	for rest := url.Text(); b.Len() < longest && len(rest) < longest; {
-		literal, opened, _ := strings.Cut(rest, "{")
-		variable, after, closed := strings.Cut(opened, "}")
-		if b.WriteString(literal); !closed {
-			return b.String()
-		}
-		value := variables.Get(variable).Get("default")
-		if !value.IsSet() {
-			break
-		}
-		b.WriteString(prose.Clip(value.Scalar(), longest))
-		rest = after
-	}
-	return ""
-}
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|\.)(your|my)[_-]?(domain|host|server|api|app|company|site|instance)(name)?(\.com)?(:\d+)?$|` +
+		`(^|\.)(your[_-]|(change_?me|placeholder)(\.com)?$)|[<$][a-z_]|\.invalid$`)
+})
 
 func judgeRepeats(d *description, out *check.Outcome) {
 	room := 5000 // far more than a report keeps

@@ -46,7 +46,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	case unseen:
 		out.NotApplicable()
 	default:
-		judgeAbsence(search, out)
+		judgeAbsence(search, target, out)
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ func hidesNothing(err error, search *apisearch.Result, target *check.Target) boo
 	return fetch.Rejected(err) && !slices.ContainsFunc(search.Descriptions, declared)
 }
 
-func judgeAbsence(search *apisearch.Result, out *check.Outcome) {
+func judgeAbsence(search *apisearch.Result, target *check.Target, out *check.Outcome) {
 	out.Absent()
 	switch other := slices.IndexFunc(search.Descriptions, func(a apisearch.Attempt) bool { return a.Doc != nil }); {
 	case other >= 0:
@@ -76,6 +76,8 @@ func judgeAbsence(search *apisearch.Result, out *check.Outcome) {
 		out.Report(ruleAbsent, cmp.Or(a.From, a.Doc.Locate()), "the site describes its API at %s, but not in OpenAPI", a.URL)
 	case len(search.Signs) > 0:
 		out.Report(ruleAbsent, search.Signs[0].From, "the site points to an API at %s, but to no OpenAPI description of it", search.Signs[0].URL)
+	case target.Demanded():
+		out.Report(ruleAbsent, evidence.Location{Resource: target.URL() + "/openapi.json"}, "the required OpenAPI description is absent")
 	default:
 		out.NotApplicable()
 	}
@@ -211,11 +213,7 @@ func recognize(text []byte) bool {
 	if !apisearch.Resembles(text) {
 		return false
 	}
-	parse := tree.ParseYAML
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		parse = tree.ParseJSON
-	}
-	root, err := parse(context.Background(), text, tree.Options{})
+	root, err := (&check.Document{Body: text}).Tree(context.Background())
 	if err != nil {
 		start := bytes.TrimLeft(text, "{-\" \t\r\n")
 		return (bytes.HasPrefix(start, []byte("openapi")) || bytes.HasPrefix(start, []byte("swagger"))) && apisearch.Resembles(start[:min(len(start), 16)])

@@ -48,7 +48,7 @@ type Options struct {
 // New returns the check. It also validates a local description.
 func New(opts Options) check.Check {
 	meta := check.Meta{
-		ID: ID, Version: "2.0.0", Title: "OpenAPI",
+		ID: ID, Version: "2.1.0", Title: "OpenAPI",
 		Summary: "If the site has an API, an agent can find its OpenAPI description " +
 			"and learn from it what each operation does, takes, returns and requires.",
 		Spec:     "OpenAPI Specification 2.0 to 3.2, https://spec.openapis.org; RFC 8631; RFC 9727",

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -35,48 +36,67 @@ func (r *run) checkIDs(_ context.Context, _ *check.Target, out *check.Outcome) e
 	r.cover(out, seen, &seen.Coverage, func(d *description, op *openapi.Operation) bool {
 		switch first := d.ByID(op.ID); {
 		case strings.TrimSpace(op.ID) == "":
-			out.Report(ruleMissingID, op.Node, "%s has no operationId", name(op.Entry))
+			out.Report(ruleMissingID, op.Node, "%s has no operationId", op.Name())
 		case first != op.Entry:
-			out.Report(ruleDuplicateID, op.Node.Get("operationId"), "%s has the operationId %q, as %s does", name(op.Entry), op.ID, name(first))
+			out.Report(ruleDuplicateID, op.Node.Get("operationId"), "%s has the operationId %q, as %s does", op.Name(), op.ID, first.Name())
 		default:
 			return true
 		}
 		return false
 	})
+	r.once(out, ruleLongID, "has an operationId too long for a tool's name", func(_ *description, op *openapi.Operation) tree.Node {
+		return when(len(op.ID) > 64, op.Node.Get("operationId"))
+	})
 	return nil
+}
+
+// once raises one finding for all the operations in which find finds a place, and
+// reports whether there are any.
+func (r *run) once(out *check.Outcome, rule check.Rule, says string, find func(*description, *openapi.Operation) tree.Node) bool {
+	var first tree.Node
+	var names []string
+	for _, d := range r.described {
+		for _, op := range d.operations {
+			if at := find(d, op); at.Exists() {
+				first, names = cmp.Or(first, at), append(names, op.Name())
+			}
+		}
+	}
+	if len(names) > 1 {
+		says += " (and " + prose.Count(len(names)-1, "more operation") + ")"
+	}
+	if names != nil {
+		out.Report(rule, first, "%s %s", names[0], says)
+	}
+	return names != nil
+}
+
+func when(holds bool, at tree.Node) tree.Node {
+	if !holds {
+		return tree.Node{}
+	}
+	return at
 }
 
 func (r *run) checkDescriptions(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	seen := new(OperationDescriptions)
 	r.cover(out, seen, &seen.Coverage, func(_ *description, op *openapi.Operation) bool {
 		if op.Description == "" {
-			out.Report(ruleUndescribed, op.Node, "%s has neither a summary nor a description", name(op.Entry))
+			out.Report(ruleUndescribed, op.Node, "%s has neither a summary nor a description", op.Name())
 		}
 		return op.Description != ""
 	})
-	for _, d := range r.described {
-		judgeParameters(d, out)
-	}
+	r.once(out, ruleUndescribedParameters, "has a parameter with no description", undescribedParameter)
 	return nil
 }
 
-func judgeParameters(d *description, out *check.Outcome) {
-	var first openapi.Parameter
-	bare := map[tree.Node]bool{}
-	for _, op := range d.operations {
-		for _, parameter := range op.Parameters {
-			if strings.TrimSpace(parameter.Description) != "" {
-				continue
-			}
-			if len(bare) == 0 {
-				first = parameter
-			}
-			bare[parameter.Node] = true
+func undescribedParameter(_ *description, op *openapi.Operation) tree.Node {
+	for _, p := range op.Parameters {
+		if strings.TrimSpace(p.Description) == "" {
+			return p.Node
 		}
 	}
-	if len(bare) > 0 {
-		out.Report(ruleUndescribedParameters, first.Node, "there is no description of %s, starting with %q", prose.Count(len(bare), "parameter"), first.Name)
-	}
+	return tree.Node{}
 }
 
 func (r *run) checkSchemas(_ context.Context, _ *check.Target, out *check.Outcome) error {
@@ -84,6 +104,12 @@ func (r *run) checkSchemas(_ context.Context, _ *check.Target, out *check.Outcom
 	r.cover(out, seen, &seen.Coverage, func(d *description, op *openapi.Operation) bool {
 		takes, returns := judgeRequest(op, out), judgeResponses(d, op, out)
 		return takes && returns
+	})
+	r.once(out, ruleGetBody, "needs a body, which most clients do not send with it", func(_ *description, op *openapi.Operation) tree.Node {
+		if op.Body == nil {
+			return tree.Node{}
+		}
+		return when(op.Body.Required && (op.Method == http.MethodGet || op.Method == http.MethodHead), op.Body.Node)
 	})
 	return nil
 }
@@ -97,7 +123,7 @@ func hasFields(mediaType string) bool {
 
 func judgeRequest(op *openapi.Operation, out *check.Outcome) bool {
 	if body := op.Body; body != nil && !body.HasSchema && hasFields(body.MediaType) {
-		out.Report(ruleNoRequestSchema, body.Node, "%s takes %s, but no schema says what to send", name(op.Entry), body.MediaType)
+		out.Report(ruleNoRequestSchema, body.Node, "%s takes %s, but no schema says what to send", op.Name(), body.MediaType)
 		return false
 	}
 	return true
@@ -114,10 +140,10 @@ func judgeResponses(d *description, op *openapi.Operation, out *check.Outcome) b
 		}
 		switch {
 		case hasFields(response.MediaType):
-			out.Report(ruleNoResponseSchema, response.Node, "%s returns %s, but no schema says what is in it", name(op.Entry), response.MediaType)
+			out.Report(ruleNoResponseSchema, response.Node, "%s returns %s, but no schema says what is in it", op.Name(), response.MediaType)
 			return false
 		case response.MediaType == "" && op.Method == http.MethodGet && response.Status == "200":
-			out.Report(ruleNoResponseSchema, response.Node, "%s does not say what it returns", name(op.Entry))
+			out.Report(ruleNoResponseSchema, response.Node, "%s does not say what it returns", op.Name())
 			return false
 		}
 	}
@@ -131,6 +157,7 @@ func (r *run) checkSecurity(ctx context.Context, _ *check.Target, out *check.Out
 	}
 	found := &Security{}
 	out.Record(found)
+	told := r.once(out, ruleHeaderCredential, "has no credential but the ignored parameter Authorization", ignoredCredential)
 	for _, d := range r.described {
 		for name, scheme := range d.Schemes().Members() {
 			if !d.reader.Spend(1) {
@@ -141,7 +168,7 @@ func (r *run) checkSecurity(ctx context.Context, _ *check.Target, out *check.Out
 			}
 			d.validator.scheme(ctx, out, scheme)
 		}
-		if stated := judgeRequirements(d, found, out); !stated {
+		if stated := judgeRequirements(d, found, out); !stated && !told {
 			judgeSilence(d, out)
 		}
 		if err := d.err(ctx); err != nil {
@@ -149,6 +176,15 @@ func (r *run) checkSecurity(ctx context.Context, _ *check.Target, out *check.Out
 		}
 	}
 	return nil
+}
+
+func ignoredCredential(d *description, op *openapi.Operation) tree.Node {
+	for _, p := range op.Parameters {
+		if p.In == "header" && strings.EqualFold(p.Name, "Authorization") && !d.Swagger() && d.Security(op.Entry).Len() == 0 {
+			return p.Node
+		}
+	}
+	return tree.Node{}
 }
 
 // judgeRequirements counts the operations into found, and reports whether any
@@ -216,13 +252,13 @@ func judgeSilence(d *description, out *check.Outcome) {
 	}
 	for _, op := range d.operations {
 		if i := slices.IndexFunc(op.Responses, func(r openapi.Response) bool { return r.Status == "401" }); i >= 0 {
-			out.Report(ruleUndeclaredSecurity, op.Responses[i].Node, "%s can answer 401, but %s", name(op.Entry), silence)
+			out.Report(ruleUndeclaredSecurity, op.Responses[i].Node, "%s can answer 401, but %s", op.Name(), silence)
 			return
 		}
 	}
 	for _, op := range d.operations {
 		if slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, op.Method) {
-			out.Report(ruleUndeclaredSecurity, op.Node, "the API has writes such as %s, but %s", name(op.Entry), silence)
+			out.Report(ruleUndeclaredSecurity, op.Node, "the API has writes such as %s, but %s", op.Name(), silence)
 			return
 		}
 	}

@@ -11,7 +11,7 @@ const ours = "This check's own."
 
 var (
 	ruleAbsent = rules.Warn(stepDiscover, "absent", ours,
-		"The site shows that it has an API, but has no OpenAPI description of it.",
+		"The site shows that it has an API, or one is required, and it has no OpenAPI description.",
 		`Publish one at /openapi.json, and send the header Link: </openapi.json>; rel="service-desc" with the home page.`)
 	ruleUnusable = rules.Fail(stepDiscover, "unusable", "OpenAPI, Format and OpenAPI Object.",
 		"What is published as an OpenAPI description does not parse, or is not one.",
@@ -53,8 +53,14 @@ var (
 	ruleTechnicality = rules.Info(stepValidate, "technicality", ours,
 		"Clients get by, but it is not right: a null member, a misspelt keyword of JSON Schema, a default that its schema refuses, or one path under two spellings.", "")
 	ruleLocalServer = rules.Warn(stepValidate, "local-server", ours,
-		"On a public site, every server of the description is localhost or a private address.",
+		"On a public site, the first server of the description is localhost or a private address.",
 		`List the API's public URL first, or a relative one such as "/api".`)
+	rulePlaceholderServer = rules.Warn(stepValidate, "placeholder-server", ours,
+		"The first server is a placeholder, such as YOUR_DOMAIN.",
+		`Give the API's public URL, or a relative one such as "/api".`)
+	rulePlainServer = rules.Warn(stepValidate, "plain-http-server", ours,
+		"On an https site, the first server is plain HTTP.",
+		"Give its https URL, or a relative one.")
 	ruleUnverified = rules.Info(stepValidate, "unverified-reference", ours,
 		"A $ref was not followed: it names an anchor, another site, or one file too many.", "")
 
@@ -64,17 +70,23 @@ var (
 	ruleDuplicateID = rules.Warn(stepIDs, "duplicate-operation-id", "OpenAPI, Operation Object.",
 		"Two operations have the same operationId, so one hides the other.",
 		"Rename one of them.")
+	ruleLongID = rules.Warn(stepIDs, "long-operation-id", ours+" Model APIs refuse a longer name for a tool.",
+		"An operationId has over 64 characters. It is raised once.",
+		"Shorten each to 64 characters. A generator may have an option for its ids.")
 
 	ruleUndescribed = rules.Warn(stepDescriptions, "undescribed-operation", ours,
 		"An operation has neither a summary nor a description, by which agents choose.",
 		"Add a summary that says what it does and when to use it.")
 	ruleUndescribedParameters = rules.Info(stepDescriptions, "undescribed-parameters", ours,
-		"Some parameters have no description. It is raised once for a description.",
+		"Some parameters have no description. It is raised once.",
 		"Say what each one means, and where its value comes from.")
 
 	ruleNoRequestSchema = rules.Warn(stepSchemas, "no-request-schema", ours,
 		"A JSON or form request body has no schema.",
 		"Add a schema that lists its fields and says which are required.")
+	ruleGetBody = rules.Warn(stepSchemas, "get-needs-body", "RFC 9110, 9.3.1.",
+		"A GET or HEAD requires a request body. It is raised once.",
+		"Take those inputs in the query, or make the operation a POST.")
 	ruleNoResponseSchema = rules.Warn(stepSchemas, "no-response-schema", ours,
 		"A successful JSON response has no schema, or a GET does not say what it returns.",
 		"Give the response a media type and a schema.")
@@ -85,6 +97,9 @@ var (
 	ruleBadScheme = rules.Warn(stepSecurity, "bad-security-scheme", "OpenAPI, Security Scheme Object.",
 		"A security scheme does not say how to send or get the credential.",
 		"Use the type apiKey, http, oauth2, openIdConnect or mutualTLS, with the members that it requires.")
+	ruleHeaderCredential = rules.Warn(stepSecurity, "credential-as-parameter", "OpenAPI, Parameter Object.",
+		"A credential is only a header parameter named Authorization. It is raised once.",
+		`Define a security scheme, such as {"type": "http", "scheme": "bearer"}, and name it in "security".`)
 	ruleUndeclaredSecurity = rules.Warn(stepSecurity, "undeclared-security", ours,
 		"No operation has a security requirement, though the API writes, answers 401 or defines a scheme.",
 		`Add a top-level "security" that names a scheme, or "security": [] if the API needs no credentials.`)

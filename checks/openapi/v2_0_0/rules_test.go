@@ -78,6 +78,7 @@ func cases() []testCase {
 	const unread, none = evidence.StatusError, evidence.StatusNotApplicable
 	const port, get, put = "#/components/schemas/Port", " /paths/~1ports~1{id}/get", " /paths/~1ports~1{id}/put"
 	const security, schemes = "security: [{key: []}]\n", "  securitySchemes:\n    key: {type: apiKey, in: header, name: X-Key}\n"
+	const header = "parameters: [{name: authorization, in: header, description: A token., schema: {}}, "
 	down := fetchtest.Reply{Status: http.StatusBadGateway}
 	return []testCase{
 		{"clean", site(tides), pass, nil},
@@ -85,7 +86,19 @@ func cases() []testCase {
 		{"only webhooks", site("openapi: 3.1.0\ninfo: {title: T, version: '1'}\nwebhooks: {tide: {post: {}}}"), pass, nil},
 		{"public by its own word", edited(security, "security: []\n"), pass, nil},
 		{"public and read-only", edited(security, "", schemes, "", "put:", "x-put:"), pass, nil},
-		{"a local server beside a public one", edited("{url: /v1}", "{url: 'http://localhost'}, {url: 'https://{r}.example.com', variables: {r: {default: eu}}}"), pass, nil},
+		{"a local server after a public one", edited("{url: /v1}", "{url: 'https://{r}.example.net', variables: {r: {default: eu}}}, {url: 'http://localhost'}"), pass, nil},
+		{"a local server first", edited("{url: /v1}", "{url: 'http://localhost'}, {url: /v1}"), warn, []string{"local-server /servers/0/url"}},
+		{"a placeholder", edited("/v1", "'https://YOUR_DOMAIN/v1'"), warn, []string{"placeholder-server /servers/0/url"}},
+		{"a placeholder in brackets", edited("/v1", "'https://<host>/v1'"), warn, []string{"placeholder-server"}},
+		{"a borrowed example", edited("/v1", "'https://api.example.org/v1'"), warn, []string{"placeholder-server"}},
+		{"a name that merely starts so", edited("/v1", "'https://api.yourtides.io/v1'"), pass, nil},
+		{"plain HTTP", edited("/v1", "'http://example.com/v1'"), warn, []string{"plain-http-server /servers/0/url"}},
+		{"two long ids", edited("getPort", strings.Repeat("a", 65), "putPort", strings.Repeat("b", 65)), warn, []string{"long-operation-id" + get + "/operationId"}},
+		{"the longest id", edited("getPort", strings.Repeat("a", 64)), pass, nil},
+		{"a GET with a body", edited("summary: Read", "requestBody: {required: true, content: {text/plain: {}}}\n      summary: Read"), warn, []string{"get-needs-body" + get + "/requestBody"}},
+		{"a GET that may have one", edited("summary: Read", "requestBody: {content: {text/plain: {}}}\n      summary: Read"), pass, nil},
+		{"a credential as a parameter", edited(security, "", schemes, "", "parameters: [", header), warn, []string{"credential-as-parameter"}},
+		{"the same beside a scheme", edited("parameters: [", header), pass, nil},
 		{"schemas in another file", with(edited(port, "port.json"), "/port.json", fetchtest.JSON(`{"type": "object"}`)), pass, nil},
 		{"a spreadsheet", edited("It., content: {application/json: {schema: {$ref: '"+port+"'}}}", "It., content: {application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}}"), pass, nil},
 		{"streamed items", edited("3.0.3", "3.2.0", "It., content: {application/json: {schema:", "It., content: {application/jsonl: {itemSchema:"), pass, nil},

@@ -13,10 +13,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
@@ -51,6 +53,9 @@ type Entry struct {
 	pathItem tree.Node
 }
 
+// Name returns such as "GET /books".
+func (e *Entry) Name() string { return prose.Name(e.Method + " " + e.Path) }
+
 // ErrNotOpenAPI is Open's error for a document that does not claim to be one.
 var ErrNotOpenAPI = errors.New(`it has no "openapi" or "swagger" member`)
 
@@ -80,6 +85,25 @@ func Open(r *schema.Reader, root tree.Node) (*API, error) {
 		}
 	}
 	return a, nil
+}
+
+// Get reads and indexes the description at url, which may be a local file.
+func Get(ctx context.Context, target *check.Target, r *schema.Reader, url string) (*API, error) {
+	doc, err := target.Get(ctx, check.Resource{URL: url, Large: true})
+	if err != nil {
+		return nil, err
+	}
+	return Read(ctx, r, doc)
+}
+
+// Read parses and indexes a description.
+func Read(ctx context.Context, r *schema.Reader, doc *check.Document) (*API, error) {
+	root, err := doc.Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.Add(doc)
+	return Open(r, root)
 }
 
 // afford charges for indexing n, and notes a gap when the budget first fails.
@@ -203,6 +227,53 @@ func (a *API) Security(e *Entry) tree.Node {
 	return a.Root.Get("security")
 }
 
+// NeedsCredential reports whether every way to call e takes one.
+func (a *API) NeedsCredential(e *Entry) bool {
+	list := a.Security(e)
+	for _, requirement := range list.Items() {
+		if requirement.Len() == 0 {
+			return false
+		}
+	}
+	return list.Len() > 0
+}
+
+// Servers returns the URLs of the first servers, with their variables filled in.
+// There is at least one, which may be relative or empty.
+func (a *API) Servers() (urls []string) {
+	const most, longest = 16, 2048
+	for i := range min(a.Root.Get("servers").Len(), most) {
+		var b strings.Builder
+		server := a.Root.Get("servers").Index(i)
+		for rest := prose.Clip(server.Get("url").Text(), longest); b.Len() < longest && rest != ""; {
+			literal, opened, _ := strings.Cut(rest, "{")
+			variable, after, _ := strings.Cut(opened, "}")
+			b.WriteString(literal + prose.Clip(server.Get("variables").Get(variable).Get("default").Scalar(), longest))
+			rest = after
+		}
+		urls = append(urls, b.String())
+	}
+	switch host, base, schemes := text(a.Root.Get("host")), text(a.Root.Get("basePath")), a.Root.Get("schemes"); {
+	case urls != nil:
+		return urls
+	case host == "":
+		return []string{base}
+	case schemes.Len() == 1 && schemes.Index(0).Text() == "http":
+		return []string{"http://" + host + base}
+	default:
+		return []string{"https://" + host + base}
+	}
+}
+
+// BasePath returns the path that stands before every path at the first server.
+func (a *API) BasePath() string {
+	base := a.Servers()[0]
+	if _, rest, isURL := strings.Cut(base, "//"); isURL {
+		_, base, _ = strings.Cut(rest, "/")
+	}
+	return strings.TrimSuffix(path.Clean("/"+base), "/")
+}
+
 // ByRoute returns the operation at a method and a path or URL, or nil. The path
 // may include a server's prefix, and may name its parameters differently.
 func (a *API) ByRoute(method, path string) *Entry {
@@ -211,9 +282,8 @@ func (a *API) ByRoute(method, path string) *Entry {
 		for _, e := range slices.Backward(a.Entries()) {
 			a.byRoute[e.Method+" "+routeKey(e.Path)] = e
 		}
-		a.servers = []string{routeKey(text(a.Root.Get("basePath")))}
-		for i := range min(a.Root.Get("servers").Len(), 16) {
-			a.servers = append(a.servers, routeKey(text(a.Root.Get("servers").Index(i).Get("url"))))
+		for _, server := range a.Servers() {
+			a.servers = append(a.servers, routeKey(server))
 		}
 	}
 	method, path = strings.ToUpper(method), routeKey(path)

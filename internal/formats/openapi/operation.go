@@ -29,6 +29,8 @@ type Operation struct {
 	Schemas []schema.Root
 	// Examples are those beside its parameters, body and responses.
 	Examples []schema.Example
+
+	parameterSchemas int
 }
 
 // A Parameter is an input in the path, query, a header or a cookie.
@@ -64,7 +66,7 @@ type Content struct {
 func (a *API) Operation(e *Entry) *Operation {
 	b := builder{a, &Operation{Entry: e}}
 	for _, n := range []tree.Node{e.Node, e.pathItem} {
-		b.op.Description = cmp.Or(b.op.Description, strings.TrimSpace(text(n.Get("summary"))+" "+text(n.Get("description"))))
+		b.op.Description = cmp.Or(b.op.Description, describe(n))
 	}
 	read := b.openAPI
 	if a.Swagger() {
@@ -76,6 +78,15 @@ func (a *API) Operation(e *Entry) *Operation {
 	return b.op
 }
 
+// describe joins a summary and a description as sentences.
+func describe(n tree.Node) string {
+	summary, description := strings.TrimSpace(text(n.Get("summary"))), strings.TrimSpace(text(n.Get("description")))
+	if description == "" || strings.HasPrefix(description, summary) {
+		return cmp.Or(description, summary)
+	}
+	return strings.TrimSuffix(summary, ".") + ". " + description
+}
+
 // Success returns the shape of what a successful call returns.
 func (a *API) Success(op *Operation) schema.Shape {
 	var shapes []schema.Shape
@@ -85,6 +96,32 @@ func (a *API) Success(op *Operation) schema.Shape {
 		}
 	}
 	return a.reader.Either(shapes...)
+}
+
+// Failure returns the first answer to a failed call that has a schema, or the zero Response.
+func (op *Operation) Failure() Response {
+	for _, r := range op.Responses {
+		if r.HasSchema && (strings.HasPrefix(r.Status, "4") || r.Status == "default" && len(op.Responses) > 1) {
+			return r
+		}
+	}
+	return Response{}
+}
+
+// ParameterSchemas returns those of Schemas that are a parameter's.
+func (op *Operation) ParameterSchemas() []schema.Root { return op.Schemas[:op.parameterSchemas] }
+
+// RequiredFields names what a call must send in its query and its body.
+func (op *Operation) RequiredFields() (names []string) {
+	for _, p := range op.Parameters {
+		if p.Required && !p.HasDefault && p.In == "query" {
+			names = append(names, p.Name)
+		}
+	}
+	if op.Body != nil {
+		names = append(names, op.Body.Shape.Required()...)
+	}
+	return names
 }
 
 // A builder fills in one operation.
@@ -112,6 +149,7 @@ func (b builder) openAPI() (loaded bool) {
 		b.examples(b.schema(n), n)
 		b.op.Parameters = append(b.op.Parameters, parameter)
 	}
+	b.op.parameterSchemas = len(b.op.Schemas)
 	if declared := b.op.Node.Get("requestBody"); declared.IsSet() {
 		if n, ok := b.object("requestBody", declared); ok {
 			b.op.Body = &Body{Required: b.flag(n, "required")}
@@ -138,7 +176,8 @@ func (b builder) swagger() (loaded bool) {
 			b.examples(n.Get("schema"), n)
 			continue
 		}
-		b.op.Schemas = append(b.op.Schemas, schema.Root{Node: n, Form: schema.Parameter})
+		b.op.Schemas = slices.Insert(b.op.Schemas, b.op.parameterSchemas, schema.Root{Node: n, Form: schema.Parameter})
+		b.op.parameterSchemas++
 		if p.Required = p.Required || p.In == "path"; p.In == "formData" {
 			form = append(form, schema.Field{Name: p.Name, Shape: p.Shape, Required: p.Required})
 		} else {

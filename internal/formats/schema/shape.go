@@ -18,6 +18,7 @@ type Shape struct {
 
 // An outline is a schema with its references and combinators flattened.
 type outline struct {
+	node     tree.Node // the schema, unless it is made of several
 	types    Types
 	parts    []tree.Node // the schemas that describe fields or items
 	required []tree.Node // the "required" lists that always hold
@@ -67,7 +68,7 @@ func (r *Reader) outline(n tree.Node, depth int) *outline {
 		return &unknown
 	}
 	r.outlines[n] = &unknown // what a cycle finds
-	o := &outline{types: declaredTypes(n.Get("type"))}
+	o := &outline{node: n, types: declaredTypes(n.Get("type"))}
 	if n.Get("properties").IsSet() || n.Get("additionalProperties").IsSet() || n.Get("patternProperties").IsSet() ||
 		n.Get("items").IsSet() || n.Get("prefixItems").IsSet() {
 		o.parts = []tree.Node{n}
@@ -157,6 +158,20 @@ func (s Shape) Types() Types {
 		return AnyType
 	}
 	return s.o.types
+}
+
+// Keyword returns a keyword of the schema, or of the one that it merely extends.
+func (s Shape) Keyword(name string) (value tree.Node) {
+	if s.o == nil {
+		return value
+	}
+	for n, chain := s.o.node, 0; n.Exists() && !value.IsSet() && chain < maxChain; chain++ {
+		ref := n.Get("$ref")
+		if value, n = n.Get(name), n.Get("allOf").Index(0); ref.Exists() {
+			n, _ = s.r.Resolve(ref)
+		}
+	}
+	return value
 }
 
 // An Answer says what a shape knows of a field or an item.

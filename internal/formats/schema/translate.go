@@ -271,6 +271,9 @@ func (t *translator) enum(keyword string, list tree.Node, values []tree.Node, ou
 	}
 }
 
+// SameScalar reports whether two scalars are equal as JSON.
+func SameScalar(a, b tree.Node) bool { return canonical(a) == canonical(b) }
+
 // canonical is the same for scalars that are equal as JSON.
 func canonical(scalar tree.Node) string {
 	if f, ok := scalar.Float(); ok {
