@@ -44,6 +44,9 @@ func (r *run) validateActions(ctx context.Context, target *check.Target, out *ch
 			out.Report(ruleOverrideIneffective, o.at, "the override's path %q cannot be set: %v", o.at.Text(), *o.err)
 		}
 	}
+	for _, op := range b.used { // first, as a schema is read only once
+		r.sourceExamples = append(r.sourceExamples, r.lint(out, op.model.ParameterSchemas(), ruleParameterSchema, &seen.SourceSchemas)...)
+	}
 	for _, op := range b.used {
 		r.judgeOperation(ctx, out, op, &seen.SourceSchemas)
 	}
@@ -152,13 +155,16 @@ func (r *run) lint(out *check.Outcome, roots []schema.Root, malformed check.Rule
 	return examples
 }
 
+// ruleParameterSchema fails in a source too, as the specification asks.
+var ruleParameterSchema = ruleSchemaMalformed.WithFix("Correct the parameter's schema in the OpenAPI description.")
+
 // judgeProblem reports a schema's problem; a defect is raised as malformed, or
 // as a source's if it lies in another file.
 func (r *run) judgeProblem(out *check.Outcome, p schema.Problem, malformed check.Rule, summary *SchemaSummary) {
 	rule := malformed
 	switch p.Kind {
 	case schema.Malformed:
-		if summary.Defects++; p.At.Resource() != r.doc.URL {
+		if summary.Defects++; p.At.Resource() != r.doc.URL && rule != ruleParameterSchema {
 			rule = ruleSourceSchemaMalformed
 		}
 	case schema.BadURL:
@@ -199,16 +205,20 @@ func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.
 			others = append(others, s)
 		}
 	}
-	apis := map[tree.Node]*openapi.API{}
+	apis := map[string]*openapi.API{} // a description is indexed once, however many sources name it
 	for _, group := range [][]*source{wanted, others} {
 		if len(group) > 1 { // a lone source is not worth a goroutine
 			for _, s := range group {
-				target.Prefetch(ctx, s.resource())
+				target.Prefetch(ctx, check.Resource{URL: s.url, Large: true})
 			}
 		}
 		for i := 0; i < len(group) && ctx.Err() == nil; i++ {
 			s := group[i]
-			err := r.loadSource(ctx, target, s, apis)
+			var err error
+			if apis[s.url] == nil {
+				apis[s.url], err = openapi.Get(ctx, target, r.schemas, s.url)
+			}
+			s.api = apis[s.url]
 			out.Incomplete(err)
 			if s.state = sourceState(err); err != nil && !s.optional {
 				r.judgeSource(out, s, err)
@@ -225,8 +235,6 @@ func (r *run) ruleOfUnread(err error) check.Rule {
 	}
 	return ruleSourceUnreadable.WithFix("%s", fetch.AdviceOn(err))
 }
-
-func (s *source) resource() check.Resource { return check.Resource{URL: s.url, Large: true} }
 
 // locateSource finds the URL of s, and reports whether there is anything to fetch.
 func (r *run) locateSource(out *check.Outcome, s *source) bool {
@@ -258,26 +266,6 @@ func (s *source) label() string {
 		return "the source"
 	}
 	return "source " + s.quoted()
-}
-
-// loadSource indexes each description once, however many sources name it.
-func (r *run) loadSource(ctx context.Context, target *check.Target, s *source, apis map[tree.Node]*openapi.API) error {
-	doc, err := target.Get(ctx, s.resource())
-	if err != nil {
-		return err
-	}
-	root, err := doc.Tree(ctx)
-	if err != nil {
-		return err
-	}
-	if apis[root] == nil {
-		r.schemas.Add(doc)
-		if apis[root], err = openapi.Open(r.schemas, root); err != nil {
-			return err
-		}
-	}
-	s.api = apis[root]
-	return nil
 }
 
 func sourceState(err error) SourceState {

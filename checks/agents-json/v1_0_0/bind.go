@@ -308,8 +308,8 @@ func (r *run) readOverrides(out *check.Outcome, b *binder) (all []override) {
 // operation has.
 func overridePath(path string) []string {
 	var steps []string
-	for _, segment := range strings.SplitN(path, ".", maxPathSegments) {
-		name, indices := cutIndices(segment)
+	for _, segment := range strings.SplitN(path, ".", schema.MaxSegments) {
+		name, indices := schema.CutIndices(segment)
 		steps = append(append(steps, name), indices...)
 	}
 	return steps
@@ -324,7 +324,7 @@ func (op *operation) applyOverrides(ctx context.Context, overrides []override) *
 		switch {
 		case len(o.Path) < 2:
 			edits = append(edits, o)
-		case o.Path[0] == rootParameters && !isIndex(o.Path[1]) && len(o.Path) == 2:
+		case o.Path[0] == rootParameters && !schema.IsIndex(o.Path[1]) && len(o.Path) == 2:
 			if op.supplied[rootParameters+"."+o.Path[1]] = true; !op.model.Opaque &&
 				!slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool { return p.Name == o.Path[1] }) {
 				edits = append(edits, o) // which will say what is wrong

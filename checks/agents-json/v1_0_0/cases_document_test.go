@@ -112,6 +112,7 @@ var actionCases = []ruleCase{
 		routes: fetchtest.Routes{"/p.json": {Status: 500}}, want: list("source-unreadable")},
 	{name: "defect in an unused part", edits: list(`api/paths/~1old = {"get": {"operationId": "old", "parameters": 3, "responses": {"200": {"$ref": "#/no"}}}}`)},
 	{name: "defect in a used schema", edits: list(pier + `/properties/name/type = "text"`), want: list("source-schema-malformed /components/schemas/Pier/properties/name/type")},
+	{name: "defect in a used parameter", edits: list(findPiers + `/parameters/0/schema/type = "text"`), want: list("schema-malformed")},
 	{name: "dangling reference in use", edits: list(pier), want: list("source-schema-malformed")},
 	{name: "mistyped member in use", edits: list(findPiers + `/parameters/0/required = "yes"`), want: list("source-schema-malformed")},
 	{name: "harmless violation", edits: list(findPiers + `/responses/200/description`), want: list("source-remark")},

@@ -28,9 +28,9 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/formats/wildcard"
 )
 
 // ID is the check's id.
@@ -63,7 +63,7 @@ func New(opts Options) check.Check {
 		Group: "Agent Capability Discovery", GroupID: "agent-capability-discovery",
 		Maturity: "Emerging recommendation", Scope: check.ScopeSite, Weight: 1,
 		Files: []string{"agents.json", "*.agents.json"},
-		Paths: search.Paths, Required: opts.IfAbsent == evidence.StatusWarn || opts.IfAbsent == evidence.StatusFail,
+		Paths: wildcard.Search.Paths, Required: opts.IfAbsent == evidence.StatusWarn || opts.IfAbsent == evidence.StatusFail,
 		Rules: rules, Criteria: criteria, Recognize: recognize,
 	}, opts.steps)
 }
@@ -120,16 +120,6 @@ func (r *run) budgeted(judge func(context.Context, *check.Target, *check.Outcome
 	}
 }
 
-const (
-	preferredPath = "/.well-known/agents.json"
-	fileName      = "agents.json" // the fallback
-)
-
-var search = wellknown.Search{
-	Paths: []string{preferredPath, fileName},
-	Is:    func(root tree.Node) bool { return classify(root).isContract() },
-}
-
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	found := new(Discovery)
 	out.Record(found)
@@ -143,7 +133,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	}
 	hedge(ctx, target)
 	var misses []error
-	for _, a := range search.First(ctx, target) {
+	for _, a := range wildcard.Search.First(ctx, target) {
 		tried := Candidate{Path: strings.TrimPrefix(a.URL, target.URL()), Result: check.LookupOf(a.Err)}
 		if absent, ok := errors.AsType[*check.AbsentError](a.Err); ok {
 			tried.Status = absent.Status
@@ -183,8 +173,8 @@ func hedge(ctx context.Context, target *check.Target) {
 	}
 	half, cancel := context.WithTimeout(ctx, limits.ScanTimeout/2)
 	defer cancel()
-	if _, err := target.Get(half, check.Resource{URL: preferredPath}); err != nil && half.Err() != nil {
-		target.Prefetch(ctx, check.Resource{URL: target.Upwards(fileName)[0]})
+	if _, err := target.Get(half, check.Resource{URL: wildcard.PreferredPath}); err != nil && half.Err() != nil {
+		target.Prefetch(ctx, check.Resource{URL: target.Upwards(wildcard.FileName)[0]})
 	}
 }
 
@@ -204,7 +194,7 @@ func (r *run) judgeAbsence(out *check.Outcome, target *check.Target, misses []er
 		out.NotApplicable()
 	default:
 	}
-	out.Report(rule, evidence.Location{Resource: target.URL() + preferredPath}, "there is no agents.json: %v, and %v", misses[0], misses[1])
+	out.Report(rule, evidence.Location{Resource: target.URL() + wildcard.PreferredPath}, "there is no agents.json: %v, and %v", misses[0], misses[1])
 	out.Absent()
 	out.Stop()
 	return nil

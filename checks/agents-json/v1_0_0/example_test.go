@@ -12,7 +12,8 @@ import (
 )
 
 func Example() {
-	rep, err := agentready.Validate(context.Background(), agentready.File{FS: os.DirFS("testdata"), Name: "agents.json"})
+	file := agentready.File{FS: os.DirFS("testdata"), Name: "agents.json"}
+	rep, err := agentready.Validate(context.Background(), file, agentready.WithOnly(agentsjson.ID))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -73,7 +73,7 @@ func readEnd(n tree.Node, isAction func(string) bool) end {
 // A terminal is an end, followed as far as it goes.
 type terminal struct {
 	place // zero for the flow itself
-	path  fieldPath
+	path  schema.Path
 	text  string
 	shape schema.Shape
 	top   string // the first field of the path
@@ -101,7 +101,7 @@ func (w *wiring) judgeLink(l *link) {
 	switch {
 	case !origin.known || !target.known:
 	case origin.action != nil && target.action != nil && !origin.ambiguous && !target.ambiguous &&
-		(origin.order > target.order || origin.order == target.order && origin.path.root == rootSuccess):
+		(origin.order > target.order || origin.order == target.order && origin.path.Root == rootSuccess):
 		w.report(ruleLinkOrder, l.origin, "the link reads action %s, which has not run when %s needs the value", origin.action.quoted(), target.action.quoted())
 	case origin.sound && target.sound && !fits(origin.shape.Types(), target):
 		w.report(ruleLinkTypeMismatch, l.target, "%q is of type %s, but %q takes %s",
@@ -113,7 +113,7 @@ func (w *wiring) judgeLink(l *link) {
 func fits(types schema.Types, target terminal) bool {
 	const scalar = schema.String | schema.Number | schema.Boolean
 	types, takes := types&^schema.Null, target.shape.Types()&^schema.Null
-	if op := target.operation(); op != nil && (target.path.root == rootParameters || op.io.textBody) && types&scalar != 0 {
+	if op := target.operation(); op != nil && (target.path.Root == rootParameters || op.io.textBody) && types&scalar != 0 {
 		// It travels as text, and one value is also a list of one.
 		if takes&(schema.String|schema.Array) != 0 || types&schema.String != 0 && takes&scalar != 0 {
 			return true
@@ -136,7 +136,7 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 	at, isAction := w.places[e.owner.name]
 	isFlow := e.owner.name == "" || e.owner.name == w.flow.name
 	switch {
-	case isFlow && (e.owner.name == "" || !isAction || reads == (path.root != rootSuccess)):
+	case isFlow && (e.owner.name == "" || !isAction || reads == (path.Root != rootSuccess)):
 	case isAction:
 		t.place = at
 	case w.flow.name == "" || w.flow.damaged || len(w.flow.actions) == 0 || w.repeats: // it may follow from that defect
@@ -145,7 +145,7 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 		w.report(shape.Suggest(ruleLinkUnknownAction, &w.names, e.owner.name, w.ownerNames), e.owner.at, "action %s is not in flow %s", e.owner.quoted(), w.flow.quoted())
 		return terminal{}
 	}
-	switch output := path.root == rootSuccess; {
+	switch output := path.Root == rootSuccess; {
 	case e.path.name == "":
 		if !first(l.node, "mapping", "map", "mappings").IsSet() {
 			w.report(ruleLinkPathUnresolvable, l.node, "the link does not say which fields it joins")
@@ -153,7 +153,7 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 	case !rooted:
 		rule := ruleLinkPathUnresolvable
 		if meant := meantPath(e.path.name, reads == (t.action != nil)); meant != "" {
-			rule = rule.WithFix("Did you mean %q?", meant)
+			rule = rule.WithFix("Did you mean %q?", w.portsOf(t).relocate(meant))
 		}
 		w.report(rule, e.path.at, "%q does not start with parameters, requestBody or responses.success", e.path.name)
 	case t.action == nil && reads == output, t.action != nil && !reads && output:
@@ -179,45 +179,60 @@ func (w *wiring) describe(t terminal) string {
 	return "action " + t.action.quoted()
 }
 
+func (w *wiring) portsOf(t terminal) ports {
+	if op := t.operation(); op != nil {
+		return op.io
+	} else if t.action != nil || w.flow.damaged {
+		return ports{}
+	}
+	return w.io
+}
+
+// relocate moves a guess at a parameter to the body, if only that declares it.
+func (io ports) relocate(guess string) string {
+	rest, isParameter := strings.CutPrefix(guess, rootParameters+".")
+	name, _, _ := strings.Cut(rest, ".")
+	_, asParameter := io.parameters.Field(name)
+	if _, inBody := io.body.Field(name); isParameter && inBody == schema.Declared && asParameter != schema.Declared {
+		return rootBody + "." + rest
+	}
+	return guess
+}
+
 // walk follows t's path through the schemas of its owner.
 func (w *wiring) walk(t *terminal, at tree.Node) {
-	io := w.io
-	if op := t.operation(); op != nil {
-		io = op.io
-	} else if t.action != nil || w.flow.damaged {
-		io = ports{}
-	}
-	var fault *pathFault
-	t.shape, t.top, fault = t.path.follow(io.at(t.path.root))
-	if fault == nil && t.path.root == rootBody && io.noBody && t.path.segments != nil {
-		fault = &pathFault{reason: "it has no request body", name: t.top}
+	io := w.portsOf(*t)
+	var fault *schema.PathFault
+	t.shape, t.top, fault = io.follow(t.path)
+	if fault == nil && t.path.Root == rootBody && io.noBody && t.path.Segments != nil {
+		fault = &schema.PathFault{Reason: "it has no request body", Name: t.top}
 	}
 	if t.sound = fault == nil; t.sound {
 		return
 	}
 	rule := ruleLinkFieldUndeclared
-	if fault.syntax {
+	if fault.Syntax {
 		rule = ruleLinkPathUnresolvable
 	}
-	rule.Fix = cmp.Or(fault.fix, w.advise(fault, t.path, io), rule.Fix)
-	w.report(rule, at, "%q does not resolve in %s: %s", t.text, w.describe(*t), fault.reason)
+	rule.Fix = cmp.Or(fault.Fix, w.advise(fault, t.path, io), rule.Fix)
+	w.report(rule, at, "%q does not resolve in %s: %s", t.text, w.describe(*t), fault.Reason)
 }
 
 // advise says what an undeclared field may have been meant to be.
-func (w *wiring) advise(fault *pathFault, path fieldPath, io ports) string {
+func (w *wiring) advise(fault *schema.PathFault, path schema.Path, io ports) string {
 	for _, other := range []string{rootParameters, rootBody} {
-		if _, answer := io.at(other).Field(fault.name); answer == schema.Declared && path.root != rootSuccess && fault.name == path.segments[0] {
-			return "Did you mean " + id{name: other + "." + strings.Join(path.segments, ".")}.quoted() + "?"
+		if _, answer := io.at(other).Field(fault.Name); answer == schema.Declared && path.Root != rootSuccess && fault.Name == path.Segments[0] {
+			return "Did you mean " + id{name: other + "." + strings.Join(path.Segments, ".")}.quoted() + "?"
 		}
 	}
-	if fault.among == nil {
+	if fault.Among == nil {
 		return ""
 	}
-	if hint := w.names.Hint(fault.name, fault.among, ""); hint != "" {
+	if hint := w.names.Hint(fault.Name, fault.Among, ""); hint != "" {
 		return hint
 	}
 	var declared []string
-	for name := range fault.among {
+	for name := range fault.Among {
 		if declared = append(declared, name); len(declared) > 200 {
 			return ""
 		}
@@ -258,11 +273,11 @@ func (w *wiring) supply(origin, target terminal) {
 		return
 	}
 	s := w.supplyOf(target.action)
-	s.body = s.body || target.path.root == rootBody
-	switch root := target.path.root; {
+	s.body = s.body || target.path.Root == rootBody
+	switch root := target.path.Root; {
 	case !target.sound, len(s.whole[root]) >= 8:
 		s.lost = true
-	case target.path.segments == nil:
+	case target.path.Segments == nil:
 		s.whole[root] = append(s.whole[root], origin.shape)
 	default:
 		outer, _, _ := strings.Cut(target.top, "[")

@@ -7,10 +7,15 @@ import (
 
 var rules ruletable.Table
 
+const (
+	draftHint = `"agentready draft agents-json" writes a whole contract from an OpenAPI description.`
+	stays     = "That cannot clear this warning, which the specification gives every such flow: ignore it in the settings."
+)
+
 var (
 	ruleAbsent = rules.Warn(stepDiscover, "absent", "Specification, warning criterion 1.",
 		"The site publishes no agents.json.",
-		"Publish a Wildcard agents.json at /.well-known/agents.json that describes your API's main tasks as flows.")
+		"Publish a Wildcard agents.json at /.well-known/agents.json that describes your API's main tasks as flows. "+draftHint)
 	ruleFallbackPath = rules.Warn(stepDiscover, "fallback-path", "Specification, warning criterion 1.",
 		"The document is served only at /agents.json.",
 		"Serve it at /.well-known/agents.json, where agents look first.")
@@ -63,7 +68,7 @@ var (
 var (
 	ruleNoActions = rules.Fail(stepActions, "no-actions", "Specification, failure criterion 5.",
 		"There is no source and no operation defined in place.",
-		`Name your OpenAPI description in sources, as {"id": "api", "path": "/openapi.json"}.`)
+		`Name your OpenAPI description in sources, as {"id": "api", "path": "https://example.com/openapi.json"}.`)
 	ruleSourceMissing = rules.Fail(stepActions, "source-missing", "Specification, failure criterion 5.",
 		"A source has no URL, or nothing is there.",
 		"Publish the OpenAPI description, and give its URL as the source's path.")
@@ -85,7 +90,7 @@ var (
 		"A parameter has no name.",
 		"Give the parameter a name.")
 	ruleSchemaMalformed = rules.Fail(stepActions, "schema-malformed", "Specification, failure criterion 9.",
-		"A schema or parameter type in the document is malformed.",
+		"A schema or parameter type in the document, or the schema of a parameter in use, is malformed.",
 		"Correct the schema.")
 	ruleSourceSchemaMalformed = rules.Warn(stepActions, "source-schema-malformed", "Our reading of pass criterion 10.",
 		"An operation in use has a malformed schema, or a reference that leads nowhere.",
@@ -106,7 +111,7 @@ var (
 var (
 	ruleNoFlows = rules.Fail(stepFlows, "no-flows", "Specification, failure criterion 6.",
 		"The document claims flows and has none.",
-		"Add a flow for each task that an agent should be able to do.")
+		"Add a flow for each task that an agent should be able to do. "+draftHint)
 	ruleUnknownSource = rules.Fail(stepFlows, "unknown-source", "Specification, failure criterion 7.",
 		"An action names a source that is not declared.",
 		"Use the id of an entry in sources.")
@@ -130,7 +135,8 @@ var (
 		"Add flows that chain the actions into tasks.")
 	ruleThinFlow = rules.Warn(stepFlows, "thin-flow", "Specification, warning criterion 7.",
 		"A flow lacks an id, actions, fields or links, or has a step that is only prose.",
-		"Give the flow an id, actions that name operations, links between them, and fields for its inputs and output.")
+		"Give the flow an id, actions that name operations, links between them, and "+
+			`"fields": {"parameters": [{"name": …, "type": …, "description": …}], "responses": {"success": SCHEMA}}.`)
 	ruleLinkPathUnresolvable = rules.Warn(stepFlows, "link-path-unresolvable", "Specification, warning criterion 11.",
 		"A field path is missing, has a root that does not resolve, or uses a wildcard.",
 		"Start the path with parameters, requestBody or responses.success, and index arrays with a number.")
@@ -182,10 +188,10 @@ var (
 		"Say what the value means and what form it takes.")
 	ruleExampleMissing = rules.Warn(stepExamples, "example-missing", "Specification, warning criterion 9.",
 		"A flow with a request body, or three or more required parameters, has no example.",
-		"Add an example beside the request body's schema, or as responses.example.")
+		`Add an object as the example beside the request body's schema, or give the flow "examples": [{"parameters": {…}}].`)
 	ruleParameterExampleMissing = rules.Info(stepExamples, "parameter-example-missing", "Specification, warning criterion 10.",
 		"A flow's parameters have no example values.",
-		"An example in each description helps an agent to form the value.")
+		`Give the flow "examples": [{"parameters": {…}}]. Wildcard's client refuses an example on a parameter.`)
 )
 
 var (
@@ -194,7 +200,7 @@ var (
 		"Revoke it now, since it is public, and write a placeholder such as <api_key> in its place.")
 	ruleInvalidURL = rules.Fail(stepSecurity, "invalid-url", "Specification, failure criterion 11.",
 		"A URL is malformed, or is neither relative nor http(s).",
-		"Use a relative or https URL.")
+		"Use a whole https URL.")
 	ruleAuthMalformed = rules.Fail(stepSecurity, "auth-malformed", "Specification, failure criterion 12.",
 		"An auth declaration is malformed, or requires a scheme that is not declared.",
 		`Declare it as OpenAPI does, such as {"type": "apiKey", "in": "header", "name": "X-API-Key"}.`)
@@ -209,13 +215,13 @@ var (
 		"Serve it from this origin, so that the contract cannot change without you.")
 	ruleFlowSideEffects = rules.Warn(stepSecurity, "flow-side-effects", "Specification, warning criterion 16.",
 		"Running a flow would change state.",
-		"This may be intended. Say so in the flow's description, so that an agent asks its user first.")
+		"Say so in the flow's description, so that an agent asks its user first. "+stays)
 	ruleFlowNeedsCredentials = rules.Warn(stepSecurity, "flow-needs-credentials", "Specification, warning criterion 16.",
 		"Running a flow needs credentials.",
-		"This may be intended. Say in the flow's description how its user gets them.")
+		"Say in the flow's description how its user gets them. "+stays)
 	ruleFlowNeedsPayment = rules.Warn(stepSecurity, "flow-needs-payment", "Specification, warning criterion 16.",
 		"Running a flow may need payment.",
-		"This may be intended. State the price in the flow's description.")
+		"State the price in the flow's description. "+stays)
 )
 
 var ruleTooComplex = rules.Warn(ruletable.AnyStep, "schemas-too-complex", "Our reading of pass criterion 10.",

@@ -206,9 +206,6 @@ func (r *run) judgeURLs(out *check.Outcome) {
 		out.Report(ruleInvalidURL, bad.At, "%s", bad.Message)
 	}
 	c := r.contract
-	for name, value := range c.root.Members() {
-		judgeNamedURL(out, name, value)
-	}
 	for _, server := range c.root.Get("servers").Items() {
 		judgeURL(out, server.Get("url"))
 	}
@@ -224,6 +221,7 @@ func (r *run) judgeURLs(out *check.Outcome) {
 			}
 		}
 	}
+	judgeMembers(c.root, tree.Node{})
 	for _, s := range c.sources {
 		if !s.inline {
 			judgeMembers(s.node, s.ref)

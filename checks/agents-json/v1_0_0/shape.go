@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/formats/wildcard"
 )
 
 func (r *run) validateShape(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -55,9 +56,9 @@ func classify(root tree.Node) Shape {
 	switch {
 	case root.Kind() != tree.Object:
 		return ShapeUnusable
-	case has("agentsJson"), has("sources") && has("flows"):
+	case wildcard.Is(root):
 		return ShapeWildcard
-	case has("flows"), has("workflows"), has("actions"), has("operations"):
+	case wildcard.Resembles(root):
 		return ShapeWildcardLike
 	case (has("name") && has("url") || root.Get("agents").Kind() >= tree.Array) && !has("capabilities") && !has("skills"):
 		return ShapeDirectory
@@ -88,7 +89,7 @@ func judgeOtherFormat(out *check.Outcome, root tree.Node, seen *Structure, optio
 		rule := ruleForeignDocument.WithFix("Move it to %s. Publish a Wildcard contract here, with agentsJson, info, sources and flows.", home)
 		out.Report(rule, root, "this is %s, not a Wildcard agents.json", format)
 	case root.Len() == 0:
-		out.Report(ruleForeignDocument.WithFix("Add agentsJson, info, sources and flows."), root, "the document is an empty object")
+		out.Report(ruleForeignDocument.WithFix("Add agentsJson, info, sources and flows. %s", draftHint), root, "the object is empty")
 	default:
 		out.Report(ruleForeignDocument, root, "the document has no agentsJson, sources or flows; its members are %s", prose.List(slices.Collect(root.Names())))
 	}
