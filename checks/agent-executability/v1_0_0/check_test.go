@@ -130,7 +130,7 @@ func TestManualsManifest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, manifest, _ := strings.Cut(string(manual), "```json")
+	_, manifest, _ := strings.Cut(string(manual), "given a form at `/book`:\n\n```json")
 	manifest, _, _ = strings.Cut(manifest, "```")
 	got := scan(t, L2, serve(manifestPath, fetchtest.JSON(manifest)))
 	got.Want(t)

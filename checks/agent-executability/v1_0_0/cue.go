@@ -38,13 +38,11 @@ const (
 type source uint8
 
 const (
-	inKey      source = 1 << iota // any member's name
-	inGivenKey                    // the name of a member that has a value
-	inLiveKey                     // the same, or of an empty list or object: it is not switched off
-	inValue                       // a string
-	inProfile                     // a profile id, such as "uai.agent.handoff.v1"
-	inRoute                       // a record's address
-	inSafety                      // a record's get_safety
+	inKey     source = 1 << iota // the name of a member whose value says something
+	inValue                      // a string
+	inProfile                    // a profile id, such as "uai.agent.handoff.v1"
+	inRoute                      // a record's address
+	inSafety                     // a record's get_safety
 )
 
 // keywords are matched against folded text.
@@ -54,24 +52,24 @@ var keywords = [...]struct {
 	parts []string
 }{
 	{cueLimits, inKey, []string{"boundar", "limit"}},
-	{cueNoOp, inGivenKey, []string{"noop", "unsupported", "humanreview"}},
+	{cueNoOp, inKey, []string{"noop", "unsupported", "humanreview"}},
 	{cueNoOp, inValue, []string{"humanreviewrequired"}},
 	{cueDiagnostics, inSafety, []string{"diagnostic"}},
 	{cueErrors, inKey, []string{"error"}},
 	{cueErrors, inValue, []string{"application/problem+json"}},
-	{cueIdempotency, inLiveKey | inValue, []string{"idempoten"}},
-	{cueAudit, inLiveKey | inValue, []string{"audit"}},
-	{cueExpiry, inLiveKey | inValue, []string{"expir"}},
+	{cueIdempotency, inKey | inValue, []string{"idempoten"}},
+	{cueAudit, inKey | inValue, []string{"audit"}},
+	{cueExpiry, inKey | inValue, []string{"expir"}},
 	{cueCredential, inKey | inValue, []string{"bearer", "authorization", "token"}},
 	{cueSecrecy, inKey | inValue, []string{"secret", "redact"}},
-	{cueHandoff, inLiveKey | inRoute | inProfile, []string{"handoff"}},
+	{cueHandoff, inKey | inRoute | inProfile, []string{"handoff"}},
 	{cueHistory, inKey | inProfile, []string{"history"}},
 	{cueOwner, inKey | inProfile, []string{"owner"}},
 	{cueRole, inKey | inProfile, []string{"role"}},
 	{cueFinalReport, inKey | inProfile, []string{"finalreport"}},
 	{cueEvidence, inKey | inProfile, []string{"evidence"}},
 	{cueBlocker, inKey, []string{"blocker"}},
-	{cueNegotiation, inLiveKey | inRoute | inProfile, []string{"negotiat"}},
+	{cueNegotiation, inKey | inRoute | inProfile, []string{"negotiat"}},
 }
 
 // sightings holds the first place at which each cue was seen.

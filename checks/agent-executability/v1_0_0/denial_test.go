@@ -17,6 +17,9 @@ func TestDenialsDoNotMeetL4(t *testing.T) {
 		{"idempotency", "note", "Idempotency keys are not supported", false},
 		{"audit", "audit", "n/a", false},
 		{"audit", "audit", false, false},
+		{"audit", "audit", true, false},
+		{"audit", "audit", "yes", false},
+		{"expiry", "expiry", 1, false},
 		{"audit", "audit", "We keep no audit trail.", false},
 		{"expiry", "expiry", "Never", false},
 		{"expiry", "neverExpires", true, false},
@@ -27,7 +30,7 @@ func TestDenialsDoNotMeetL4(t *testing.T) {
 		{"idempotency", "note", "Never retry without an idempotency key.", true},
 		{"secrets", "note", "No secrets in URLs.", true},
 		{"secrets", "note", "Do not expose the secret.", true},
-		{"secrets", "secretsInUrls", false, true},
+		{"secrets", "secretsInUrls", "Never put one there.", true},
 		{"expiry", "expiry", "Not later than a week after the repair.", true},
 	} {
 		ladder := ladderOf(t, scan(t, L4, drop("/credentials/"+tt.without), set("/credentials/"+tt.name, tt.value)))

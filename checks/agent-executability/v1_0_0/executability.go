@@ -3,8 +3,9 @@
 // the route records in a site's manifests, raises the matrix's five warnings, and places the
 // site on a [Ladder] of eight levels. The first level that is not met warns, and ends the climb.
 //
-// It judges what a site declares, and whether the declared forms exist. It sends only GET,
-// and follows no link or redirect to a declared write, so it cannot tell that a route works.
+// It judges what a site declares, and whether the declared forms and fallbacks exist. A JSON
+// record is held to the site's OpenAPI description, if its route lies under that server. It
+// sends only GET, and never to a declared write, so it cannot tell that a route works.
 // The matrix gives no place for records, vocabulary or score: those are this project's
 // reading, and a level is no certification. What the matrix has no field for is a keyword
 // test, marked as heuristic. A level that turns on an unread document is unknown.
@@ -20,7 +21,11 @@ import (
 	"slices"
 	"strings"
 
+	"path"
+
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/formats/actions"
@@ -41,15 +46,17 @@ func New(opts Options) check.Check {
 		opts.FormPages = 25
 	}
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "Agent executability",
+		ID: ID, Version: "1.1.0", Title: "Agent executability",
 		Summary: "Places a site on the ladder from L0 to L7: which agents can finish a job there, " +
 			"judged from its route records and forms without calling a route.",
 		Spec:     "UAIX Agent Executability Matrix 3.84.0, https://uaix.org/spec/agent-executability-matrix.json",
 		Category: "Agent Ease of Use", Subcategory: "Executability",
 		Group: "Agent executability", GroupID: "executability", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1,
-		Paths: slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
-		Rules: rules, Criteria: criteria(),
+		Paths:     slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
+		Files:     []string{"uaix*.json", "agent-compatibility.json"},
+		Recognize: wellknown.Recognizer("routes", func(root tree.Node) bool { return root.Find("/routes/0/side_effect_status").Exists() }),
+		Rules:     rules, Criteria: criteria(),
 	}, opts.steps)
 }
 
@@ -83,7 +90,7 @@ func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.O
 	r.survey, r.climb = s, climbOf(s)
 	ladder := r.climb.ladder(s)
 	out.Record(ladder)
-	if len(s.Malformed) == 0 && target.Optional() && !s.followsMatrix() {
+	if len(s.Malformed) == 0 && (target.Optional() || s.local) && !s.followsMatrix() {
 		return s.withdraw(out)
 	}
 	if len(s.Manifests)+len(s.Malformed) == 0 && s.Err == nil {
@@ -102,7 +109,9 @@ func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.O
 	if len(s.Malformed) == 0 && !s.offersAnything() {
 		return s.homeUnread
 	}
-	if ladder.Level != LevelNone {
+	if ladder.Level != LevelNone && s.local {
+		out.Conclude("declares what %s asks; scan the site to see its pages and forms too", ladder.Level)
+	} else if ladder.Level != LevelNone {
 		out.Conclude("reaches %s of the executability ladder", ladder.Level)
 	}
 	return nil
@@ -139,6 +148,9 @@ func (r *run) judgeRoutes(ctx context.Context, _ *check.Target, out *check.Outco
 // reach is the step of one level. The first level that is not met ends the climb.
 func (r *run) reach(i int, out *check.Outcome) error {
 	v, level := r.climb[i], levels[i]
+	if r.survey.local && strings.Contains(path.Base(r.survey.origin), "inventory") {
+		v = verdict{inapplicable("it is only a part of a manifest")}
+	}
 	if v.state() == StateNotApplicable {
 		out.NotApplicable()
 	}
@@ -151,11 +163,7 @@ func (r *run) reach(i int, out *check.Outcome) error {
 		return gaps[0].unread
 	}
 	if call := r.survey.undeclaredWrite(); call.at != nil {
-		rule := ruleRecordsMissing
-		if draft := r.survey.api.draft; draft != "" {
-			rule.Fix += " Complete this draft: " + draft
-		}
-		out.Report(rule, call.at, "the site offers %s, and no write has a route record", call.text)
+		out.Report(ruleRecordsMissing, call.at, "the site offers %s, and no write has a route record", call.text)
 		if level.level >= L2 {
 			return nil // that is the whole reason
 		}

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/formats/route"
 )
 
 type formState int
@@ -23,7 +25,7 @@ const (
 	formUnread
 )
 
-// A form is what was found at a write's browser_form_equivalent.
+// A form is what was found at a page that a write names, as its form or as its fallback.
 type form struct {
 	state   formState
 	reason  string   // why it does not count
@@ -31,69 +33,81 @@ type form struct {
 	lacking []string // the required fields that it has no input for
 }
 
-func (f form) isBroken() bool { return f.state == formBroken }
-
-func (s *survey) formOf(r *record) form {
-	if f, judged := s.forms[r]; judged || r.link(fieldBrowserForm) == "" {
-		return f
+// readForms opens the form of each write, and then its fallbacks if L2 turns on them.
+func (g *gatherer) readForms(ctx context.Context) {
+	writes := filter(g.records, (*record).isWrite)
+	for _, r := range writes {
+		if link := r.link(fieldBrowserForm); link != "" && ctx.Err() == nil {
+			r.form = g.open(ctx, link)().formFor(r)
+		}
 	}
-	return form{state: formUnopened} // only the forms of writes are opened
-}
-
-// A formPage is one page that some writes name as their form.
-type formPage struct {
-	resource check.Resource
-	writes   []*record
-}
-
-func (g *gatherer) readForms(ctx context.Context, pages []*formPage) {
-	for _, p := range pages {
-		inputs, failure := g.formInputs(ctx, p.resource)
-		for _, r := range p.writes {
-			if ctx.Err() != nil {
-				return
-			}
-			g.forms[r] = failure
-			if failure.state == formUndeclared {
-				g.forms[r] = inputs.compare(r)
+	for _, r := range writes {
+		for _, f := range [...]field{fieldPostBlocked, fieldHumanReviewURL} {
+			for _, link := range route.All(r.text(f)) {
+				if r.form.state != formFound && r.exit.state != formFound && !r.noOp && ctx.Err() == nil {
+					link, _, _ = strings.Cut(link, "?")
+					r.exit = g.open(ctx, link)().exit(link)
+				}
 			}
 		}
 	}
 }
 
-// planForms starts fetching the pages that may be opened, and rules on the rest.
-func (g *gatherer) planForms(ctx context.Context) []*formPage {
-	var pages []*formPage
-	byPath := map[string]*formPage{}
-	for _, r := range filter(g.records, (*record).isWrite) {
-		link := r.link(fieldBrowserForm)
-		if link == "" {
-			continue
-		}
-		url, objection := g.Resolve(link)
-		switch {
-		case objection != nil:
-			g.forms[r] = form{state: formUnopened, reason: link + " " + objection.Error()}
-		case byPath[url] != nil:
-			byPath[url].writes = append(byPath[url].writes, r)
-		case len(pages) == g.opts.FormPages:
-			err := overLimit(url, "FormPages", prose.Count(len(pages), "form page"))
-			g.forms[r] = form{state: formUnread, reason: err.Error(), err: err}
-		default:
-			p := &formPage{page.Resource(url), []*record{r}}
-			p.resource.AllowRedirect = g.Redirects(url)
-			byPath[url], pages = p, append(pages, p)
-			g.target.Prefetch(ctx, p.resource)
-		}
-	}
-	return pages
-}
-
-// pageInputs holds the folded input names of each form on a page.
-type pageInputs struct {
+// A namedPage is one that a record names.
+type namedPage struct {
+	// failure is zero if it answered.
+	failure form
+	// forms holds the folded input names of each form on it.
 	forms []map[string]bool
 	// standIn is set if another path was asked for and the home page came.
 	standIn bool
+}
+
+// open starts fetching a page, if that is safe, and returns the way to what comes of it.
+func (g *gatherer) open(ctx context.Context, link string) func() namedPage {
+	refuse := func(state formState, reason string, err error) func() namedPage {
+		return func() namedPage { return namedPage{failure: form{state: state, reason: reason, err: err}} }
+	}
+	url, objection := g.Resolve(link)
+	switch {
+	case g.local:
+		return refuse(formUnopened, "only a scan of the site opens "+link, nil)
+	case objection != nil:
+		return refuse(formUnopened, link+" "+objection.Error(), nil)
+	case g.pages[url] != nil:
+	case len(g.pages) == g.opts.FormPages:
+		passed := &fetch.LimitError{Limit: "FormPages", Max: prose.Count(len(g.pages), "form page")}
+		err := &fetch.Error{URL: url, Cause: fetch.CauseLimit, Err: passed}
+		return refuse(formUnread, err.Error(), err)
+	default:
+		resource := page.Resource(url)
+		resource.AllowRedirect = g.Redirects(url)
+		resource.Plausible = func(doc *check.Document) bool { return bytes.Contains(doc.Body, []byte("<form")) }
+		g.target.Prefetch(ctx, resource)
+		g.pages[url] = sync.OnceValue(func() namedPage { return g.readPage(ctx, resource) })
+	}
+	return g.pages[url]
+}
+
+func (g *gatherer) readPage(ctx context.Context, resource check.Resource) namedPage {
+	doc, err := g.target.Get(ctx, resource)
+	content := new(page.Page)
+	if err == nil && page.Is(doc) {
+		content, err = page.Read(ctx, doc)
+	}
+	switch {
+	case errors.Is(err, check.ErrAbsent):
+		return namedPage{failure: form{state: formBroken, reason: err.Error()}}
+	case err != nil && fetch.CauseOf(err) == fetch.CauseRedirect:
+		return namedPage{failure: form{state: formUnopened, reason: err.Error()}}
+	case err != nil:
+		return namedPage{failure: form{state: formUnread, reason: err.Error(), err: g.noteUnread(err)}}
+	}
+	p := namedPage{standIn: pathOf(resource.URL) != g.base && g.home != nil && bytes.Equal(doc.Body, g.home.Doc.Body)}
+	for _, f := range content.Forms[:min(len(content.Forms), maxForms)] {
+		p.forms = append(p.forms, partsOf(f.Inputs))
+	}
+	return p
 }
 
 // The most forms of one page, and required fields of one write, that are compared.
@@ -102,58 +116,57 @@ const (
 	maxCompared = 200
 )
 
-// formInputs reads a page, or says why no form there can count.
-func (g *gatherer) formInputs(ctx context.Context, resource check.Resource) (pageInputs, form) {
-	name := pathOf(resource.URL)
-	doc, err := g.target.Get(ctx, resource)
-	var content *page.Page
-	if err == nil {
-		content, err = page.Read(ctx, doc)
-	}
-	switch {
-	case errors.Is(err, check.ErrAbsent):
-		return pageInputs{}, form{state: formBroken, reason: err.Error()}
-	case err != nil && fetch.CauseOf(err) == fetch.CauseRedirect:
-		return pageInputs{}, form{state: formUnopened, reason: err.Error()}
-	case err != nil:
-		return pageInputs{}, form{state: formUnread, reason: err.Error(), err: g.noteUnread(err)}
-	case len(content.Forms) == 0 || !page.Is(doc):
-		return pageInputs{}, form{state: formBroken, reason: name + " has no <form> in its static HTML"}
-	}
-	inputs := pageInputs{standIn: name != "/" && g.home != nil && bytes.Equal(doc.Body, g.home.Doc.Body)}
-	for _, f := range content.Forms[:min(len(content.Forms), maxForms)] {
-		names := map[string]bool{}
-		for _, input := range f.Inputs {
-			for _, part := range nameParts(input) {
-				names[part] = true
-			}
-		}
-		inputs.forms = append(inputs.forms, names)
-	}
-	return inputs, form{}
-}
-
 // nameParts splits a name such as "order[book_id]" or "order.bookId".
 func nameParts(name string) []string {
 	return strings.FieldsFunc(prose.Fold(name), func(r rune) bool { return r == '[' || r == ']' || r == '.' })
 }
 
-// compare judges r by the form that lacks the fewest of its required fields.
-func (p pageInputs) compare(r *record) form {
+func partsOf(names []string) map[string]bool {
+	parts := map[string]bool{}
+	for _, name := range names {
+		for _, part := range nameParts(name) {
+			parts[part] = true
+		}
+	}
+	return parts
+}
+
+// without returns the fields that have none of the names.
+func without(fields []string, names map[string]bool) []string {
+	return slices.DeleteFunc(slices.Clone(fields), func(field string) bool {
+		parts := nameParts(field)
+		return len(parts) == 0 || names[parts[len(parts)-1]]
+	})
+}
+
+// exit judges p as a fallback, which need only be alive.
+func (p namedPage) exit(link string) form {
+	switch {
+	case p.failure.state != formUndeclared:
+		return p.failure
+	case p.standIn:
+		return form{state: formBroken, reason: link + " answers with the home page"}
+	}
+	return form{state: formFound}
+}
+
+// formFor judges r by the form that lacks the fewest of its required fields.
+func (p namedPage) formFor(r *record) form {
 	required := r.inputs()
 	required = required[:min(len(required), maxCompared)]
 	fewest := required
 	for _, names := range p.forms {
-		lacking := slices.DeleteFunc(slices.Clone(required), func(field string) bool {
-			parts := nameParts(field)
-			return len(parts) == 0 || names[parts[len(parts)-1]]
-		})
-		if len(lacking) < len(fewest) {
+		if lacking := without(required, names); len(lacking) < len(fewest) {
 			fewest = lacking
 		}
 	}
-	if p.standIn && len(required) > 0 && len(fewest) == len(required) {
-		return form{state: formBroken, reason: r.link(fieldBrowserForm) + " answers with the home page, whose forms are for something else"}
+	switch link := r.link(fieldBrowserForm); {
+	case p.failure.state != formUndeclared:
+		return p.failure
+	case p.forms == nil:
+		return form{state: formBroken, reason: link + " has no <form> in its static HTML"}
+	case p.standIn && len(required) > 0 && len(fewest) == len(required):
+		return form{state: formBroken, reason: link + " answers with the home page, whose forms are for something else"}
 	}
 	return form{state: formFound, lacking: fewest}
 }

@@ -21,8 +21,9 @@ func TestExactRequests(t *testing.T) {
 		"/", "/robots.txt", "/sitemap.xml", "/llms.txt", "/ai.txt", "/ai-manifest.json", "/agent-compatibility.json",
 		"/.well-known/uaix-agent-access.json", "/.well-known/ai-agent.json", "/.well-known/ai-ready.json",
 		"/.well-known/ai-ready-manifest.json", "/.well-known/ai-ready-route-inventory.json", "/.well-known/route-inventory.json",
+		"/.well-known/api-catalog", "/.well-known/openapi.json", "/openapi.json", "/openapi.yaml", "/openapi.yml", "/swagger.json",
 	}
-	apiSearch := []string{"/.well-known/api-catalog", "/.well-known/openapi.json", "/openapi.json", "/openapi.yaml", "/openapi.yml", "/swagger.json"}
+	fallbackAt := func(address string) edit { return set(booking+"/post_blocked_fallback", "Ask at "+address) }
 	book := []string{"/book"}
 	formAt := func(address string) edit { return set(booking+"/browser_form_equivalent", address) }
 	link := func(from, to string) edit { return serve(from, fetchtest.JSON(object{"manifest": to})) }
@@ -31,15 +32,19 @@ func TestExactRequests(t *testing.T) {
 		edit edit
 		more []string
 	}{
-		"no writes":   {L1, all(), apiSearch},
+		"no writes":   {L1, all(), nil},
 		"every level": {L7, all(), book},
 		"links in prose, pages and the sitemap": {L7, all(appendTo("/llms.txt", "- [More](/more.json)"),
 			appendTo("/", `<a href="/away">x</a>`), serve("/sitemap.xml", sitemapOf("https://example.com/listed"))), book},
 
+		"fallback beside a form":    {L7, fallbackAt("/contact"), book},
+		"fallback alone":            {L7, all(formAt(""), fallbackAt("/contact?topic=1")), []string{"/contact", "/agentready-no-such-file"}},
+		"fallback is the route":     {L7, all(formAt(""), fallbackAt("/api/bookings")), nil},
+		"fallback is elsewhere":     {L7, all(formAt(""), fallbackAt("https://example.org/help")), nil},
 		"form is the route":         {L7, formAt("/api/bookings"), nil},
 		"form is the route respelt": {L7, formAt("HTTP://WWW.example.com/x/../API//%62ookings/#top"), nil},
 		"form is a readback":        {L7, formAt("/api/bookings/7"), nil},
-		"form has unknown effect":   {L7, addRoute(object{"route": "/:page", "method": "GET"}), nil},
+		"form has unknown effect":   {L7, all(formAt("/book/a/b"), addRoute(object{"route": "/book/:page/:step", "method": "GET"})), nil},
 		"form is an unsafe read":    {L7, addRoute(object{"route": "/book", "method": "GET", "side_effect_status": "none", "get_safety": "unsafe"}), nil},
 		"form is a declared read":   {L7, addRoute(object{"route": "/book", "method": "GET", "side_effect_status": "none"}), book},
 		"form has a query":          {L7, formAt("/book?now=1"), nil},
@@ -59,7 +64,7 @@ func TestExactRequests(t *testing.T) {
 		"link is the route":         {L7, set("/routeInventory", "/api/bookings"), book},
 		"link has a query":          {L7, set("/manifest", "/more.json?v=1"), book},
 		"link is inside a record":   {L7, set(booking+"/manifest", "/more.json"), book},
-		"OpenAPI link is the route": {L2, set("/openApi", "/api/bookings"), slices.Concat(book, apiSearch)},
+		"OpenAPI link is the route": {L2, set("/openApi", "/api/bookings"), book},
 		"one link declares the next": {L7, all(set("/agentCompatibility", "/first.json"), set("/manifest", "/second"),
 			serve("/first.json", fetchtest.JSON(write("/second", "GET", nil)))), []string{"/book", "/first.json"}},
 		"three hops":      {L7, all(set("/manifest", "/1"), link("/1", "/2"), link("/2", "/3"), link("/3", "/4")), []string{"/book", "/1", "/2", "/3"}},

@@ -31,6 +31,9 @@ var levels = [...]struct {
 const minText = 200
 
 func judgeL0(s *survey) verdict {
+	if s.local {
+		return verdict{inapplicable("a file does not show the site's pages")}
+	}
 	text := lacks(s.base+" is not an HTML page", s.place(s.base), "Serve an HTML page at "+s.base+".")
 	switch {
 	case s.home == nil:
@@ -98,34 +101,44 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 func judgeL2(s *survey, writes []*record) verdict {
 	var stuck, unproved []*record
 	for _, r := range writes {
-		switch form := s.formOf(r); {
-		case form.state == formFound || r.hasExit():
-		case form.state == formUnopened || form.state == formUnread:
+		switch {
+		case r.form.state == formFound || r.exit.state == formFound || r.noOp:
+		case r.form.state >= formUnopened || r.exit.state >= formUnopened:
 			unproved = append(unproved, r)
 		default:
 			stuck = append(stuck, r)
 		}
 	}
 	switch {
+	case len(stuck) > 0 && stuck[0].exit.state == formBroken:
+		r := stuck[0]
+		return verdict{lacks(fmt.Sprintf("the fallback for %v leads nowhere: %s", r, r.exit.reason), r.place(fieldPostBlocked),
+			"Publish that page, or name one where a person can help.")}
 	case len(stuck) > 0:
 		return verdict{lacks("no form or review fallback for "+some(stuck), stuck[0].place(fieldBrowserForm),
 			fmt.Sprintf(`Name a page with an HTML form for %v in "browser_form_equivalent", or a review page in "post_blocked_fallback".`, stuck[0]))}
+	case len(unproved) > 0 && s.local:
+		return verdict{inapplicable("a file does not show the site's forms")}
 	case len(unproved) > 0:
 		r := unproved[0]
 		return verdict{proof{
-			state: StateUnknown, text: "no fallback for " + some(unproved) + ", and the form was not opened", at: r.place(fieldBrowserForm),
-			fix: fmt.Sprintf(`Serve the form for %v at a plain path of its own on this site, or name a review page in "post_blocked_fallback".`, r),
-		}.unless(s.formOf(r).err)}
+			state: StateUnknown, text: "no form or fallback was opened for " + some(unproved) + ": " + cmp.Or(r.exit.reason, r.form.reason),
+			at:  r.place(fieldBrowserForm),
+			fix: fmt.Sprintf(`Serve a form or a review page for %v at a plain path of its own on this site, and name it in the record.`, r),
+		}.unless(cmp.Or(r.form.err, r.exit.err))}
 	}
 	return verdict{holds("a form or review fallback for "+every(writes, "write"), nil)}
 }
 
 func judgeL3(s *survey, writes []*record) verdict {
 	posts := filter(writes, func(r *record) bool { return r.postsJSON() || r.postsUntyped() })
-	if len(posts) == 0 {
-		return verdict{inapplicable("no write is a JSON POST").unless(s.Err)}
-	}
 	var v verdict
+	if untrue := filter(writes, func(r *record) bool { return r.contradictions != nil }); len(untrue) > 0 {
+		v = verdict{lacks("the OpenAPI description contradicts "+some(untrue), untrue[0].Node, "Make each record say what the API does.")}
+	}
+	if len(posts) == 0 {
+		return append(v, inapplicable("no write is a JSON POST").unless(s.Err))
+	}
 	if typed := allGive(posts, fieldContentType, "POST"); typed.state != StateMet {
 		v = append(v, typed)
 	}
@@ -163,7 +176,7 @@ func judgeL5(s *survey, writes []*record) verdict {
 		return verdict{inapplicable("no write leaves a result to read back").unless(s.Err)}
 	}
 	v := verdict{allGive(kept, fieldReadbackURL, "create or update")}
-	humanOnly := indexOf(s.records, (*record).isHumanOnly)
+	humanOnly := indexOf(s.records, func(r *record) bool { return r.humanOnly })
 	unsafe := filter(kept, func(r *record) bool {
 		link := r.link(fieldReadbackURL)
 		closed, _ := humanOnly.Find(s.Site.Address(link))
@@ -203,7 +216,7 @@ func judgeL7(s *survey) verdict {
 		return verdict{inapplicable("the site shows no negotiation").byKeyword().unless(s.Err)}
 	}
 	browser := s.unseen("no record names a browser form", `Name a page with an HTML form in a record's "browser_form_equivalent".`)
-	if i := slices.IndexFunc(s.records, func(r *record) bool { return s.formOf(r).state != formUndeclared && !s.formOf(r).isBroken() }); i >= 0 {
+	if i := slices.IndexFunc(s.records, func(r *record) bool { return r.form.state != formUndeclared && r.form.state != formBroken }); i >= 0 {
 		browser = holds("a browser fallback", s.records[i].place(fieldBrowserForm))
 	}
 	v := verdict{holds("negotiation", s.cues[cueNegotiation]).byKeyword(), browser}
@@ -242,11 +255,11 @@ func (s *survey) unseen(text, fix string) proof {
 }
 
 func allGive(records []*record, f field, noun string) proof {
-	without := filter(records, func(r *record) bool { return !r.gives(f) })
-	if len(without) == 0 {
+	silent := filter(records, func(r *record) bool { return !r.gives(f) })
+	if len(silent) == 0 {
 		return holds(f.String()+" for "+every(records, noun), nil)
 	}
-	return lacks("no "+f.String()+" for "+some(without), without[0].place(f), fmt.Sprintf("For %v, set %q to %s.", without[0], f, fieldTable[f].holds))
+	return lacks("no "+f.String()+" for "+some(silent), silent[0].place(f), fmt.Sprintf("For %v, set %q to %s.", silent[0], f, fieldTable[f].holds))
 }
 
 // some names the first of several records.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -106,13 +107,9 @@ func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 
 // member notes what a folded name says, and returns the scope of its value.
 func (m *manifestReader) member(key string, value tree.Node, in scope) scope {
-	where := inKey
-	if actions.IsGiven(value) {
-		where |= inGivenKey | inLiveKey
-	} else if value.Kind() == tree.Array || value.Kind() == tree.Object {
-		where |= inLiveKey
+	if says(value) {
+		m.look(value.Key().Text(), value, inKey, value.Key(), in)
 	}
-	m.look(value.Key().Text(), value, where, value.Key(), in)
 	if key == "publicdiscoverygrantswriteauthority" && value.Bool() && !m.writeAuthority.Exists() {
 		m.writeAuthority = value
 	}
@@ -121,6 +118,13 @@ func (m *manifestReader) member(key string, value tree.Node, in scope) scope {
 	in.byDefault = in.byDefault || strings.HasPrefix(key, "default")
 	in.levels = in.record == nil && (in.levels || containsAny(key, "level", "ladder"))
 	return in
+}
+
+// says reports whether a value has words, a URL or a structure. A number or true tells an agent nothing.
+func says(value tree.Node) bool {
+	text := strings.ToLower(prose.Name(value.Text()))
+	hasWords := strings.ContainsFunc(text, unicode.IsLetter) && text != "true" && text != "yes"
+	return actions.IsGiven(value) && (value.Kind() >= tree.Array || hasWords)
 }
 
 func (m *manifestReader) text(n tree.Node, in scope) {
@@ -154,8 +158,9 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 	}
 }
 
+// look takes a record's review URL for no statement of its own, as that must be alive.
 func (m *manifestReader) look(text string, value tree.Node, where source, at tree.Node, in scope) {
-	if !in.claim && m.cues.look(text, value, where, at) && in.record != nil {
+	if !in.claim && m.cues.look(text, value, where, at) && in.record != nil && at != in.record.fields[fieldHumanReviewURL].Key() {
 		in.record.noOp = true
 	}
 }

@@ -1,68 +1,88 @@
 package executability
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
+	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/agentready/agentready/check/checktest"
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
 
 const bookingAPI = `{
   "openapi": "3.1.0", "info": {"title": "Bookings", "version": "1"}, "servers": [{"url": "/api/"}],
   "paths": {
-    "/bookings/{id}": {"delete": {"responses": {"204": {"description": "gone"}}}},
+    "/slots": {"get": {}},
     "/bookings": {"post": {
       "requestBody": {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Booking"}}}},
       "responses": {
-        "201": {"description": "made", "content": {"application/json": {"schema": {"properties": {"url": {}}}}}},
+        "201": {"description": "made", "content": {"application/json": {"schema": {"properties": {"links": {"properties": {"page": {}, "readback": {}}}}}}}},
         "422": {"description": "refused", "content": {"application/json": {"schema": {"type": "object"}}}}
       }
-    }}
+    }},
+    "/bookings/{booking}": {"get": {}, "delete": {"responses": {"204": {"description": "gone"}}}}
   },
   "components": {"schemas": {"Booking": {"required": ["slot", "fault"], "properties": {"slot": {}, "fault": {}, "note": {}}}}}
 }`
 
-const bookingSwagger = `swagger: "2.0"
-info: {title: Bookings, version: "1"}
-basePath: /api
-consumes: [application/json]
-produces: [application/json]
-paths:
-  /bookings:
-    post:
-      parameters:
-        - {name: body, in: body, schema: {required: [slot, fault]}}
-      responses:
-        "201": {description: made, schema: {properties: {url: {}}}}
-`
+// described publishes bookingAPI, with each old text replaced by the new one that follows it.
+func described(pairs ...string) edit {
+	return serve("/openapi.json", fetchtest.JSON(strings.NewReplacer(pairs...).Replace(bookingAPI)))
+}
 
-func TestDraftedRecord(t *testing.T) {
-	want := object{
-		"route": "/api/bookings", "method": "POST", "content_type": "application/json", "side_effect_status": "creates-resource",
-		"required_fields": []any{"fault", "slot"}, "result_url_field": "url", "restore_readback_url_field": "",
-		"write_credential_response_path": "", "browser_form_equivalent": "", "get_safety": "", "post_blocked_fallback": "",
-	}
-	for name, publish := range map[string]edit{
-		"at a usual path":  serve("/openapi.json", fetchtest.JSON(bookingAPI)),
-		"linked, and YAML": all(set("/openApi", object{"url": "/spec"}), serve("/spec", fetchtest.Text(bookingSwagger))),
+func TestRecordsAreHeldToTheAPI(t *testing.T) {
+	const untrue, l3 = "record-contradicts-api " + booking, "l3-not-reached"
+	result := func(text string) edit { return set(booking+"/result_url_field", text) }
+	moved := set(booking+"/route", "/api/holds")
+	for name, tt := range map[string]struct {
+		edit edit
+		want []string
+	}{
+		"borne out":                {all(), nil},
+		"another route":            {moved, []string{untrue + "/route", l3}},
+		"another method":           {set(booking+"/method", "PUT"), []string{untrue + "/route", l3}},
+		"a read that is not there": {set("/routes/0/route", "/api/hours"), []string{"record-contradicts-api /routes/0/route"}},
+		"a field left out":         {set(booking+"/required_fields", []any{"slot"}), []string{untrue + "/required_fields", l3}},
+		"fields in other spelling": {set(booking+"/required_fields", "booking.Slot, fault"), nil},
+		"a made-up result":         {result("links.self"), []string{untrue + "/result_url_field", l3}},
+		"a result from the root":   {result("$.links.page"), nil},
+		"one of two results":       {result("url_or_links.page"), nil},
+		"a result in a header":     {result("Location"), nil},
+		"a result in a sentence":   {result("The page of the booking"), nil},
+		"an answer with no fields": {all(result("url"), described(`{"properties": {"links"`, `{"x-properties": {"links"`)), nil},
+		"outside the server":       {set(booking+"/route", "/apiary/holds"), nil},
+		"an API on another host":   {all(moved, described(`"/api/"`, `"https://api.example.net/api"`)), nil},
+		"paths in another file":    {all(moved, described(`"/slots": {`, `"/holds": {"$ref": "holds.json"}, "/slots": {`)), nil},
+		"a form's route":           {all(moved, set(booking+"/content_type", "multipart/form-data")), nil},
+		"a file":                   {set("/routes/0/route", "/api/prices.json"), nil},
+		"a default error":          {described(`"422"`, `"default"`), nil},
+		"no error format":          {described(`"422"`, `"302"`), []string{l3}},
+		"a credential":             {described(`"paths"`, `"security": [{"key": []}], "paths"`), []string{"l4-not-reached"}},
+		"an optional credential":   {described(`"paths"`, `"security": [{"key": []}, {}], "paths"`), nil},
 	} {
-		t.Run(name, func(t *testing.T) {
-			got := scan(t, L1, publish)
-			got.Want(t, "route-records-missing")
-			fix := got.Findings()[0].Fix
-			var draft object
-			if err := json.Unmarshal([]byte(fix[max(strings.IndexByte(fix, '{'), 0):]), &draft); err != nil {
-				t.Fatalf("%v in %s", err, fix)
-			}
-			if diff := cmp.Diff(want, draft); diff != "" {
-				t.Errorf("draft (-want +got):\n%s", diff)
-			}
-			// Published as it stands, it is a record, and earns nothing.
-			scan(t, L1, addRoute(draft)).Want(t,
-				"browser_form_fallback_required", "post_blocked_fallback_required", "restore_readback_required", "l2-not-reached")
+		t.Run(name, func(t *testing.T) { scan(t, L2, described(), tt.edit).Want(t, tt.want...) })
+	}
+}
+
+func TestManifestAsAFile(t *testing.T) {
+	const unopened, name = "form-unchecked", "site" + manifestPath
+	for title, tt := range map[string]struct {
+		name string
+		edit edit
+		want []string
+	}{
+		"sound":          {name, all(), []string{unopened}},
+		"no fallback":    {name, drop(booking + "/post_blocked_fallback"), []string{unopened, "post_blocked_fallback_required"}},
+		"no limits":      {name, drop("/limits"), []string{unopened, "l1-not-reached"}},
+		"only a part":    {"site/.well-known/route-inventory.json", drop("/limits"), []string{unopened}},
+		"beside its API": {name, set(booking+"/route", "/api/holds"), []string{unopened, "record-contradicts-api", "l3-not-reached"}},
+		"another format": {"site/.well-known/ai-agent.json", drop("/routes"), []string{"other-format"}},
+	} {
+		t.Run(title, func(t *testing.T) {
+			f := load(t, L2)
+			tt.edit(f)
+			files := fstest.MapFS{tt.name: {Data: []byte(fetchtest.JSON(f.manifest).Body)}, "site/openapi.json": {Data: []byte(bookingAPI)}}
+			checktest.RunFile(t, New(Options{}), files, tt.name).Want(t, tt.want...)
 		})
 	}
 }

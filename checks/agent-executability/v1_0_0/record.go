@@ -9,6 +9,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/actions"
 	"github.com/agentready/agentready/internal/formats/route"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // A record is one declared route.
@@ -18,6 +19,10 @@ type record struct {
 	noOp   bool // it has a no-op statement of its own
 
 	needsCredential, humanOnly bool
+
+	// These are filled in as the site is read.
+	form, exit     form
+	contradictions []schema.Problem
 }
 
 func newRecord(declared *actions.Record) *record {
@@ -29,6 +34,9 @@ func newRecord(declared *actions.Record) *record {
 	access, status := prose.Fold(r.text(fieldAccess)), r.text(fieldSideEffectStatus)
 	r.needsCredential = access == "protected" || slices.Contains(prose.Affirmed(status), "authenticated")
 	r.humanOnly = access == "humanonly" || strings.HasPrefix(prose.Fold(status), "humanonly")
+	if r.link(fieldBrowserForm) != "" {
+		r.form.state = formUnopened // only the forms of writes are opened
+	}
 	return r
 }
 
@@ -97,12 +105,16 @@ func (r *record) postsJSON() bool { return r.Writes && r.isPost() && r.isJSON() 
 // postsUntyped reports whether r may take a body, and does not say of what type.
 func (r *record) postsUntyped() bool {
 	noInputs := r.fields[fieldRequiredFields].Kind() == tree.Array && r.fields[fieldRequiredFields].Len() == 0
-	return r.Writes && r.isPost() && !r.gives(fieldContentType) && !noInputs && !r.isHumanOnly()
+	return r.Writes && r.isPost() && !r.gives(fieldContentType) && !noInputs && !r.humanOnly
 }
 
-// hasExit reports whether an agent that cannot call r is told where to go, or to stop.
-func (r *record) hasExit() bool {
-	return r.noOp || r.link(fieldPostBlocked) != "" || r.link(fieldHumanReviewURL) != ""
+// isAPICall reports whether an OpenAPI description should know r: it sends or gets
+// JSON and is no mere file, or it is a write that says nothing of its type.
+func (r *record) isAPICall() bool {
+	if r.Writes && !r.gives(fieldContentType) {
+		return !r.humanOnly && !r.ChangesOnGet
+	}
+	return r.isJSON() && (r.Writes || !strings.HasSuffix(r.Address.Path, ".json"))
 }
 
 func (r *record) isJSON() bool {
@@ -121,8 +133,6 @@ func (r *record) changesOnGet() bool { return r.ChangesOnGet }
 func (r *record) involvesCredential() bool {
 	return r.Writes && (r.needsCredential || r.gives(fieldCredentialPath))
 }
-
-func (r *record) isHumanOnly() bool { return r.humanOnly }
 
 // targetsBrowsers reports whether agents that cannot POST JSON are sent to r:
 // it says so, or says nothing that would turn them away.
@@ -213,7 +223,7 @@ var fieldTable = [fieldCount]struct{ name, holds string }{
 	fieldRequiredFields:   {"required_fields", "the names of the inputs that a call must send, or []"},
 	fieldResultURL:        {"result_url_field", `where the reply holds the URL of the result, such as "urls.page"`},
 	fieldReadbackURL:      {"restore_readback_url_field", `where the reply holds a public URL that reads the write back, such as "urls.readback"`},
-	fieldCredentialPath:   {"write_credential_response_path", `where the reply holds the owner's token, such as "owner.token"`},
+	fieldCredentialPath:   {"write_credential_response_path", `where the reply holds the token, such as "owner.token", or how to get it`},
 	fieldBrowserForm:      {"browser_form_equivalent", "the path of a page whose HTML form does the same"},
 	fieldGetSafety:        {"get_safety", `what a GET of the route does, such as "safe"`},
 	fieldPostBlocked:      {"post_blocked_fallback", "what an agent that cannot POST JSON should do, with a URL"},

@@ -12,17 +12,17 @@ import (
 
 const (
 	maxRoutes = 100 // in evidence
-	maxInputs = 50  // of one route, in evidence and in a draft
+	maxInputs = 50  // of one route, in evidence
 )
 
 // lowestLevel returns the lowest level of agent that can complete r, and the one
 // change that would lower it. Making a write a GET would lower it too, and is
 // never advised.
-func (s *survey) lowestLevel(r *record) (level Level, change string) {
-	form := s.formOf(r)
+func (r *record) lowestLevel() (level Level, change string) {
+	form := r.form
 	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.Writes && len(r.Methods) == 0
 	switch {
-	case r.isHumanOnly():
+	case r.humanOnly:
 		return LevelNone, ""
 	case needsMoreThanGet && form.state == formFound && len(form.lacking) == 0:
 		return L2, ""
@@ -43,12 +43,12 @@ func (s *survey) lowestLevel(r *record) (level Level, change string) {
 // remedy says what would let an agent that only fills in forms complete r.
 func (f form) remedy(r *record) string {
 	page := prose.Name(r.link(fieldBrowserForm))
-	switch {
-	case f.state == formFound:
+	switch f.state {
+	case formFound:
 		return "Give the form at " + page + " an input for " + prose.List(f.lacking) + "."
-	case f.isBroken():
+	case formBroken:
 		return "Serve a <form> in the HTML of " + page + "."
-	case f.state == formUndeclared:
+	case formUndeclared:
 		return fieldBrowserForm.advice() + "."
 	}
 	return "Serve the form to anyone, at a plain path of its own on this site."
@@ -60,7 +60,7 @@ func (s *survey) routes() Routes {
 	routes := Routes{RouteCount: len(all), WriteCount: len(writes), Routes: []Route{}}
 	for _, r := range all[:min(len(all), maxRoutes)] {
 		route := r.evidence()
-		route.LowestLevel, route.LowerBy = s.lowestLevel(r)
+		route.LowestLevel, route.LowerBy = r.lowestLevel()
 		routes.Routes = append(routes.Routes, route)
 	}
 	return routes
@@ -121,8 +121,11 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 		if ctx.Err() != nil {
 			return
 		}
+		for _, problem := range r.contradictions {
+			problem.Report(out, ruleContradicted)
+		}
 		var covered []field // by one of the matrix's warnings
-		if w.browserForm(r, s.formOf(r)) {
+		if w.browserForm(r, r.form) {
 			covered = append(covered, fieldBrowserForm)
 		}
 		if r.leavesResult() && !r.gives(fieldReadbackURL) {
@@ -141,7 +144,7 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(r, f)), r.Node, "the record of %v has no %v", r, f)
 			}
 		}
-		if level, change := s.lowestLevel(r); change != "" && s.formOf(r).state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
+		if level, change := r.lowestLevel(); change != "" && r.form.state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
 			out.Report(ruleRouteLevel.WithFix("%s", change), r.Node, "%v needs an agent of %s or above", r, level)
 		}
 	}
@@ -159,10 +162,10 @@ func (w warner) browserForm(r *record, f form) bool {
 	at := r.place(fieldBrowserForm)
 	switch {
 	case !r.Writes:
-	case f.state == formUndeclared && r.isPost() && r.targetsBrowsers() && !r.isHumanOnly():
+	case f.state == formUndeclared && r.isPost() && r.targetsBrowsers() && !r.humanOnly:
 		w.report(ruleBrowserForm, r.Address, at, "%v names no form for agents that work through a browser", r)
 		return true
-	case f.isBroken():
+	case f.state == formBroken:
 		rule := ruleBrowserForm.WithFix("Serve a <form> in the HTML of %s, so that it works without JavaScript, or name a page that has one.", r.link(fieldBrowserForm))
 		w.report(rule, r.Address, at, "the form for %v is not there: %s", r, f.reason)
 		return true

@@ -46,6 +46,9 @@ var (
 	ruleFieldMissing = rules.Warn(stepRoutes, "route-field-missing", "Matrix 3.84.0, route_record_required_fields.",
 		"The record of a write lacks one of the matrix's ten fields.",
 		`Add the field, with "n/a" if it does not apply.`)
+	ruleContradicted = rules.Warn(stepRoutes, "record-contradicts-api", ownClause,
+		"The site's OpenAPI description lacks a record's route, method, result or readback, or requires a field that the record omits.",
+		"Make the record say what the API does.")
 	ruleFormInputs = rules.Info(stepRoutes, "form-input-missing", ownClause,
 		"A declared form has no input named after a required field.",
 		"Add the inputs, or name them as required_fields does.")
@@ -56,7 +59,7 @@ var (
 
 	ruleRecordsMissing = rules.Warn(ruletable.AnyStep, "route-records-missing", "Matrix 3.84.0, route_record_required_fields.",
 		"The site shows a write and has a record for none, so L2 to L5 cannot be judged.",
-		`Describe each write in a record under "routes" in `+manifestPath+".")
+		`Describe each write in a record under "routes" in `+manifestPath+`. "agentready draft uaix" writes them from OpenAPI.`)
 
 	ruleL0 = levelRule(L0, "The site lacks static text, a sitemap, or an llms.txt with a link.",
 		"Render the home page on the server, and publish a sitemap and /llms.txt.")

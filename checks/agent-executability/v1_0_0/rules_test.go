@@ -94,7 +94,8 @@ func ruleCases() map[string]ruleCase {
 		"bare mention comes first": on(L5, serve("/ai-manifest.json", fetchtest.JSON(`[{"route": "/api/bookings/", "methods": ["POST"]}]`))),
 		"write in prose":           on(L1, llms("POST /api/bookings\n"), "route-records-missing :8:1"),
 		"write in OpenAPI":         on(L0, serve("/openapi.json", fetchtest.JSON(bookingAPI)), "l1-not-reached", "route-records-missing /paths/~1bookings/post"),
-		"read in OpenAPI":          on(L1, serve("/openapi.json", fetchtest.JSON(`{"openapi": "3.1.0", "paths": {"/slots": {"get": {}}}}`))),
+		"record that is untrue":    on(L2, all(described(), set(booking+"/route", "/api/holds")), "record-contradicts-api", "l3-not-reached"),
+		"read in OpenAPI":          on(L1, serve("/openapi.json", fetchtest.JSON(`{"openapi": "3.1.0", "paths": {"/api/slots": {"get": {}}}}`))),
 	}
 }
 

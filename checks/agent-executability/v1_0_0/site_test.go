@@ -39,6 +39,7 @@ func load(t testing.TB, level Level) *fixture {
 		"/llms.txt":    fetchtest.Text(read("llms.txt")),
 		"/sitemap.xml": {ContentType: "application/xml", Body: read("sitemap.xml")},
 	}}
+	f.routes["/contact"] = fetchtest.HTML("<!doctype html><p>Call the workshop.")
 	if form := read("book.html"); form != "" {
 		f.routes["/book"] = fetchtest.HTML(form)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -27,6 +28,8 @@ const manifestPath = "/.well-known/uaix-agent-access.json"
 // A survey is all that was read of a site. Judging it makes no request.
 type survey struct {
 	origin, base string
+	local        bool // it is of a file, and so of no page
+	names        prose.Speller
 	*actions.Routes
 
 	home     *page.Page // nil unless / is a web page
@@ -34,8 +37,7 @@ type survey struct {
 	sitemaps *sitemap.Site
 	declarations
 	guidance
-	forms map[*record]form
-	api   apiFacts
+	api apiFacts
 
 	reads, readPosts, unsafeGets *route.Index[*record]
 
@@ -159,31 +161,49 @@ type gatherer struct {
 	*survey
 	target *check.Target
 	opts   Options
+	pages  map[string]func() namedPage // by URL
 }
 
-// gather asks for the fixed paths at once. It reads the manifests before it
-// follows a redirect or link to any other path, so that the site's routes are
-// known by then.
+// gather reads the manifests before it follows a redirect or link to any other path, so
+// that the site's routes are known by then.
 func gather(ctx context.Context, target *check.Target, opts Options) *survey {
-	origin := target.URL()
-	fixed := []check.Resource{page.Resource(target.Home()), robots.Resource()}
-	for _, r := range slices.Concat(fixed, textFiles(target, llmsTxt), textFiles(target, aiTxt)) {
-		r.AllowRedirect = actions.InPlace(origin, r.URL)
-		target.Prefetch(ctx, r)
-	}
-	g := &gatherer{&survey{origin: origin, base: target.Base(), Routes: actions.Find(ctx, target), forms: map[*record]form{}}, target, opts}
+	s := &survey{origin: target.URL(), base: target.Base(), local: target.Local(), sitemaps: new(sitemap.Site)}
+	g := &gatherer{s, target, opts, map[string]func() namedPage{}}
+	g.findManifests(ctx)
 	g.readManifests(ctx)
 	g.reads = indexOf(g.records, func(r *record) bool { return r.Reads && !r.ChangesOnGet })
 	g.readPosts = indexOf(g.records, func(r *record) bool { return r.Reads && r.isPost() })
 	g.unsafeGets = indexOf(g.records, (*record).changesOnGet)
-
-	forms := g.planForms(ctx)
-	g.readSitemaps(ctx)
-	g.readHome(ctx)
-	g.readTexts(ctx)
-	g.readForms(ctx, forms)
+	for _, r := range g.records {
+		if link := r.link(fieldBrowserForm); r.Writes && link != "" {
+			g.open(ctx, link)
+		}
+	}
+	if !s.local {
+		g.readSitemaps(ctx)
+		g.readHome(ctx)
+		g.readTexts(ctx)
+	}
+	g.readForms(ctx)
 	g.readAPI(ctx)
-	return g.survey
+	for i := 0; i < len(g.records) && ctx.Err() == nil; i++ {
+		g.holdToAPI(g.records[i])
+	}
+	return s
+}
+
+// findManifests asks for the site's other fixed paths meanwhile.
+func (g *gatherer) findManifests(ctx context.Context) {
+	if g.local {
+		g.Routes = actions.Read(ctx, g.target)
+		return
+	}
+	fixed := []check.Resource{page.Resource(g.target.Home()), robots.Resource()}
+	for _, r := range slices.Concat(fixed, textFiles(g.target, llmsTxt), textFiles(g.target, aiTxt)) {
+		r.AllowRedirect = actions.InPlace(g.origin, r.URL)
+		g.target.Prefetch(ctx, r)
+	}
+	g.Routes = actions.Find(ctx, g.target)
 }
 
 // allows admits a plain address on the site that is not declared.
@@ -286,8 +306,4 @@ func (g *gatherer) noteUnread(err error) error {
 // for every file that they lack, and not a fault that may pass.
 func isRefusal(err error) bool {
 	return fetch.CauseOf(err) == fetch.CauseStatus && !fetch.Transient(err)
-}
-
-func overLimit(url, limit, most string) error {
-	return &fetch.Error{URL: url, Cause: fetch.CauseLimit, Err: &fetch.LimitError{Limit: limit, Max: most}}
 }

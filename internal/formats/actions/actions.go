@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
@@ -55,6 +56,7 @@ type Routes struct {
 	Truncated bool
 
 	origin  string
+	file    *check.Document      // that was given to Read
 	guarded []*route.Index[bool] // one for each manifest
 }
 
@@ -94,6 +96,8 @@ func (r *Routes) guard(records []*Record) {
 // in words that can follow the address, such as "has a query".
 func (r *Routes) Resolve(written string) (string, error) {
 	switch a := r.Site.Address(written); {
+	case r.file != nil:
+		return r.file.Resolve(strings.TrimPrefix(written, weburl.Origin(written)))
 	case a.Host != "":
 		return "", errors.New("is on another site")
 	case a.Query != "":

@@ -32,6 +32,16 @@ func Find(ctx context.Context, target *check.Target) *Routes {
 	return &own
 }
 
+// Read is [Find] for a local manifest. Its links lead to files, whatever host they name.
+func Read(ctx context.Context, target *check.Target) *Routes {
+	f := &finder{Routes: new(Routes), target: target, asked: map[string]bool{}}
+	if f.file, f.Err = target.Get(ctx, check.Resource{URL: target.URL(), HTML: true}); f.Err == nil {
+		f.read(ctx, f.file)
+		f.follow(ctx)
+	}
+	return f.Routes
+}
+
 func find(ctx context.Context, target *check.Target) *Routes {
 	origin := target.URL()
 	f := &finder{Routes: &Routes{origin: origin, Site: route.Site{}.With(origin)}, target: target, asked: map[string]bool{}}
