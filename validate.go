@@ -48,8 +48,8 @@ func Validate(ctx context.Context, file File, opts ...Option) (*report.Report, e
 }
 
 // Validate examines a local file, such as agents.json or llms.txt, with the check
-// that its name or else its content calls for. URLs in it are read with the
-// scanner's fetcher.
+// that its name or else its content calls for, and with any other that has the same
+// [check.Meta.Files]. URLs in it are read with the scanner's fetcher.
 //
 // It returns an error only if the file cannot be opened, no check is for it
 // ([ErrUnknownFile]), or ctx ends.
@@ -71,7 +71,10 @@ func (s *Scanner) Validate(ctx context.Context, file File) (*report.Report, erro
 	if !ok {
 		return nil, s.noCheckFor(target)
 	}
-	return s.run(ctx, driver.Job{Target: target, Fetcher: f}, []planned{chosen}, score.Suite{})
+	alike := slices.DeleteFunc(slices.Clone(s.lineup.files), func(p planned) bool {
+		return p.ID != chosen.ID && (p.meta.Files == nil || !slices.Equal(p.meta.Files, chosen.meta.Files))
+	})
+	return s.run(ctx, driver.Job{Target: target, Fetcher: f}, alike, score.Suite{})
 }
 
 // HasCheckFor reports whether a file of this name is one that a check is for, so

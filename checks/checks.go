@@ -11,6 +11,7 @@ import (
 	executability "github.com/agentready/agentready/checks/agent-executability/v1_0_0"
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	agentskills "github.com/agentready/agentready/checks/agent-skills/v1_0_0"
+	agentsjsonclient "github.com/agentready/agentready/checks/agents-json-client/v1_0_0"
 	agentsjson "github.com/agentready/agentready/checks/agents-json/v1_0_0"
 	apicatalog "github.com/agentready/agentready/checks/api-catalog/v1_0_0"
 	forms "github.com/agentready/agentready/checks/forms/v1_0_0"
@@ -38,6 +39,7 @@ func Registry() *check.Registry {
 		agentformat.New(agentformat.Options{}),
 		agentskills.New(agentskills.Options{}),
 		agentsjson.New(agentsjson.Options{}),
+		agentsjsonclient.New(agentsjsonclient.Options{}),
 		apicatalog.New(apicatalog.Options{}),
 		forms.New(forms.Options{}),
 		links.New(links.Options{}),

@@ -46,7 +46,7 @@ func SuiteV2() score.Suite {
 			{ID: "sitemap", Version: "2.1.0", Category: navigation, Weight: 8},
 			{ID: "llms-txt", Version: "2.1.0", Category: navigation, Weight: 8},
 			{ID: "forms", Version: "1.0.0", Category: actions, Weight: 2, Role: optional},
-			{ID: "openapi", Version: "2.0.0", Category: actions, Weight: 6, Role: optional},
+			{ID: "openapi", Version: "2.1.0", Category: actions, Weight: 6, Role: optional},
 			{ID: "mcp", Version: "1.0.0", Category: actions, Weight: 6, Role: optional},
 			{ID: "a2a", Version: "1.0.0", Category: actions, Weight: 3, Role: optional},
 			{ID: "oauth", Version: "1.0.0", Category: actions, Weight: 3, Role: optional},
@@ -55,7 +55,8 @@ func SuiteV2() score.Suite {
 			{ID: "ucp", Version: "1.0.0", Category: actions, Weight: 3, Role: optional},
 			{ID: "web-bot-auth", Version: "1.0.0", Category: actions, Weight: 1, Role: optional},
 			{ID: "agents-json", Version: "1.0.0", Category: actions, Weight: 2, Role: optional},
-			{ID: "agent-executability", Version: "1.0.0", Category: actions, Weight: 1, Role: optional},
+			{ID: "agents-json-client", Version: "1.0.0", Category: actions, Weight: 1, Role: optional},
+			{ID: "agent-executability", Version: "1.1.0", Category: actions, Weight: 1, Role: optional},
 		},
 	}
 }
