@@ -75,6 +75,7 @@ var layers = []layer{
 	{"checks/internal", forChecks + " checks/internal"},
 	{"checks", forChecks + " checks score"},
 	{"report", "internal evidence fetch score"},
+	{"draft", "internal evidence fetch check"},
 	{"fix", "internal evidence fetch formats report"},
 }
 
