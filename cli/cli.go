@@ -92,6 +92,7 @@ var subcommands = []subcommand{
 	{"view", "[flags] URL", "print a page as an agent's model gets it", viewPage},
 	{"validate", "[flags] PATH...", "validate files, folders, or - for standard input", validate},
 	{"fix", "[flags] --dir DIR SITE | PATH...", "print the certain fixes as a patch, or --write them", fixFiles},
+	{"draft", "agents-json|uaix [flags] OPENAPI", "write a first contract or manifest from an OpenAPI description", writeDraft},
 	{"checks", "[flags]", "list the checks", listChecks},
 	{"explain", "CHECK[/RULE]", "describe a check or one of its rules", explain},
 	{"diff", "[flags] OLD NEW", "compare two files of stored reports", diff},

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fix"
@@ -120,40 +119,31 @@ func (f *fixCommand) planFiles(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	finder := &validateCommand{setup: f.setup, root: f.root}
-	var tops []string
-	under := map[string][]argument{}
 	for _, path := range f.sites.typed {
 		if info, err := os.Stat(path); path == "-" || err == nil && !info.IsDir() && !isRegular(path) {
 			return fmt.Errorf("%s is no file that could be changed", label(path))
 		} else if errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("there is no file %s; to mend a site, name its build folder: agentready fix --dir DIR SITE", path)
 		}
-		found, err := finder.find(ctx, scanner, path)
-		if err != nil {
-			return err
-		}
-		if !slices.Contains(tops, found.Root) {
-			tops = append(tops, found.Root)
-		}
-		under[found.Root] = append(under[found.Root], found)
 	}
-	for _, top := range tops {
-		root, err := f.mounts.openRoot(filepath.FromSlash(top))
+	sets, err := (&validateCommand{setup: f.setup, root: f.root}).gather(ctx, scanner, f.sites.typed)
+	if err != nil {
+		return err
+	}
+	for _, set := range sets {
+		root, err := f.mounts.openRoot(filepath.FromSlash(set.root))
 		if err != nil {
 			return err
 		}
-		plan, err := fix.Files(ctx, root.FS(), top, func(ctx context.Context, draft fs.FS) (reports []*report.Report, _ error) {
-			for _, a := range under[top] {
-				a.FS = draft
-				for ctx, file := range a.files(ctx) {
-					r, err := scanner.Validate(ctx, file)
-					if err != nil {
-						return nil, err
-					}
-					f.gate.rules.Mark(r)
-					reports = append(reports, r)
+		plan, err := fix.Files(ctx, root.FS(), set.root, func(ctx context.Context, draft fs.FS) (reports []*report.Report, _ error) {
+			set.fsys = draft
+			for ctx, file := range set.files(ctx) {
+				r, err := scanner.Validate(ctx, file)
+				if err != nil {
+					return nil, err
 				}
+				f.gate.rules.Mark(r)
+				reports = append(reports, r)
 			}
 			return reports, nil
 		})

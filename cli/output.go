@@ -32,7 +32,7 @@ func (o *output) register(flags flagSet, formats string) {
 
 // registerForReports is register for a command that writes reports.
 func (o *output) registerForReports(flags flagSet) {
-	o.register(flags, "text (default), json, sarif, markdown, html, csv or badge")
+	o.register(flags, "text (default), json, sarif, markdown, html, csv, line or badge")
 	flags.BoolVar(&o.options.Summary, "summary", false, "write only the summary of all the reports")
 }
 

@@ -24,6 +24,8 @@ type Column struct {
 	// Marks gives words and a status to some values, spelt as in JSON but
 	// without quotes, such as "true" or "not_found".
 	Marks map[string]Mark `json:"marks,omitempty"`
+	// Compared makes a diff say where the value changed. The other columns name the row.
+	Compared bool `json:"compared,omitempty"`
 }
 
 // A Mark is how one value of a [Column] is shown.

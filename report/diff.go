@@ -23,9 +23,12 @@ type Diff struct {
 	Notes []string `json:"notes,omitempty"`
 	// LetIn and ShutOut name the agents whose [evidence.Access] changed. Neither
 	// is a regression by itself.
-	LetIn   []string    `json:"let_in,omitempty"`
-	ShutOut []string    `json:"shut_out,omitempty"`
-	Checks  []CheckDiff `json:"checks"`
+	LetIn   []string `json:"let_in,omitempty"`
+	ShutOut []string `json:"shut_out,omitempty"`
+	// Values says, in a line each, where a value such as an approval or a limit changed;
+	// see [evidence.Column.Compared]. That is no regression by itself.
+	Values []string    `json:"values,omitempty"`
+	Checks []CheckDiff `json:"checks"`
 }
 
 // A Verdict is the status and score of a report or of a check.
@@ -90,6 +93,9 @@ func Compare(before, after *Report) Diff {
 		d.Checks = append(d.Checks, compareCheck(before, after, pair))
 		if both {
 			d.Notes = append(d.Notes, pair.differences()...)
+		}
+		if pair.before != nil && pair.after != nil {
+			d.Values = append(d.Values, changedValues(before, after, pair)...)
 		}
 	}
 	if both {

@@ -37,7 +37,7 @@ func (d Diff) outcome() (string, evidence.Status) {
 		return notCompared, evidence.StatusError
 	case d.Comparable && fell(d.New, d.Old), anyCheck(CheckDiff.improved):
 		return improved, evidence.StatusPass
-	case !d.Comparable, len(d.LetIn)+len(d.ShutOut) > 0, anyCheck(CheckDiff.changed):
+	case !d.Comparable, len(d.LetIn)+len(d.ShutOut)+len(d.Values) > 0, anyCheck(CheckDiff.changed):
 		return changed, evidence.StatusWarn
 	}
 	return unchanged, evidence.StatusNotApplicable
@@ -139,9 +139,9 @@ func (c change) rest() string {
 // site is [Report.Site] of the report that d is about.
 func (d Diff) site() string { return d.Target + d.Base }
 
-// access says who was let in or shut out, in a sentence each.
-func (d Diff) access() []string {
-	var sentences []string
+// shifts says which values changed, and who was let in or shut out, in a sentence each.
+func (d Diff) shifts() []string {
+	sentences := slices.Clone(d.Values)
 	if len(d.ShutOut) > 0 {
 		sentences = append(sentences, "Shut out: "+commas(d.ShutOut...)+".")
 	}
@@ -236,7 +236,7 @@ func (t terminal) diff(d Diff) {
 	outcome, tone := d.outcome()
 	t.line(0, span{styleOf(tone), strings.ToUpper(outcome) + "  "}, span{bold, d.site()})
 	t.line(0, span{normal, d.headline()})
-	for _, sentence := range d.access() {
+	for _, sentence := range d.shifts() {
 		t.line(0, span{bold, sentence})
 	}
 	for _, note := range d.Notes {
@@ -265,7 +265,7 @@ func outcomeLine(d Diff) string {
 
 func (m markdown) diff(d Diff) {
 	m.printf("## %s\n\n%s\n\n", outcomeLine(d), prose(d.headline()))
-	for _, sentence := range d.access() {
+	for _, sentence := range d.shifts() {
 		m.printf("%s\n\n", prose(sentence))
 	}
 	for _, note := range d.Notes {

@@ -20,6 +20,7 @@ const (
 	Markdown Format = "markdown" // for a pull request
 	HTML     Format = "html"     // one page that makes no request
 	CSV      Format = "csv"      // a row for each finding, or check without one
+	Line     Format = "line"     // file:line:column: severity: message (check/rule), for editors
 	Badge    Format = "badge"    // an SVG picture of the score
 )
 
@@ -32,7 +33,7 @@ type WriterOptions struct {
 	// findings. It lifts the limit of 1 MiB on Markdown.
 	Verbose bool
 	// Summary makes a [Writer] write only the [Summary] of its reports, even of
-	// one. SARIF has none.
+	// one. SARIF and lines have none.
 	Summary bool
 	// Repository, if set, ties SARIF to the files and rules behind the findings.
 	Repository *Repository
@@ -73,14 +74,16 @@ func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) 
 		r = &htmlRenderer{opts: opts}
 	case CSV:
 		r = &csvRenderer{}
+	case Line:
+		r = lineRenderer{opts}
 	case Badge:
 		opts.Summary = true
 	default:
-		return nil, fmt.Errorf("unknown format %q: use text, json, sarif, markdown, html, csv or badge", format)
+		return nil, fmt.Errorf("unknown format %q: use text, json, sarif, markdown, html, csv, line or badge", format)
 	}
 	switch {
-	case opts.Summary && format == SARIF:
-		return nil, errors.New("a summary cannot be written as sarif: use text, json, markdown, html, csv or badge")
+	case opts.Summary && (format == SARIF || format == Line):
+		return nil, fmt.Errorf("a summary cannot be written as %s: use text, json, markdown, html, csv or badge", format)
 	case opts.Summary:
 		r = &summaryRenderer{format: format, opts: opts}
 	}

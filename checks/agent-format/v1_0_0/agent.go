@@ -122,7 +122,7 @@ func (r *run) readFiles(ctx context.Context, target *check.Target, out *check.Ou
 		return files[0].err
 	}
 	r.files = files
-	r.ledger, _ = ctx.Value(ledgerKey{}).(*ledger)
+	r.ledger = ledgerOf(ctx, target.URL())
 	for i, f := range files {
 		if f.agent != nil {
 			r.agents = append(r.agents, f.agent)

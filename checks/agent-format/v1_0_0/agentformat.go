@@ -20,9 +20,9 @@
 package agentformat
 
 import (
-	"bytes"
 	"context"
 	"iter"
+	"regexp"
 	"slices"
 
 	"github.com/agentready/agentready/check"
@@ -78,7 +78,7 @@ func (v validator) Meta() check.Meta {
 	own := slices.Clone(rules)
 	own[slices.Index(own, ruleUnknownField)] = unknownFieldRule(v.opts)
 	return check.Meta{
-		ID: ID, Version: "1.0.0", Title: "Agent Format",
+		ID: ID, Version: "1.1.0", Title: "Agent Format",
 		Summary: "An .agf.yaml file and its sub-agents follow Agent Format 1.0, and their references, paths and limits hold together.",
 		Spec:    "Agent Format 1.0, https://agentformat.org/docs/concepts/schema-overview",
 
@@ -111,7 +111,7 @@ type run struct {
 	opts    Options
 	agents  []*agent // the files that can be judged: the root, then breadth first
 	files   []*file
-	ledger  *ledger
+	ledger  ledger
 	schemas *schema.Reader
 	names   prose.Speller
 }
@@ -136,13 +136,14 @@ func (r *run) each(ctx context.Context, out *check.Outcome, apply func(judge)) e
 // recognize reports whether text is meant to be an Agent Format file, even if it
 // does not parse.
 func recognize(text []byte) bool {
-	if root, err := tree.ParseJSON(context.Background(), text, tree.Options{}); err == nil {
+	if root, err := (&check.Document{Body: text}).Tree(context.Background()); err == nil {
 		return namesAgent(root.Names())
 	}
-	if root, err := tree.ParseYAML(context.Background(), text, tree.Options{}); err == nil {
-		return namesAgent(root.Names())
+	var keys []string
+	for _, match := range regexp.MustCompile(`([\w-]+)["' ]*:`).FindAllSubmatch(text, 10_000) {
+		keys = append(keys, string(match[1]))
 	}
-	return namesAgent(apparentKeys(text))
+	return namesAgent(slices.Values(keys))
 }
 
 // isAgent tells an agent, however incomplete, from an unrelated document.
@@ -171,21 +172,4 @@ func namesAgent(keys iter.Seq[string]) bool {
 		}
 	}
 	return false
-}
-
-// apparentKeys yields each word that stands before a colon in broken text.
-func apparentKeys(text []byte) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for {
-			before, after, found := bytes.Cut(text, []byte(":"))
-			if !found {
-				return
-			}
-			before = bytes.TrimRight(before, `"' `)
-			if !yield(string(before[bytes.LastIndexAny(before, "\"'{, \t\r\n")+1:])) {
-				return
-			}
-			text = after
-		}
-	}
 }

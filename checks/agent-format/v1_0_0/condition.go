@@ -1,6 +1,7 @@
 package agentformat
 
 import (
+	"cmp"
 	"errors"
 	"regexp/syntax"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
 )
@@ -36,18 +38,17 @@ func (j judge) condition(condition tree.Node, lookUp func(key tree.Node) schema.
 			j.out.Report(ruleEmptyCondition, group, "the condition has no args_match, so it probably always matches")
 		}
 		for _, matcher := range members(group.Get("args_match")) {
-			types := lookUp(matcher.Key()).Types()
-			if matcher.Kind() == tree.Object {
-				j.operators(matcher, types)
-			} else {
-				j.compare(matcher, matcher.Key(), types)
+			if field := lookUp(matcher.Key()); matcher.Kind() == tree.Object {
+				j.operators(matcher, field)
+			} else if j.compare(matcher, matcher.Key(), field.Types()) {
+				j.awaits(matcher, matcher.Key(), field)
 			}
 		}
 	}
 }
 
-func (j judge) operators(matcher tree.Node, types schema.Types) {
-	key := matcher.Key()
+func (j judge) operators(matcher tree.Node, field schema.Shape) {
+	key, types := matcher.Key(), field.Types()
 	switch list := matcher.Get("in"); {
 	case matcher.Len() == 0:
 		j.out.Report(ruleEmptyCondition.WithFix("Give a value to compare with, or an operator such as {gte: 1}."), matcher, "the test of %q has no operator", key.Text())
@@ -63,11 +64,16 @@ func (j judge) operators(matcher tree.Node, types schema.Types) {
 		switch operator {
 		case "gt", "gte", "lt", "lte":
 			fits = fits && (operand.Kind() != tree.Number || j.compare(operand, key, types))
+			if bound := excluding(field, operator, operand); bound.Exists() {
+				j.out.Report(ruleRuledOut, operand, "%s never passes: its %s is %s", key.Text(), bound.Key().Text(), bound.Scalar())
+			}
 		case "ne":
 			fits = fits && j.compare(operand, key, types)
 		case "in", "not_in":
 			for _, item := range operand.Items() {
-				fits = fits && j.compare(item, key, types)
+				if fits = fits && j.compare(item, key, types); fits && operator == "in" {
+					j.awaits(item, key, field)
+				}
 			}
 		case "pattern":
 			if operand.Kind() == tree.String {
@@ -91,6 +97,45 @@ func (j judge) compare(operand, key tree.Node, types schema.Types) bool {
 	j.out.Report(ruleTypeMismatch.WithFix("Compare it with a value of type %s, or correct the interface.", types), operand,
 		"%s is of type %s, but is compared with the %s %s", key.Text(), types, kind, written)
 	return false
+}
+
+// awaits reports a value that the field can never equal.
+func (j judge) awaits(value, key tree.Node, field schema.Shape) {
+	choices, fixed := field.Keyword("enum"), field.Keyword("const")
+	if !value.IsSet() || value.Kind() >= tree.Array || !j.schemas.Spend(choices.Len()/8) {
+		return
+	}
+	var allowed []string
+	possible := fixed.IsSet() && schema.SameScalar(fixed, value)
+	if fixed.IsSet() {
+		allowed = append(allowed, fixed.Scalar())
+	}
+	for _, choice := range choices.Items() {
+		allowed, possible = append(allowed, choice.Scalar()), possible || schema.SameScalar(choice, value)
+	}
+	switch bound := cmp.Or(excluding(field, "gte", value), excluding(field, "lte", value)); {
+	case allowed != nil && !possible:
+		j.out.Report(shape.Suggest(ruleRuledOut, &j.names, value.Scalar(), slices.Values(allowed)), value,
+			"%s is never %q: it is one of %s", key.Text(), value.Scalar(), prose.List(allowed))
+	case bound.Exists():
+		j.out.Report(ruleRuledOut, value, "%s is never %s: its %s is %s", key.Text(), value.Scalar(), bound.Key().Text(), bound.Scalar())
+	}
+}
+
+// excluding returns the bound of a field that leaves no number for a test such as "gte".
+func excluding(field schema.Shape, operator string, operand tree.Node) tree.Node {
+	wanted, isNumber := operand.Float()
+	keywords, sign := []string{"maximum", "exclusiveMaximum"}, 1.0
+	if operator[0] == 'l' {
+		keywords, sign = []string{"minimum", "exclusiveMinimum"}, -1
+	}
+	for i, keyword := range keywords {
+		bound := field.Keyword(keyword)
+		if limit, ok := bound.Float(); ok && isNumber && (sign*wanted > sign*limit || wanted == limit && (i == 1 || len(operator) == 2)) {
+			return bound
+		}
+	}
+	return tree.Node{}
 }
 
 func emptyRange(matcher tree.Node) bool {

@@ -3,6 +3,7 @@ package agentformat
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
@@ -59,6 +60,23 @@ type Actions struct {
 
 // Kind returns "agent-format/actions".
 func (Actions) Kind() string { return ID + "/actions" }
+
+// Tables returns the table of approvals, whose changes a diff tells.
+func (a Actions) Tables() []evidence.Table {
+	return tableOf(len(a.Actions), "Approvals", "actions", "Alias", "Name", "List", "File", "Approval")
+}
+
+// tableOf shows the members that are named as the headings are. The last is compared.
+func tableOf(count int, title, rows string, headings ...string) []evidence.Table {
+	if count == 0 {
+		return nil
+	}
+	t := evidence.Table{Title: title, Rows: rows}
+	for i, heading := range headings {
+		t.Columns = append(t.Columns, evidence.Column{Heading: heading, Member: strings.ToLower(heading), Compared: i == len(headings)-1})
+	}
+	return []evidence.Table{t}
+}
 
 // An Action is an entry of action_space, or a tool or skill that one allows.
 type Action struct {
@@ -132,10 +150,17 @@ type Tree struct {
 	Depth int `json:"depth"`
 	// Agents lists the first 500 files, each once, breadth first from the root.
 	Agents []Agent `json:"agents"`
+	// Limits lists the limits that those set themselves, where they are in effect.
+	Limits []Limit `json:"limits,omitempty"`
 }
 
 // Kind returns "agent-format/tree".
 func (Tree) Kind() string { return ID + "/tree" }
+
+// Tables returns the table of limits, whose changes a diff tells.
+func (t Tree) Tables() []evidence.Table {
+	return tableOf(len(t.Limits), "Limits", "limits", "Name", "File", "Value")
+}
 
 // An Agent is one file of a [Tree].
 type Agent struct {
@@ -227,8 +252,12 @@ func describeTree(agents []*agent, depth int, effective map[*agent]limits) Tree 
 	for _, a := range agents[:min(len(agents), maxListed)] {
 		entry := Agent{File: a.path, ID: a.textAt("/metadata/id"), Policy: prose.Name(a.policyID().Text()), SubAgentCount: len(a.subAgents)}
 		for _, n := range effective[a] {
+			limit := Limit{Name: n.Key().Text(), Value: int64(min(numberOf(n), 1<<53)), File: n.Resource()}
 			if n.Exists() {
-				entry.Limits = append(entry.Limits, Limit{Name: n.Key().Text(), Value: int64(min(numberOf(n), 1<<53)), File: n.Resource()})
+				entry.Limits = append(entry.Limits, limit)
+			}
+			if n.Exists() && limit.File == a.path {
+				t.Limits = append(t.Limits, limit)
 			}
 		}
 		for _, sub := range a.subAgents[:min(len(a.subAgents), room)] {

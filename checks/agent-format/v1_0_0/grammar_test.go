@@ -20,7 +20,7 @@ func FuzzParsePath(f *testing.F) {
 		switch p, fault := parsePath(text); {
 		case grammar.MatchString(text) != (fault == nil):
 			t.Errorf("parsePath(%q) disagrees with the grammar: %v", text, fault)
-		case fault == nil && p.prefix(len(p.fields)) != text:
+		case fault == nil && p.source+map[bool]string{false: ".input.", true: ".output."}[p.output]+strings.Join(p.fields, ".") != text:
 			t.Errorf("parsePath(%q) = %+v", text, p)
 		case fault != nil && (fault.reason == "" || fault.fix == ""):
 			t.Errorf("parsePath(%q) explains nothing", text)

@@ -1,6 +1,7 @@
 package agentformat
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io/fs"
@@ -10,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 )
 
@@ -23,55 +24,65 @@ import (
 // parents is judged in the first one's report. Files of other formats keep their order.
 func Pending(ctx context.Context, fsys fs.FS, names []string) iter.Seq2[context.Context, string] {
 	return func(yield func(context.Context, string) bool) {
-		l := &ledger{reports: map[string]string{}}
-		within := context.WithValue(ctx, ledgerKey{}, l)
+		reports := new(sync.Map)
 		for _, name := range parentsFirst(ctx, fsys, names) {
-			if l.turnTo(name) && !yield(within, name) {
+			if l := (ledger{name: name, reports: reports}); l.reportOn(name) == "" && !yield(context.WithValue(ctx, ledgerKey{}, l), name) {
 				return
 			}
 		}
 	}
 }
 
-// A ledger knows which files of a folder have been judged. A nil one knows of none.
+// Affected returns the changed names, and then the agents among all that lead to one of
+// them, through any number of sub-agents. A change may break those, too.
+func Affected(ctx context.Context, fsys fs.FS, changed, all []string) []string {
+	parents := map[string][]string{}
+	for _, name := range all {
+		for _, child := range sourcesOf(ctx, fsys, name) {
+			parents[child] = append(parents[child], name)
+		}
+	}
+	affected, met := slices.Clone(changed), map[string]bool{}
+	for _, name := range changed {
+		met[name] = true
+	}
+	for i := 0; i < len(affected); i++ {
+		for _, parent := range parents[affected[i]] {
+			if !met[parent] {
+				met[parent], affected = true, append(affected, parent)
+			}
+		}
+	}
+	return affected
+}
+
+// A ledger knows which files of a folder have been judged. The zero one knows of none.
 type ledger struct {
-	mu      sync.Mutex
-	current string            // the name that was yielded last
-	prefix  string            // what reports put before a name
-	reports map[string]string // for each path that is judged, the target of its report
+	name    string    // of the file whose turn it is
+	prefix  string    // what its report puts before a name
+	reports *sync.Map // for each name that is judged, the target of its report
 }
 
 type ledgerKey struct{}
 
-// turnTo makes name the current file, and reports whether it is still to be judged.
-func (l *ledger) turnTo(name string) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.current = name
-	return l.reports[l.prefix+name] == ""
+func ledgerOf(ctx context.Context, target string) ledger {
+	l, _ := ctx.Value(ledgerKey{}).(ledger)
+	l.prefix, l.reports = strings.TrimSuffix(target, l.name), cmp.Or(l.reports, new(sync.Map))
+	return l
 }
 
 // reportOn returns the target of the report that has judged a file, or "".
-func (l *ledger) reportOn(file string) string {
-	if l == nil {
-		return ""
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.reports[file]
+func (l ledger) reportOn(file string) string {
+	entry, _ := l.reports.Load(strings.TrimPrefix(file, l.prefix))
+	target, _ := entry.(string)
+	return target
 }
 
 // enter notes that the report on the first of files has judged all that it could read.
-func (l *ledger) enter(files []*file) {
-	if l == nil {
-		return
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.prefix = strings.TrimSuffix(files[0].path, l.current)
+func (l ledger) enter(files []*file) {
 	for _, f := range files {
 		if !f.unread() {
-			l.reports[f.path] = cmp.Or(l.reports[f.path], files[0].path)
+			l.reports.LoadOrStore(strings.TrimPrefix(f.path, l.prefix), files[0].path)
 		}
 	}
 }
@@ -114,7 +125,11 @@ func sourcesOf(ctx context.Context, fsys fs.FS, name string) (sources []string) 
 	if err != nil {
 		return nil
 	}
-	root, _ := tree.ParseYAML(ctx, resp.Body, tree.Options{})
+	doc := &check.Document{URL: name, Body: resp.Body}
+	if !bytes.Contains(doc.Text(), []byte("local_agents")) {
+		return nil
+	}
+	root, _ := doc.Tree(ctx)
 	for _, entry := range root.Find("/action_space/local_agents").Items() {
 		if source, ok := (&subAgent{entry: entry}).relativeSource(); ok {
 			sources = append(sources, path.Join(path.Dir(name), source))

@@ -66,3 +66,14 @@ func TestChainHasOneReportThoughItsLeafSortsFirst(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAffected(t *testing.T) {
+	f := files{
+		"kit/leaf.agf.yaml": leaf, "kit/mid.agf.yaml": runs("leaf.agf.yaml", "../top.agf.yaml"),
+		"top.agf.yaml": runs("kit/mid.agf.yaml"), "other.agf.yaml": runs("apart.agf.yaml"), "apart.agf.yaml": leaf,
+	}
+	got := agentformat.Affected(t.Context(), f.fs(), []string{"kit/leaf.agf.yaml"}, slices.Sorted(maps.Keys(f)))
+	if diff := cmp.Diff([]string{"kit/leaf.agf.yaml", "kit/mid.agf.yaml", "top.agf.yaml"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -26,15 +26,6 @@ type pathExpr struct {
 
 func (p pathExpr) iterates() bool { return slices.Contains(p.fields, eachItem) }
 
-// prefix spells p up to its first n fields.
-func (p pathExpr) prefix(n int) string {
-	side := "input"
-	if p.output {
-		side = "output"
-	}
-	return strings.Join(append([]string{p.source, side}, p.fields[:n]...), ".")
-}
-
 // A pathFault says why a text is not a path expression.
 type pathFault struct{ reason, fix string }
 
@@ -159,49 +150,24 @@ func (j judge) follow(at tree.Node, p pathExpr) schema.Shape {
 			return schema.Shape{}
 		}
 	}
-	side := source.input
+	side, root := source.input, p.source+".input"
 	if p.output {
-		side = source.output
+		side, root = source.output, p.source+".output"
 	}
-	found, miss := descend(side, p.fields)
-	if miss != nil {
-		j.reportMiss(ruleUnknownPathField, at, p.prefix(miss.depth), miss)
-	}
-	return found
+	return j.lookUp(ruleUnknownPathField, at, schema.Path{Root: root, Segments: p.fields, Each: eachItem}, side)
 }
 
-// A miss is a field that a schema does not have.
-type miss struct {
-	depth  int // how many fields before it were found
-	name   string
-	in     schema.Shape
-	answer schema.Answer
-}
-
-// descend follows fields, each a name or [], as far as s says anything.
-func descend(s schema.Shape, fields []string) (schema.Shape, *miss) {
-	for depth, name := range fields {
-		inner, answer := s.Field(name)
-		if name == eachItem {
-			inner, answer = s.Item()
-		}
-		if answer == schema.Undeclared || answer == schema.WrongType {
-			return schema.Shape{}, &miss{depth, name, s, answer}
-		}
-		s = inner
+// lookUp follows a path through an interface, and reports where it leaves that.
+func (j judge) lookUp(rule check.Rule, at tree.Node, p schema.Path, in schema.Shape) schema.Shape {
+	found, _, fault := p.Follow(in)
+	if fault == nil {
+		return found
 	}
-	return s, nil
-}
-
-// reportMiss reports a field that holder, such as "draft.output", lacks.
-func (j judge) reportMiss(rule check.Rule, at tree.Node, holder string, m *miss) {
-	switch {
-	case m.answer == schema.Undeclared:
-		fix := j.names.Hint(m.name, m.in.Names(), rule.Fix)
-		j.out.Report(rule.WithFix("%s", fix), at, "%s declares no field %q", holder, m.name)
-	case m.name == eachItem:
-		j.out.Report(rule, at, "%s is of type %s, so [] cannot walk it", holder, m.in.Types())
-	default:
-		j.out.Report(rule, at, "%s is of type %s, so it has no field %q", holder, m.in.Types(), m.name)
+	if fault.Among != nil {
+		rule = shape.Suggest(rule, &j.names, fault.Name, fault.Among)
 	}
+	if !fault.Syntax {
+		j.out.Report(rule, at, "%s", fault.Reason)
+	}
+	return schema.Shape{}
 }

@@ -176,7 +176,7 @@ var policyCases = []ruleCase{
 	},
 	{
 		name: "batch over a string", main: policy("agf.batch", "{agent: a, input_mapping: {text: 'parent.input.text.[]'}}"),
-		want: "unknown-path-field", says: "cannot walk",
+		want: "unknown-path-field", says: "not an array",
 	},
 	{
 		name: "batch that reads its agent", main: policy("agf.batch", "{agent: a, input_mapping: {text: 'a.output.text.[]'}}"),
@@ -269,6 +269,15 @@ var conditionCases = []ruleCase{
 		name: "in nothing", main: actions("{local_tools: [{alias: x, approval: {condition: {args_match: {n: {in: []}}}}}]}"),
 		want: "impossible-condition",
 	},
+	{name: "not a choice", main: waitsFor("{enum: [billing, other]}", "biling"), want: "ruled-out-condition", says: `"billing"`},
+	{name: "a choice", main: waitsFor("{enum: [billing, other]}", "billing")},
+	{name: "one of a list is no choice", main: waitsFor("{enum: [1, 2]}", "{in: [1.0, 3]}"), want: "ruled-out-condition"},
+	{name: "not the constant", main: waitsFor("{const: a}", "b"), want: "ruled-out-condition"},
+	{name: "above the maximum", main: waitsFor("{maximum: 1}", "{gte: 80}"), want: "ruled-out-condition", says: "maximum is 1"},
+	{name: "beyond the maximum", main: waitsFor("{maximum: 1}", "{gt: 1}"), want: "ruled-out-condition"},
+	{name: "at the maximum", main: waitsFor("{maximum: 1}", "{gte: 1}")},
+	{name: "at an exclusive minimum", main: waitsFor("{exclusiveMinimum: 0}", "0"), want: "ruled-out-condition"},
+	{name: "always below", main: waitsFor("{maximum: 1}", "{lt: 80}")},
 	{name: "not in nothing", main: actions("{local_tools: [{alias: x, approval: {condition: {args_match: {n: {not_in: []}}}}}]}")},
 	{
 		name: "unclosed group in a pattern", main: actions("{local_tools: [{alias: x, approval: {condition: {args_match: {n: {pattern: '(a'}}}}}]}"),
@@ -290,4 +299,10 @@ var conditionCases = []ruleCase{
 		name: "script class", main: actions("{local_tools: [{alias: x, approval: {condition: {args_match: {n: {pattern: '\\p{Script=Greek}'}}}}}]}"),
 		want: "pattern-unchecked",
 	},
+}
+
+// waitsFor returns an agent with a test of an input that has this schema.
+func waitsFor(schema, test string) string {
+	return withInput("{type: object, properties: {n: "+schema+"}}") +
+		"action_space: {remote_agents: [{alias: x, approval: {condition: {args_match: {parent.input.n: " + test + "}}}}]}\n"
 }

@@ -171,6 +171,9 @@ var (
 	ruleImpossibleCondition = rules.Warn(ruletable.AnyStep, "impossible-condition", ours+"an empty range or list matches nothing.",
 		"A test can never match.",
 		"Correct the bounds. For either of two ranges, write a list of two groups.")
+	ruleRuledOut = rules.Warn(ruletable.AnyStep, "ruled-out-condition", ours+"conditions are compared with the interfaces.",
+		"A test waits for a value that the field's enum or range rules out.",
+		"Correct the test, or allow the value in the interface.")
 	ruleSeveralOperators = rules.Info(ruletable.AnyStep, "several-operators",
 		ours+"the schema allows it, and the text describes one operator.",
 		"One test has several operators.",

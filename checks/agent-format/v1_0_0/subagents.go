@@ -121,26 +121,21 @@ type graph struct {
 func newGraph(root *agent) graph {
 	const done = -1
 	g := graph{cycles: map[*subAgent]string{}}
-	chain, next := []*agent{root}, []int{0} // the agents being visited, and how far each has got
-	position := map[*agent]int{root: 0}     // in chain, or done
-	for len(chain) > 0 {
-		top := len(chain) - 1
-		a := chain[top]
-		if next[top] == len(a.subAgents) {
-			g.bottomUp, position[a] = append(g.bottomUp, a), done
-			chain, next = chain[:top], next[:top]
-			continue
+	position := map[*agent]int{} // in the chain of agents being visited, or done
+	var visit func(chain []*agent)
+	visit = func(chain []*agent) {
+		a := chain[len(chain)-1]
+		position[a] = len(chain) - 1
+		for _, sub := range a.subAgents {
+			if at, seen := position[sub.definition()]; seen && at != done {
+				g.cycles[sub] = spellCycle(chain[at:])
+			} else if !seen && sub.definition() != nil {
+				visit(append(chain, sub.definition()))
+			}
 		}
-		sub := a.subAgents[next[top]]
-		next[top]++
-		child := sub.definition()
-		if at, seen := position[child]; seen && at != done {
-			g.cycles[sub] = spellCycle(chain[at:])
-		} else if !seen && child != nil {
-			position[child] = len(chain)
-			chain, next = append(chain, child), append(next, 0)
-		}
+		g.bottomUp, position[a] = append(g.bottomUp, a), done
 	}
+	visit([]*agent{root})
 	return g
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // parseTemplate returns the names that a Mustache template looks up at its top
@@ -69,13 +70,6 @@ func (j judge) template(at tree.Node) []string {
 
 func (j judge) promptTemplate(at tree.Node) {
 	for _, name := range j.template(at) {
-		if _, miss := descend(j.input, []string{name}); miss == nil {
-			continue // a property's own name may hold a dot
-		}
-		fields := strings.Split(name, ".")
-		if _, miss := descend(j.input, fields); miss != nil && !isDigits(miss.name) && (miss.depth == 0 || miss.name != "length") {
-			holder := strings.Join(append([]string{"interface.input"}, fields[:miss.depth]...), ".")
-			j.reportMiss(ruleUnknownPlaceholder, at, "placeholder {{"+prose.Name(name)+"}}: "+holder, miss)
-		}
+		j.lookUp(ruleUnknownPlaceholder, at, schema.NewPath("interface.input", strings.TrimSuffix(name, ".length")), j.input)
 	}
 }
