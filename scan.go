@@ -15,6 +15,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/driver"
+	"github.com/agentready/agentready/internal/formats/generator"
 	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/version"
 	"github.com/agentready/agentready/report"
@@ -170,7 +171,7 @@ func (s *Scanner) run(ctx context.Context, job driver.Job, chosen []planned, sui
 
 func newReport(job driver.Job, result driver.Result, chosen []planned, suite score.Suite) *report.Report {
 	rep := &report.Report{
-		FormatVersion: report.FormatVersion, Target: job.Target,
+		FormatVersion: report.FormatVersion, Target: job.Target, Generator: result.Generator,
 		Suite:  report.Suite{Name: suite.Name, Version: suite.Version, Modified: suite.Modified},
 		Tool:   report.Tool{Name: "agentready", Version: version.Short()},
 		Checks: make([]report.Check, len(chosen)), Requests: result.Requests, OmittedRequests: result.OmittedRequests, Host: result.Host,
@@ -185,6 +186,13 @@ func newReport(job driver.Job, result driver.Result, chosen []planned, suite sco
 		rep.Checks[i] = report.Check{
 			ID: p.ID, Version: p.Version, Title: p.meta.Title,
 			Category: p.Category, Weight: p.Weight, Role: p.Role, Steps: result.Steps[i],
+		}
+		for _, step := range result.Steps[i] {
+			for j, f := range step.Findings {
+				if advice := generator.Advice(rep.Generator, p.ID, f.Rule); advice != "" {
+					step.Findings[j].Fix += " " + advice
+				}
+			}
 		}
 	}
 	for name, question := range suite.Questions { // Rescore puts them in order

@@ -29,7 +29,7 @@ func (s *scan) publish(result *driver.Result, targets []Target) {
 			}
 		}
 	}
-	result.Base, result.Path = s.clean(result.Base), s.clean(result.Path)
+	result.Base, result.Path, result.Generator = s.clean(result.Base), s.clean(result.Path), s.clean(s.generator)
 	for i, f := range findings {
 		f.Message, f.Fix, f.Link = s.clean(f.Message), s.clean(f.Fix), s.clean(plain.Clip(f.Link, maxMessage))
 		at := &f.Location

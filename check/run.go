@@ -85,6 +85,13 @@ func (t *Target) Show(ctx context.Context, doc *Document) {
 	}
 }
 
+// BuiltBy gives the report the generator that the home page names. It is for package site.
+func (t *Target) BuiltBy(generator string) {
+	t.scan.mu.Lock()
+	defer t.scan.mu.Unlock()
+	t.scan.generator = generator
+}
+
 func (t *Target) run(index int, all []running) []evidence.Step {
 	ctx := t.scan.ctx
 	if begin := t.scan.job.OnCheck; begin != nil {

@@ -40,6 +40,7 @@ type scan struct {
 	values   atomic.Int64 // in parsed documents
 
 	mu        sync.Mutex
+	generator string
 	requests  int
 	exchanges map[exchangeKey]*exchange
 	documents map[*fetch.Response]*Document

@@ -29,6 +29,8 @@ type Report struct {
 	Path string `json:"path,omitempty"`
 	// Host names the static host that a build folder was served as, or is "none". It is empty on the web.
 	Host string `json:"host,omitempty"`
+	// Generator is the program that built the site, if the scan walked it and the home page names one.
+	Generator string `json:"generator,omitempty"`
 	// Status is fail if any check failed, and otherwise that of the worst check.
 	Status evidence.Status `json:"status"`
 	// Score is the [score.Total] of the checks.

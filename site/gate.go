@@ -9,11 +9,13 @@ import (
 	"sync/atomic"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/formats/generator"
 )
 
 const (
@@ -83,6 +85,11 @@ func enter(ctx context.Context, target *check.Target) *entrance {
 			next = e.home.URL
 		}
 		e.homeURL = next
+	}
+	if e.home != nil {
+		if p := read(ctx, e.home).page; p != nil {
+			target.BuiltBy(prose.Name(generator.Of(p)))
+		}
 	}
 	var path string
 	if e.origin, path = split(e.homeURL); !strings.HasPrefix(path+"/", e.base) {

@@ -39,8 +39,8 @@ type Result struct {
 	// Steps holds the steps of each check, in their order.
 	Steps      [][]evidence.Step
 	Base, Path string
-	// Host is set for a folder.
-	Host string
+	// Host is set for a folder, and Generator if the home page names one.
+	Host, Generator string
 	// Requests are sorted by URL.
 	Requests        []evidence.Request
 	OmittedRequests int

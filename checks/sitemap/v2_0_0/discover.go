@@ -14,6 +14,7 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/site"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -22,6 +23,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	sources := r.site.Sources
 	if i := slices.IndexFunc(sources, func(s sitemap.Source) bool { return s.File != nil }); i >= 0 {
 		if out.Incomplete(r.site.RobotsErr); !target.Local() && !slices.ContainsFunc(sources, mayList) {
+			site.NewGate(target) // which learns the generator, as a setting of that is the usual cause
 			out.Report(ruleEmpty, sources[i].File.At(sources[i].File.Root), "the sitemap has no entries")
 			out.Conclude("the sitemap lists no page")
 			out.Stop()
