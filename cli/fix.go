@@ -21,6 +21,7 @@ type fixCommand struct {
 	scanCommand
 	root    string
 	write   bool
+	options []fix.Option // for a build folder
 	folders []plannedFolder
 }
 
@@ -55,6 +56,11 @@ func (f *fixCommand) parse(flags flagSet, args []string) error {
 	f.register(flags)
 	registerRoot(flags, &f.root)
 	flags.BoolVar(&f.write, "write", false, "change the files, and print no patch")
+	markdown := flags.Bool("markdown", false, "with --dir, also write a Markdown twin of each page that may be listed")
+	flags.Func("exclude", "with --dir, leave out the paths that match `PATTERN`, as in robots.txt (repeatable)", func(pattern string) error {
+		f.options = append(f.options, fix.WithExcluded(pattern))
+		return nil
+	})
 	flags.Lookup("output").Usage = "write the patch to `FILE`, not to standard output"
 	for _, name := range []string{"baseline", "fail-on", "format", "input", "keep-paths", "min-score", "resume", "summary", "verbose"} {
 		flags.Lookup(name).Usage = ""
@@ -62,6 +68,9 @@ func (f *fixCommand) parse(flags flagSet, args []string) error {
 	targets, err := flags.parse(f.console, args)
 	targets = f.orDomain(targets)
 	f.sites.typed, f.flags.findings = targets, editsPerRound
+	if *markdown {
+		f.options = append(f.options, fix.WithMarkdown())
+	}
 	switch {
 	case err != nil:
 		return err
@@ -73,6 +82,8 @@ func (f *fixCommand) parse(flags flagSet, args []string) error {
 		return errOneSite
 	case f.dir == "" && f.host != "":
 		return errHostWithoutDir
+	case f.dir == "" && len(f.options) > 0:
+		return errors.New("--markdown and --exclude are for a build folder; name it with --dir")
 	case len(targets) == 0:
 		return flags.misused("nothing to fix")
 	}
@@ -108,7 +119,7 @@ func (f *fixCommand) planBuild(ctx context.Context) error {
 			f.gate.rules.Mark(r)
 		}
 		return r, &f.mounts, err
-	}, fix.WithProject(project))
+	}, append(f.options, fix.WithProject(project))...)
 	f.err, f.folders = warnings, []plannedFolder{{plan, root}}
 	return err
 }

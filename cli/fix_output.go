@@ -25,6 +25,7 @@ func (f *fixCommand) deliver() error {
 	var reports []*report.Report
 	changed, withheld := 0, 0
 	for _, folder := range f.folders {
+		twins := 0 // which are too many to name
 		for _, c := range folder.Changes {
 			name := fromHere(filepath.Join(folder.root.Name(), c.Name))
 			var part []byte
@@ -42,8 +43,15 @@ func (f *fixCommand) deliver() error {
 				return fmt.Errorf("%s: %w", name, err)
 			default:
 				patch, changed = append(patch, part...), changed+1
-				f.warn("%s %s (%s)", f.verb(c), name, strings.Join(c.Reasons, ", "))
+				if c.Created && c.Reasons[0] == "markdown/absent" {
+					twins++
+				} else {
+					f.warn("%s %s (%s)", f.verb(c), name, strings.Join(c.Reasons, ", "))
+				}
 			}
+		}
+		if twins > 0 {
+			f.warn("%s %s", f.verb(fix.Change{Created: true}), prose.Count(twins, "Markdown twin"))
 		}
 		for _, note := range folder.Notes {
 			f.warn("%s", note)

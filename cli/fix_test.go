@@ -109,7 +109,7 @@ func TestFixFollowsTheHost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inFolder(t, tt.files)
-			write(t, "public/index.html", homePage)
+			write(t, "public/index.html", homePage+`<a href=hours.html>Hours</a><a href=a.html>A</a><a href=staff/a.html>B</a>`)
 			write(t, "public/hours.html", homePage)
 			write(t, "agentready.yaml", requireLists)
 			line := "fix --offline --dir public a.example --host " + tt.host
@@ -121,6 +121,20 @@ func TestFixFollowsTheHost(t *testing.T) {
 				t.Error("a second run proposes more")
 			}
 		})
+	}
+}
+
+func TestFixWritesTwins(t *testing.T) {
+	inFolder(t, map[string]string{"public/index.html": homePage + "<a href=a.html>A</a>", "public/a.html": homePage})
+	const line = "fix --write --markdown --exclude /a.html --offline --dir public a.example"
+	if got := execute(t, line+" --host github-pages --skip llms-txt"); isRegular("public/index.md") || !strings.Contains(got.err, ".nojekyll") {
+		t.Errorf("where Jekyll would build them, got %+v", got)
+	}
+	if got := execute(t, line); !strings.Contains(got.err, "created 1 Markdown twin") || !isRegular("public/index.md") {
+		t.Errorf("got %+v", got)
+	}
+	if got := execute(t, "fix --markdown public/llms.txt"); got.status != 2 || !strings.Contains(got.err, "--dir") {
+		t.Errorf("without a folder, got %+v", got)
 	}
 }
 

@@ -44,5 +44,5 @@ func ExampleBuild() {
 	// +
 	// +## Pages
 	// +
-	// +- [Bakery](https://bakery.example/)
+	// +- [Home](https://bakery.example/)
 }

@@ -1,6 +1,6 @@
 // Package fix works out the changes to a site's files that are certainly right:
 // the edits that findings carry, and a first llms.txt, sitemap.xml and robots.txt
-// for a build that has none. It only reads. Its caller prints a [Change] as a
+// for a build that needs one. It only reads. Its caller prints a [Change] as a
 // patch, or writes it.
 //
 // One edit can reveal or undo another, as when it changes a file whose digest is
@@ -48,11 +48,21 @@ type Change struct {
 }
 
 // An Option configures [Build].
-type Option func(*site)
+type Option func(*build)
 
 // WithProject gives the folder that holds netlify.toml, functions and the like, so
 // that no page under one of their access rules is listed.
-func WithProject(project fs.FS) Option { return func(s *site) { s.project = project } }
+func WithProject(project fs.FS) Option { return func(b *build) { b.project = project } }
+
+// WithMarkdown also writes a Markdown twin of each page that may be listed. A new
+// llms.txt then links to the twins.
+func WithMarkdown() Option { return func(b *build) { b.markdown = true } }
+
+// WithExcluded leaves paths out of all that is written. A pattern matches as a path
+// in robots.txt does, from the origin's root.
+func WithExcluded(patterns ...string) Option {
+	return func(b *build) { b.patterns = append(b.patterns, patterns...) }
+}
 
 // Build plans the changes to the build folder fsys. It calls scan several times,
 // which must scan the site as served from the files that it is given, and return
@@ -61,23 +71,29 @@ func WithProject(project fs.FS) Option { return func(s *site) { s.project = proj
 func Build(
 	ctx context.Context, fsys fs.FS, scan func(context.Context, fs.FS) (*report.Report, fetch.Fetcher, error), opts ...Option,
 ) (*Plan, error) {
-	s := &site{draft: newDraft(fsys), tried: map[string][]string{}}
+	b := &build{draft: newDraft(fsys), tried: map[string][]string{}}
 	for _, opt := range opts {
-		opt(s)
+		opt(b)
 	}
-	plan, err := s.draft.settle(ctx, func() (_ []*report.Report, changed bool, err error) {
-		if s.report, s.fetcher, err = scan(ctx, s.draft); err != nil {
+	if err := b.readPatterns(); err != nil {
+		return nil, err
+	}
+	plan, err := b.draft.settle(ctx, func() (_ []*report.Report, changed bool, err error) {
+		if b.report, b.fetcher, err = scan(ctx, b.draft); err != nil {
 			return nil, false, err
 		}
-		reports := []*report.Report{s.report}
-		changed = s.withdraw() || s.turnJekyllOff() || s.draft.edit(reports, func(url string) string { return s.fileOf(ctx, url) })
+		reports := []*report.Report{b.report}
+		changed = b.withdraw() || b.turnJekyllOff() || b.draft.edit(reports, func(url string) string { return b.fileOf(ctx, url) })
 		if !changed {
-			changed, err = s.writeMissing(ctx)
+			changed, err = b.writeMissing(ctx)
+		}
+		if !changed && err == nil { // only now is it known whether there is an llms.txt to point to
+			changed, err = b.writeTwins(ctx)
 		}
 		return reports, changed, err
 	})
 	if err == nil {
-		plan.Notes = append(plan.Notes, s.notes...)
+		plan.Notes = append(plan.Notes, b.notes...)
 	}
 	return plan, err
 }
@@ -175,12 +191,20 @@ func (d *draft) editable(name string) ([]byte, error) {
 	if c, ok := d.changes[name]; ok {
 		return c.New, nil
 	}
-	for part := name; part != "."; part = path.Dir(part) {
-		if info, err := fs.Lstat(d.base, part); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			return nil, fmt.Errorf("%s is a symbolic link; mend the file that it leads to", part)
-		}
+	if link := d.linkIn(name); link != "" {
+		return nil, fmt.Errorf("%s is a symbolic link; mend the file that it leads to", link)
 	}
 	return fs.ReadFile(d.base, name)
+}
+
+// linkIn returns the part of a name that is a symbolic link, or "".
+func (d *draft) linkIn(name string) string {
+	for part := name; part != "."; part = path.Dir(part) {
+		if info, err := fs.Lstat(d.base, part); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return part
+		}
+	}
+	return ""
 }
 
 func (d *draft) create(name string, content []byte, reason string) {

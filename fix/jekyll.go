@@ -20,17 +20,17 @@ var (
 
 // turnJekyllOff stops GitHub Pages from dropping .well-known and the folders that
 // pages load from, if that changes nothing else.
-func (s *site) turnJekyllOff() (changed bool) {
+func (b *build) turnJekyllOff() (changed bool) {
 	const marker, check, rule = ".nojekyll", "static-host", "jekyll-drops"
-	if _, tried := s.tried[check]; tried || !s.finds(check, rule) || !s.draft.lacks(marker) {
+	if _, tried := b.tried[check]; tried || !b.finds(check, rule) || !b.draft.lacks(marker) {
 		return false
 	}
-	s.tried[check] = nil
-	if err := needsJekyll(s.draft); err != nil {
-		s.holdBack(marker, err.Error())
+	b.tried[check] = nil
+	if err := needsJekyll(b.draft); err != nil {
+		b.holdBack(marker, err.Error())
 		return false
 	}
-	s.draft.create(marker, nil, check+"/"+rule)
+	b.draft.create(marker, nil, check+"/"+rule)
 	return true
 }
 

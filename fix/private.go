@@ -9,17 +9,17 @@ import (
 	"strings"
 	"sync"
 
+	"fmt"
+
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/agents"
 )
 
 var (
 	draftName = lazy(`(?i)(^|/)_?drafts?/|[._]draft\.`)
-	// doubtfulName is that of a backup, or an address that is meant not to be guessed.
-	doubtfulName = lazy(`(?i)(^|/)_|(\b|_)(old|bak|backups?|orig|copy|te?mp|drafts?|private)(\b|[_\d])|` +
-		`[a-z\d]{20}|\d[a-z\d]{9}|[a-z\d]{9}\d|[a-z\d]{4}\d[a-z\d]{5}`)
 
 	metaTag   = lazy(`<meta\s[^>]*`)
 	describes = lazy(`(name|property)\s*=\s*["']?[\w:.]*(description|keywords|title)`)
@@ -42,8 +42,8 @@ func isNoIndex(header http.Header, text []byte) bool {
 }
 
 // readRobots returns robots.txt as its owner meant it, or nil if it is out of sight.
-func (s *site) readRobots(ctx context.Context) *robots.File {
-	resp, err := s.fetcher.Fetch(ctx, fetch.Request{URL: s.report.Target + "/robots.txt", Partial: true})
+func (b *build) readRobots(ctx context.Context) *robots.File {
+	resp, err := b.fetcher.Fetch(ctx, fetch.Request{URL: b.report.Target + "/robots.txt", Partial: true})
 	switch {
 	case err != nil || resp.Status >= http.StatusInternalServerError || resp.Status == http.StatusTooManyRequests:
 		return nil
@@ -77,24 +77,52 @@ func withoutRefused(pages []entry, rules *robots.File) []entry {
 	return pages
 }
 
-// vouchedFor drops the pages that are in doubt, unless a page that is kept links to
-// them. If the owner has a sitemap, those are all that it does not name.
-func vouchedFor(pages []entry, home string, mapped map[string]bool) (kept []entry) {
-	doubted := map[string][]entry{}
-	for _, e := range pages {
-		if key := pageKey(e.url); key == home || mapped[key] || len(mapped) == 0 && !doubtfulName().MatchString(e.name) {
-			kept = append(kept, e)
-		} else {
-			doubted[key] = append(doubted[key], e)
+// readPatterns makes the excluded paths into the rules of a robots.txt.
+func (b *build) readPatterns() error {
+	text := "User-agent: *\n"
+	for _, pattern := range b.patterns {
+		if strings.IndexAny(pattern, "/*") != 0 || strings.ContainsAny(pattern, "#\r\n") {
+			return fmt.Errorf("cannot exclude %q: a pattern starts with / or *, as in robots.txt, and has no # or line break", pattern)
 		}
+		text += "Disallow: " + strings.ReplaceAll(pattern, " ", "%20") + "\n"
 	}
-	for i := 0; i < len(kept); i++ {
-		for _, key := range kept[i].links {
-			kept = append(kept, doubted[key]...)
-			delete(doubted, key)
-		}
+	b.excluded = robots.Parse([]byte(text)).For("*")
+	return nil
+}
+
+func (b *build) excludes(url string) bool {
+	path, own := strings.CutPrefix(url, b.report.Target+"/")
+	allowed, _ := b.excluded.Decide("/" + path)
+	return own && !allowed
+}
+
+// A visitor is the build as the public meets it, so that the walk finds no page by way
+// of one that is guarded or a draft. It asks nothing of other sites.
+type visitor struct {
+	*build
+	mu      sync.Mutex
+	guarded func(path string) bool
+}
+
+func (v *visitor) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	address, _, _ := strings.Cut(req.URL, "?")
+	if below, ok := strings.CutPrefix(address, v.base()); ok && v.isKeptFrom(unescape(below)) || !weburl.SameOrigin(req.URL, v.base()) {
+		return &fetch.Response{URL: req.URL, Status: http.StatusNotFound, Header: http.Header{}}, nil
 	}
-	return kept
+	return v.fetcher.Fetch(ctx, req)
+}
+
+func (v *visitor) Folder(site string) *fetch.Folder {
+	if server, ok := v.fetcher.(fetch.FolderServer); ok {
+		return server.Folder(site)
+	}
+	return nil
+}
+
+func (v *visitor) isKeptFrom(name string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return draftName().MatchString(name) || v.guarded("/"+name)
 }
 
 // lazy compiles an expression when it is first used, so that an import does no work.

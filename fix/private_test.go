@@ -31,11 +31,7 @@ func TestPrivatePagesAreLeftOut(t *testing.T) {
 		"a misspelt refusal": beside("robots.txt", "User-agent: *\nDisalow: /staff/"),
 		"a stray refusal":    beside("robots.txt", "Disallow /staff/"),
 		"a refused spelling": {"clean.html": wages, "robots.txt": "User-agent: *\nDisallow: /clean.html"},
-		"not in the sitemap": {pay: wages + "<a href=pay.html>", "sitemap.xml": sitemapOf("/", "/hours")},
-		"not in an index":    beside("sitemap-0.xml", sitemapOf("/", "/hours")),
-		"a draft":            {"_drafts/sale.html": wages, "index.html": linking("/_drafts/sale.html")},
-		"a backup":           {"index.old.html": wages},
-		"a secret address":   {"share/3f2a9c0b7d1e4f6a8b5c2d9e0f1a7b3c/index.html": wages},
+		"a draft":            {"_drafts/sale.html": wages},
 		"an engine's name":   headed(`<meta name=baiduspider content=none>`),
 		"an agent's name":    headed(`<meta name="ChatGPT-User" content="noindex">`),
 		"http-equiv":         headed(`<meta http-equiv="X-Robots-Tag" content="noindex">`),
@@ -44,12 +40,72 @@ func TestPrivatePagesAreLeftOut(t *testing.T) {
 	} {
 		all := files{"index.html": pageOf("Bakery", ""), "hours.html": pageOf("Hours", "")}
 		maps.Copy(all, more)
-		got, plan := settled(t, all.fs(), building(t, origin+"/"))
+		got, plan := settled(t, all.linked(), building(t, origin+"/"))
 		if guide := got["llms.txt"]; strings.Count(guide, "\n- ") != 2 || strings.Contains(guide, "Wages") || strings.Count(got["sitemap.xml"], "<loc>") > 2 {
 			t.Errorf("%s: wrote %v", name, got)
 		}
-		if !strings.Contains(fmt.Sprint(plan.Notes), "leave out 1 of 3 pages") {
+		if !strings.Contains(fmt.Sprint(plan.Notes), "leaves out 1 of 3 pages") {
 			t.Errorf("%s: the notes are %q", name, plan.Notes)
+		}
+	}
+}
+
+func TestOnlyWhatThePublicReachesIsListed(t *testing.T) {
+	wages := pageOf("Wages", "")
+	for name, more := range map[string]files{
+		"no link":              {"index.old.html": wages},
+		"by a guarded page":    {"pay.html": wages, "staff/index.html": linking("/pay.html"), "staff/.htaccess": "Require valid-user"},
+		"by a draft":           {"pay.html": wages, "drafts/index.html": linking("/pay.html")},
+		"by a link that acts":  {"pay.html": wages, "hours.html": pageOf("Hours", "") + "<a rel=nofollow href=pay.html>Pay</a>"},
+		"from the sitemap's":   {"pay.html": wages, "a.html": linking("/pay.html"), "sitemap.xml": sitemapOf("/", "/a.html")},
+		"the same path abroad": {"pay.html": wages, "hours.html": linking("https://other.example/pay.html")},
+	} {
+		all := files{"index.html": linking("/hours.html", "/staff/", "/drafts/"), "hours.html": pageOf("Hours", "")}
+		maps.Copy(all, more)
+		got, plan := settled(t, all.fs(), building(t, origin+"/"))
+		if written := fmt.Sprint(got); !strings.Contains(got["llms.txt"], "/hours") || strings.Contains(written, "pay") || strings.Contains(written, "old") {
+			t.Errorf("%s: wrote %v", name, got)
+		}
+		if !strings.Contains(fmt.Sprint(plan.Notes), "leaves out") {
+			t.Errorf("%s: the notes are %q", name, plan.Notes)
+		}
+	}
+}
+
+func TestExcluded(t *testing.T) {
+	all := files{
+		"index.html": linking("/staff/"), "staff/index.html": linking("/hours.html", "pay%20day.html"), "staff/pay day.html": pageOf("Wages", ""),
+		"hours.html": strings.Replace(pageOf("Hours", ""), "<main>", `<main><a href="/staff/#rota">Rota</a> <a href=/>Up</a>`, 1),
+	}
+	got, _ := settled(t, all.fs(), buildingWith(t, origin+"/", nil, WithMarkdown(), WithExcluded("/staff/$", "*pay day", "/sitemap.xml")))
+	if written := fmt.Sprint(got); strings.Contains(written, "staff") || len(got) != 3 || !strings.Contains(got["hours.md"], "[Up]("+origin) {
+		t.Errorf("wrote %v", got)
+	}
+	for _, pattern := range []string{"", "staff/", "/a\nAllow: /", "/a#b"} {
+		if _, err := buildingWith(t, origin+"/", nil, WithExcluded(pattern))(all.fs()); err == nil {
+			t.Errorf("%q is taken for a pattern", pattern)
+		}
+	}
+}
+
+func TestShells(t *testing.T) {
+	shell := func(script string) string {
+		return `<!doctype html><title>Ovens</title><div id=app></div><script>` + script + `</script><script src=/app.js></script>`
+	}
+	for script, want := range map[string]string{
+		"window.$docsify = {loadSidebar: true}": "README.md care/README.md fuel.md steam.md",
+		"window.$docsify = {}":                  "README.md steam.md",
+		"window.$docsify = {basePath: '/v2/'}":  "",
+		"start()":                               "",
+	} {
+		got, _ := settled(t, files{
+			"index.html": shell(script), "README.md": "# Ovens\n\nSee [steam](#/steam?id=top) and [more](https://other.example/notes.md).",
+			"_sidebar.md":    "- [Home](/)\n- [Care](care/)\n- [Fuel](/fuel)\n- [Pay](staff/pay.md)\n- [Gone](gone.md)",
+			"care/README.md": "# Care", "fuel.md": "# Fuel", "steam.md": "# Steam", "notes.md": "# Notes", "staff/pay.md": "# Wages",
+			"robots.txt": "User-agent: *\nDisallow: /staff/\n", "terms.html": pageOf("Terms", ""),
+		}.fs(), buildingWith(t, origin+"/", nil))
+		if listed := pathsIn(got["llms.txt"]); listed != want {
+			t.Errorf("%s: lists %q, want %q", script, listed, want)
 		}
 	}
 }
@@ -61,13 +117,13 @@ func TestPublicPagesAreListed(t *testing.T) {
 	for name, more := range map[string]files{
 		"closed to training":    {rye: page, "robots.txt": "User-agent: GPTBot\nDisallow: /shop/"},
 		"an agent is shut out":  {rye: page, "robots.txt": "User-agent: OAI-SearchBot\nDisallow: /"},
-		"in the sitemap":        {rye: page, "sitemap.xml": sitemapOf("/shop/rye")},
-		"two links away":        {rye: page, "sitemap.xml": sitemapOf("/"), "index.html": linking("/shop"), "shop/index.html": linking("rye.html#top")},
+		"in the sitemap":        {rye: page, "index.html": linking(), "sitemap.xml": sitemapOf("/" + rye)},
+		"two links away":        {rye: page, "sitemap.xml": sitemapOf("/"), "index.html": linking("/shop/"), "shop/index.html": linking("rye.html#top")},
 		"linked, however named": {"backups/index.html": page, "index.html": linking("backups/")},
 		"about noindex":         {rye: pageOf("Рожь", described("On noindex")+`<meta name=referrer content=none>`)},
 		"in a legacy charset":   {rye: legacy},
 	} {
-		all := files{"index.html": pageOf("Bakery", "")}
+		all := files{"index.html": linking(rye)}
 		maps.Copy(all, more)
 		if got, _ := settled(t, all.fs(), building(t, origin+"/")); !strings.Contains(got["llms.txt"], "[Рожь]") {
 			t.Errorf("%s: wrote %v", name, got)

@@ -76,7 +76,7 @@ var layers = []layer{
 	{"checks", forChecks + " checks score"},
 	{"report", "internal evidence fetch score"},
 	{"draft", "internal evidence fetch check"},
-	{"fix", "internal evidence fetch formats report"},
+	{"fix", "internal evidence fetch check formats site report"},
 }
 
 // Programs, and the packages that they are made of, use only the public API.

@@ -70,7 +70,10 @@ var known = []generator{
 		sitemap: "install sphinx-sitemap and add sphinx_sitemap to extensions",
 		file:    "name the file in html_extra_path in conf.py",
 	},
-	{name: Docsify, scripts: []string{"$docsify"}, file: "put the file beside index.html, and link to the Markdown files in place of #/ routes"},
+	{
+		name: Docsify, scripts: []string{"$docsify"},
+		file: "put the file beside index.html, and link to the Markdown files in place of #/ routes",
+	},
 }
 
 // Of returns the generator that a page names, or "". One that is not known goes by

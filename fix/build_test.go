@@ -16,6 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/yuin/goldmark"
 
+	"testing/fstest"
+
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/sitemap"
@@ -34,6 +36,11 @@ func described(text string) string { return `<meta name="description" content="`
 // building serves a folder as site, through a host that redirects /moved.html and
 // sends noindex for /unlisted.html.
 func building(t *testing.T, site string, opts ...agentready.Option) func(fs.FS) (*Plan, error) {
+	lists := agentready.WithRequired("robots-txt", "sitemap", "llms-txt") // which a small site would not need
+	return buildingWith(t, site, append(opts, lists))
+}
+
+func buildingWith(t *testing.T, site string, opts []agentready.Option, own ...Option) func(fs.FS) (*Plan, error) {
 	return func(fsys fs.FS) (*Plan, error) {
 		return Build(t.Context(), fsys, func(ctx context.Context, fsys fs.FS) (*report.Report, fetch.Fetcher, error) {
 			var mux fetch.Mux
@@ -50,13 +57,23 @@ func building(t *testing.T, site string, opts ...agentready.Option) func(fs.FS) 
 				}
 				return resp, err
 			})
-			lists := agentready.WithRequired("robots-txt", "sitemap", "llms-txt") // which a small site would not need
-			r, err := agentready.Scan(ctx, site, append(opts, lists, agentready.WithFetcher(host))...)
+			r, err := agentready.Scan(ctx, site, append(opts, agentready.WithFetcher(host))...)
 			return r, fetch.Func(func(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 				return fetch.Follow(ctx, host, req)
 			}), err
-		})
+		}, own...)
 	}
+}
+
+// linked gives the home page a link to every other web page.
+func (f files) linked() fstest.MapFS {
+	all := maps.Clone(f)
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		if isHTML(name) {
+			all["index.html"] += `<a href="/` + html.EscapeString(escape(name)) + `">More</a>`
+		}
+	}
+	return all.fs()
 }
 
 func TestFirstFiles(t *testing.T) {
@@ -67,7 +84,7 @@ func TestFirstFiles(t *testing.T) {
 		"our-bread/index.html":   pageOf("Bread | Bakery", described("Bread &amp; cake.")),
 		"our-bread/a (b)&é.html": pageOf("[Rye](x) | Bakery", ""),
 		"preferred.html":         pageOf("", `<link rel=canonical href="https://www.bakery.example/preferred">`),
-	}.fs(), building(t, origin+"/"))
+	}.linked(), building(t, origin+"/"))
 	want := files{
 		"robots.txt": "User-agent: *\nAllow: /\nSitemap: https://bakery.example/sitemap.xml\n",
 		"llms.txt": `# Bakery
@@ -76,23 +93,23 @@ func TestFirstFiles(t *testing.T) {
 
 ## Pages
 
-- [Bakery](https://bakery.example/)
+- [Home](https://bakery.example/)
 - [Clean](https://bakery.example/clean)
 - [Hours](https://bakery.example/hours.html): From six.
-- [preferred](https://bakery.example/preferred)
+- [Preferred](https://bakery.example/preferred)
 
-## Our bread
+## Bread
 
-- [Bread](https://bakery.example/our-bread/)
 - [\[Rye\](x)](https://bakery.example/our-bread/a%20%28b%29&amp;%C3%A9.html)
+- [Bread](https://bakery.example/our-bread/)
 `,
 		"sitemap.xml": `<?xml version="1.0" encoding="UTF-8"?>
 ` + urlset + `
   <url><loc>https://bakery.example/</loc></url>
   <url><loc>https://bakery.example/clean</loc></url>
   <url><loc>https://bakery.example/hours.html</loc></url>
-  <url><loc>https://bakery.example/our-bread/</loc></url>
   <url><loc>https://bakery.example/our-bread/a%20%28b%29&amp;%C3%A9.html</loc></url>
+  <url><loc>https://bakery.example/our-bread/</loc></url>
   <url><loc>https://bakery.example/preferred</loc></url>
 </urlset>
 `,
@@ -120,14 +137,14 @@ func TestPagesThatAreLeftOut(t *testing.T) {
 		"syndicated.html": pageOf("Hours", `<link rel=canonical href=https://other.example/post>`),
 		"staff/rota.html": pageOf("Rota", ""),
 		"google12ab.html": "google-site-verification: google12ab.html",
-		".cache/a.html":   pageOf("A", ""),
+		"app.html":        `<!doctype html><title>App</title><div id=root></div><script src=/app.js></script>`,
 	}
 	all := files{
 		"robots.txt": "User-agent: *\nDisallow: /staff/", "index.html": pageOf("Bakery", ""), "hours.html": pageOf("Hours", ""),
 		"orders/450.html": pageOf("Mending a 404", ""),
 	}
 	maps.Copy(all, out)
-	got, _ := settled(t, all.fs(), building(t, origin+"/"))
+	got, _ := settled(t, all.linked(), building(t, origin+"/"))
 	if n, m := strings.Count(got["sitemap.xml"], "<loc>"), strings.Count(got["llms.txt"], "\n- "); n != 3 || m != 3 {
 		t.Errorf("want three pages in each:\n%s\n%s", got["sitemap.xml"], got["llms.txt"])
 	}
@@ -181,9 +198,9 @@ func TestSkillsIndex(t *testing.T) {
 func TestLongLists(t *testing.T) {
 	pages := make([]entry, sitemap.MaxEntries+1)
 	for i := range pages {
-		pages[i] = entry{url: fmt.Sprintf("%s/a/%d", origin, i), title: strings.Repeat("<", 400)}
+		pages[i] = entry{url: fmt.Sprintf("%s/a/%d", origin, i), outline: outline{titles: []string{strings.Repeat("<", 400)}}}
 	}
-	pages[len(pages)-1].url = origin + "/z/last"
+	pages[len(pages)-1].url = origin + "/last"
 	written := writeSitemap(origin+"/", pages)
 	for name, count := range map[string]int{"sitemap.xml": 2, "sitemap-1.xml": sitemap.MaxEntries, "sitemap-2.xml": 1} {
 		if f, err := sitemap.Parse(t.Context(), written[name]); err != nil || f.Defect != nil || f.Count != count {
@@ -191,7 +208,7 @@ func TestLongLists(t *testing.T) {
 		}
 	}
 	guide := string(writeGuide(origin+"/", pages)["llms.txt"])
-	if strings.Count(guide, "\n- ") != maxLinks || !strings.Contains(guide, "/z/last)") || !strings.Contains(guide, "500 of the site's 50001") {
+	if len(guide) > maxGuide+500 || len(guide) < maxGuide-500 || !strings.Contains(guide, "/last)") || !strings.Contains(guide, "site's 50001") {
 		t.Errorf("llms.txt starts %.300q", guide)
 	}
 }
@@ -200,8 +217,8 @@ func TestSecretsAreNotCopied(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3x9Zq", 5) + "k"
 	got, _ := settled(t, files{
 		"index.html": pageOf("Bakery", ""), "a.html": pageOf("Key "+token, described("Use "+token)), token + ".html": pageOf("B", ""),
-	}.fs(), building(t, origin+"/"))
-	if all := fmt.Sprint(got); strings.Contains(all, token[:12]) || !strings.Contains(all, "[a.html]") {
+	}.linked(), building(t, origin+"/"))
+	if all := fmt.Sprint(got); strings.Contains(all, token[:12]) || !strings.Contains(all, "[A]") {
 		t.Errorf("got %s", all)
 	}
 }
