@@ -142,7 +142,7 @@ func (f *finder) admit(refused *[]wellknown.Attempt, links ...wellknown.Link) (a
 // readCards reads what the attempts found. Listed says that their links are a catalog's.
 func (f *finder) readCards(ctx context.Context, attempts []wellknown.Attempt, listed bool) {
 	for _, a := range attempts {
-		switch {
+		switch a = f.negotiate(ctx, a); {
 		case a.Found():
 			f.readCard(ctx, a, a.Root, listed && a.Linked())
 		case a.Linked() && (fetch.Rejected(a.Err) || a.Doc != nil && a.Doc.MediaType() == streamType):
@@ -153,6 +153,21 @@ func (f *finder) readCards(ctx context.Context, attempts []wellknown.Attempt, li
 		}
 		f.CardAttempts = append(f.CardAttempts, a)
 	}
+}
+
+// negotiate asks by its media type for a linked card, where the answer to any was something else.
+func (f *finder) negotiate(ctx context.Context, a wellknown.Attempt) wellknown.Attempt {
+	answered := a.Doc != nil || errors.Is(a.Err, check.ErrAbsent) || fetch.Rejected(a.Err)
+	if !a.Linked() || !answered || a.Found() && isPlainlyCard(a.Root) || !weburl.IsAbsolute(a.URL) {
+		return a
+	}
+	search := cardSearch()
+	search.Accept = CardType
+	if typed := search.Follow(ctx, f.target, a.Link)[0]; typed.Found() && isPlainlyCard(typed.Root) {
+		typed.Path = a.Path
+		return typed
+	}
+	return a
 }
 
 // codeMayAnswer reports whether a is missing from a folder, and is named like a route.

@@ -47,7 +47,7 @@ type params struct {
 	ProtocolVersion string          `json:"protocolVersion,omitempty"`
 	Capabilities    *struct{}       `json:"capabilities,omitempty"`
 	ClientInfo      *implementation `json:"clientInfo,omitempty"`
-	Cursor          string          `json:"cursor,omitempty"`
+	Cursor          *string         `json:"cursor,omitempty"`
 }
 
 type meta struct {
@@ -86,8 +86,8 @@ func (s *Session) Initialized(ctx context.Context) (Reply, error) {
 	return s.post(ctx, s.header(), message{Method: "notifications/initialized"})
 }
 
-// Tools asks for one page of tools. The cursor of the first is empty.
-func (s *Session) Tools(ctx context.Context, cursor string) (Reply, error) {
+// Tools asks for one page of tools. The cursor of the first is nil; an empty one is a cursor like any other.
+func (s *Session) Tools(ctx context.Context, cursor *string) (Reply, error) {
 	return s.call(ctx, "tools/list", params{Cursor: cursor})
 }
 

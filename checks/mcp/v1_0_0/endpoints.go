@@ -135,7 +135,7 @@ type fault struct {
 }
 
 func (v *visit) set(state State, format string, args ...any) {
-	v.State, v.Detail, v.err = state, fmt.Sprintf(format, args...), nil
+	v.State, v.Detail, v.err, v.faults = state, fmt.Sprintf(format, args...), nil, nil
 }
 
 func (v *visit) answers() bool {
@@ -171,7 +171,11 @@ func knock(ctx context.Context, target *check.Target, e mcp.Endpoint) *visit {
 // settles sets the state from an answer that means the same whatever was asked,
 // and reports whether it was one.
 func (v *visit) settles(reply mcp.Reply, err error) bool {
-	if err == nil {
+	if err == nil && refusesHost(reply) {
+		v.set(StateBroken, "it answers %s to its own host name", status(reply))
+		v.faults = []fault{{ruleHostRefused, "its guard against DNS rebinding refuses the Host header that every client sends"}}
+		return true
+	} else if err == nil {
 		err = refusal(reply)
 	}
 	switch {
@@ -190,6 +194,11 @@ func (v *visit) settles(reply mcp.Reply, err error) bool {
 		v.err = err
 	}
 	return true
+}
+
+// refusesHost knows the words of the official SDKs.
+func refusesHost(reply mcp.Reply) bool {
+	return reply.Status/100 == 4 && len(reply.Body) < 1<<10 && bytes.Contains(bytes.ToLower(reply.Body), []byte("invalid host"))
 }
 
 // refusal returns an error for an answer that proves nothing.

@@ -12,8 +12,8 @@
 // by its first event alone. A list of over 50 pages or 4 MiB gets no verdict.
 //
 // Tools are judged as the TypeScript clients do, which reject a whole list for one bad
-// tool; the Go client is more lenient. An outputSchema is not compiled, so some of its
-// faults are missed.
+// tool; the Go client is more lenient. What makes Claude Code drop a tool, or VS Code fail a
+// request, warns. Only the first fault of a schema is reported.
 package mcp
 
 import (
@@ -47,7 +47,7 @@ type Options struct{}
 // New returns the check.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "MCP server",
+		ID: ID, Version: "1.1.0", Title: "MCP server",
 		Summary:  "The site's MCP cards name a server that answers, and whose tools real clients accept.",
 		Spec:     "Model Context Protocol, revisions 2024-11-05 to 2026-07-28, and its Server Card extension, https://modelcontextprotocol.io",
 		Category: "Actions", Subcategory: "Tools",

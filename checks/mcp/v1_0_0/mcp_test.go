@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -63,6 +64,12 @@ func discoveryCases() []checktest.Case {
 		seen("a busy path", fetchtest.Routes{cardPath: status(503)}, evidence.StatusError, "unreadable"),
 		seen("a listed card is missing", site(cardPath, status(404)), fail, "broken-link /entries/0/url"),
 		seen("an entry without a URL", fetchtest.Routes{catalogPath: catalog("mcp-server-card", "")}, fail, "broken-link /entries/0/url"),
+		seen("a card only for its type", site(cardPath, fetchtest.Reply{Answer: func(req fetch.Request) fetchtest.Reply {
+			if req.Accept == "application/mcp-server-card+json" {
+				return card("/mcp")
+			}
+			return fetchtest.HTML("<!doctype html><h1>Tides</h1>")
+		}}), pass),
 		seen("a private card", fetchtest.Routes{catalogPath: catalog("mcp-server-card", "http://localhost/card")}, warn, "unreachable"),
 		seen("an endpoint for a card", fetchtest.Routes{catalogPath: catalog("mcp-server-card", "/mcp"), "/mcp": stream("")}, warn, "endpoint-listed"),
 		seen("a catalog lists itself", fetchtest.Routes{catalogPath: catalog("ai-catalog", catalogPath)}, warn, "catalog-loop /entries/0/url"),
@@ -100,6 +107,8 @@ func endpointCases() []checktest.Case {
 		seen("describes itself", at(fetchtest.JSON(`{"protocol": "MCP"}`)), pass),
 		seen("405 everywhere", site("/agentready-no-such-file", status(405)), pass, "not-verified"),
 		seen("refused", at(status(403)), pass, "not-verified"),
+		seen("its own host is refused", at(fetchtest.Reply{Status: 421, Body: "Invalid Host header"}), warn, "host-refused"),
+		probed("its own host is refused a POST", site("POST /mcp", fetchtest.Reply{Status: 403, Body: "Invalid Host: a"}), warn, "host-refused"),
 		seen("busy", at(status(503)), evidence.StatusError, "unreadable"),
 		seen("404", at(status(404)), warn, "suspect-endpoint /remotes/0/url"),
 		seen("a page", at(page), warn, "suspect-endpoint"),
@@ -159,6 +168,10 @@ func toolCases() []checktest.Case {
 	named := func(name string) string { return strings.Replace(ports, "ports", name, 1) }
 	taking := func(members string) string { return strings.Replace(ports, `"object"`, `"object", `+members, 1) }
 	giving := func(schema string) string { return strings.Replace(ports, "{", `{"outputSchema": `+schema+",", 1) }
+	var many []string
+	for i := range 129 {
+		many = append(many, named("t"+strconv.Itoa(i)))
+	}
 	header := taking(`"properties": {"a": {"type": "number", "x-mcp-header": "A"}}`)
 	return []checktest.Case{
 		served("an empty list", listing(), pass, "no-tools"),
@@ -177,8 +190,32 @@ func toolCases() []checktest.Case {
 		served("a property called $ref", listing(giving(`{"type": "object", "properties": {"$ref": {"$ref": "#"}, "type": {"const": {"type": 1}}}}`)), pass),
 		served("a header, in the earlier era", listing(header), pass),
 		served("a header, in both eras", listing(header).with("server/discover", result(discovery)), warn, "tool-some-clients"),
-		served("names", listing(ports, ports, named("a.b"), named(strings.Repeat("a", 65)), named(strings.Repeat("a", 64))), warn,
-			"tool-name /result/tools/1/name", "tool-name /result/tools/2/name", "tool-name /result/tools/3/name"),
+		served("names", listing(ports, ports, named("a.b"), named(""), named(strings.Repeat("a", 113)), named(strings.Repeat("a", 64))), warn,
+			"tool-name /result/tools/1/name", "tool-name /result/tools/2/name", "tool-name /result/tools/3/name", "tool-name /result/tools/4/name"),
+		served("what clients shorten", listing(named(strings.Repeat("a", 70)+`", "description": "`+strings.Repeat("é", 4097))), pass,
+			"tool-shortened /result/tools/0/name", "tool-shortened /result/tools/0/description"),
+		served("an argument with brackets", listing(taking(`"properties": {"a[b]": {}}`)), warn, "tool-argument-name"),
+		served("odd names inside an argument", listing(taking(`"properties": {"2.a-b": {"properties": {"a b": {}}}}`)), pass),
+		served("an array without items", listing(taking(`"properties": {"a": {"anyOf": [{"type": "array"}]}}`)), warn, "tool-array-without-items"),
+		served("an array in a default", listing(taking(`"properties": {"a": {"type": "array", "items": {}, "default": {"type": "array"}}}`)), pass),
+		served("a bound of draft 4", listing(taking(`"properties": {"a": {"exclusiveMinimum": true}}`)), warn, "tool-invalid-schema"),
+		served("required on a property", listing(taking(`"properties": {"a": {"required": true}}`)), warn, "tool-invalid-schema"),
+		served("a nil slice", listing(taking(`"properties": {"a": {"enum": null}}`)), warn, "tool-invalid-schema"),
+		served("an unknown type", listing(taking(`"properties": {"a": {"type": "int"}}`)), warn, "tool-invalid-schema"),
+		served("a reference to nothing", listing(taking(`"properties": {"a": {"$ref": "#/components/schemas/A"}}`)), warn, "tool-invalid-schema"),
+		served("a reference to a file", listing(taking(`"properties": {"a": {"$ref": "a.json"}}`)), warn, "tool-invalid-schema"),
+		served("arguments named like keywords", listing(taking(`"properties": {"required": {"$ref": "#"}, "exclusiveMinimum": {"default": null}}`)), pass),
+		served("a header inside a list", listing(taking(`"properties": {"a": {"items": {"type": "string", "x-mcp-header": "A"}}}`)).
+			with("server/discover", result(discovery)), warn, "tool-some-clients"),
+		served("128 tools", listing(many[:128]...), pass),
+		served("129 tools", listing(many...), pass, "many-tools"),
+		served("an empty cursor for the end", pages(`{"tools": [`+ports+`], "nextCursor": ""}`), pass),
+		probed("an empty cursor leads on", site("/mcp", fetchtest.Reply{Answer: func(req fetch.Request) fetchtest.Reply {
+			if strings.Contains(string(req.Body), `"cursor":""`) {
+				return listing(`{"name": "b"}`).reply().Answer(req)
+			}
+			return pages(`{"tools": [` + ports + `], "nextCursor": ""}`).reply().Answer(req)
+		}}), fail, "tool-rejected"),
 	}
 }
 

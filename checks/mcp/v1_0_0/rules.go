@@ -12,6 +12,9 @@ const (
 	transportSpec = "MCP, Transports: "
 	lifecycleSpec = "MCP 2025-11-25, Lifecycle: "
 	toolSpec      = "MCP, Tools: "
+
+	// claudeCode is the version whose handling of tools was measured.
+	claudeCode = "Claude Code 2.1.358"
 )
 
 // cardPath is where most sites have their card.
@@ -68,6 +71,9 @@ var (
 	ruleRedirect = rules.Warn(stepEndpoints, "endpoint-redirects", "The TypeScript SDK follows no redirect to another origin.",
 		"An endpoint redirects to another origin.",
 		"Give the final address in the card.")
+	ruleHostRefused = rules.Warn(stepEndpoints, "host-refused", transportSpec+"a server guards against DNS rebinding.",
+		"The server refuses the host name that its own card gives.",
+		"Add the public host name to the SDK's allowed hosts, or have the proxy send a Host header that is on that list.")
 	ruleHandshake = rules.Fail(stepEndpoints, "bad-handshake",
 		lifecycleSpec+"the result of initialize has a known protocolVersion, capabilities and serverInfo.",
 		"The server's handshake makes clients give up.",
@@ -100,8 +106,23 @@ var (
 		ruleToolRejected.Fix)
 	ruleToolName = rules.Warn(stepTools, "tool-name",
 		toolSpec+"names are unique. Claude and OpenAI take 1 to 64 of A-Z, a-z, 0-9, _ and -.",
-		"A tool's name is repeated, or is one that major hosts refuse.",
+		"A tool's name is repeated, or is one that the models' APIs refuse or a client drops.",
 		"Rename the tool.")
+	ruleToolArgument = rules.Warn(stepTools, "tool-argument-name", claudeCode+", as it was run.",
+		"An argument's name makes Claude Code drop the tool.",
+		"Use 1 to 64 letters of ASCII, digits, _, . and -, and map the name in the server.")
+	ruleToolSchema = rules.Warn(stepTools, "tool-invalid-schema", toolSpec+"inputSchema is a valid JSON Schema, by default of 2020-12.",
+		"An inputSchema is not valid, or refers to what the tool does not carry.",
+		"Correct the keyword.")
+	ruleToolArray = rules.Warn(stepTools, "tool-array-without-items", "toolSchemaNormalizer.ts in microsoft/vscode-copilot-chat, at 1700547.",
+		"An array in an inputSchema does not say what it holds, so VS Code fails every request.",
+		`Add "items", such as {"type": "string"}; {} allows any value.`)
+	ruleToolShortened = rules.Info(stepTools, "tool-shortened", claudeCode+" and Gemini CLI 0.72.0, as they were run.",
+		"A client shortens a tool's name or description.",
+		"Keep a name to 64 characters, and a description to 4,000.")
+	ruleManyTools = rules.Info(stepTools, "many-tools", "As users of VS Code and of OpenAI's API report.",
+		"The server has more than 128 tools, which some clients do not send in one request.",
+		"Merge tools that do nearly the same, or offer several smaller servers.")
 	ruleNoTools = rules.Info(stepTools, "no-tools", toolSpec+"a server that has tools declares the capability.",
 		"The server offers no tools, resources or prompts.",
 		`If it has tools, declare "capabilities": {"tools": {}} and list them.`)

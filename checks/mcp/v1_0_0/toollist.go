@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/agentready/agentready/checks/internal/schema"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
@@ -22,6 +24,8 @@ const (
 	maxPages = 50
 	// idlePages is how many pages may bring no new tool before the list is taken to be endless.
 	idlePages = 20
+	// manyTools is the most that VS Code and OpenAI's API take in one request.
+	manyTools = 128
 )
 
 // A toolList is what a server answered to tools/list.
@@ -47,24 +51,27 @@ func listTools(ctx context.Context, session *mcp.Session, capabilities tree.Node
 		others:   capabilities.Get("resources").IsSet() || capabilities.Get("prompts").IsSet(),
 	}
 	asked, names, idle := map[string]bool{}, map[string]bool{}, 0
-	for cursor := ""; list.declared; {
-		asked[cursor] = true
+	for cursor := (*string)(nil); list.declared; {
+		before := *list
 		page, ok := list.read(session.Tools(ctx, cursor))
-		if !ok {
-			break
-		}
-		list.pages = append(list.pages, page)
 		known := len(names)
 		for _, tool := range page.Get("tools").Items() {
 			names[tool.Get("name").Text()] = true
 		}
+		if cursor != nil && *cursor == "" && len(names) == known { // the server meant the end by it
+			return &before
+		} else if !ok {
+			break
+		}
+		list.pages = append(list.pages, page)
 		if len(names) == known {
 			idle++
 		}
-		switch cursor = page.Get("nextCursor").Text(); {
-		case cursor == "":
+		next := page.Get("nextCursor")
+		switch cursor = new(next.Text()); {
+		case next.Kind() != tree.String, *cursor == "" && asked[""]:
 			return list
-		case asked[cursor]:
+		case asked[*cursor]:
 			list.fault = &fault{ruleEndlessList, fmt.Sprintf("page %d of the tools gives a nextCursor that came before, so the list never ends", len(list.pages))}
 			return list
 		case idle == idlePages:
@@ -74,6 +81,7 @@ func listTools(ctx context.Context, session *mcp.Session, capabilities tree.Node
 			list.err = &fetch.Error{Cause: fetch.CauseLimit, Err: fmt.Errorf("only %d pages of tools are read", maxPages)}
 			return list
 		}
+		asked[*cursor] = true
 	}
 	return list
 }
@@ -107,17 +115,18 @@ var statelessPageShape = sync.OnceValue(func() shape.Shape {
 	).Raising(ruleToolSomeClients)
 })
 
-func (r *run) validateTools(ctx context.Context, _ *check.Target, out *check.Outcome) error {
+func (r *run) validateTools(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	if !r.some(func(v *visit) bool { return v.tools != nil && len(v.tools.pages) > 0 }) {
 		out.NotApplicable()
 	}
 	var seen Tools
+	schemas := schema.NewReader(ctx, target)
 	var cut error // a list that passed a limit gets no verdict
 	for _, v := range r.visits {
 		if v.tools == nil {
 			continue
 		}
-		if judgeList(ctx, out, v, &seen); fetch.CauseOf(v.tools.err) == fetch.CauseLimit {
+		if judgeList(ctx, out, v, schemas, &seen); fetch.CauseOf(v.tools.err) == fetch.CauseLimit {
 			cut = v.tools.err
 		}
 	}
@@ -125,12 +134,12 @@ func (r *run) validateTools(ctx context.Context, _ *check.Target, out *check.Out
 		out.Record(seen)
 		out.Conclude("%s listed", prose.Count(seen.ToolCount, "tool"))
 	}
-	return cmp.Or(ctx.Err(), cut)
+	return cmp.Or(ctx.Err(), cut, schemas.Err())
 }
 
-func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
+func judgeList(ctx context.Context, out *check.Outcome, v *visit, schemas *schema.Reader, seen *Tools) {
 	list, before := v.tools, seen.ToolCount
-	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, shape: list.eras.toolShape(), names: map[string]bool{}}
+	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, shape: list.eras.toolShape(), names: map[string]bool{}, schemas: schemas}
 	for _, page := range list.pages {
 		for defect := range pageShape().Defects(ctx, page) {
 			j.report(defect.Rule, defect.At, "in the answer to tools/list, %s", sentence(defect.Message))
@@ -157,6 +166,8 @@ func judgeList(ctx context.Context, out *check.Outcome, v *visit, seen *Tools) {
 	case list.err != nil:
 		out.Incomplete(list.err)
 		out.Report(ruleNotVerified, at, "the tools were not all read: %s", reason(list.err))
+	case seen.ToolCount-before > manyTools:
+		out.Report(ruleManyTools, at, "the server lists %d tools, and VS Code and OpenAI's API are reported to take %d", seen.ToolCount-before, manyTools)
 	case !list.declared && !list.others:
 		out.Report(ruleNoTools, at, "the server declares no tools, resources or prompts, so clients ask for none")
 	case seen.ToolCount == before && !list.others && j.worst == "":
