@@ -48,6 +48,12 @@ func TestRules(t *testing.T) {
 	rest := func(reply fetchtest.Reply) fetchtest.Routes {
 		return with(site(card10, "JSONRPC", "HTTP+JSON"), "/a2a/tasks/"+noSuchTask, reply)
 	}
+	tenanted := fetchtest.Reply{Answer: func(req fetch.Request) fetchtest.Reply {
+		if strings.Contains(string(req.Body), `"tenant":"quay"`) {
+			return rpcError("-32001")
+		}
+		return rpcError("-32601")
+	}}
 	mcpCard := fetchtest.JSON(`{"name": "example/ferry", "remotes": [{"type": "streamable-http", "url": "https://example.com/a2a"}]}`)
 	one := func(findings ...string) []string { return append(findings, "one-version") }
 	checktest.Cases(t, New(Options{}), []checktest.Case{
@@ -98,6 +104,7 @@ func TestRules(t *testing.T) {
 		{Name: "a page to a POST", Routes: posted(page), Options: probe, Status: fail, Want: one("endpoint-dead")},
 		{Name: "401 to a POST", Routes: posted(fetchtest.Reply{Status: 401}), Options: probe, Status: pass, Want: one()},
 		{Name: "403 to a POST", Routes: posted(fetchtest.Reply{Status: 403}), Options: probe, Status: pass, Want: one("endpoint-unproved")},
+		{Name: "a tenant", Routes: with(site(card10, `"protocolBinding"`, `"tenant": "quay", "protocolBinding"`), "POST /a2a", tenanted), Options: probe, Status: pass, Want: one()},
 		{Name: "no tasks", Routes: posted(rpcError("-32601")), Options: probe, Status: warn, Want: one("endpoint-suspect")},
 		{Name: "the other version", Routes: posted(rpcError("-32001").When("A2a-Version", "1.0", rpcError("-32601"))), Options: probe, Status: fail, Want: one("endpoint-dead")},
 		{

@@ -215,14 +215,12 @@ func lookUp(ctx context.Context, target *check.Target, address string, i iface) 
 		offered, other = other, offered
 	}
 	if i.binding == bindingREST {
-		send, address = lookUpREST, strings.TrimSuffix(address, "/")
-		if tenant := i.node.Get("tenant").Text(); tenant != "" {
-			address += "/" + url.PathEscape(tenant)
-		}
+		send = lookUpREST
 	}
-	seen, retry := send(ctx, target, address, offered)
+	tenant := i.node.Get("tenant").Text()
+	seen, retry := send(ctx, target, address, tenant, offered)
 	if retry {
-		if again, _ := send(ctx, target, address, other); again.state == StateLive {
+		if again, _ := send(ctx, target, address, tenant, other); again.state == StateLive {
 			return saw(StateDead, "speaks A2A %s, and the card offers it as %s", other, offered)
 		}
 	}
@@ -237,14 +235,17 @@ func versionHeader(version string) http.Header {
 }
 
 // lookUpRPC also reports whether another version might be understood.
-func lookUpRPC(ctx context.Context, target *check.Target, address, version string) (_ sighting, retry bool) {
-	method := "GetTask"
+func lookUpRPC(ctx context.Context, target *check.Target, address, tenant, version string) (_ sighting, retry bool) {
+	method, params := "GetTask", map[string]string{"id": noSuchTask}
 	if version == "0.3" {
 		method = "tasks/get"
+	} else if tenant != "" {
+		params["tenant"] = tenant
 	}
+	encoded, _ := json.Marshal(params) // strings always can be
 	resp, seen := ask(ctx, target, fetch.Request{
 		URL: address, Method: http.MethodPost, Header: versionHeader(version),
-		Body:          fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":%q,"params":{"id":%q}}`, method, noSuchTask),
+		Body:          fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, encoded),
 		AllowRedirect: func(to string) bool { return weburl.SameOrigin(to, address) },
 	})
 	if resp == nil {
@@ -270,7 +271,10 @@ func lookUpRPC(ctx context.Context, target *check.Target, address, version strin
 	}
 }
 
-func lookUpREST(ctx context.Context, target *check.Target, base, version string) (_ sighting, retry bool) {
+func lookUpREST(ctx context.Context, target *check.Target, base, tenant, version string) (_ sighting, retry bool) {
+	if base = strings.TrimSuffix(base, "/"); tenant != "" {
+		base += "/" + url.PathEscape(tenant)
+	}
 	path := "/tasks/"
 	if version == "0.3" {
 		path = "/v1/tasks/"

@@ -38,7 +38,7 @@ type Options struct{}
 // New returns the check. It also validates a local catalog.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "API catalog",
+		ID: ID, Version: "1.1.0", Title: "API catalog",
 		Summary:  "A client can read the site's catalog of APIs, and its links lead to their descriptions and manuals.",
 		Spec:     "RFC 9727; RFC 9264; RFC 8631",
 		Category: "Actions", Maturity: "Emerging",

@@ -77,6 +77,7 @@ func TestRules(t *testing.T) {
 		row("a flat link", site(linkset(item, `"rel": "item", "href": "@/a", "title": "A"`), nil), warn, "bad-element /linkset/1"),
 		row("a links array", site(linkset(item+`, "links": [{"rel": "item", "href": "@/a"}]`), nil), warn, "bad-element /linkset/0/links"),
 		row("no array", site(linkset(`"item": {"href": "@/never"}, "anchor": 1`), nil), warn, "bad-element /linkset/0/item", "bad-element /linkset/0/anchor"),
+		row("a string, as in the RFC", site(linkset(item+`, "api-catalog": "@/other"`), nil), pass, "catalog-as-string"),
 		row("no href", site(linkset(item+`, "service-doc": ["@/a", "@/b"]`), nil), warn, "bad-element /linkset/0/service-doc/0"),
 		row("no web URL", site(linkset(item+`, "service-doc": [{"href": "file:///a"}]`), nil), warn, "bad-element /linkset/0/service-doc/0/href"),
 		row("relative", site(linkset(`"item": [{"href": "/a"}, {"href": "/b"}]`), nil), pass, "relative-url /linkset/0/item/0/href"),

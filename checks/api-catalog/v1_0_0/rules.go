@@ -32,6 +32,8 @@ var (
 	ruleElement = rules.Warn(stepValidate, "bad-element", "RFC 9264, 4.2.",
 		"Beside good links, the catalog has one that strict clients refuse or pass over.",
 		`Give each element an "anchor", and for each relation an array of objects with an "href".`)
+	ruleAsPrinted = rules.Info(stepValidate, "catalog-as-string", "RFC 9727, 5.1; RFC 9264, 4.2.2.",
+		"Another catalog is named by a string, as the RFC's own example has it, and is not followed.", "")
 	ruleLoop = rules.Info(stepValidate, "lists-itself", ours,
 		"A link leads back to the catalog that it is in, or to one that lists that. It is raised once for a catalog.",
 		"Remove the link.")

@@ -117,6 +117,8 @@ func judgeMember(name string, value tree.Node, names *prose.Speller, out *check.
 		}
 	case !isKnown && value.Kind() < tree.Array && !strings.Contains(name, ":"):
 		out.Report(ruleRelation.WithFix(`Remove it. A link may have a "title" beside its "href".`), value.Key(), "%q is no relation, and an element has no other members but its anchor", name)
+	case name == apicatalog.RelCatalog && weburl.IsAbsolute(value.Text()):
+		out.Report(ruleAsPrinted.WithFix("%s", rewrite(name, value.Text())), value, "%s is a string, as in the RFC's example, and not a link", name)
 	case value.Kind() != tree.Array:
 		fix := rewrite(name, cmp.Or(value.Text(), value.Get("href").Text(), "https://…"))
 		out.Report(ruleElement.WithFix("%s", fix), value, "%s is not an array of links", name)

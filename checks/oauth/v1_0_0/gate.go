@@ -57,7 +57,11 @@ func (t tracer) traceGate(ctx context.Context, g *gate) bool {
 	a := t.first(ctx, urls...)
 	switch {
 	case a.Found():
-		g.resource = t.addResource(a, e.URL)
+		if g.resource = t.addResource(a, e.URL); g.pointed && !isPlainBearer(g.reply.Header) && !t.isGuessable(ctx, g) {
+			t.out.Report(ruleBadChallenge.WithFix("Begin the header with: Bearer resource_metadata=%q.", named), e.At,
+				"the TypeScript client 1.32 reads resource_metadata only from a challenge that begins with the scheme Bearer, "+
+					"so the 401 of %s leads it nowhere", e.URL)
+		}
 	case g.pointed || !isMissing(a.Err):
 		t.reportMiss(a, e.At, found.BrokenLink.WithFix("Serve the metadata at %s, to clients without a token, or correct the WWW-Authenticate header.", a.URL),
 			"the resource that the 401 of "+e.URL+" points to")
@@ -66,6 +70,22 @@ func (t tracer) traceGate(ctx context.Context, g *gate) bool {
 	}
 	t.gates = append(t.gates, g)
 	return true
+}
+
+// isPlainBearer reports whether the TypeScript clients find resource_metadata in a challenge.
+func isPlainBearer(header http.Header) bool {
+	challenge := strings.Join(header.Values("WWW-Authenticate"), ", ")
+	scheme, _, _ := strings.Cut(challenge, " ")
+	return strings.EqualFold(scheme, "Bearer") && strings.Contains(challenge, "resource_metadata=")
+}
+
+// isGuessable reports whether a client that ignores the challenge comes to the same server.
+func (t tracer) isGuessable(ctx context.Context, g *gate) bool {
+	if a := t.first(ctx, resourceURLs(g.reply.URL)...); !isMissing(a.Err) {
+		return true
+	}
+	issuer := g.resource.root.Get("authorization_servers").Index(0).Text()
+	return strings.TrimSuffix(issuer, "/") == weburl.Origin(g.reply.URL)
 }
 
 // traceBareGate does as clients do when there is no resource metadata: they take

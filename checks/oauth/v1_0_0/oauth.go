@@ -43,7 +43,7 @@ type Options struct{}
 // New returns the check.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "OAuth discovery",
+		ID: ID, Version: "1.1.0", Title: "OAuth discovery",
 		Summary:  "The site's OAuth metadata leads a client to a token, and an MCP client all the way from a 401.",
 		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
 		Category: "Actions", Subcategory: "Sign-in",

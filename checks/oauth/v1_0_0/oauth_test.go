@@ -131,6 +131,10 @@ func chainCases() []checktest.Case {
 	return []checktest.Case{
 		seen("a chain", chain(nil), passes),
 		seen("no pointer", chain(routes{"/mcp": bare}), passes),
+		seen("another scheme, and metadata where clients guess", chain(routes{"/mcp": challenge(`Gate resource_metadata="` + resourceAt + `"`)}), passes),
+		seen("another scheme", chain(routes{
+			"/mcp": challenge(`Basic realm="a", Bearer resource_metadata="https://example.com/meta"`), "/meta": chain(nil)[resourceAt], resourceAt: {Status: 404},
+		}), warns, "bad-challenge /endpoint"),
 		seen("a relative pointer", chain(routes{"/mcp": challenge(`Bearer resource_metadata="/meta"`)}), warns, "bad-challenge /endpoint"),
 		seen("a dead pointer", chain(routes{resourceAt: none}), fails, "broken-link /endpoint"),
 		seen("metadata that needs a token", chain(routes{resourceAt: bare}), fails, "broken-link"),

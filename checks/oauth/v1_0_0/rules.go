@@ -22,7 +22,7 @@ var (
 		"A server after the first in a resource's list has no metadata.",
 		"Publish its metadata, or take it off the list.")
 	ruleBadChallenge = rules.Warn(stepDiscover, "bad-challenge", "RFC 9728, section 5.1: resource_metadata is the URL of the metadata.",
-		"The resource_metadata of a 401 is not an absolute URL, so clients ignore it.",
+		"The resource_metadata of a 401 is not an absolute URL, or is not in a Bearer challenge, so clients ignore it.",
 		"Give the whole URL.")
 	ruleUndiscoverable = rules.Warn(stepDiscover, "undiscoverable", mcpSpec+"a protected server publishes resource metadata.",
 		"An MCP endpoint answers 401, and nothing says how to sign in.",

@@ -117,6 +117,9 @@ func (p *profile) readVersion(out *check.Outcome) bool {
 		return true
 	case !slices.Contains(releases, p.version):
 		out.Report(bad, at, "there was no release on %s", p.version)
+	case p.version == first && ucp.Get("capabilities").Kind() == tree.Object: // as in the examples of the next release
+		out.Report(ruleVersion.WithFix("Write %q, or a later release that the server implements.", january), at,
+			"the profile names %s, but is laid out as the releases from %s on are", first, january)
 	default:
 		if p.version < april && !slices.ContainsFunc(slices.Collect(ucp.Get("supported_versions").Names()), func(v string) bool { return v >= april }) {
 			out.Report(ruleOld, at, "the profile is of %s, and Shopify's client speaks only %s and later", p.version, april)

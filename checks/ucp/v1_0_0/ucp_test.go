@@ -60,6 +60,7 @@ func TestRules(t *testing.T) {
 		{Name: "redirect", Routes: moved, Status: fail, Want: want("redirect")},
 		{Name: "uncached", Routes: uncached, Status: pass, Want: want("caching")},
 
+		{Name: "a later layout under the first date", Routes: site(shop, august, first), Status: fail, Want: want("bad-version /ucp/version")},
 		{Name: "the first layout", Routes: site(firstShop, first, april), Status: fail, Want: want("bad-shape "+at, "bad-shape /ucp/capabilities", "bad-shape /ucp")},
 		{Name: "no schema", Routes: site(shop, checkout, ""), Status: fail, Want: want("bad-shape /ucp/capabilities/dev.ucp.shopping.checkout/0")},
 		{Name: "a short name", Routes: site(shop, `"dev.ucp.shopping"`, `"shopping"`), Status: fail, Want: want("bad-shape /ucp/services/shopping")},

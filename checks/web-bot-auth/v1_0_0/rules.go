@@ -54,6 +54,9 @@ var (
 	ruleBadSignature = rules.Warn(stepSignatures, "bad-signature", "RFC 9421, section 3.2.",
 		"A signature of the response is malformed, out of date or false.",
 		sign)
+	ruleWeakSignature = rules.Warn(stepSignatures, "weak-signature", draft,
+		"A signature verifies, but does not cover all that the draft demands.",
+		sign)
 	ruleUnverified = rules.Info(stepSignatures, "unverified", "This check's own.",
 		"This scan could not verify the response's signature.", "")
 )

@@ -29,6 +29,7 @@ const (
 
 var (
 	errUnsigned = errors.New("no signature of the response has this key's thumbprint as its keyid")
+	errWeak     = errors.New(`it does not cover both "@authority";req and "content-digest", so verifiers of the draft refuse it`)
 	// errUncovered is for a signature that may be sound, but cannot be checked here.
 	errUncovered = errors.New("which this check cannot reproduce")
 )
@@ -134,21 +135,30 @@ func (r response) verify(s signature, key ed25519.PublicKey) error {
 	if !ed25519.Verify(key, base, s.value) {
 		return fmt.Errorf("it does not verify for the authority %q", r.url.Host)
 	}
-	if covers("content-digest") {
-		return r.checkDigest()
+	if !covers("content-digest") {
+		return errWeak
 	}
-	return nil
+	if err := r.checkDigest(); err != nil || bytes.Contains(base, []byte(`"@authority";req:`)) {
+		return err
+	}
+	return errWeak
 }
 
 func (r response) inTime(s signature) error {
 	created, errCreated := strconv.ParseInt(s.param("created"), 10, 64)
 	expires, errExpires := strconv.ParseInt(s.param("expires"), 10, 64)
+	// Most caches keep the origin's Date, but Cloudflare sends the present one. What
+	// was signed after it would have been stored shows the first kind.
+	now := r.now
+	if age, _ := strconv.ParseInt(r.header.Get("Age"), 10, 32); age > 0 && created > now.Add(clockSkew).Unix()-age {
+		now = now.Add(time.Duration(age) * time.Second)
+	}
 	switch {
 	case errCreated != nil || errExpires != nil:
 		return errors.New("it needs both created and expires, in Unix seconds")
-	case created > r.now.Add(clockSkew).Unix():
+	case created > now.Add(clockSkew).Unix():
 		return fmt.Errorf("its created, %d, is in the future as Unix seconds", created)
-	case expires < r.now.Add(-clockSkew).Unix():
+	case expires < now.Add(-clockSkew).Unix():
 		return fmt.Errorf("it expired at %s", time.Unix(expires, 0).UTC().Format(time.RFC3339))
 	}
 	return nil

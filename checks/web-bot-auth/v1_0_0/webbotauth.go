@@ -3,8 +3,8 @@
 // verifier differ, so what stops just one of them warns.
 //
 // A signature binds a key to the directory if it has the key's thumbprint as keyid, the
-// directory's tag, created and expires, and covers @authority. A content-digest that it
-// covers must match the body. Only Ed25519 signatures are verified. Times are held to the
+// directory's tag, created and expires, and covers @authority. The draft also demands the flag
+// req, and a content-digest that matches the body. Only Ed25519 signatures are verified. Times are held to the
 // response's own Date and Age, so a recorded scan keeps its verdict. A folder does not show
 // whether the server signs, which is a note.
 //
@@ -16,7 +16,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/agentready/agentready/check"
@@ -46,7 +45,7 @@ type Options struct{}
 // New returns the check.
 func New(Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "Web Bot Auth keys",
+		ID: ID, Version: "1.1.0", Title: "Web Bot Auth keys",
 		Summary:  "A verifier can use the keys with which the site's own bots sign their requests.",
 		Spec:     "Web Bot Auth, https://datatracker.ietf.org/wg/webbotauth; RFC 9421",
 		Category: "Actions", Maturity: "Emerging",
@@ -107,8 +106,7 @@ func received(header http.Header) time.Time {
 	if err != nil {
 		return time.Now()
 	}
-	age, _ := strconv.ParseUint(header.Get("Age"), 10, 31)
-	return date.Add(time.Duration(age) * time.Second)
+	return date
 }
 
 func (d *directory) verifySignatures(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -139,6 +137,8 @@ func (d *directory) verifySignatures(ctx context.Context, target *check.Target, 
 			return context.Cause(ctx)
 		case err == nil:
 			record.Bound = append(record.Bound, k.Thumbprint)
+		case errors.Is(err, errWeak):
+			out.Report(ruleWeakSignature, k.node, "the signature by this key verifies, but %v", err)
 		case errors.Is(err, errUnsigned):
 			out.Report(ruleUnsigned.WithFix("Add a signature by this key, with keyid=%q.", k.Thumbprint), k.node, "%v, so Cloudflare does not use it", err)
 		case errors.Is(err, errUncovered):

@@ -46,7 +46,7 @@ func signed(body string, replacements ...string) fetchtest.Routes {
 	params := strings.ReplaceAll(strings.NewReplacer(replacements...).Replace(input), "KID", kid)
 	hash := sha256.Sum256([]byte(body))
 	digest := "sha-256=:" + base64.StdEncoding.EncodeToString(hash[:]) + ":"
-	base := "\"@authority\";req: example.com\n"
+	base := params[1:strings.IndexAny(params+" ", " )")] + ": example.com\n"
 	if strings.Contains(params, "content-digest") {
 		base += `"content-digest": ` + digest + "\n"
 	}
@@ -63,12 +63,16 @@ func TestRules(t *testing.T) {
 		alter(&reply)
 		return fetchtest.Routes{directoryPath: reply}
 	}
+	cached := signed(keys(sound), "1767225590", "1767218400")
+	cached[directoryPath].Header.Set("Age", "7200")
 	want := func(findings ...string) []string { return findings }
 	p256 := `{"kty": "EC", "crv": "P-256", "x": "` + x + `", "y": "` + x + `"}`
 	other := `{"kty": "OKP", "crv": "Ed25519", "x": "` + kid + `"`
 	checktest.Cases(t, New(Options{}), []checktest.Case{
 		{Name: "sound", Routes: signed(keys(sound)), Status: pass},
-		{Name: "without a digest", Routes: signed(keys(sound), ` "content-digest"`, ""), Status: pass},
+		{Name: "without a digest", Routes: signed(keys(sound), ` "content-digest"`, ""), Status: warn, Want: want("weak-signature")},
+		{Name: "without the flag req", Routes: signed(keys(sound), ";req", ""), Status: warn, Want: want("weak-signature")},
+		{Name: "from a cache that sends the present date", Routes: cached, Status: pass},
 		{Name: "beside an expired key and another kind", Routes: signed(keys(other+`, "exp": 1}`, p256, sound)), Status: pass},
 		{Name: "absent", Status: warn, Want: want("absent")},
 		{Name: "absent and optional", Options: []checktest.Option{checktest.AsOptional()}, Status: evidence.StatusNotApplicable},
