@@ -1,10 +1,13 @@
 package fetch
 
 import (
+	"bufio"
 	"cmp"
+	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -68,15 +71,41 @@ func streamPatience(req Request) time.Duration {
 func decompress(in *http.Response) (r io.Reader, size int64, err error) {
 	switch encoding := strings.ToLower(in.Header.Get("Content-Encoding")); encoding {
 	case "gzip", "x-gzip":
-		r, err = gzip.NewReader(in.Body)
+		members := &gzipMembers{in: bufio.NewReader(in.Body)}
+		r, err = members, members.next()
 	case "deflate":
-		r, err = zlib.NewReader(in.Body)
+		body := bufio.NewReader(in.Body)
+		if head, _ := body.Peek(2); len(head) == 2 && (head[0]&0x0f != 8 || binary.BigEndian.Uint16(head)%31 != 0) {
+			return flate.NewReader(body), -1, nil // without the wrapping of zlib, as some servers send it and browsers take it
+		}
+		r, err = zlib.NewReader(body)
 	case "br", "zstd", "compress":
 		err = fmt.Errorf("it is compressed with %s, which was not asked for", encoding)
 	default: // browsers ignore a label that is no compression, such as "utf-8"
 		return in.Body, in.ContentLength, nil
 	}
 	return r, -1, err
+}
+
+// gzipMembers ends at what follows the last member, such as a line feed, as browsers do.
+type gzipMembers struct {
+	in     *bufio.Reader
+	member gzip.Reader
+}
+
+func (g *gzipMembers) next() error {
+	defer g.member.Multistream(false)
+	return g.member.Reset(g.in)
+}
+
+func (g *gzipMembers) Read(p []byte) (int, error) {
+	n, err := g.member.Read(p)
+	if errors.Is(err, io.EOF) {
+		if head, _ := g.in.Peek(2); string(head) == "\x1f\x8b" {
+			err = g.next()
+		}
+	}
+	return n, err
 }
 
 // readBody reads as much of r as req asks for. Size is -1 if it is not known.

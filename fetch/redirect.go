@@ -11,7 +11,8 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
-// ErrRedirectLoop is wrapped by the error for redirects that come back to a URL.
+// ErrRedirectLoop is wrapped by the error for redirects that come back to a URL,
+// unless they set a cookie, with which a client might get through.
 var ErrRedirectLoop = errors.New("its redirects form a loop")
 
 // Follow answers req with f, asking it for one hop at a time, and follows
@@ -25,13 +26,19 @@ func Follow(ctx context.Context, f Fetcher, req Request) (*Response, error) {
 	hop := req
 	hop.NoRedirect = true
 	var visited []string
+	cookies := false
 	for {
 		resp, err := f.Fetch(ctx, hop)
 		if err != nil || req.NoRedirect || !isRedirect(resp.Status) {
 			return resp, err
 		}
-		visited = append(visited, hop.URL)
-		if hop.URL, err = nextHop(req, visited, resp); err != nil {
+		visited, cookies = append(visited, hop.URL), cookies || resp.Header.Get("Set-Cookie") != ""
+		if hop.URL, err = nextHop(req, visited, resp); errors.Is(err, ErrRedirectLoop) && cookies {
+			return nil, &Error{
+				URL: req.URL, Cause: CauseRedirect, Err: errors.New("it sets a cookie and redirects in a loop for clients that keep none"),
+				Advice: "Serve the page to clients without cookies. Many agents keep none, and neither does this scan.",
+			}
+		} else if err != nil {
 			return nil, &Error{URL: req.URL, Cause: CauseRedirect, Err: err}
 		}
 		if isWrite(req) && !carriesWrite(resp.Status, req.URL, hop.URL) {

@@ -4,6 +4,7 @@ package weburl
 
 import (
 	"cmp"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -48,7 +49,7 @@ func ParseReference(s string) (*url.URL, error) {
 	if len(s) > maxLength {
 		return nil, fmt.Errorf("it is longer than %d bytes", maxLength)
 	}
-	u, err := url.Parse(strings.TrimSpace(s))
+	u, err := url.Parse(escapeBarePercents(strings.TrimSpace(s)))
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		return nil, errors.New(strings.TrimPrefix(e.Err.Error(), "net/url: "))
 	}
@@ -60,6 +61,37 @@ func ParseReference(s string) (*url.URL, error) {
 		return nil, errors.New("it has no host")
 	}
 	return u, nil
+}
+
+// escapeBarePercents mends a path such as /50%-off, which browsers follow. A query needs no mending.
+func escapeBarePercents(s string) string {
+	path, query, asks := strings.Cut(s, "?")
+	if !strings.Contains(path, "%") {
+		return s
+	}
+	parts := strings.Split(path, "%")
+	for i, part := range parts[1:] {
+		if _, err := hex.DecodeString((part + "--")[:2]); err != nil {
+			parts[i+1] = "25" + part
+		}
+	}
+	if path = strings.Join(parts, "%"); asks {
+		return path + "?" + query
+	}
+	return path
+}
+
+// escapeQuery escapes the bytes that may not stand in a request's first line.
+func escapeQuery(query string) string {
+	var escaped []byte
+	for _, c := range []byte(query) {
+		if c == ' ' || c > '~' {
+			escaped = fmt.Appendf(escaped, "%%%02X", c)
+		} else {
+			escaped = append(escaped, c)
+		}
+	}
+	return string(escaped)
 }
 
 // Resolve returns ref, resolved against base, as Parse would.
@@ -103,7 +135,7 @@ func canonical(u *url.URL) (*url.URL, error) {
 		}
 	}
 	u.Host, u.Fragment, u.RawFragment = host, "", ""
-	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
+	u.RawQuery = escapeQuery(u.RawQuery)
 	if u.Path == "" {
 		u.Path = "/"
 	}

@@ -107,7 +107,9 @@ func GetAs(ctx context.Context, target *check.Target, r check.Resource) (*File, 
 // 9309, section 2.3.1.3). After any other error a crawler must read nothing.
 func Unavailable(err error) bool {
 	refusal, ok := errors.AsType[*fetch.Error](err)
-	return errors.Is(err, check.ErrAbsent) || ok && refusal.Cause == fetch.CauseStatus && refusal.Status/100 == 4 && !fetch.Transient(err)
+	passed, _ := errors.AsType[*fetch.LimitError](err)
+	endless := errors.Is(err, fetch.ErrRedirectLoop) || passed != nil && passed.Limit == "Redirects" // section 2.3.1.2
+	return errors.Is(err, check.ErrAbsent) || endless || ok && refusal.Cause == fetch.CauseStatus && refusal.Status/100 == 4 && !fetch.Transient(err)
 }
 
 // read parses doc, once in a scan.
