@@ -86,10 +86,11 @@ func crawlCases() []checktest.Case {
 	return []checktest.Case{
 		row("no robots.txt", site(nil), pass),
 		row("robots.txt is withheld", site(routes{"/robots.txt": answer(401)}), pass),
-		row("training is refused", ruled("User-agent: GPTBot\nUser-agent: Google-Extended\nDisallow: /"), pass),
+		row("training is refused", ruled("User-agent: GPTBot\nUser-agent: Google-Extended\nDisallow: /"), pass, "training-refused :3"),
 		row("private paths", ruled("User-agent: *\nDisallow: /admin\nDisallow: /docs/a"), pass),
 		row("by invitation", ruled(closed+six+"Allow: /"), pass, "other-agents-refused :2"),
 		row("a landing page", unlisted(closed+"Allow: /$"), pass),
+		row("the shared opt-out", ruled("User-agent: __usage_ai-training\nDisallow: /"), pass, "training-refused :2"),
 		row("Applebot follows Googlebot", ruled("User-agent: Googlebot\nDisallow: /"), pass, "other-agents-refused :2"),
 
 		row("everyone is refused", ruled(closed), fail, "agents-shut-out :2"),
@@ -223,7 +224,9 @@ func TestRefusingTrainingNeverCosts(t *testing.T) {
 				text += "User-agent: " + a.Token + "\nDisallow: " + []string{"/", "/*", "/docs/", "/docs/a"}[random.IntN(4)] + "\n"
 			}
 		}
-		checktest.Run(t, agentaccess.New(agentaccess.Options{}), fetchtest.New(ruled(text))).Want(t)
+		if got := checktest.Run(t, agentaccess.New(agentaccess.Options{}), fetchtest.New(ruled(text))); got.Status != evidence.StatusPass {
+			t.Errorf("%s: %v", text, got.Findings())
+		}
 	}
 }
 

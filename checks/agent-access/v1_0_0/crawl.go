@@ -46,6 +46,7 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 	}
 	r.file = file
 	r.judgeRefusals(file, out)
+	noteTraining(file, target.Base(), out)
 	return nil
 }
 

@@ -147,7 +147,7 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 
 // counts reports whether a directive for this crawler, or for all, bears on AI answers.
 func counts(agent string) bool {
-	if agent == "" || agent == "*" || agent == "googlebot" || agent == "bingbot" {
+	if agent == "" || agent == "*" {
 		return true
 	}
 	_, known := agents.Lookup(agent)

@@ -20,6 +20,9 @@ var (
 		"Remove these agents from the group, or narrow the rule. They find and fetch pages for answers; training has other names, such as GPTBot and ClaudeBot.")
 	ruleOthersRefused = rules.Info(stepRules, "other-agents-refused", ours,
 		"robots.txt refuses search or user agents of other operators.", "")
+	ruleTraining = rules.Info(stepRules, "training-refused",
+		"draft-kelley-aipref-training-preference-signal-00; Google's documentation of Google-Extended.",
+		"A refusal of training reaches further than one agent's training.", "")
 	ruleContradiction = rules.Warn(stepAgree, "contradictory-rules", "RFC 9309, 2.2.1 and 2.2.2.",
 		"One agent is both allowed and refused the same path, as when a CDN puts its own groups before the site's.",
 		"Keep the line that you mean, and remove the other. If it is not in your file, look at your CDN's managed robots.txt.")

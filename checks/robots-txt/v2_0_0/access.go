@@ -24,7 +24,7 @@ func (r *run) decideAccess(_ context.Context, target *check.Target, out *check.O
 		if by != nil {
 			decision.Line, decision.Rule = r.file.Doc.At(by.Offset).Line, by.String()
 		}
-		if access.Agents = append(access.Agents, decision); !decision.ShutOut && !a.ControlOnly {
+		if access.Agents = append(access.Agents, decision); !decision.ShutOut && !a.ControlOnly && !a.Engine {
 			welcome = append(welcome, a.Token)
 		}
 	}

@@ -88,9 +88,12 @@ func explainNoFile(ctx context.Context, target *check.Target, err error, out *ch
 		return err // the whole site refuses this scan
 	}
 	out.Record(Discovery{URL: refusal.URL, Result: check.LookupOf(err)})
+	if out.Stop(); refusal.Cause == fetch.CauseRedirect {
+		out.Report(ruleRedirects, evidence.Location{Resource: refusal.URL}, "crawlers take robots.txt as missing: %v", refusal.Err)
+		return nil
+	}
 	out.Report(ruleWithheld, evidence.Location{Resource: refusal.URL}, "robots.txt answers %d, so crawlers take it that there are no rules", refusal.Status)
 	out.Conclude("robots.txt answers %d", refusal.Status)
-	out.Stop()
 	return nil
 }
 

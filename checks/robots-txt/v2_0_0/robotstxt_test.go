@@ -69,6 +69,7 @@ func cases() []checktest.Case {
 
 		row("bad signals", site(open+"Content-Signal: search=y, ai-train=n\nContent-Signal: search\nContent-Signal: /a\nContent-Signal: search=yes,search=no"), warn,
 			"bad-content-signal :3", "bad-content-signal :4", "bad-content-signal :5", "bad-content-signal :6"),
+		row("usage", site(open+"Content-Usage: /a train-ai=n\nContent-Usage: ai-train=no"), pass, "unknown-content-signal :4"),
 		row("unknown signals", site(open+"Content-Signal: train-ai=n\nContent-Signal: ai-trian=no"), pass, "unknown-content-signal :3", "unknown-content-signal :4"),
 
 		row("closed", site("User-agent: *\nDisallow: /\nAllow: /robots.txt\nUser-agent: Bingbot\nAllow: /"), warn, "blocks-everyone :2"),
@@ -130,6 +131,7 @@ func TestRules(t *testing.T) {
 		checktest.Case{Name: "none, in a suite", Want: []string{"not-needed"}, Options: []checktest.Option{checktest.AsExpected()}},
 		row("withheld", fetchtest.Routes{"/": fetchtest.HTML("<h1>Tides</h1>"), "/robots.txt": {Status: http.StatusUnauthorized}}, warn, "withheld"),
 		row("busy", fetchtest.Routes{"/": fetchtest.HTML("<h1>Tides</h1>"), "/robots.txt": {Status: http.StatusServiceUnavailable}}, unread, "unreadable"),
+		row("a loop", fetchtest.Routes{"/": fetchtest.HTML("<h1>Tides</h1>"), "/robots.txt": fetchtest.Redirect("/robots.txt")}, warn, "too-many-redirects"),
 		row("five redirects", redirected(5), pass),
 		row("six redirects", redirected(6), warn, "too-many-redirects"),
 		row("typos", site(open+"Dissallow: /a\nDisallow /b\nSitemap https://example.com/s\nuser agent: a\n???\nContent-Signals: search=yes\nFollow: /"), warn,

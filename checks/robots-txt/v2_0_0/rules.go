@@ -22,7 +22,7 @@ var (
 		"The site answers, but refuses its robots.txt with a status such as 401 or 403, so no rule in it binds anyone.",
 		"Let clients without credentials read /robots.txt.")
 	ruleRedirects = rules.Warn(stepDiscover, "too-many-redirects", "RFC 9309, 2.3.1.2.",
-		"The file lies more than five redirects away.",
+		"The file lies more than five redirects away, or its redirects never end.",
 		"Serve the file at /robots.txt, or redirect straight to it.")
 	ruleMediaType = rules.Info(stepDiscover, "media-type", "RFC 9309, 2.3.",
 		"The file is not served as text/plain.",
@@ -63,7 +63,7 @@ var (
 		"A Content-Signal line states a preference in a way that cannot be read.",
 		`Write it like "Content-Signal: search=yes, ai-input=yes, ai-train=no".`)
 	ruleUnknownSignal = rules.Info(stepSignals, "unknown-content-signal", "Content Signals, https://contentsignals.org.",
-		"A Content-Signal line has a key other than search, ai-input, ai-train and use.",
+		"A Content-Signal line has a key other than search, ai-input, ai-train and use, or a Content-Usage line has its words.",
 		"Use search, ai-input or ai-train.")
 
 	ruleBlocksEveryone = rules.Warn(stepAccess, "blocks-everyone", ours,

@@ -15,6 +15,9 @@ func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome
 	var found Signals
 	var names prose.Speller
 	for _, line := range r.file.Others {
+		if line.Name == "content-usage" {
+			judgeUsage(r.file, line, out)
+		}
 		if line.Name != "content-signal" {
 			continue
 		}
@@ -28,6 +31,15 @@ func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome
 		out.Record(found)
 	}
 	return nil
+}
+
+// judgeUsage looks only for the words of Content-Signal, since the vocabulary of Content-Usage is still a draft.
+func judgeUsage(f *robots.File, line robots.Line, out *check.Outcome) {
+	mended := strings.NewReplacer("ai-train=", "train-ai=", "=yes", "=y", "=no", "=n").Replace(line.Value)
+	if mended != line.Value {
+		out.Report(ruleUnknownSignal.WithFix("Write %q.", "Content-Usage: "+prose.Name(mended)), f.Doc.At(line.ValueOffset),
+			"the line has the words of Content-Signal; Content-Usage has the key train-ai, and the values y and n")
+	}
 }
 
 // readSignal reads "[path] key=value, ...", up to its first defect.

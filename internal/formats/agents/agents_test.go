@@ -21,15 +21,18 @@ func Example() {
 	}
 	// Output:
 	// PerplexityBot of Perplexity
+	// Googlebot of Google
 	// Applebot of Apple
+	// Amzn-SearchBot of Amazon
 }
 
 func TestEachAgentIsWhole(t *testing.T) {
 	for _, a := range agents.Known() {
-		if found, _ := agents.Lookup(strings.ToUpper(a.Token)); found != a || robots.Token(a.Token) != a.Token || a.Operator == "" || a.Purpose == "" {
+		if found, _ := agents.Lookup(strings.ToUpper(a.Token)); found != a || robots.Token(a.Token) != a.Token || a.Operator == "" || a.Purpose == "" || a.Source == "" {
 			t.Errorf("%+v is repeated or incomplete", a)
 		}
-		if a.ControlOnly == strings.Contains(a.UserAgent, a.Token) || !httpguts.ValidHeaderFieldValue(a.UserAgent) {
+		probed := a.Purpose != evidence.PurposeTraining && strings.Contains("OpenAI Anthropic Perplexity", a.Operator)
+		if probed != strings.Contains(a.UserAgent, a.Token) || !httpguts.ValidHeaderFieldValue(a.UserAgent) {
 			t.Errorf("%s sends %q", a.Token, a.UserAgent)
 		}
 	}
