@@ -36,7 +36,7 @@ func readResponse(ctx context.Context, in *http.Response, req Request) (body []b
 		if err == nil {
 			body, _, _ = readBody(ctx, r, size, in.Header, Request{MaxBytes: errorPageBytes, Partial: true})
 		}
-		return body, false, nil //nolint:nilerr // the status is the answer
+		return body, false, nil // the status is the answer
 	}
 	if err == nil {
 		body, partial, err = readBody(ctx, r, size, in.Header, req)

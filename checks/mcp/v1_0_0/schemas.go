@@ -2,15 +2,13 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 // maxArgument is the longest name of one that Claude Code takes.
@@ -31,8 +29,8 @@ func (j *toolJudge) judgeSchemas(called sentence, tool tree.Node) {
 			break
 		}
 	}
-	parts, problem := j.read(input)
-	if problem != nil {
+	parts, problems := j.read(input)
+	for _, problem := range problems[:min(len(problems), 1)] {
 		who := sentence(claudeCode + " drops it")
 		if problem.At.Key().Text() == "$ref" {
 			who = "a model's API may refuse the whole request"
@@ -43,9 +41,10 @@ func (j *toolJudge) judgeSchemas(called sentence, tool tree.Node) {
 	if i := slices.IndexFunc(parts, lacksItems); i >= 0 {
 		j.report(ruleToolArray, parts[i], "%s has an array without items, for which VS Code's Copilot Chat fails the whole request", called)
 	}
-	if _, problem := j.read(tool.Get("outputSchema")); problem != nil && j.eras.handshake && stopsCompiler(problem.At) {
-		j.report(ruleToolSomeClients.WithFix("%s", cmp.Or(problem.Fix, ruleToolSchema.Fix)), problem.At,
-			"%s makes version 1 of the TypeScript client reject the whole list: in its outputSchema, %s", called, sentence(problem.Message))
+	_, problems = j.read(tool.Get("outputSchema"))
+	if i := slices.IndexFunc(problems, stopsCompiler); i >= 0 && j.eras.handshake {
+		j.report(ruleToolSomeClients.WithFix("%s", cmp.Or(problems[i].Fix, ruleToolSchema.Fix)), problems[i].At,
+			"%s makes version 1 of the TypeScript client reject the whole list: in its outputSchema, %s", called, sentence(problems[i].Message))
 	}
 	headers := map[string]bool{}
 	for _, part := range parts {
@@ -58,34 +57,35 @@ func (j *toolJudge) judgeSchemas(called sentence, tool tree.Node) {
 	}
 }
 
-// read returns the schemas in root, and the first thing that makes it no valid one of today.
-func (j *toolJudge) read(root tree.Node) (parts []tree.Node, _ *schema.Problem) {
+// read returns the schemas in root, and what makes it no valid one of today.
+func (j *toolJudge) read(root tree.Node) (parts []tree.Node, problems []schema.Problem) {
 	j.schemas.Embed(root)
 	j.schemas.Linted = func(part tree.Node) { parts = append(parts, part) }
 	for _, problem := range j.schemas.Lint(root, schema.Plain).Problems {
 		if ref := problem.At.Text(); problem.Kind == schema.Malformed {
-			return parts, &problem
+			problems = append(problems, problem)
 		} else if !strings.HasPrefix(ref, "#") && !strings.Contains(ref, "//json-schema.org/") {
-			problem.Message, problem.Fix = fmt.Sprintf("reference %q leaves the tool", prose.Name(ref)), "Put the definition in the schema's own $defs."
-			return parts, &problem
+			problems = append(problems, schema.Problem{At: problem.At, Message: "a reference leaves the tool", Fix: "Define it in the schema's own $defs."})
 		}
 	}
 	for _, part := range parts { // the reader lets these pass, as OpenAPI does
 		for keyword, at := range part.Members() {
 			switch {
 			case at.Kind() == tree.Bool && (keyword == "exclusiveMinimum" || keyword == "exclusiveMaximum"):
-				return parts, &schema.Problem{At: at, Message: keyword + " is a boolean, as in draft 4", Fix: "Give it the bound itself, as a number."}
-			case at.Kind() == tree.Null && slices.Contains([]string{"type", "properties", "required", "items", "enum"}, keyword):
-				return parts, &schema.Problem{At: at, Message: keyword + " is null", Fix: "Leave it out."}
+				problems = append(problems, schema.Problem{At: at, Message: keyword + " is a boolean, as in draft 4", Fix: "Give it the bound itself."})
+			case at.Kind() == tree.Null && slices.Contains([]string{"$ref", "type", "properties", "required", "items", "enum"}, keyword):
+				problems = append(problems, schema.Problem{At: at, Message: keyword + " is null", Fix: "Leave it out."})
 			}
 		}
 	}
-	return parts, nil
+	return parts, problems
 }
 
-// stopsCompiler reports whether a validator minds a fault at a place. It does not read the prose.
-func stopsCompiler(at tree.Node) bool {
-	return !slices.Contains([]string{"title", "description", "readOnly", "writeOnly", "deprecated"}, at.Key().Text())
+// stopsCompiler reports whether the client's validator, which is lenient, cannot be built with a problem.
+func stopsCompiler(p schema.Problem) bool {
+	keyword := p.At.Key().Text()
+	return keyword == "$ref" || strings.HasPrefix(keyword, "exclusiveM") || keyword == "type" && p.At.Kind() != tree.Array ||
+		p.At.Kind() == tree.Null && strings.HasSuffix(p.At.Pointer(), "/$defs/"+keyword)
 }
 
 func lacksItems(part tree.Node) bool {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/agentready/agentready/checks/internal/schema"
+	"github.com/agentready/agentready/internal/formats/schema"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"

@@ -136,6 +136,11 @@ func TestVerdictsAreTheClients(t *testing.T) {
 		if s.Stateless && want == evidence.StatusFail && got == evidence.StatusWarn && !strings.Contains(s.name, " /tools") {
 			continue
 		}
+		// These clients pass an inputSchema on unread. Those built on them drop the tool.
+		if want == evidence.StatusPass && got == evidence.StatusWarn && strings.Contains(s.name, "/inputSchema/") &&
+			!slices.ContainsFunc(problems(result), func(rule string) bool { return rule != "tool-invalid-schema" && rule != "one-era" }) {
+			continue
+		}
 		if got != want {
 			t.Errorf("%s: %s %v, but the clients get %v tools", s.name, got, problems(result), counts[i])
 			continue

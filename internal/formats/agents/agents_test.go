@@ -2,6 +2,7 @@ package agents_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,7 @@ func TestEachAgentIsWhole(t *testing.T) {
 		if found, _ := agents.Lookup(strings.ToUpper(a.Token)); found != a || robots.Token(a.Token) != a.Token || a.Operator == "" || a.Purpose == "" || a.Source == "" {
 			t.Errorf("%+v is repeated or incomplete", a)
 		}
-		probed := a.Purpose != evidence.PurposeTraining && strings.Contains("OpenAI Anthropic Perplexity", a.Operator)
+		probed := a.Purpose != evidence.PurposeTraining && slices.Contains([]string{"OpenAI", "Anthropic", "Perplexity"}, a.Operator)
 		if probed != strings.Contains(a.UserAgent, a.Token) || !httpguts.ValidHeaderFieldValue(a.UserAgent) {
 			t.Errorf("%s sends %q", a.Token, a.UserAgent)
 		}
