@@ -81,6 +81,10 @@ func (t *Target) count(url string) error {
 		return &fetch.LimitError{Limit: "Files", Max: plain.Count(t.files, "file")}
 	case t.isFile(url):
 		t.files++
+	case t.budget > 0 && t.requests >= t.budget:
+		return &fetch.LimitError{Limit: "Requests", Max: plain.Count(t.budget, "request")}
+	case t.budget > 0:
+		t.requests++
 	case s.requests >= s.limits.Requests:
 		return &fetch.LimitError{Limit: "Requests", Max: plain.Count(s.requests, "request")}
 	case len(s.metas) > 1 && 2*t.requests >= s.limits.Requests:

@@ -13,6 +13,7 @@ type Target struct {
 	demanded bool
 	// These count what it was the first to ask for, and are guarded by scan.mu.
 	requests, files int
+	budget          int // if set, its requests count against that alone
 }
 
 // URL returns the origin, such as "https://example.com", or the path of the
@@ -24,6 +25,12 @@ func (t *Target) Local() bool { return t.scan.origin == "" }
 
 // Limits returns the scan's limits, with the defaults filled in.
 func (t *Target) Limits() Limits { return t.scan.limits }
+
+// WithBudget returns a view of the same target that may make n requests of its own, beside
+// [Limits.Requests]. It is for work that the caller has asked for by name, such as a browser's.
+func (t *Target) WithBudget(n int) *Target {
+	return &Target{scan: t.scan, version: t.version, optional: t.optional, required: t.required, budget: n}
+}
 
 // Redact keeps value out of the whole report. Credentials of well-known forms
 // are redacted without it.

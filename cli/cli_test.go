@@ -157,6 +157,17 @@ func TestWrongUsageIsOneLineAndDestroysNothing(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFlagStartsABrowser(t *testing.T) {
+	inFolder(t, map[string]string{"demands.yaml": "require: [browser]\n"})
+	t.Setenv("AGENTREADY_CHROMIUM", "")
+	t.Setenv("PATH", t.TempDir())
+	for flags, want := range map[string]string{"--browser": "apt install chromium", "--checks browser": "needs --browser", "--config demands.yaml": "needs --browser"} {
+		if got := execute(t, "scan --offline example.com "+flags); got.status != exitUsage || !strings.Contains(got.err, want) {
+			t.Errorf("%s: %+v", flags, got)
+		}
+	}
+}
+
 func TestOnlyTypedOriginsArePermitted(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()

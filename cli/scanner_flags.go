@@ -14,12 +14,13 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
+	browser "github.com/agentready/agentready/checks/browser/v1_0_0"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/settings"
 )
 
 // ScannerFlags are the flags of "agentready scan" that make a Scanner, for a
-// command of your own: --checks, --suite, --skip, --sample, --probe,
+// command of your own: --checks, --suite, --skip, --sample, --probe, --browser,
 // --concurrency, --per-host, --timeout, --allow-private, --offline and
 // --user-agent. The zero ScannerFlags is ready.
 type ScannerFlags struct {
@@ -34,7 +35,7 @@ type ScannerFlags struct {
 	suite           string
 	sample, perHost int
 	findings        int // of one rule; no flag sets it
-	probe           bool
+	probe, browser  bool
 	offline         bool
 	allowPrivate    bool
 	userAgent       string
@@ -46,6 +47,7 @@ func (f *ScannerFlags) Register(set *flag.FlagSet) {
 	f.registerForOne(set)
 	f.Concurrency = 16
 	set.Func("concurrency", "scan up to `N` sites at once (default 16)", positive(&f.Concurrency))
+	set.BoolVar(&f.browser, "browser", false, "also open five pages in Chromium, to find what stops a browser agent")
 	set.BoolVar(&f.probe, "probe", false, "for sites that you answer for: also talk to MCP and A2A endpoints, ask under agents' names, and open links to other sites")
 }
 
@@ -127,6 +129,8 @@ func (f *ScannerFlags) over(s settings.Settings) settings.Settings {
 	return s
 }
 
+func isBrowser(ref string) bool { return strings.HasPrefix(ref+"@", browser.ID+"@") }
+
 func (f *ScannerFlags) skips(ref string) bool {
 	id, _, _ := strings.Cut(ref, "@")
 	return slices.Contains(f.skip, id)
@@ -147,12 +151,27 @@ func (f *ScannerFlags) scanner(s settings.Settings, fetcher fetch.Fetcher, more 
 	if len(only) == 0 && f.only != nil {
 		return nil, errors.New("--skip leaves none of --checks")
 	}
+	batch := agentready.Batch{Concurrency: f.Concurrency, PerHost: f.perHost}
+	switch named := slices.ContainsFunc(slices.Concat(only, s.Require), isBrowser); {
+	case f.browser && !slices.Contains(s.Skip, browser.ID) && !f.skips(browser.ID):
+		chromium, err := browser.Find()
+		if err != nil {
+			return nil, fmt.Errorf("--browser: %w", err)
+		}
+		if only != nil && !named {
+			only = append(only, browser.ID)
+		}
+		// One Chromium runs at a time, and more scans would spend their time waiting for it.
+		opts, batch.Concurrency = append(opts, agentready.WithCheck(browser.New(browser.Options{Chromium: chromium}))), min(batch.Concurrency, 2)
+	case named:
+		return nil, errors.New("the check browser needs --browser")
+	}
 	limits := check.Limits{ScanTimeout: f.Timeout, Findings: f.findings}
 	if f.Timeout > time.Minute { // a patient scan is patient with each request too
 		limits.RequestTimeout = f.Timeout / 4
 	}
 	opts = append(opts, agentready.WithFetcher(fetcher), agentready.WithLimits(limits), agentready.WithOnly(only...),
-		agentready.WithBatch(agentready.Batch{Concurrency: f.Concurrency, PerHost: f.perHost}))
+		agentready.WithBatch(batch))
 	if f.probe {
 		opts = append(opts, agentready.WithProbe())
 	}

@@ -8,6 +8,7 @@
 package settings
 
 import (
+	browser "github.com/agentready/agentready/checks/browser/v1_0_0"
 	hostcheck "github.com/agentready/agentready/checks/static-host/v1_0_0"
 
 	"cmp"
@@ -48,6 +49,7 @@ func Registry(r *check.Registry) *check.Registry {
 	all := new(check.Registry)
 	_ = all.Register(cmp.Or(r, checks.Registry()).All()...) // r took them
 	_ = all.Register(hostcheck.New(hostcheck.Options{}))    // r may have it
+	_ = all.Register(browser.New(browser.Options{}))        // with no Chromium, so that a file cannot start one
 	return all
 }
 

@@ -115,11 +115,11 @@ func isAnotherCheck(name, imported string) bool {
 	return !under(imported, "checks/"+strings.Split(name, "/")[1]+"/internal")
 }
 
-// Only a fetcher does I/O, and importing the library does no work.
+// Only a fetcher and the browser's driver do I/O, and importing the library does no work.
 func TestLibraryKeepsToItself(t *testing.T) {
 	for _, p := range list(t) {
 		name, ours := local(p.ImportPath)
-		if !ours || p.Name == "main" || under(name, "cli") || slices.Contains(p.Imports, "testing") {
+		if !ours || p.Name == "main" || under(name, "cli") || under(name, "checks/browser") || slices.Contains(p.Imports, "testing") {
 			continue
 		}
 		for _, banned := range []string{"os", "os/exec", "log", "log/slog", "net", "unsafe"} {
