@@ -17,8 +17,9 @@ import (
 
 // A recording is the file of --record. One run at a time may have it open.
 type recording struct {
-	path string
-	file *keptFile
+	path   string
+	file   *keptFile
+	writer *warc.Writer
 	// earlier is what the file held, if it is resumed.
 	earlier *warc.Reader
 }
@@ -50,7 +51,8 @@ func (s *scanCommand) openRecordings(ctx context.Context, flags flagSet) error {
 		if err := s.recording.open(ctx, s.resume, s.replay.path); err != nil {
 			return fmt.Errorf("--record: %w", err)
 		}
-		s.options = append(s.options, agentready.WithRecording(warc.NewWriter(s.recording.file)))
+		s.recording.writer = warc.NewWriter(s.recording.file)
+		s.options = append(s.options, agentready.WithRecording(s.recording.writer))
 	}
 	return nil
 }
@@ -175,6 +177,9 @@ func (s *scanCommand) closeRecordings(err error) error {
 	_ = s.replay.file.Close() // it was only read, or is nil
 	if s.recording.file == nil {
 		return err
+	}
+	if s.recording.writer != nil {
+		err = cmp.Or(err, s.recording.writer.Index())
 	}
 	return cmp.Or(err, s.recording.file.close())
 }

@@ -97,7 +97,7 @@ func TestResumeMendsATornRecording(t *testing.T) {
 	const scan = "scan --checks robots-txt --concurrency 1 --format json --output out --resume --record r.gz "
 	wantRun(t, scan+origins[0]+" "+origins[1], exitHeld, "")
 	whole := read(t, "r.gz")
-	write(t, "r.gz", whole[:len(whole)-40])
+	write(t, "r.gz", whole[:strings.LastIndex(whole, "Agentready-Finished")])
 	torn := wantRun(t, "scan --checks robots-txt --format json --replay r.gz", exitUnassessed, "r.gz is torn at byte")
 	if got := targetsOf(t, torn.out); !slices.Equal(got, origins[:1]) {
 		t.Errorf("the torn file gives %q", got)

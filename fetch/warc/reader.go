@@ -18,42 +18,77 @@ import (
 // concurrent use.
 type Reader struct {
 	file        io.ReaderAt
-	size, whole int64
+	size, whole int64 // size is that of the part which is read through
 	sites       []string
 	endings     map[string]int64 // of each site's last scan
 	unfinished  map[string]bool
 	names       int64 // the bytes of those in the index
 }
 
-// NewReader reads through a recording of so many bytes, which must then stay as
-// they are. A torn end is no error; see [Reader.WholeBytes]. Any other damage is.
+// NewReader opens a recording of so many bytes, which must then stay as they are. It
+// reads through what no index covers. A torn end is no error; see [Reader.WholeBytes].
+// Any other damage is, here or in [Reader.Replay].
 func NewReader(ctx context.Context, file io.ReaderAt, size int64) (*Reader, error) {
 	r := &Reader{file: file, size: size, endings: map[string]int64{}, unfinished: map[string]bool{}}
-	c := newCursor(file, 0, size)
-	defer c.release()
-	for ; r.whole < size; r.whole = c.offset() {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+	var indexes []index
+	indexes, r.size = r.readIndexes()
+	if err := r.readThrough(ctx); err != nil {
+		return nil, err
+	}
+	for _, x := range indexes {
+		for _, f := range x.Finished {
+			r.finish(f.Site, f.Back)
 		}
-		switch err := r.index(c); {
-		case err == nil:
-		case errors.Is(err, io.ErrUnexpectedEOF), r.whole > 0 && r.fadesOut(c):
-			return r, nil
-		case r.whole == 0:
-			return nil, fmt.Errorf("not a recording that this version of agentready reads: %w", err)
-		default:
-			return nil, damaged(r.whole, err)
+		for _, site := range x.Unfinished {
+			r.begin(site)
 		}
+		r.whole = size
 	}
 	return r, nil
+}
+
+func (r *Reader) readThrough(ctx context.Context) error {
+	c := newCursor(r.file, 0, r.size)
+	defer c.release()
+	for ; r.whole < r.size; r.whole = c.offset() {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		switch err := r.note(c); {
+		case err == nil:
+		case errors.Is(err, io.ErrUnexpectedEOF), r.whole > 0 && r.fadesOut(c):
+			return nil
+		case r.whole == 0:
+			return fmt.Errorf("not a recording that this version of agentready reads: %w", err)
+		default:
+			return damaged(r.whole, err)
+		}
+	}
+	return nil
+}
+
+func (r *Reader) begin(site string) {
+	if site != "" && !r.Has(site) && !r.unfinished[site] {
+		r.unfinished[strings.Clone(site)] = true
+		r.names += int64(len(site))
+	}
+}
+
+func (r *Reader) finish(site string, offset int64) {
+	if !r.Has(site) {
+		r.sites = append(r.sites, site)
+	}
+	r.endings[site] = offset
+	r.names += int64(len(site))
+	delete(r.unfinished, site)
 }
 
 func damaged(offset int64, err error) error {
 	return fmt.Errorf("the recording is damaged at byte %d: %w", offset, err)
 }
 
-// index takes note of the next record.
-func (r *Reader) index(c *cursor) error {
+// note takes note of the next record.
+func (r *Reader) note(c *cursor) error {
 	if err := c.next(); err != nil {
 		return err
 	}
@@ -66,17 +101,9 @@ func (r *Reader) index(c *cursor) error {
 	if err := c.finish(); err != nil {
 		return err
 	}
-	if site := c.header.Get(fieldSite); site != "" && !r.Has(site) && !r.unfinished[site] {
-		r.unfinished[strings.Clone(site)] = true
-		r.names += int64(len(site))
-	}
+	r.begin(c.header.Get(fieldSite))
 	if site := strings.Clone(c.header.Get(fieldFinished)); site != "" {
-		if !r.Has(site) {
-			r.sites = append(r.sites, site)
-		}
-		r.endings[site] = r.whole
-		r.names += int64(len(site))
-		delete(r.unfinished, site)
+		r.finish(site, r.whole)
 	}
 	// Each name comes with records that outweigh it, unless it is a gzip bomb.
 	if r.names > 2*(r.whole+maxHead) {

@@ -63,7 +63,7 @@ func TestATearAnywhereKeepsTheFinishedSites(t *testing.T) {
 func TestBadFilesGetAClearError(t *testing.T) {
 	good := record(t, settings, everyKind()...)
 	flipped := slices.Clone(good)
-	flipped[len(flipped)/2] ^= 0x10
+	flipped[bytes.LastIndex(good, []byte("WARC-Type: request"))+12] ^= 0x10 // a small record is stored as it is
 	after := func(records ...string) []byte { return slices.Concat(good, pack(records...)) }
 	var named []string
 	for i := range 8 {

@@ -34,9 +34,11 @@ const (
 
 // A record is one WARC record that is to be written.
 type record struct {
-	header bytes.Buffer
-	block  [][]byte
-	id     string
+	header  bytes.Buffer
+	block   [][]byte
+	id      string
+	size    int    // of the block
+	comment string // in its gzip header
 }
 
 func newRecord(kind, contentType string, block ...[]byte) *record {
@@ -44,53 +46,68 @@ func newRecord(kind, contentType string, block ...[]byte) *record {
 	rand.Read(u[:])
 	u[6], u[8] = u[6]&0x0f|0x40, u[8]&0x3f|0x80
 	r := &record{block: block, id: fmt.Sprintf("<urn:uuid:%x-%x-%x-%x-%x>", u[:4], u[4:6], u[6:8], u[8:10], u[10:])}
-	digest, length := sha256.New(), 0
+	digest := sha256.New()
 	for _, part := range block {
 		digest.Write(part)
-		length += len(part)
+		r.size += len(part)
 	}
+	r.header.Grow(512)
 	r.header.WriteString(versionLine + "\r\n")
 	r.set("WARC-Type", kind)
 	r.set("WARC-Record-ID", r.id)
 	r.set("WARC-Date", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"))
 	r.set("WARC-Block-Digest", fmt.Sprintf("sha256:%x", digest.Sum(nil)))
 	r.set("Content-Type", contentType)
-	r.set("Content-Length", strconv.Itoa(length))
+	r.set("Content-Length", strconv.Itoa(r.size))
 	return r
 }
 
 func (r *record) set(name, value string) { writeField(&r.header, name, value) }
 
+// smallBlock is the size under which a block is stored. Packing one would save
+// little beside its header, and building the codes is most of the work.
+const smallBlock = 1 << 10
+
 // A compressor is large, and a scan writes about a hundred records.
 var compressors = sync.Pool{New: func() any {
-	z, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
-	return z
+	packs, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the levels are valid
+	stores, _ := gzip.NewWriterLevel(nil, gzip.NoCompression)
+	return &compressor{packs, stores}
 }}
+
+type compressor struct{ packs, stores *gzip.Writer }
 
 // compress returns the records as one gzip member each.
 func compress(records ...*record) []byte {
-	var out bytes.Buffer
-	z := compressors.Get().(*gzip.Writer)
+	out := bytes.NewBuffer(make([]byte, 0, 2<<10))
+	c := compressors.Get().(*compressor)
 	for _, r := range records {
-		z.Reset(&out)
+		z := c.packs
+		if r.size < smallBlock {
+			z = c.stores
+		}
+		z.Reset(out)
+		z.Comment = r.comment
 		for _, part := range slices.Concat([][]byte{r.header.Bytes(), []byte("\r\n")}, r.block, [][]byte{[]byte(recordEnd)}) {
 			_, _ = z.Write(part) // writing to memory cannot fail
 		}
 		_ = z.Close()
 	}
 	members := out.Bytes()
-	out = bytes.Buffer{} // which the pooled compressor still points to
-	compressors.Put(z)
+	*out = bytes.Buffer{} // which the pooled compressor still points to
+	compressors.Put(c)
 	return members
 }
 
 // writeField keeps a field on one line, whatever it holds.
 func writeField(b *bytes.Buffer, name, value string) {
-	line := name + ": " + value
-	if strings.ContainsAny(line, "\r\n") {
-		line = strings.NewReplacer("\r", " ", "\n", " ").Replace(line)
+	for _, part := range [...]string{name, ": ", value} {
+		if strings.IndexByte(part, '\r') >= 0 || strings.IndexByte(part, '\n') >= 0 {
+			part = strings.NewReplacer("\r", " ", "\n", " ").Replace(part)
+		}
+		b.WriteString(part)
 	}
-	b.WriteString(line + "\r\n")
+	b.WriteString("\r\n")
 }
 
 // writeFields writes the fields in a steady order.

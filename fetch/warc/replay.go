@@ -58,16 +58,32 @@ func (r *Reader) Replay(ctx context.Context, site string) (*Replay, error) {
 		if err != nil {
 			return nil, damaged(offset-back, err)
 		}
+		if err := r.verify(a.offset); err != nil {
+			return nil, damaged(a.offset, err)
+		}
 		p.answers[key], passed = append(p.answers[key], a), a.offset
 	}
 	return p, nil
+}
+
+// verify checks the sum of a record that was not read through.
+func (r *Reader) verify(offset int64) error {
+	if offset < r.size {
+		return nil
+	}
+	c := newCursor(r.file, offset, r.whole)
+	defer c.release()
+	if err := c.next(); err != nil {
+		return err
+	}
+	return c.finish()
 }
 
 func (r *Reader) readEnding(offset int64) (end ending, err error) {
 	c := newCursor(r.file, offset, r.whole)
 	defer c.release()
 	if err = c.next(); err == nil {
-		err = c.decode(&end)
+		err = cmp.Or(c.decode(&end), c.finish())
 	}
 	if end.Sample < 0 {
 		err = errors.New("a scan's sample is negative")

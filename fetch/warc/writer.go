@@ -13,17 +13,23 @@ import (
 )
 
 // A Writer records any number of scans at once. It holds nothing back, so it
-// needs no closing. After one write has failed, all do.
+// needs no closing, though [Writer.Index] makes a large recording quick to open. After one write has failed, all do.
 type Writer struct {
 	mu     sync.Mutex
 	out    io.Writer
 	offset int64
 	err    error
+
+	// These are what the next index will say. Each Back is minus the record's offset until then.
+	indexed  int64
+	finished []finished
+	names    int
+	open     map[*Recorder]bool
 }
 
 // NewWriter returns a Writer to w, which is empty or at the end of a recording
 // that is not torn; see [Reader.WholeBytes].
-func NewWriter(w io.Writer) *Writer { return &Writer{out: w} }
+func NewWriter(w io.Writer) *Writer { return &Writer{out: w, open: map[*Recorder]bool{}} }
 
 // write must be called with w.mu held.
 func (w *Writer) write(members []byte) error {
@@ -46,7 +52,9 @@ func (w *Writer) Begin(scan Scan) (*Recorder, error) {
 	if w.err != nil {
 		return nil, w.err
 	}
-	return &Recorder{writer: w, scan: scan}, nil
+	r := &Recorder{writer: w, scan: scan}
+	w.open[r] = true
+	return r, nil
 }
 
 func infoRecord() *record {
@@ -132,5 +140,10 @@ func (r *Recorder) End() error {
 	last := newRecord("metadata", "application/json", block)
 	last.set("WARC-Target-URI", r.scan.Site)
 	last.set(fieldFinished, r.scan.Site)
-	return w.write(compress(last))
+	delete(w.open, r)
+	w.finished, w.names = append(w.finished, finished{r.scan.Site, -w.offset}), w.names+len(r.scan.Site)
+	if err := w.write(compress(last)); err != nil || w.names < indexNames {
+		return err
+	}
+	return w.index()
 }

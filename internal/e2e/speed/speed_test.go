@@ -74,22 +74,26 @@ func (loopback) LookupNetIP(context.Context, string, string) ([]netip.Addr, erro
 	return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1})}, nil
 }
 
-// besideABareClient scans sites that answer after a delay, beside net/http making the same requests.
-func besideABareClient(b *testing.B, count int, delay time.Duration) {
+// bakeries serves sites that answer after a delay.
+func bakeries(b *testing.B, count int, delay time.Duration) (server *httptest.Server, sites []string, web fetch.Fetcher) {
 	files := bakery(5)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if time.Sleep(delay); files[r.URL.Path] == nil {
 			http.NotFound(w, r)
 			return
 		}
 		_, _ = w.Write(bytes.ReplaceAll(files[r.URL.Path], []byte(placeholder), []byte("http://"+r.Host)))
 	}))
-	defer server.Close()
-	var sites []string
+	b.Cleanup(server.Close)
 	for i := range count {
 		sites = append(sites, strings.Replace(server.URL, "127.0.0.1", fmt.Sprintf("site%d.test", i), 1))
 	}
-	web := must(fetch.NewHTTP(fetch.HTTPOptions{Resolver: loopback{}, Allow: []string{"127.0.0.1"}}))
+	return server, sites, must(fetch.NewHTTP(fetch.HTTPOptions{Resolver: loopback{}, Allow: []string{"127.0.0.1"}}))
+}
+
+// besideABareClient scans such sites, beside net/http making the same requests.
+func besideABareClient(b *testing.B, count int, delay time.Duration) {
+	server, sites, web := bakeries(b, count, delay)
 	scanner := must(agentready.New(agentready.WithFetcher(web)))
 	requests := whole(scanner.Scan(b.Context(), sites[0])).Requests
 	beside(b, func() {
