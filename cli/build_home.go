@@ -25,7 +25,7 @@ func (s *scanCommand) orDomain(typed []string) []string {
 	if err != nil {
 		return nil
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // it was only read
 	file, err := fetch.FS(root.FS()).Fetch(context.Background(), fetch.Request{URL: "CNAME", MaxBytes: 1 << 10})
 	if err != nil {
 		return nil

@@ -104,3 +104,14 @@ func TestCNAMENamesTheSite(t *testing.T) {
 		t.Errorf("exit %d: %.300s%s", got.status, got.out, got.err)
 	}
 }
+
+// GitHub's action works out a fingerprint only for a file that exists.
+func TestSARIFFingerprintsAMissingFile(t *testing.T) {
+	inFolder(t, map[string]string{"web/index.html": "<p>Bread"})
+	const scan = "scan --offline --dir web --format sarif --checks llms-txt bakery.example"
+	missing := execute(t, scan).out
+	write(t, "web/llms.txt", "No title")
+	if there := execute(t, scan).out; !strings.Contains(missing, "primaryLocationLineHash") || strings.Contains(there, "primaryLocationLineHash") {
+		t.Errorf("without the file:\n%s\nwith it:\n%s", missing, there)
+	}
+}

@@ -134,6 +134,11 @@ func (m *mounts) fileOf(address string) (file string, ok bool) {
 // inRepository returns an absolute path as the repository names it, if it can.
 func inRepository(file string) string { return nameIn(repository(), file) }
 
+// repositoryHas reports whether there is a file with a name that inRepository gave.
+func repositoryHas(name string) bool {
+	return isRegular(filepath.Join(repository(), name)) || filepath.IsAbs(name) && isRegular(name)
+}
+
 // nameIn returns file with slashes, and as a path in folder if it lies there.
 func nameIn(folder, file string) string {
 	if name, err := filepath.Rel(folder, file); err == nil && filepath.IsLocal(name) {

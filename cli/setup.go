@@ -37,7 +37,7 @@ func newSetup(c console, flags flagSet) *setup {
 	s := &setup{console: c, flags: ScannerFlags{Registry: c.registry}}
 	s.gate.register(flags)
 	s.output.registerForReports(flags)
-	s.output.options.Repository = &report.Repository{Path: s.mounts.fileOf, Rule: c.ruleHelp}
+	s.output.options.Repository = &report.Repository{Path: s.mounts.fileOf, Has: repositoryHas, Rule: c.ruleHelp}
 	flags.StringVar(&s.config, "config", "", "read settings from `FILE` (default "+settings.FileName+", if it is there)")
 	flags.BoolVar(&s.strict, "strict", false, "fail the unknown fields of Agent Format files")
 	flags.Func("map", "read the URLs under a prefix from a local file or folder: `PREFIX=PATH` (repeatable)", func(pair string) error {

@@ -101,7 +101,7 @@ func (x *sarifRenderer) resultOf(id string, r *Report, f evidence.Finding) (resu
 }
 
 // fingerprints returns what stays the same of a result when lines move. GitHub
-// reads only primaryLocationLineHash, which its action works out for a file.
+// reads only primaryLocationLineHash, which its action works out for a file that exists.
 func fingerprints(e entry, result sarifResult, isFile bool, repeats map[identity]int) map[string]string {
 	name := "primaryLocationLineHash"
 	if isFile {

@@ -10,12 +10,14 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
-// A Repository tells SARIF what a report does not hold. Either function may be nil.
+// A Repository tells SARIF what a report does not hold. Any function may be nil.
 type Repository struct {
 	// Path returns the slash-separated path, from the repository's root, of the
 	// file that is served at url, or that would be. A finding without a place
 	// asks for [Report.Site].
 	Path func(url string) (path string, ok bool)
+	// Has reports whether there is a file at a path that Path gave.
+	Has func(path string) bool
 	// Rule describes a rule of one version of a check.
 	Rule func(check, version, rule string) (RuleHelp, bool)
 }
@@ -37,10 +39,11 @@ func (r *Repository) help(c Check, rule string) RuleHelp {
 	return RuleHelp{}
 }
 
-// artifact returns how a log names resource, and whether that is a file. A URL
+// artifact returns how a log names resource, and whether that is a file that exists. A URL
 // without one becomes "host/path", because GitHub rejects a whole log for one
 // URI whose scheme is not file.
 func (r *Repository) artifact(resource string) (a sarifArtifact, isFile bool) {
+	exists := true
 	if web, err := weburl.Parse(resource); err == nil {
 		if r != nil && r.Path != nil {
 			resource, isFile = r.Path(resource)
@@ -49,12 +52,13 @@ func (r *Repository) artifact(resource string) (a sarifArtifact, isFile bool) {
 			u := url.URL{Path: strings.ReplaceAll(web.Host, ":", "_") + strings.TrimSuffix(web.Path, "/")}
 			return sarifArtifact{u.String()}, false
 		}
+		exists = r.Has == nil || r.Has(resource)
 	}
 	u := url.URL{Path: cmp.Or(resource, "unknown")}
 	if strings.HasPrefix(resource, "/") || strings.Index(resource, ":/") == 1 { // or a drive
 		u.Scheme, u.Path = "file", "/"+strings.TrimLeft(resource, "/")
 	}
-	return sarifArtifact{u.String()}, true
+	return sarifArtifact{u.String()}, exists
 }
 
 // regionOf returns a region with all four members, as code scanning asks. Where

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agentready/agentready/fetch/weburl"
 )
@@ -21,25 +22,43 @@ const (
 	maxPlainRules   = 2000
 	maxPatternRules = 100
 	maxHeaderBlocks = 100
+	maxLine         = 2000
 )
 
+var (
+	errLongLine  = fmt.Errorf("Cloudflare drops a line of more than %d characters", maxLine) //nolint:staticcheck // it starts with a name
+	errIndexLoop = errors.New("the rule would loop, since Cloudflare strips index.html from a path, so it is dropped")
+)
+
+// pagesIgnores matches the files that Pages never uploads.
+var pagesIgnores = lazy(`(^(_routes\.json|functions|\.wrangler)|(^|/)(node_modules|\.git|\.DS_Store))(/|$)`)
+
 func (s *Site) loadCloudflare() {
-	s.joinsHeaders, s.find, s.missing = true, s.findOnCloudflare, s.nearestErrorPage
+	w := readWrangler(s.project)
+	ignored := func(name string) bool { return pagesIgnores().MatchString(name) }
+	if w.isWorker {
+		ignored = s.readIgnores(s.read(".assetsignore", s.build))
+	}
 	s.hides = func(name string) bool {
 		top, _, _ := strings.Cut(name, "/")
-		return slices.Contains([]string{redirectsFile, headersFile, workerFile, routesFile, ".git", ".wrangler"}, top)
+		return slices.Contains([]string{redirectsFile, headersFile, workerFile, ".assetsignore", ".git"}, top) || ignored(name)
 	}
-	w := readWrangler(s.project)
-	isApp := w.notFound == "single-page-application" || !w.isWorker && !s.build.has("404.html")
-	if isApp {
-		s.missing = func(p string) answer {
-			if home := s.exact("/index.html"); home.given() {
-				return home
-			}
-			return s.errorPage(p)
+	switch w.htmlHandling {
+	case "none":
+		s.find = s.exact
+	case "force-trailing-slash", "drop-trailing-slash":
+		s.find = func(p string) answer { return s.findRespelt(p, w.htmlHandling == "force-trailing-slash") }
+	default:
+		s.find = s.findOnCloudflare
+	}
+	s.missing = func(p string) answer {
+		a := s.nearestErrorPage(p)
+		if home := s.exact("/index.html"); home.given() && (w.notFound == "single-page-application" || !w.isWorker && a.file.name == "") {
+			return home
 		}
+		return a
 	}
-	s.readCloudflareRedirects(isApp)
+	s.readCloudflareRedirects(w, s.missing("/").status == http.StatusOK)
 	s.readHeaders(s.cloudflareBlock)
 	if w.hasScript || s.build.has(workerFile) {
 		s.routeWorker()
@@ -51,18 +70,30 @@ func (s *Site) loadCloudflare() {
 func (s *Site) findOnCloudflare(p string) answer {
 	const status = http.StatusPermanentRedirect
 	a := s.findTolerant(p, status)
-	clean := strings.TrimSuffix(p, ".html")
-	if path.Base(a.file.name) == "index.html" && strings.HasSuffix(clean, "/index") {
-		clean = strings.TrimSuffix(clean, "index")
-	}
-	if a.status == http.StatusOK && clean != p && (strings.HasSuffix(clean, "/") || !s.exact(clean).given()) {
+	clean, isHTML := strings.CutSuffix(p, ".html")
+	switch bare := strings.TrimSuffix(p, "/"); {
+	case path.Base(bare) == "index" && (a.status != http.StatusOK || a.file.name == strings.TrimPrefix(p, "/")+".html"):
+		return s.moved(path.Dir(bare)+"/", status)
+	case a.status != http.StatusOK || !isHTML:
+	case path.Base(clean) == "index":
+		return s.moved(path.Dir(clean)+"/", status)
+	case !s.exact(clean).given():
 		return s.moved(clean, status)
 	}
 	return a
 }
 
+// findRespelt serves each page at one path, with or without a final slash, and redirects its other spellings.
+func (s *Site) findRespelt(p string, slashed bool) answer {
+	a := s.findAny(p)
+	if own := cmp.Or(cleanURL("/"+a.file.name, slashed), "/"); strings.HasSuffix(a.file.name, ".html") && own != p {
+		return s.moved(own, http.StatusTemporaryRedirect)
+	}
+	return a
+}
+
 func (s *Site) nearestErrorPage(p string) answer {
-	for dir := path.Dir(p); dir != "/"; dir = path.Dir(dir) {
+	for dir := path.Dir("/" + p); dir != "/"; dir = path.Dir(dir) {
 		if a := s.exact(dir + "/404.html"); a.given() {
 			return answer{status: http.StatusNotFound, file: a.file}
 		}
@@ -70,14 +101,14 @@ func (s *Site) nearestErrorPage(p string) answer {
 	return s.errorPage(p)
 }
 
-var errIndexLoop = errors.New("the rule would loop, since Cloudflare strips index.html from a path, so it is dropped")
-
-func (s *Site) readCloudflareRedirects(isApp bool) {
+func (s *Site) readCloudflareRedirects(w wrangler, isApp bool) {
 	lines, plain, patterns := map[string]int{}, 0, 0
 	for at, line := range s.read(redirectsFile, s.build).lines() {
 		words := fields(line)
-		r, err := s.cloudflareRule(words)
-		if first := lines[words[0]]; err == nil && first > 0 {
+		r, err := s.cloudflareRule(words, w.htmlHandling != "none")
+		if utf8.RuneCountInString(line) > maxLine {
+			err = errLongLine
+		} else if first := lines[words[0]]; err == nil && first > 0 {
 			err = fmt.Errorf("line %d already has a rule for this path", first)
 		}
 		if errors.Is(err, errIndexLoop) && (isApp && words[0] == "/*" && words[1] == "/index.html" || words[0]+"index.html" == words[1]) {
@@ -104,7 +135,7 @@ func (s *Site) readCloudflareRedirects(isApp bool) {
 	}
 }
 
-func (s *Site) cloudflareRule(words []string) (r rule, err error) {
+func (s *Site) cloudflareRule(words []string, stripsHTML bool) (r rule, err error) {
 	if len(words) < 2 || len(words) > 3 {
 		return r, errors.New(`the line is not "from to" or "from to status"`)
 	}
@@ -112,6 +143,7 @@ func (s *Site) cloudflareRule(words []string) (r rule, err error) {
 	if r.status, r.force = http.StatusFound, true; len(words) == 3 {
 		r.status, _ = strconv.Atoi(words[2]) // 0 is refused below
 	}
+	toIndex := strings.HasSuffix(strings.TrimSuffix(to, ".html"), "/index")
 	switch external := weburl.IsAbsolute(to); {
 	case !slices.Contains([]int{200, 301, 302, 303, 307, 308}, r.status):
 		return r, fmt.Errorf("the status %.20q is not 200, 301, 302, 303, 307 or 308", words[2])
@@ -119,9 +151,11 @@ func (s *Site) cloudflareRule(words []string) (r rule, err error) {
 		return r, errors.New("a rule may start only from a path, not from a URL with a host")
 	case strings.Count(from, "*") > 1:
 		return r, errors.New("a rule may have only one *")
+	case !strings.HasPrefix(to, "/") && !strings.HasPrefix(to, "https://"):
+		return r, errors.New(`the destination does not start with "/" or "https://"`)
 	case external && r.status == http.StatusOK:
 		return r, errors.New("status 200 needs a path on this site, not a URL")
-	case !external && strings.HasSuffix(strings.TrimSuffix(from, "*"), "/") && strings.HasSuffix(strings.TrimSuffix(to, ".html"), "/index"):
+	case !external && toIndex && (strings.HasSuffix(from, "/*") || stripsHTML && strings.HasSuffix(from, "/")):
 		return r, errIndexLoop
 	}
 	r.source, r.to = s.rebase(from, to)
@@ -130,8 +164,11 @@ func (s *Site) cloudflareRule(words []string) (r rule, err error) {
 }
 
 func (s *Site) cloudflareBlock(line string) (sel selector, err error) {
-	if len(s.headers) == maxHeaderBlocks {
+	switch {
+	case len(s.headers) == maxHeaderBlocks:
 		return sel, fmt.Errorf("only %d blocks are read, so this one is dropped", maxHeaderBlocks)
+	case strings.Count(line, "*") > 1 || strings.HasPrefix(line, "http://"):
+		return sel, errors.New("a block's path may have only one *, and its URL must be https")
 	}
 	origin, from := cutOrigin(line)
 	sel.source, _ = s.rebase(from, "")
@@ -164,12 +201,12 @@ func (s *Site) routeWorker() {
 type wrangler struct {
 	hasFolder bool
 	// isWorker means static assets of a Worker, which share the rules of Pages.
-	isWorker, hasScript bool
-	notFound            string
+	isWorker, hasScript    bool
+	notFound, htmlHandling string
 }
 
 // wranglerKey finds a key in TOML and in JSON with comments alike.
-var wranglerKey = lazy(`(?:^|[\s{,\[."])(pages_build_output_dir|assets|main|not_found_handling)"?\s*[=:\].]\s*["']?([\w-]*)`)
+var wranglerKey = lazy(`(?:^|[\s{,\[."])(pages_build_output_dir|assets|main|not_found_handling|html_handling)"?\s*[=:\].]\s*["']?([\w-]*)`)
 
 func readWrangler(project folder) (w wrangler) {
 	var text string
@@ -188,6 +225,7 @@ func readWrangler(project folder) (w wrangler) {
 	_, isPages := values["pages_build_output_dir"]
 	_, hasMain := values["main"]
 	_, w.isWorker = values["assets"]
-	w.hasFolder, w.hasScript, w.notFound = isPages || w.isWorker, w.isWorker && hasMain, values["not_found_handling"]
+	w.hasFolder, w.hasScript = isPages || w.isWorker, w.isWorker && hasMain
+	w.notFound, w.htmlHandling = values["not_found_handling"], values["html_handling"]
 	return w
 }

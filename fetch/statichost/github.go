@@ -1,93 +1,70 @@
 package statichost
 
 import (
-	"io/fs"
 	"net/http"
 	"path"
-	"slices"
+	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v4"
 )
 
-const (
-	domainFile      = "CNAME"
-	jekyllConfig    = "_config.yml"
-	maxJekyllConfig = 256 << 10
-)
+const domainFile = "CNAME"
 
 func (s *Site) loadGitHub() {
 	s.reportUnused("GitHub Pages")
 	s.find = func(p string) answer { return s.findPretty(p, http.StatusMovedPermanently) }
 	s.hides = func(name string) bool { return strings.HasPrefix(name, ".git/") || strings.HasPrefix(name, ".github/") }
-	if s.build.has(".nojekyll") {
-		return
+	d := s.readWorkflows()
+	if !s.build.has(".nojekyll") && (!d.skipsJekyll || s.isJekyllSource()) {
+		s.loadJekyll()
 	}
-	var config struct{ Include []string }
-	if f := s.read(jekyllConfig, s.build); len(f.text) > maxJekyllConfig || yaml.Unmarshal([]byte(f.text), &config) != nil {
-		s.report(KindUnfollowed, f.place, `the file is not YAML with a list as its "include"`)
+	hidden := s.hides
+	if d.dropsDots.file != "" {
+		s.hides = func(name string) bool { return strings.Contains("/"+name, "/.") || hidden(name) }
 	}
-	s.hides = func(name string) bool { return jekyllDrops(name, config.Include) }
-	s.missing = s.missingUnderJekyll
-	s.reportDropped()
+	switch {
+	case !s.build.has(".well-known"):
+	case d.dropsDots.file != "":
+		s.report(KindUpload, d.dropsDots, "upload-pages-artifact leaves out .well-known, unless it is v5 or later and has include-hidden-files: true")
+	case !d.known && !hidden(".well-known/file"):
+		s.report(KindUnfollowed, s.build.place(".well-known"),
+			"no workflow shows how the folder is deployed; from v4 on, upload-pages-artifact leaves out .well-known unless it has include-hidden-files: true")
+	}
 }
 
-func jekyllDrops(name string, include []string) bool {
-	end := 0
-	for segment := range strings.SplitSeq(name, "/") {
-		end += len(segment) + 1
-		special := strings.ContainsAny(segment[:1], "._#") || strings.HasSuffix(segment, "~")
-		if special && !slices.ContainsFunc(include, func(pattern string) bool {
-			pattern = strings.Trim(pattern, "/")
-			matched, _ := path.Match(pattern, segment) // a bad pattern includes nothing
-			return matched || pattern == name || pattern == name[:end-1]
-		}) {
-			return true
+// A deployment is what a project's workflows show of how it reaches GitHub Pages.
+type deployment struct {
+	known, skipsJekyll bool
+	dropsDots          place // the step that leaves out every name that starts with a dot, if any
+}
+
+var (
+	// An action that is pinned to a commit has its version in a comment, if anywhere.
+	uploadStep    = lazy(`actions/upload-pages-artifact@(?:v(\d+)|\S+\s+#\s*v?(\d+))?`)
+	keepsHidden   = lazy(`(?m)^[^#\n]*include-hidden-files:\s*["']?(true|\$)`)
+	addsNoJekyll  = lazy(`peaceiris/actions-gh-pages@|mkdocs gh-deploy`)
+	asksForJekyll = lazy(`(?m)^[^#\n]*(enable_jekyll:\s*["']?true|actions/jekyll-build-pages@)`)
+)
+
+func (s *Site) readWorkflows() (d deployment) {
+	const dir = ".github/workflows/"
+	for _, entry := range s.project.list(path.Clean(dir)) {
+		text, _ := s.project.text(dir + entry.Name()) // what cannot be read shows nothing
+		if ext := path.Ext(entry.Name()); ext != ".yml" && ext != ".yaml" {
+			continue
 		}
-	}
-	return false
-}
-
-// missingUnderJekyll allows for the pages that Jekyll makes: of Markdown, and
-// of anything at all in a site that is configured for it.
-func (s *Site) missingUnderJekyll(p string) answer {
-	page := strings.TrimSuffix(p, ".html")
-	if s.first(page+".md", page+"/index.md", page+"/README.md").given() || !s.hides(path.Clean("/" + p + "/x")[1:]) && s.build.has("_posts", "_layouts") {
-		return answer{doubt: mayAnswer("a page that Jekyll makes")}
-	}
-	return s.errorPage(p)
-}
-
-// reportDropped names the folders that were built to be published. In the source
-// of a Jekyll site, those that start with an underscore are Jekyll's own.
-func (s *Site) reportDropped() {
-	isSource := s.build.has(jekyllConfig, "_posts", "_layouts")
-	var lost []string
-	var at place
-	for _, entry := range s.build.list(".") {
-		if dir := entry.Name(); entry.IsDir() && (dir == ".well-known" || dir[0] == '_' && !isSource) {
-			if name := s.firstHidden(dir); name != "" {
-				if lost = append(lost, dir+"/"); len(lost) == 1 {
-					at = s.build.place(name)
-				}
+		// Jekyll writes _site, and does not run on it again.
+		skips := !asksForJekyll().MatchString(text) || path.Base(s.build.path) == "_site"
+		for at, line := range (ruleFile{s.project.place(dir + entry.Name()), text}).lines() {
+			upload := uploadStep().FindStringSubmatch(line)
+			d.known = d.known || upload != nil || addsNoJekyll().MatchString(line)
+			d.skipsJekyll = d.skipsJekyll || skips && (upload != nil || addsNoJekyll().MatchString(line) || strings.Contains(line, "actions/deploy-pages@"))
+			if upload == nil {
+				continue
+			}
+			if major, err := strconv.Atoi(upload[1] + upload[2]); major == 4 || (major > 4 || err != nil) && !keepsHidden().MatchString(text) {
+				d.dropsDots = at
 			}
 		}
 	}
-	if len(lost) > 0 {
-		s.report(KindJekyll, at, "without a .nojekyll file, GitHub Pages runs Jekyll on a branch, and Jekyll leaves out %s", strings.Join(lost, " and "))
-	}
-}
-
-// firstHidden returns a file under dir that is lost because dir is.
-func (s *Site) firstHidden(dir string) (found string) {
-	_ = fs.WalkDir(s.build.fsys, dir, func(name string, entry fs.DirEntry, err error) error { // what cannot be listed is not named
-		if err != nil || entry.IsDir() || entry.Name()[0] == '.' {
-			return err
-		}
-		if s.hides(name) {
-			found = name
-		}
-		return fs.SkipAll
-	})
-	return found
+	return d
 }

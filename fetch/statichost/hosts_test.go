@@ -53,7 +53,36 @@ func TestCloudflare(t *testing.T) {
 		},
 		"functions": {files: files{"404.html": "", "../functions/mcp.ts": "", "../functions/api/[id].js": ""}, answers: answers{"/mcp": "dynamic", "/api/1": "dynamic", "/mcpx": "404", "/a": "200 a.html"}},
 		"a Worker":  {files: files{"404.html": "", "_worker.js": "", "_routes.json": `{"include":["/*"],"exclude":["/d/*"]}`}, answers: answers{"/x": "dynamic", "/d/y": "404"}},
-		"assets":    {files: files{"../wrangler.toml": "[assets]\ndirectory = 'public'"}, answers: answers{"/gone": "404"}},
+		"not uploaded": {
+			files:   files{"404.html": "", "functions/a.html": "", "d/functions/a.html": "kept", "d/node_modules/index.html": ""},
+			answers: answers{"/functions/a": "404", "/d/functions/a": "200 kept", "/d/node_modules/": "404"},
+		},
+		"an error page below only": {files: files{"d/404.html": "near"}, answers: answers{"/d/gone": "404 near", "/gone": "200 index.html"}},
+		"destinations": {
+			files:   files{"404.html": "", "_redirects": "/b a\n/c http://b.example/\n/e /a.html 200\n/f /" + strings.Repeat("a", 2000) + "\n/a /gone 200\n/g /a?" + strings.Repeat("é", 1500)},
+			answers: answers{"/b": "404", "/c": "404", "/e": "308 /a", "/a": "404", "/f": "404"}, problems: badLines(1, 2, 4),
+		},
+		"refused headers": {
+			files:   files{"_headers": "/*\n X: " + strings.Repeat("a", 2000) + "\n Y: 1\n/*/*\n Y: 2"},
+			answers: answers{"/ X": "", "/d/x.md Y": "1"}, problems: []string{"bad-rule public/_headers:2", "bad-rule public/_headers:4"},
+		},
+		"no HTML handling": {
+			files:   files{"../wrangler.jsonc": `{"assets": {"html_handling": "none"}}`, "_redirects": "/e/ /d/index.html 200\n/f/* /d/index.html 200"},
+			answers: answers{"/a": "404", "/a.html": "200 a.html", "/d/": "404", "/e/": "200 d/index.html"}, problems: badLines(2),
+		},
+		"a forced slash": {
+			files:   files{"../wrangler.toml": "[assets]\nhtml_handling = 'force-trailing-slash'"},
+			answers: answers{"/": "200 index.html", "/a": "307 /a/", "/a/": "200 a.html", "/d/index.html": "307 /d/", "/d/x.md": "200 d/x.md"},
+		},
+		"a dropped slash": {
+			files:   files{"../wrangler.toml": "[assets]\nhtml_handling = 'drop-trailing-slash'"},
+			answers: answers{"/": "200 index.html", "/a/": "307 /a", "/d/": "307 /d", "/d": "200 d/index.html"},
+		},
+		"ignored assets": {
+			files:   files{"../wrangler.toml": "[assets]", ".assetsignore": "*.md\n!/y.md\n.well-known/", "y.md": "", "functions/a.html": "kept"},
+			answers: answers{"/d/x.md": "404", "/y.md": "200", "/.well-known/card": "404", "/functions/a": "200 kept", "/.assetsignore": "404"},
+		},
+		"assets": {files: files{"../wrangler.toml": "[assets]\ndirectory = 'public'"}, answers: answers{"/gone": "404"}},
 	})
 }
 
@@ -79,6 +108,12 @@ func TestNetlify(t *testing.T) {
 				"[[headers]]\nfor = '/*.MD'\n[headers.values]\nX = ['1', '2']\n[[edge_functions]]\npath = '/edge/*'"},
 			answers:  answers{"/b": "301 /a", "/x/y": "200 index.html", "/d/x.md X": "1, 2", "/a X": "", "/edge/x": "dynamic"},
 			problems: []string{"bad-rule netlify.toml:1"},
+		},
+		"capitals": {files: files{"API/Client.html": "client", "_headers": "#"}, answers: answers{"/api/client": "200 client", "/D": "301 /D/", "/_HEADERS": "404"}},
+		"a framework": {
+			files: files{"_redirects": "/b /a", "../.netlify/v1/config.json": `{"redirects": [{"from": "/b", "to": "/d/"}, {"from": "/c", "to": "/a", "status": 302}],
+				"headers": [{"for": "/a", "values": {"X": "1"}}]}`},
+			answers: answers{"/b": "301 /a", "/c": "302 /a", "/a X": "1", "/gone": "404"},
 		},
 		"www": {
 			files:   files{"_redirects": "/b https://www.bakery.example/c\nhttps://bakery.example/* https://www.bakery.example/:splat 301!"},
@@ -116,6 +151,19 @@ func TestVercel(t *testing.T) {
 			answers:  answers{"/c": "200 index.html", "/b/x": "unread vercel.json:4", "/x": "404"},
 			problems: []string{"bad-rule vercel.json:2", "bad-rule vercel.json:3", "unfollowed vercel.json:4"},
 		},
+		"a rewrite under clean URLs": {
+			files:   config(`{"cleanUrls": true, "rewrites": [{"source": "/b", "destination": "/a.html?q"}, {"source": "/c", "destination": "/a"}]}`),
+			answers: answers{"/b": "404", "/c": "200 a.html"}, problems: []string{"bad-rule vercel.json:1"},
+		},
+		"reserved": {
+			files:   config(`{"rewrites": [{"source": "/.well-known/x", "destination": "/a.html"}]}`),
+			answers: answers{"/.well-known/x": "200 a.html"}, problems: []string{"unfollowed vercel.json:1"},
+		},
+		"TypeScript": {
+			files:   files{"../vercel.ts": "export const config = {}", "../api/x.js": ""},
+			answers: answers{"/a": "200 a.html", "/b": "unread vercel.ts", "/api/x": "dynamic"}, problems: []string{"unfollowed vercel.ts:0"},
+		},
+		"bulk":     {files: config(`{"bulkRedirectsPath": "old.csv"}`), answers: answers{"/b": "unread old.csv"}, problems: []string{"unfollowed old.csv:0"}},
 		"not JSON": {files: config("{\n\"cleanUrls\": true,\n}"), answers: answers{"/a": "404"}, problems: []string{"bad-rule vercel.json:3"}},
 		"code":     {files: files{"../api/x.js": "", "../next.config.js": ""}, answers: answers{"/api/x": "dynamic", "/x": "404", "/a": "200 a.html"}},
 		"a huge pattern": {
@@ -143,13 +191,43 @@ func TestVercelNegotiates(t *testing.T) {
 }
 
 func TestGitHubPages(t *testing.T) {
+	const upload = "- uses: actions/upload-pages-artifact@"
+	workflow := func(steps string) files { return files{"../.github/workflows/pages.yml": steps, "_next/a.js": ""} }
+	all, undotted := answers{"/.well-known/card": "200 .well-known/card", "/_next/a.js": "200"}, answers{"/.well-known/card": "404", "/_next/a.js": "200"}
+	unknown, dropped := []string{"unfollowed public/.well-known:0"}, []string{"upload-drops .github/workflows/pages.yml:1"}
 	runCases(t, statichost.GitHubPages, map[string]hostCase{
 		"Jekyll": {
 			files:    files{"_next/a.js": "", ".git/config": ""},
 			answers:  answers{"/a": "200 a.html", "/a/": "404", "/d": "301 /d/", "/.well-known/card": "404", "/_next/a.js": "404", "/d/x": "dynamic"},
 			problems: []string{"jekyll-drops public/.well-known/card:0"},
 		},
-		"no Jekyll": {files: files{".nojekyll": "", "404.html": "lost"}, answers: answers{"/.well-known/card": "200 .well-known/card", "/d/x": "404 lost"}},
-		"included":  {files: files{"_config.yml": "include: [.well-known]\n", "_data/a.yml": ""}, answers: answers{"/.well-known/card": "200 .well-known/card", "/_data/a.yml": "404"}},
+		"no Jekyll":        {files: files{".nojekyll": "", "404.html": "lost"}, answers: answers{"/.well-known/card": "200 .well-known/card", "/d/x": "404 lost"}, problems: unknown},
+		"included":         {files: files{"_config.yml": "include: [.well-known]\n", "_data/a.yml": ""}, answers: answers{"/.well-known/card": "200 .well-known/card", "/_data/a.yml": "404"}, problems: unknown},
+		"an old upload":    {files: workflow(upload + "v3"), answers: all},
+		"an old pin":       {files: workflow(upload + "56afc60 # v3.0.1"), answers: all},
+		"hidden files":     {files: workflow(upload + "v5\n  with: {include-hidden-files: true}"), answers: all},
+		"a marked branch":  {files: workflow("- uses: peaceiris/actions-gh-pages@v4"), answers: all},
+		"an unseen upload": {files: workflow("- uses: actions/deploy-pages@v4"), answers: all, problems: unknown},
+		"no hidden files":  {files: workflow(upload + "v5\n  # include-hidden-files: true"), answers: undotted, problems: dropped},
+		"no such input":    {files: workflow(upload + "v4\n  with: {include-hidden-files: true}"), answers: undotted, problems: dropped},
+		"Jekyll in a workflow": {
+			files: workflow("- uses: actions/jekyll-build-pages@v1\n" + upload + "v3"), answers: answers{"/_next/a.js": "404"},
+			problems: []string{"jekyll-drops public/.well-known/card:0"},
+		},
 	})
+}
+
+func TestJekyllTakesFrontMatter(t *testing.T) {
+	const page = "--- \r\ntitle: A\n---\n"
+	site := newSite(t, statichost.GitHubPages, "", files{
+		"_config.yml": "include: [.well-known]", ".well-known/s/SKILL.md": page, "g.md": page, "t.html": page, "rule.md": "----\n",
+	})
+	for path, want := range (answers{"/.well-known/s/SKILL.md": "404", "/g.md": "404", "/g.html": "dynamic", "/t": "dynamic", "/rule.md": "200 ----"}) {
+		if got := ask(t.Context(), site, path); got != want {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+	if p := site.Problems()[0]; p.Kind != statichost.KindConverted || p.File != "public/.well-known/s/SKILL.md" {
+		t.Errorf("got %v", p)
+	}
 }

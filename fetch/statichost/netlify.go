@@ -2,8 +2,10 @@ package statichost
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"path"
@@ -11,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -18,7 +21,8 @@ import (
 )
 
 func (s *Site) loadNetlify() {
-	s.find = s.findOnNetlify
+	s.find = func(p string) answer { return s.findTolerant(p, http.StatusMovedPermanently) }
+	s.folded = sync.OnceValue(s.foldNames)
 	s.hides = func(name string) bool {
 		return name == redirectsFile || name == headersFile || name == netlifyFile ||
 			strings.Contains(strings.ReplaceAll("/"+name, "/.well-known/", "/"), "/.")
@@ -32,18 +36,31 @@ func (s *Site) loadNetlify() {
 	}
 	s.readHeaders(s.netlifyBlock)
 	s.code = append(s.code, codeAt("/.netlify/*", "a function"))
-	for _, dir := range slices.Concat(s.readNetlifyFile(), []string{".netlify/v1/functions", ".netlify/v1/edge-functions", ".netlify/functions-internal"}) {
+	own := s.readNetlifyFile(s.read(netlifyFile, s.project, s.build), toml.Unmarshal)
+	s.readNetlifyFile(s.read(netlifyFrameworkFile, s.project), json.Unmarshal)
+	build := own.table("build")
+	for _, dir := range []string{
+		path.Join(".", build.text("base"), cmp.Or(own.table("functions").text("directory"), build.text("functions"), "netlify/functions")),
+		path.Join(".", build.text("base"), cmp.Or(build.text("edge_functions"), "netlify/edge-functions")),
+		".netlify/v1/functions", ".netlify/v1/edge-functions", ".netlify/functions-internal",
+	} {
 		s.routeByConfig(dir)
 	}
 }
 
-// findOnNetlify overlooks capitals in a link, as Netlify does.
-func (s *Site) findOnNetlify(p string) answer {
-	a := s.findTolerant(p, http.StatusMovedPermanently)
-	if lower := strings.ToLower(p); !a.given() && lower != p {
-		return s.findTolerant(lower, http.StatusMovedPermanently)
-	}
-	return a
+// foldNames lists the published files by their names in lower case.
+func (s *Site) foldNames() map[string]string {
+	names := map[string]string{}
+	_ = fs.WalkDir(s.build.fsys, ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be listed is found only as it is spelt
+		switch {
+		case err != nil || !entry.IsDir():
+			names[strings.ToLower(name)] = name
+		case name != "." && s.hides(name+"/"):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return names
 }
 
 // A netlifyRule is a line of _redirects, or a table in netlify.toml.
@@ -189,9 +206,13 @@ func (s *Site) netlifyBlock(line string) (selector, error) {
 	return selector{p, from, s.atOrigin(origin)}, err
 }
 
-const netlifyFile = "netlify.toml"
+const (
+	netlifyFile = "netlify.toml"
+	// netlifyFrameworkFile has the same rules in JSON. A framework writes it.
+	netlifyFrameworkFile = ".netlify/v1/config.json"
+)
 
-// A table is arbitrary TOML, so that a value of the wrong type spoils only its own rule.
+// A table is arbitrary TOML or JSON, so that a value of the wrong type spoils only its own rule.
 type table map[string]any
 
 // table returns the first of the named tables that t has.
@@ -247,16 +268,14 @@ func (s *Site) eachTable(f ruleFile, root table, name string, do func(place, tab
 	}
 }
 
-// readNetlifyFile adds the rules of netlify.toml, and returns the folders of functions.
-func (s *Site) readNetlifyFile() (functions []string) {
-	f := s.read(netlifyFile, s.project, s.build)
-	var root table
-	if err := toml.Unmarshal([]byte(f.text), &root); err != nil {
+// readNetlifyFile adds the rules of f, and returns all that it holds.
+func (s *Site) readNetlifyFile(f ruleFile, decode func([]byte, any) error) (root table) {
+	if err := decode([]byte(f.text), &root); err != nil && f.text != "" {
 		at := f.place
 		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 			at.line, _ = placed.Position()
 		}
-		s.report(KindBadRule, at, "the file is not TOML, so none of its rules holds: %s", strings.TrimPrefix(err.Error(), "toml: "))
+		s.report(KindBadRule, at, "the file cannot be read, so none of its rules holds: %s", strings.TrimPrefix(explainJSON(err), "toml: "))
 		root = nil
 	}
 	s.eachTable(f, root, "redirects", func(at place, t table) {
@@ -278,11 +297,7 @@ func (s *Site) readNetlifyFile() (functions []string) {
 	s.eachTable(f, root, "edge_functions", func(_ place, t table) {
 		s.code = append(s.code, guardAt(cmp.Or(t.text("path"), "/*"), "an edge function"))
 	})
-	build := root.table("build")
-	return []string{
-		path.Join(".", build.text("base"), cmp.Or(root.table("functions").text("directory"), build.text("functions"), "netlify/functions")),
-		path.Join(".", build.text("base"), cmp.Or(build.text("edge_functions"), "netlify/edge-functions")),
-	}
+	return root
 }
 
 func (s *Site) addNetlifyHeaders(t table) (err error) {

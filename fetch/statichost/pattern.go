@@ -108,3 +108,46 @@ func (x index) near(path string) []int {
 	slices.Sort(found)
 	return slices.Compact(found)
 }
+
+// maxIgnores bounds the patterns that each name is held against.
+const maxIgnores = 1000
+
+// readIgnores returns a test of whether f, in the notation of .gitignore, leaves a file out.
+// As in Wrangler, capitals do not count.
+func (s *Site) readIgnores(f ruleFile) func(name string) bool {
+	type ignore struct {
+		re             *regexp.Regexp
+		keeps, folders bool
+	}
+	var ignores []ignore
+	wildcards := strings.NewReplacer(`/\*\*/`, "/(.*/)?", `/\*\*$`, "/.+$", `\*`, "[^/]*", `\?`, "[^/]", `\[!`, "[^", `\[`, "[", `\]`, "]")
+	for at, line := range f.lines() {
+		if s.passes(len(ignores), maxIgnores, at) {
+			break
+		}
+		line, keeps := strings.CutPrefix(line, "!")
+		line, folders := strings.CutSuffix(line, "/")
+		if !strings.Contains(line, "/") {
+			line = "**/" + line
+		}
+		expr := wildcards.Replace(regexp.QuoteMeta("/"+strings.TrimPrefix(line, "/")) + "$")
+		if re, err := compileSmall("(?i)^" + expr); err == nil { // a bad pattern matches nothing
+			ignores = append(ignores, ignore{re, keeps, folders})
+		}
+	}
+	return func(name string) (ignored bool) {
+		var upTo string
+		for segment := range strings.SplitSeq(name, "/") {
+			upTo += "/" + segment
+			for _, i := range ignores {
+				if (!i.folders || upTo[1:] != name) && i.re.MatchString(upTo) {
+					ignored = !i.keeps
+				}
+			}
+			if ignored { // what is in an ignored folder cannot be kept
+				return true
+			}
+		}
+		return false
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -96,7 +97,7 @@ func (s *Site) route(ctx context.Context, q request) answer {
 		return answer{status: http.StatusRequestURITooLong}
 	}
 	found := s.find(q.path)
-	unsure := ask(s.unread, q.path)
+	unsure, last := ask(s.unread, q.path), q.path
 	for _, i := range s.ruleIndex.near(q.path) {
 		r := &s.rules[i]
 		values, v := r.selects(ctx, q)
@@ -121,6 +122,7 @@ func (s *Site) route(ctx context.Context, q request) answer {
 		if a := s.rewrite(r, to); a.given() {
 			return a
 		} else if !r.yields {
+			found, last = answer{}, unescape(to)
 			break
 		}
 	}
@@ -132,7 +134,7 @@ func (s *Site) route(ctx context.Context, q request) answer {
 	} else if unsure.given() {
 		return unsure
 	}
-	return s.missing(q.path)
+	return s.missing(last)
 }
 
 // isAlias reports whether to is the requested page with or without "www." or TLS.
@@ -152,8 +154,13 @@ func (s *Site) rewrite(r *rule, to string) answer {
 	if !ours || weburl.IsAbsolute(to) || u.Scheme+"://"+u.Host != s.origin {
 		return answer{doubt: mayAnswer("the proxy at " + r.at.String())}
 	}
-	a := s.findAny(path)
+	find := s.find
+	if s.host == Netlify { // the others respell the destination as they would a request
+		find = s.findAny
+	}
+	a := find(path)
 	switch {
+	case a.location != "":
 	case a.given():
 		a.status = r.status
 	case r.status >= http.StatusBadRequest:
@@ -197,7 +204,7 @@ func (s *Site) addHeaders(ctx context.Context, q request, header http.Header) {
 		}
 		for name, all := range b.set {
 			value := fill(strings.Join(all, ", "), values)
-			if old := header.Get(name); s.joinsHeaders && old != "" && slices.Contains(given, name) {
+			if old := header.Get(name); s.host == CloudflarePages && old != "" && slices.Contains(given, name) {
 				value = old + ", " + value
 			}
 			header.Set(name, value)
@@ -213,6 +220,8 @@ func (s *Site) readHeaders(selecting func(line string) (selector, error)) {
 		name, value, isField := strings.Cut(line, ":")
 		var err error
 		switch {
+		case s.host == CloudflarePages && utf8.RuneCountInString(line) > maxLine:
+			err = errLongLine
 		case line[0] == '/' || weburl.IsAbsolute(line):
 			if s.passes(len(s.headers), maxRules, at) {
 				return
@@ -225,7 +234,7 @@ func (s *Site) readHeaders(selecting func(line string) (selector, error)) {
 		case block == nil:
 			err = errors.New("no path that starts with / comes before this line")
 			block = new(headerBlock)
-		case s.joinsHeaders && strings.HasPrefix(line, "! "):
+		case s.host == CloudflarePages && strings.HasPrefix(line, "! "):
 			block.remove = append(block.remove, strings.TrimSpace(line[1:]))
 		case !isField:
 			err = errors.New(`the line is neither a path that starts with / nor "Name: value"`)

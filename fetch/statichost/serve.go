@@ -173,6 +173,11 @@ func (s *Site) exact(p string) answer {
 		return answer{}
 	}
 	info, err := fs.Stat(s.build.fsys, name)
+	if errors.Is(err, fs.ErrNotExist) && s.folded != nil {
+		if own := s.folded()[strings.ToLower(name)]; own != "" && own != name {
+			return s.exact(own)
+		}
+	}
 	switch {
 	case err == nil && info.IsDir(), errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid),
 		errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG), errors.Is(err, syscall.EINVAL):

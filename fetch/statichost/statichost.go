@@ -8,7 +8,7 @@
 // such as a country, is judged for one who does not meet it.
 //
 // No live host was tested. The rules follow the vendors' documentation, and tests hold
-// the matchers of Netlify and Vercel to those vendors' own packages. The clean URLs
+// the model to Jekyll and to the packages of Cloudflare, Netlify and Vercel. The clean URLs
 // of Netlify, Vercel and GitHub Pages follow others' reports.
 package statichost
 
@@ -72,8 +72,8 @@ type Site struct {
 	hides   func(name string) bool
 	find    func(path string) answer
 	missing func(path string) answer
-	// joinsHeaders makes a later block add to a field, not replace it.
-	joinsHeaders bool
+	// folded maps names in lower case to the files' own, on a host that overlooks capitals.
+	folded func() map[string]string
 
 	problems []Problem
 }
@@ -128,11 +128,11 @@ func New(build fs.FS, siteURL string, opts Options) (*Site, error) {
 func Detect(build, project fs.FS) Host {
 	b, p := folder{fsys: build}, folder{fsys: project}
 	switch {
-	case p.has(netlifyFile), b.has(netlifyFile):
+	case p.has(netlifyFile, netlifyFrameworkFile), b.has(netlifyFile):
 		return Netlify
 	case readWrangler(p).hasFolder, b.has(workerFile, routesFile):
 		return CloudflarePages
-	case p.has(vercelFile), b.has(vercelFile):
+	case p.has(vercelFile), p.has(unreadVercelFiles...), b.has(vercelFile):
 		return Vercel
 	case hasCloudflareHeaders(b):
 		return CloudflarePages
@@ -159,10 +159,12 @@ type Kind string
 
 // The kinds.
 const (
-	KindBadRule    Kind = "bad-rule"     // the host refuses a rule, or a whole file of them
-	KindUnfollowed Kind = "unfollowed"   // the host may follow it, but a Site cannot
-	KindUnused     Kind = "unused-file"  // the file holds rules for another host
-	KindJekyll     Kind = "jekyll-drops" // published files are lost for want of a .nojekyll
+	KindBadRule    Kind = "bad-rule"        // the host refuses a rule, or a whole file of them
+	KindUnfollowed Kind = "unfollowed"      // the host may follow it, but a Site cannot
+	KindUnused     Kind = "unused-file"     // the file holds rules for another host
+	KindJekyll     Kind = "jekyll-drops"    // published files are lost for want of a .nojekyll
+	KindConverted  Kind = "jekyll-converts" // Markdown in .well-known is published only as HTML
+	KindUpload     Kind = "upload-drops"    // a workflow leaves .well-known out of what it deploys
 )
 
 // A Problem is something in the folders that will not work as its author meant.

@@ -10,12 +10,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 const (
 	vercelFile     = "vercel.json"
 	maxVercelRules = 2048 // in each list
 )
+
+// unreadVercelFiles hold rules too, as code or in forms that are not followed.
+var unreadVercelFiles = []string{"vercel.ts", "vercel.mts", "vercel.js", "vercel.mjs", "vercel.cjs", "vercel.toml", ".vercel/output/config.json"}
 
 type vercelConfig struct {
 	CleanURLs     bool              `json:"cleanUrls"`
@@ -24,6 +29,7 @@ type vercelConfig struct {
 	Redirects     []json.RawMessage `json:"redirects"`
 	Rewrites      []json.RawMessage `json:"rewrites"`
 	Headers       []json.RawMessage `json:"headers"`
+	BulkRedirects string            `json:"bulkRedirectsPath"`
 	// Routes and Builds are the older form of configuration.
 	Routes []json.RawMessage `json:"routes"`
 	Builds []json.RawMessage `json:"builds"`
@@ -50,8 +56,16 @@ func (s *Site) loadVercel() {
 		config = vercelConfig{}
 	}
 	s.hides = func(name string) bool { return name == vercelFile || strings.HasPrefix(name, ".git/") }
-	// These frameworks add clean URLs of their own.
-	clean := config.CleanURLs || slices.Contains([]string{"nextjs", "nuxtjs", "sveltekit-1"}, config.Framework) ||
+	for _, name := range unreadVercelFiles {
+		if other := s.read(name, s.project); other.text != "" {
+			s.passOver(other.place, refusingRoute().MatchString(other.text), "the rules in %s are not followed", name)
+		}
+	}
+	if config.BulkRedirects != "" {
+		s.passOver(s.project.place(config.BulkRedirects), false, "bulk redirects are not followed")
+	}
+	// These frameworks add clean URLs of their own, and a file that is not followed may ask for them.
+	clean := config.CleanURLs || s.project.has(unreadVercelFiles...) || slices.Contains([]string{"nextjs", "nuxtjs", "sveltekit-1"}, config.Framework) ||
 		s.project.has("next.config.js", "next.config.mjs", "next.config.ts", "nuxt.config.ts", "svelte.config.js")
 	if !clean {
 		s.find = func(p string) answer {
@@ -65,7 +79,13 @@ func (s *Site) loadVercel() {
 		}
 		return s.addVercelRedirect(r, v)
 	})
-	s.eachVercelRule(f, "rewrites", config.Rewrites, s.addVercelRewrite)
+	s.eachVercelRule(f, "rewrites", config.Rewrites, func(r rule, v vercelRule) error {
+		if to, _, _ := strings.Cut(r.to, "?"); config.CleanURLs && strings.HasSuffix(to, ".html") && !weburl.IsAbsolute(to) {
+			return fmt.Errorf("with cleanUrls, a rewrite to a path that ends in .html answers 404; write %s", cmp.Or(cleanURL(to, false), "/"))
+		}
+		r.yields, r.status = true, cmp.Or(int(v.StatusCode), http.StatusOK)
+		return s.addVercelRule(r)
+	})
 	s.eachVercelRule(f, "headers", config.Headers, s.addVercelHeaders)
 	if len(config.Routes)+len(config.Builds) > 0 {
 		s.passOver(f.place, refusingRoute().MatchString(f.text), `"routes" and "builds" are not followed`)
@@ -90,7 +110,7 @@ func (s *Site) loadVercel() {
 	}
 }
 
-var refusingRoute = lazy(`(?i)"status"\s*:\s*40[13]|authenticate|authorization`)
+var refusingRoute = lazy(`(?i)status"?\s*[:=]\s*40[13]|authenticate|authorization`)
 
 // eachVercelRule compiles the items of one list, and hands them to add.
 func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, add func(rule, vercelRule) error) {
@@ -152,17 +172,14 @@ func (s *Site) addVercelRedirect(r rule, v vercelRule) error {
 	return s.addVercelRule(r)
 }
 
-func (s *Site) addVercelRewrite(r rule, v vercelRule) error {
-	r.yields, r.status = true, cmp.Or(int(v.StatusCode), http.StatusOK)
-	return s.addVercelRule(r)
-}
-
 func (s *Site) addVercelRule(r rule) error {
 	switch {
 	case r.to == "":
 		return errors.New(`the rule has no "destination"`)
 	case r.status < 100 || r.status > 999:
 		return fmt.Errorf("%d is not a status", r.status)
+	case isWellKnown(r.source):
+		s.report(KindUnfollowed, r.at, "Vercel's documentation reserves /.well-known, so this rule may not hold once deployed")
 	}
 	s.rules = append(s.rules, r)
 	return nil

@@ -35,9 +35,18 @@ var rules = []check.Rule{{
 }, {
 	ID: string(statichost.KindJekyll), Step: stepRead, Severity: evidence.SeverityWarn,
 	Summary: "GitHub Pages leaves out .well-known, or a folder that starts with an underscore.",
-	Fix: "Add an empty file called .nojekyll at the top of the build folder; in a site that Jekyll builds, add .well-known to include in _config.yml instead. " +
-		"With actions/upload-pages-artifact, use v5 and set include-hidden-files.",
-	Clause: "Jekyll, Directory Structure.",
+	Fix:     "Add an empty file called .nojekyll at the top of the build folder; in a site that Jekyll builds, add .well-known to include in _config.yml instead.",
+	Clause:  "Jekyll, Directory Structure.",
+}, {
+	ID: string(statichost.KindConverted), Step: stepRead, Severity: evidence.SeverityWarn,
+	Summary: "Jekyll turns a Markdown file in .well-known, such as a SKILL.md, into HTML.",
+	Fix:     "Add an empty .nojekyll if the site needs no Jekyll. Otherwise deploy with a workflow that copies .well-known into _site after the build.",
+	Clause:  "Jekyll, Front Matter.",
+}, {
+	ID: string(statichost.KindUpload), Step: stepRead, Severity: evidence.SeverityWarn,
+	Summary: "The workflow that deploys to GitHub Pages leaves out .well-known.",
+	Fix:     "Use actions/upload-pages-artifact@v5 with include-hidden-files: true. A .nojekyll file does not help there.",
+	Clause:  "actions/upload-pages-artifact, action.yml.",
 }, {
 	ID: string(statichost.KindUnused), Step: stepRead, Severity: evidence.SeverityInfo,
 	Summary: "The folder has a rule file that its host does not read.",
@@ -45,7 +54,7 @@ var rules = []check.Rule{{
 	Clause:  "The check's own.",
 }, {
 	ID: string(statichost.KindUnfollowed), Step: stepRead, Severity: evidence.SeverityInfo,
-	Summary: "The scan cannot follow a rule, so it cannot tell what some paths get.",
+	Summary: "The scan cannot follow a rule or a deployment, so it cannot tell what some paths get.",
 	Fix:     "Scan the deployed site, or a preview of it.",
 	Clause:  "The check's own.",
 }}
@@ -53,7 +62,7 @@ var rules = []check.Rule{{
 // New returns the check.
 func New(opts Options) check.Check {
 	return check.New(check.Meta{
-		ID: ID, Version: "1.0.0", Title: "Static host",
+		ID: ID, Version: "1.1.0", Title: "Static host",
 		Summary:  "The host of a build folder accepts its rules and publishes its files.",
 		Spec:     "The documentation of Cloudflare Pages, Netlify, Vercel and GitHub Pages",
 		Category: "Access", Rules: rules,

@@ -1,4 +1,4 @@
-// Package hosts holds fetch/statichost to Netlify's and Vercel's own packages.
+// Package hosts holds fetch/statichost to Jekyll, and to the packages of Cloudflare, Netlify and Vercel.
 package hosts
 
 import (
@@ -20,7 +20,7 @@ const (
 	requests = 30
 )
 
-// A trial is a folder of nothing but rules, and the paths to ask it for.
+// A trial is a folder, and the paths to ask it for.
 type trial struct {
 	Files map[string]string `json:"files"`
 	Paths []string          `json:"paths"`
@@ -129,6 +129,73 @@ func TestVercel(t *testing.T) {
 		}
 		return g.trial(map[string]string{"vercel.json": string(text)}, "")
 	})
+}
+
+func TestCloudflarePages(t *testing.T) {
+	node.Modules(t, "@cloudflare/pages-shared", "miniflare")
+	g := generator{rand.New(rand.NewPCG(5, 6))}
+	compare(t, statichost.CloudflarePages, "testdata/cloudflare.mjs", func() trial {
+		files := map[string]string{"404.html": ""}
+		for range 8 {
+			files[g.pick("", "", "a/", "b/", "a/b/")+g.pick("index.html", "a.html", "b.html", "a.md", "404.html")] = ""
+		}
+		for i := range 3 {
+			from, to := numbered(g.path("a", "b", "api", "a.md", "b.html", ":_"), fmt.Sprint("/to", i))
+			if g.IntN(3) == 0 {
+				from, to = from+"*", to+"/:splat"
+			}
+			switch g.IntN(12) {
+			case 0:
+				to = g.pick("to", "http://b.example/", "/to 404", "/to 301!", "https://b.example/ 200", "/to 301 x", "/"+strings.Repeat("a", 2000))
+			case 1, 2, 3:
+				to = g.pick("/a", "/b.html", "/a/", "/a.md", "/gone") + " 200"
+			}
+			files["_redirects"] += from + " " + to + "\n"
+			files["_headers"] += fmt.Sprintf("%s%s\n  X-Mark: %d\n", fmt.Sprint(strings.Repeat("/:x", i%2), strings.Repeat("/b", i/2), g.path("a", "api")), g.pick("", "*"), i)
+		}
+		if g.IntN(2) == 0 {
+			delete(files, "404.html")
+		}
+		return g.trial(files, "")
+	})
+}
+
+func TestAssetsIgnore(t *testing.T) {
+	node.Modules(t, "miniflare")
+	g := generator{rand.New(rand.NewPCG(7, 8))}
+	trials := make([]trial, sites)
+	for i := range trials {
+		trials[i].Files = map[string]string{}
+		for range 3 {
+			pattern := g.path("a", "b", "*", "**", "?", "[ab]", "*.md", "A", "x.md")[g.IntN(2):]
+			if pattern == "/**" || strings.HasSuffix(pattern, "**/") || strings.Contains(pattern, "**/**") { // Wrangler's library departs from Git on these
+				continue
+			}
+			trials[i].Files[".assetsignore"] += g.pick("", "", "!") + pattern + "\n"
+		}
+		for range requests {
+			trials[i].Paths = append(trials[i].Paths, g.pick("", "a/", "b/", "c/a/", "a/b/")+g.pick("x.md", "y.md", "z", "z.txt"))
+		}
+	}
+	var ignored [][]bool
+	node.Ask(t, "testdata/assetsignore.mjs", trials, &ignored)
+	for i, c := range trials {
+		build := fstest.MapFS{".assetsignore": {Data: []byte(c.Files[".assetsignore"])}}
+		for _, name := range c.Paths {
+			build[name] = &fstest.MapFile{}
+		}
+		site, err := statichost.New(build, origin, statichost.Options{
+			Host: statichost.CloudflarePages, Project: fstest.MapFS{"wrangler.toml": {Data: []byte("[assets]")}},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for j, name := range c.Paths {
+			if _, served := site.File(origin + "/" + name); served == ignored[i][j] {
+				t.Fatalf("%s is served: %v, with %q", name, served, c.Files)
+			}
+		}
+	}
 }
 
 func compare(t *testing.T, host statichost.Host, script string, generate func() trial) {
