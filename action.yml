@@ -4,8 +4,7 @@ branding: {icon: check-circle, color: green}
 
 inputs:
   site:
-    description: The site to scan, or the one that dir will be served as, such as example.com or https://example.com/docs/.
-    required: true
+    description: The site to scan, or the one that dir will be served as, such as example.com or https://example.com/docs/. By default, the one in dir's CNAME file.
   dir:
     description: The build folder. Without it, the live site is scanned.
   host:
@@ -22,7 +21,7 @@ inputs:
     description: The folder that holds agentready.yaml, and that dir and baseline are relative to.
     default: .
   upload-sarif:
-    description: "Whether to upload the findings to code scanning. That needs the permission security-events: write."
+    description: "Whether to upload the findings to code scanning. That needs the permission security-events: write, and in a private repository contents: read and actions: read."
     default: "true"
   category:
     description: The code scanning category. Give each scan of one repository its own.
@@ -42,12 +41,19 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Note the job's own Go
+      id: before
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/note-go.sh"
     - uses: actions/setup-go@v6
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: 1.26.x # go.mod would give the first release, without its patches
         cache: false # it can only key on files in the workspace
     - name: Build agentready
       shell: bash
+      env:
+        JOB_GOROOT: ${{ steps.before.outputs.goroot }}
+        JOB_GOTOOLCHAIN: ${{ steps.before.outputs.gotoolchain }}
       run: bash "$GITHUB_ACTION_PATH/action/build.sh"
     - name: Scan
       id: scan

@@ -36,9 +36,9 @@ func read(t *testing.T, name string) string {
 
 // A step is what one script left behind.
 type step struct {
-	status                        int
-	log, summary, path, workspace string
-	outputs                       map[string]string
+	status                             int
+	log, summary, path, env, workspace string
+	outputs                            map[string]string
 }
 
 // run runs a script as a runner would, in a workspace that has a site with one dead link.
@@ -50,19 +50,20 @@ func run(t *testing.T, script string, env ...string) step {
 		err = os.CopyFS(s.workspace, site("my site"))
 	}
 	if err == nil {
-		err = os.CopyFS(temp, fstest.MapFS{"output": {}, "summary": {}, "path": {}})
+		err = os.CopyFS(temp, fstest.MapFS{"output": {}, "summary": {}, "path": {}, "env": {}})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	cmd := exec.CommandContext(t.Context(), "bash", filepath.Join(top, "action", script))
 	cmd.Dir, cmd.Env = s.workspace, append(append(os.Environ(), env...), "RUNNER_TEMP="+temp, "GITHUB_ACTION_PATH="+top,
-		"GITHUB_OUTPUT="+temp+"/output", "GITHUB_STEP_SUMMARY="+temp+"/summary", "GITHUB_PATH="+temp+"/path")
+		"GITHUB_OUTPUT="+temp+"/output", "GITHUB_STEP_SUMMARY="+temp+"/summary", "GITHUB_PATH="+temp+"/path", "GITHUB_ENV="+temp+"/env")
 	log, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
 	s.status, s.log, s.summary, s.path = cmd.ProcessState.ExitCode(), string(log), read(t, temp+"/summary"), strings.TrimSpace(read(t, temp+"/path"))
+	s.env = read(t, temp+"/env")
 	for line := range strings.Lines(read(t, temp+"/output")) {
 		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		s.outputs[name] = value
@@ -79,9 +80,14 @@ func site(dir string) fstest.MapFS {
 
 func TestScripts(t *testing.T) {
 	need(t, "bash")
-	built := run(t, "build.sh", "GOOS=plan9")
+	before := run(t, "note-go.sh", "GOTOOLCHAIN=auto").outputs
+	built := run(t, "build.sh", "GOOS=plan9", "JOB_GOROOT="+before["goroot"], "JOB_GOTOOLCHAIN="+before["gotoolchain"])
 	if built.status != 0 {
 		t.Fatal(built.log)
+	}
+	own, bin, _ := strings.Cut(built.path, "\n")
+	if _, err := os.Stat(filepath.Join(own, "go")); err != nil || built.env != "GOTOOLCHAIN=auto\n" {
+		t.Errorf("the job does not get its own Go back: %v, %q", err, built.env)
 	}
 	live := httptest.NewServer(http.FileServerFS(site(".")))
 	defer live.Close()
@@ -107,7 +113,7 @@ func TestScripts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := run(t, "scan.sh", append([]string{
-				"PATH=" + built.path + string(os.PathListSeparator) + os.Getenv("PATH"),
+				"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"),
 				"INPUT_SITE=bakery.example", "INPUT_DIR=my site", "INPUT_ARGS=\n  --checks \r\nllms-txt\n",
 			}, c.inputs...)...)
 			if s.status != c.status || s.outputs["status"] != strconv.Itoa(c.status) || !strings.Contains(s.summary, c.summary) {
@@ -139,14 +145,14 @@ func TestInputsAreData(t *testing.T) {
 	if err := yaml.Unmarshal([]byte(read(t, "../action.yml")), &action); err != nil {
 		t.Fatal(err)
 	}
-	script, given := read(t, "scan.sh"), map[string]bool{}
+	script, given := read(t, "scan.sh")+read(t, "build.sh"), map[string]bool{}
 	for _, s := range action.Runs.Steps {
 		if strings.Contains(s.Run, "${{") {
 			t.Errorf("an expression is spliced into %q", s.Run)
 		}
 		for name := range s.Env {
 			if given[name] = true; !strings.Contains(script, name) {
-				t.Errorf("scan.sh does not read %s", name)
+				t.Errorf("no script reads %s", name)
 			}
 		}
 	}

@@ -24,7 +24,7 @@ while read -r argument; do
 done < <(tr -d '\r' <<<"${INPUT_ARGS:-}")
 
 status=0
-"${scan[@]}" --format=json --output="$report" -- "${INPUT_SITE:-}" 2>"$out/messages" || status=$?
+"${scan[@]}" --format=json --output="$report" -- ${INPUT_SITE:+"$INPUT_SITE"} 2>"$out/messages" || status=$?
 echo "status=$status" >>"$GITHUB_OUTPUT"
 
 # From here on, nothing may hide the scan's status.
@@ -38,7 +38,7 @@ if [ -s "$report" ]; then
   agentready render --format=markdown "$report" >>"$GITHUB_STEP_SUMMARY"
   if [ -n "${INPUT_DIR:-}" ]; then
     # Only a scan of the folder knows which file serves a URL.
-    "${scan[@]}" --format=sarif --output="$sarif" -- "$INPUT_SITE" 2>/dev/null
+    "${scan[@]}" --format=sarif --output="$sarif" -- ${INPUT_SITE:+"$INPUT_SITE"} 2>/dev/null
   else
     agentready render --format=sarif --output="$sarif" "$report"
   fi
