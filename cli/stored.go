@@ -125,7 +125,7 @@ func pairs(older, newer *archive) iter.Seq2[string, string] {
 			}
 		}
 		for _, site := range newer.sites {
-			if _, paired := older.places[site]; !paired && !yield(site, site) {
+			if _, paired := older.last[site]; !paired && !yield(site, site) {
 				return
 			}
 		}

@@ -96,6 +96,13 @@ func (e Evidence) MarshalJSON() ([]byte, error) { return []byte(e.String()), nil
 
 // UnmarshalJSON accepts null or any object that has a "kind".
 func (e *Evidence) UnmarshalJSON(data []byte) error {
+	// As New wrote it, it is kept without being parsed: most readers never look inside.
+	if rest, ok := bytes.CutPrefix(data, []byte(`{"kind":"`)); ok {
+		if end := bytes.IndexAny(rest, `"\`); end > 0 && rest[end] == '"' && bytes.IndexByte(rest, '\n') < 0 {
+			*e = Evidence{string(rest[:end]), string(data)}
+			return nil
+		}
+	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(data, &members); err != nil {
 		return fmt.Errorf("evidence: %w", err)

@@ -39,6 +39,18 @@ type Verdict struct {
 	Incomplete bool `json:"incomplete,omitempty"`
 }
 
+// Complete reports whether v has a score, and that rests on all that it should.
+func (v Verdict) Complete() bool { return v.Score.Valid && !v.Incomplete }
+
+// Rank is the score, or 101 if that says too little to set beside others. What
+// fails is ranked even when incomplete, as an outage must not hide a failure.
+func (v Verdict) Rank() int {
+	if v.Complete() || v.Score.Valid && v.Status == evidence.StatusFail {
+		return v.Score.Points
+	}
+	return 101
+}
+
 func (r *Report) verdict() *Verdict { return &Verdict{r.Status, r.Score, r.Incomplete} }
 
 func (c Check) verdict() *Verdict { return &Verdict{c.Status, c.Score, c.Incomplete()} }

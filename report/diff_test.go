@@ -134,7 +134,7 @@ func TestCompareSaysWhatDiffers(t *testing.T) {
 		"versions of b differ: 1.0.0, then 1.1.0": func(r *report.Report) { r.Checks[1].Version = "1.1.0" },
 		"weights of b differ: 1, then 9":          func(r *report.Report) { r.Checks[1].Weight = 9 },
 		"Only the old report has the check a":     func(r *report.Report) { r.Checks = r.Checks[1:] },
-		"check a could not look (dns) in the new": func(r *report.Report) { r.Checks[0].Steps[0] = blind("s", "dns") },
+		"check a could not look (unknown host) in the new": func(r *report.Report) { r.Checks[0].Steps[0] = blind("s", "dns") },
 	} {
 		after := fresh()
 		change(after)

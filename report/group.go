@@ -143,6 +143,17 @@ func obstaclesOf(r *Report) []obstacle {
 	return obstacles
 }
 
+// Obstacle returns the first reason for which r is incomplete, with a sentence that
+// may quote the site. Both are empty if there is none.
+func (r *Report) Obstacle() (cause fetch.Cause, message string) {
+	for _, c := range r.Checks {
+		if step, ok := c.obstructedStep(); ok {
+			return causeOf(step), explanation(step).Message
+		}
+	}
+	return "", ""
+}
+
 func obstructed(step evidence.Step) bool {
 	return step.Status == evidence.StatusError || step.Incomplete
 }
@@ -165,9 +176,9 @@ func causeOf(step evidence.Step) fetch.Cause { return cmp.Or(step.Cause, fetch.C
 // couldNotLook says what an obstructed step could not do, and why.
 func couldNotLook(step evidence.Step) string {
 	if step.Incomplete && step.Status != evidence.StatusError {
-		return fmt.Sprintf("could not read everything (%s)", causeOf(step))
+		return fmt.Sprintf("could not read everything (%s)", inWords(causeOf(step)))
 	}
-	return fmt.Sprintf("could not look (%s)", causeOf(step))
+	return fmt.Sprintf("could not look (%s)", inWords(causeOf(step)))
 }
 
 // explainsObstacle reports whether f is the runner's account of what obstructed

@@ -29,7 +29,7 @@ var (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"anchor": Anchor, "andMore": andMore, "count": plain.Count, "inferred": inferredTables, "link": link,
-		"moreRows": moreRows, "percent": percent, "phrase": statusPhrase, "place": place, "pretty": prettyEvidence,
+		"moreRows": moreRows, "percent": percent, "phrase": statusPhrase, "place": pagePlace, "direction": direction, "pretty": prettyEvidence,
 		"severity": severityWord, "split": splitAtMark, "stepName": stepName, "text": pageText, "urgency": urgency,
 	}).ParseFS(pageTemplates, "page/*.html"))
 })
@@ -127,6 +127,7 @@ type reportView struct {
 	Priorities []priority
 	Obstacles  []obstacle
 	Access     []table
+	Exchanges  []requestView
 	// Sections are the checks, the most urgent first, but for the Folded, which have
 	// nothing to show.
 	Sections, Folded []checkView
@@ -156,10 +157,31 @@ type findingView struct {
 	OwnFix bool
 }
 
+type requestView struct {
+	evidence.Request
+	// Next is the number, from 1, of the request that a redirect led to, or 0.
+	Number, Next int
+}
+
+func requestViews(requests []evidence.Request) []requestView {
+	numbers := map[[2]string]int{}
+	for i, q := range slices.Backward(requests) {
+		numbers[[2]string{q.URL, q.Accept}] = i + 1
+	}
+	views := make([]requestView, len(requests))
+	for i, q := range requests {
+		views[i] = requestView{Request: q, Number: i + 1}
+		if to, err := weburl.Resolve(q.URL, q.Location); err == nil && q.Location != "" {
+			views[i].Next = numbers[[2]string{to.String(), q.Accept}]
+		}
+	}
+	return views
+}
+
 func viewOf(r *Report, prefix string) reportView {
 	v := reportView{
 		Report: r, Prefix: prefix, Headline: headline(r), Provenance: provenance(r),
-		Answers: shownAnswers(r), Priorities: prioritiesOf(r), Obstacles: obstaclesOf(r),
+		Answers: shownAnswers(r), Priorities: prioritiesOf(r), Obstacles: obstaclesOf(r), Exchanges: requestViews(r.Requests),
 	}
 	// One obstacle says all there is to say of a site that could not be seen.
 	unseen := !r.judged()

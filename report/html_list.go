@@ -38,8 +38,10 @@ type pageRow struct {
 	Site   string
 	Date   time.Time
 	Verdict
-	cells   map[string]*pageCell
-	Details template.HTML
+	// Obstacle says why the report is incomplete, or is "".
+	Obstacle string
+	cells    map[string]*pageCell
+	Details  template.HTML
 }
 
 // A pageCell is a category or a check in the list of reports.
@@ -68,6 +70,8 @@ func (l *pageList) add(number int, r *Report, details func() (template.HTML, err
 		}
 		l.Detailed, l.bytes = l.Detailed+1, l.bytes+len(row.Details)
 	}
+	_, obstacle := r.Obstacle()
+	row.Obstacle = keptName(obstacle)
 	l.Rows, row.cells = slices.Insert(l.Rows, at, row), l.cellsOf(r)
 	for l.Detailed > 0 {
 		last := l.Rows[l.Detailed-1]
@@ -108,14 +112,8 @@ func keptVerdict(status evidence.Status, s score.Score, incomplete bool) Verdict
 	return Verdict{evidence.Status(keptName(string(status))), s, incomplete}
 }
 
-// worse reports whether a needs attention before b. The score of an incomplete
-// report does not rank it.
+// worse reports whether a needs attention before b.
 func worse(a, b Verdict) bool {
-	rank := func(v Verdict) int {
-		if !v.Score.Valid || v.Incomplete {
-			return 101
-		}
-		return v.Score.Points
-	}
-	return cmp.Or(urgency(a.Status)-urgency(b.Status), rank(a)-rank(b)) < 0
+	order := cmp.Or(urgency(a.Status)-urgency(b.Status), a.Rank()-b.Rank())
+	return order < 0 || order == 0 && !a.Incomplete && b.Incomplete
 }

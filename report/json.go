@@ -2,12 +2,16 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"strings"
 	"unicode/utf8"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
@@ -52,55 +56,97 @@ func (r *Report) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
 	}
-	stored, _, err := decode(data, 1)
+	stored, _, err := decode(data, 1, everything)
 	if err == nil {
 		*r = *stored
 	}
 	return err
 }
 
-// decode reads an object that starts on line, and returns the line of its fault.
-func decode(object []byte, line int) (*Report, int, error) {
-	lineOf := func(offset int64) int {
-		return line + bytes.Count(object[:min(offset, int64(len(object)))], []byte("\n"))
+// lenient takes all the JSON that encoding/json does.
+var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// A depth says how much of a report is decoded. The rest need only be JSON.
+type depth int
+
+const (
+	everything depth = iota
+	noRequests
+	onlyHead // nor the checks
+)
+
+// An optional is a member that is passed over, unless it has somewhere to go.
+type optional[T any] struct{ into *T }
+
+func (o *optional[T]) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if o.into == nil {
+		return in.SkipValue()
 	}
+	return jsonv2.UnmarshalDecode(in, o.into)
+}
+
+// decode reads an object that starts on line, and returns the line of its fault.
+func decode(object []byte, line int, d depth) (*Report, int, error) {
 	if hollow(object) {
 		return nil, line, errors.New("the report is damaged: its lists are full of empty items")
 	}
-	type members Report // without the method that calls this
-	var r Report
-	err := json.Unmarshal(object, (*members)(&r))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, lineOf(syntax.Offset), fmt.Errorf("malformed JSON: %w", err)
+	type Members Report // without the method that calls this
+	var stored struct {
+		Members
+		Checks   optional[[]Check]            `json:"checks"`
+		Requests optional[[]evidence.Request] `json:"requests"`
 	}
-	if err != nil {
-		// The version decides what the fault means, and may come after it.
+	r := (*Report)(&stored.Members)
+	if d < onlyHead {
+		stored.Checks.into = &r.Checks
+	}
+	if d < noRequests {
+		stored.Requests.into = &r.Requests
+	}
+	err := jsonv2.Unmarshal(object, &stored, lenient)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return nil, lineAt(object, line, syntax.ByteOffset), fmt.Errorf("malformed JSON: %w", syntax.Err)
+	}
+	wrong, _ := errors.AsType[*jsonv2.SemanticError](err)
+	if wrong != nil { // the version decides what the fault means, and may come after it
 		var header struct {
 			FormatVersion int `json:"format_version"`
 		}
-		_ = json.Unmarshal(object, &header) // an unusable version stays 0
+		_ = jsonv2.Unmarshal(object, &header, lenient) // an unusable version stays 0
 		r.FormatVersion = header.FormatVersion
 	}
-	mismatch, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
-	_, badTime := errors.AsType[*time.ParseError](err)
 	switch {
 	case r.FormatVersion > FormatVersion:
 		err = fmt.Errorf("the report has format_version %d, and this release reads up to %d; upgrade agentready", r.FormatVersion, FormatVersion)
-	case r.FormatVersion < 1 && (!mistyped || mismatch.Field != "format_version"):
+	case r.FormatVersion < 1 && (wrong == nil || wrong.JSONPointer != "/format_version"):
 		err = errors.New(`this JSON is not an agentready report: it has no "format_version" number`)
-	case mistyped:
-		line, err = lineOf(mismatch.Offset), fmt.Errorf("the report is damaged: %q cannot be a JSON %s", mismatch.Field, plain.Clip(mismatch.Value, 40))
-	case badTime:
-		err = errors.New(`the report is damaged: "started_at" must have the form 2026-01-31T09:00:00Z`)
-	case err != nil:
-		err = fmt.Errorf("the report is damaged: %s", plain.Line(plain.Name(err.Error())))
+	case wrong != nil:
+		line, err = lineAt(object, line, wrong.ByteOffset), fmt.Errorf("the report is damaged: %s", plain.Line(plain.Name(misfit(wrong))))
 	case r.Target == "" || r.Status == "":
 		err = errors.New(`this JSON is not an agentready report: it needs a "target" and a "status"`)
 	default:
-		err = checkWords(&r)
-		markAbsence(&r)
+		err = checkWords(r)
+		markAbsence(r)
 	}
-	return &r, line, err
+	return r, line, err
+}
+
+// lineAt returns the line of an offset in text, which starts on line.
+func lineAt(text []byte, line int, offset int64) int {
+	return line + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))
+}
+
+// misfit says what is wrong with a member, without the names of Go's types.
+func misfit(wrong *jsonv2.SemanticError) string {
+	member := strings.TrimPrefix(string(wrong.JSONPointer), "/")
+	switch {
+	case member == "started_at":
+		return `"started_at" must have the form 2026-01-31T09:00:00Z`
+	case wrong.Err != nil:
+		return fmt.Sprintf("%q: %v", member, wrong.Err)
+	}
+	kind := cmp.Or(map[jsontext.Kind]string{'{': "object", '[': "array"}[wrong.JSONKind], wrong.JSONKind.String())
+	return fmt.Sprintf("%q cannot be a JSON %s", member, kind)
 }
 
 // markAbsence reads absence in the two ways in which it was stored before there was
@@ -109,8 +155,12 @@ func markAbsence(r *Report) {
 	for _, c := range r.Checks {
 		for i := 0; c.Status != evidence.StatusFail && i < len(c.Steps); i++ {
 			s := &c.Steps[i]
-			if survey, ok := evidence.As[storedSurvey](s.Evidence); ok && len(s.Tables) == 0 {
-				s.Absent = s.Absent || len(survey.Manifests) == 0
+			if s.Absent {
+				continue
+			}
+			if s.Evidence.Kind() == (storedSurvey{}).Kind() && len(s.Tables) == 0 {
+				survey, ok := evidence.As[storedSurvey](s.Evidence)
+				s.Absent = ok && len(survey.Manifests) == 0
 			} else if s.Stopped && slices.ContainsFunc(s.Findings, func(f evidence.Finding) bool { return f.Rule == "absent" }) {
 				s.Absent = true
 			}
@@ -129,7 +179,7 @@ func (storedSurvey) Kind() string { return "agent-executability/ladder" }
 func hollow(object []byte) bool {
 	const harmless, smallestItem = 100_000, 32
 	limit := max(harmless, len(object)/smallestItem)
-	if bytes.Count(object, []byte(","))+bytes.Count(object, []byte("[")) <= limit {
+	if len(object) <= harmless || bytes.Count(object, []byte(","))+bytes.Count(object, []byte("[")) <= limit {
 		return false
 	}
 	in := newDecoder(bytes.NewBuffer(object))

@@ -47,11 +47,8 @@ func prioritiesOf(r *Report) []priority {
 	var all []priority
 	for i, c := range r.Checks {
 		for at, step := range c.Steps {
-			p, ok := priorityOf(c, step)
-			if !ok {
-				continue
-			}
-			if trial.measure(&p, i, at); p.Points > 0 || p.Finding.Severity == evidence.SeverityFail {
+			if p, ok := priorityOf(c, step); ok {
+				trial.measure(&p, i, at)
 				all = append(all, p)
 			}
 		}
@@ -62,9 +59,11 @@ func prioritiesOf(r *Report) []priority {
 		}
 		return cmp.Or(b.Points-a.Points, gravity(b.Finding.Severity)-gravity(a.Finding.Severity), cmp.Compare(b.weighted, a.weighted))
 	})
+	// What gains nothing is listed only where nothing does, as when there is no score.
+	gains := slices.ContainsFunc(all, func(p priority) bool { return p.Points > 0 })
 	var shown []priority
 	for i, p := range all {
-		if i < shownPriorities || p.Finding.Severity == evidence.SeverityFail {
+		if i < shownPriorities && (p.Points > 0 || !gains) || p.Finding.Severity == evidence.SeverityFail {
 			shown = append(shown, p)
 		}
 	}

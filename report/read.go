@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -32,7 +33,7 @@ const maxStored = 128 << 20
 // as after a crash.
 func Read(r io.Reader) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
-		for s, err := range readStored(r) {
+		for s, err := range readStored(r, everything) {
 			if !yield(s.report, err) {
 				return
 			}
@@ -46,22 +47,49 @@ type storedReport struct {
 	object []byte
 }
 
-func readStored(r io.Reader) iter.Seq2[storedReport, error] {
+func readStored(r io.Reader, d depth) iter.Seq2[storedReport, error] {
+	text, _ := asUTF8(r)
+	return (&window{in: text, cursor: cursor{line: 1}}).reports(d)
+}
+
+// asUTF8 decodes r if it is in UTF-16, and reports whether it is.
+func asUTF8(r io.Reader) (text io.Reader, wide bool) {
+	in := bufio.NewReader(r)
+	if start, _ := in.Peek(2); string(start) == "\xff\xfe" || string(start) == "\xfe\xff" { // an error comes again from Read
+		return transform.NewReader(in, unicode.BOMOverride(transform.Nop)), true
+	}
+	return in, false
+}
+
+// A cursor is all that is needed to go on reading from a place between two reports.
+type cursor struct {
+	offset  int64
+	line    int
+	inArray bool
+	fault   error
+}
+
+// A window holds the input from the start of one report, so that it can be read
+// again from the middle if that report proves torn.
+type window struct {
+	cursor
+	in           io.Reader
+	err          error // of in
+	buffer, text []byte
+	given        int // how much of text the decoder has had
+}
+
+func (w *window) reports(d depth) iter.Seq2[storedReport, error] {
 	return func(yield func(storedReport, error) bool) {
-		w := window{in: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), line: 1}
 		for w.skipSeparators() {
-			size, whole := w.measure()
-			if w.err != nil && !errors.Is(w.err, io.EOF) {
+			r, size := w.next(d)
+			if size == 0 {
 				break
 			}
-			if object := w.text[:size]; !whole {
-				w.note(damage(object, w.line))
-			} else if rep, line, err := decode(object, w.line); err != nil {
-				w.note(line, err)
-			} else if !yield(storedReport{rep, object}, nil) {
+			s := storedReport{r, w.text[:size]}
+			if w.drop(size); r != nil && !yield(s, nil) {
 				return
 			}
-			w.drop(size)
 		}
 		if !errors.Is(w.err, io.EOF) {
 			w.note(w.line, w.err)
@@ -74,16 +102,40 @@ func readStored(r io.Reader) iter.Seq2[storedReport, error] {
 	}
 }
 
-// A window holds the input from the start of one report, so that it can be read
-// again from the middle if that report proves torn.
-type window struct {
-	in      io.Reader
-	err     error // of in
-	text    []byte
-	given   int // how much of text the decoder has had
-	line    int
-	inArray bool
-	fault   error
+// next returns the report that the text starts with, or nil for damage, and the
+// size of either. The size is 0 if the input has failed.
+func (w *window) next(d depth) (*Report, int) {
+	if size := w.restOfLine(); size > 0 { // where that is the report, it need not be measured
+		if r, _, err := decode(w.text[:size], w.line, d); err == nil {
+			return r, size
+		}
+	}
+	size, whole := w.measure()
+	if !whole && w.err != nil && !errors.Is(w.err, io.EOF) {
+		return nil, 0
+	} else if !whole {
+		w.note(damage(w.text[:size], w.line))
+		return nil, size
+	}
+	r, line, err := decode(w.text[:size], w.line, d)
+	if err != nil {
+		w.note(line, err)
+		return nil, size
+	}
+	return r, size
+}
+
+// restOfLine returns its size, or 0 if it is very long or part of an array.
+func (w *window) restOfLine() int {
+	for from := 0; !w.inArray && from < 1<<20; {
+		if end := bytes.IndexByte(w.text[from:], '\n'); end >= 0 {
+			return from + end
+		}
+		if from = len(w.text); !w.grow() {
+			break
+		}
+	}
+	return 0
 }
 
 // note keeps the first fault, but a tear gives way to anything worse.
@@ -99,9 +151,12 @@ func (w *window) grow() bool {
 	if size > maxStored {
 		w.err = fmt.Errorf("the report is larger than %s", plain.Bytes(maxStored))
 	}
+	if size == cap(w.text) {
+		w.buffer = append(slices.Grow(w.buffer[:0], 2*size+64<<10), w.text...)
+		w.text = w.buffer
+	}
 	for w.err == nil && len(w.text) == size {
 		var n int
-		w.text = slices.Grow(w.text, 4096)
 		n, w.err = w.in.Read(w.text[size:cap(w.text)])
 		w.text = w.text[:size+n]
 	}
@@ -119,7 +174,7 @@ func (w *window) Read(p []byte) (int, error) {
 
 func (w *window) drop(size int) {
 	w.line += bytes.Count(w.text[:size], []byte("\n"))
-	w.text, w.given = w.text[size:], 0
+	w.text, w.given, w.offset = w.text[size:], 0, w.offset+int64(size)
 }
 
 // skipSeparators reports whether anything else follows. Joined files have byte-order marks between them.
@@ -167,7 +222,7 @@ func (w *window) measure() (size int, whole bool) {
 }
 
 func newDecoder(r io.Reader) *jsontext.Decoder {
-	return jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return jsontext.NewDecoder(r, lenient)
 }
 
 // damage says what is wrong with text, which starts on line and is no JSON object.
@@ -183,7 +238,7 @@ func damage(text []byte, line int) (int, error) {
 	}
 	_, err := newDecoder(bytes.NewReader(text)).ReadValue()
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return line + bytes.Count(text[:syntax.ByteOffset], []byte("\n")), fmt.Errorf("malformed JSON: %w", syntax.Err)
+		return lineAt(text, line, syntax.ByteOffset), fmt.Errorf("malformed JSON: %w", syntax.Err)
 	}
 	return line, fmt.Errorf("the report is cut short: %w", io.ErrUnexpectedEOF)
 }

@@ -49,7 +49,7 @@ func TestSummary(t *testing.T) {
 		t.Error(diff)
 	}
 	text := renderWith(t, report.Text, report.WriterOptions{Summary: true}, reports...)
-	contains(t, text, "7 reports", "2 could not look", "Mean score 38, median 25", "1 dns", "67%  published by 4 of 6", "c/bad")
+	contains(t, text, "7 reports", "2 could not look", "Mean score 38, median 25", "unknown host (1)", "67%  published by 4 of 6", "c/bad")
 }
 
 func TestAdoptionComesFromWhatAStepSays(t *testing.T) {

@@ -99,7 +99,7 @@ func (s *Summary) view() summaryView {
 		})
 		counts := make([]string, len(causes))
 		for i, cause := range causes {
-			counts[i] = labelled(s.Causes[cause], string(cause))
+			counts[i] = fmt.Sprintf("%s (%d)", inWords(cause), s.Causes[cause])
 		}
 		v.Obstacles = fmt.Sprintf("%d incomplete and left out of the scores, by cause: %s.", s.Incomplete, cmp.Or(commas(counts...), "not recorded"))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/score"
 )
@@ -50,6 +51,17 @@ func statusPhrase(s evidence.Status) string {
 	}
 	return strings.ReplaceAll(string(s), "_", " ")
 }
+
+var causeWords = map[fetch.Cause]string{
+	fetch.CauseDNS: "unknown host", fetch.CauseRefused: "connection refused", fetch.CauseTLS: "bad certificate or handshake",
+	fetch.CauseDropped: "connection dropped", fetch.CauseTruncated: "answer cut short", fetch.CauseRedirect: "bad redirect",
+	fetch.CauseBlocked: "private address", fetch.CauseOutside: "outside the folder", fetch.CauseBadRequest: "unusable URL",
+	fetch.CauseSecret: "credential in a URL", fetch.CauseLimit: "limit passed", fetch.CauseStatus: "refusal or error from the server",
+	fetch.CauseChallenge: "bot challenge", fetch.CauseInternal: "fault in a check", fetch.CauseLocal: "fault of the scanning machine",
+	fetch.CauseDynamic: "answered by code", fetch.CauseUnrecorded: "not in the recording", fetch.CauseOther: "other cause",
+}
+
+func inWords(cause fetch.Cause) string { return cmp.Or(causeWords[cause], string(cause)) }
 
 // severityWord reads a severity that it does not know as info, as scoring does.
 func severityWord(s evidence.Severity) string {
@@ -200,9 +212,9 @@ func andMore(n int) string { return fmt.Sprintf("… and %d more like this", n) 
 
 func moreRows(n int) string { return "… and " + plain.Count(n, "more row") }
 
-// place returns where a finding is, or "".
+// place returns where a finding is, or "". In a folder, that is its file.
 func place(at evidence.Location) string {
-	if at.Line == 0 && at.Pointer != "" {
+	if at.Resource = cmp.Or(at.File, at.Resource); at.Line == 0 && at.Pointer != "" {
 		return at.Resource + "#" + at.Pointer
 	}
 	return at.String()
@@ -225,5 +237,5 @@ func provenance(r *Report) string {
 	if r.Policy.Name != "" && r.Policy != score.DefaultPolicy() {
 		policy = "policy " + r.Policy.Name
 	}
-	return commas(strings.TrimSpace(r.Tool.Name+" "+r.Tool.Version), suite, policy, counted(len(r.Requests), "request"))
+	return commas(strings.TrimSpace(r.Tool.Name+" "+r.Tool.Version), suite, policy, counted(len(r.Requests)+r.OmittedRequests, "request"))
 }

@@ -108,7 +108,11 @@ func (w *Writer) Write(r *Report) error {
 // release has added.
 func (w *Writer) Copy(stored io.Reader) (reports int, err error) {
 	_, verbatim := w.renderer.(jsonRenderer)
-	for s, err := range readStored(stored) {
+	needed := everything
+	if _, summary := w.renderer.(*summaryRenderer); summary {
+		needed = noRequests
+	}
+	for s, err := range readStored(stored, needed) {
 		switch {
 		case err != nil:
 		case verbatim:

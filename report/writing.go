@@ -4,6 +4,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
 	"html/template"
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/bidi"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -66,6 +68,23 @@ func pageText(s string) template.HTML {
 	return template.HTML(b.String())
 }
 
+// direction returns that of the first letter of s.
+func direction(s string) string {
+	if at := strings.IndexFunc(s, unicode.IsLetter); at >= 0 && at == strings.IndexFunc(s, isRightToLeft) {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+// pagePlace is place, with the letters of other scripts in place of their escapes.
+func pagePlace(at evidence.Location) string {
+	hides := func(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }
+	if text, err := url.PathUnescape(at.Resource); err == nil && !strings.ContainsFunc(text, hides) && weburl.IsAbsolute(at.Resource) {
+		at.Resource = text
+	}
+	return place(at)
+}
+
 // rejoined undoes the escapes that quoting gives to joiners. One that follows an
 // ASCII character joins nothing, and stays visible.
 func rejoined(s string) string {
@@ -86,7 +105,7 @@ func rejoined(s string) string {
 
 // rightToLeftPassage returns the first such passage of s, or the end of s twice.
 // It is all of a quotation that opens with such a letter, or else a run of
-// such words.
+// words that starts and ends with such letters.
 func rightToLeftPassage(s string) (start, end int) {
 	if start = strings.IndexFunc(s, isRightToLeft); start < 0 {
 		return len(s), len(s)
@@ -100,7 +119,7 @@ func rightToLeftPassage(s string) (start, end int) {
 		switch {
 		case isRightToLeft(r), end == start+i && (unicode.Is(unicode.M, r) || r == nonJoiner):
 			end = start + i + utf8.RuneLen(r)
-		case unicode.IsLetter(r), strings.ContainsRune(`"<>[]{}/=`, r):
+		case strings.ContainsRune(`"<>[]{}/=`, r):
 			return start, end
 		}
 	}

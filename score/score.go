@@ -6,7 +6,6 @@
 package score
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -41,13 +40,15 @@ func (s Score) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON accepts null or a whole number from 0 to 100.
 func (s *Score) UnmarshalJSON(data []byte) error {
-	var points *float64
-	if err := json.Unmarshal(data, &points); err != nil || points != nil && (*points < 0 || *points > 100 || *points != math.Trunc(*points)) {
+	if string(data) == "null" {
+		*s = Score{}
+		return nil
+	}
+	points, err := strconv.ParseFloat(string(data), 64)
+	if err != nil || points < 0 || points > 100 || points != math.Trunc(points) {
 		return fmt.Errorf("score %.20s is not null or a whole number from 0 to 100", data)
 	}
-	if *s = (Score{}); points != nil {
-		*s = Of(int(*points))
-	}
+	*s = Of(int(points))
 	return nil
 }
 

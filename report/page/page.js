@@ -28,9 +28,16 @@
   const filter = document.getElementById("filter");
   const status = document.getElementById("status");
 
-  // The controls and the rows both follow one view, which outlasts a reload
-  // where the browser lets a page store it.
-  const storeKey = `agentready ${location.pathname}`;
+  // Back in the list, the keyboard is where it left it.
+  let left;
+  body.addEventListener("click", (event) => (left = event.target.closest("a") ?? left));
+  addEventListener("hashchange", () => left?.checkVisibility() && left.focus());
+
+  // The controls and the rows both follow one view, which outlasts a reload of
+  // the same rows where the browser lets a page store it.
+  let digest = 0;
+  for (const letter of body.innerHTML) digest = (digest * 31 + letter.codePointAt(0)) | 0;
+  const storeKey = `agentready ${location.pathname} ${digest}`;
   const view = { text: "", status: "", column: headers.findIndex((h) => h.hasAttribute("aria-sort")), sign: 1 };
   try {
     Object.assign(view, JSON.parse(sessionStorage.getItem(storeKey)));
@@ -48,11 +55,13 @@
     const text = view.text.trim().toLowerCase();
     let shown = 0;
     for (const row of rows) {
-      const named = row.cells[0].textContent.toLowerCase().includes(text);
+      const named = row.cells[0].dataset.key.toLowerCase().includes(text);
       row.hidden = !named || (view.status !== "" && !row.dataset.outcomes.split(" ").includes(view.status));
       if (!row.hidden) shown++;
     }
     document.getElementById("shown").textContent = `${shown} of ${rows.length}`;
+    const terms = [text && `named "${text}"`, view.status && `status ${status.selectedOptions[0].text}`].filter(Boolean);
+    document.getElementById("filtered").textContent = terms.length ? `Only: ${terms.join(", ")}` : "";
   };
   for (const control of [filter, status]) {
     control.hidden = false;

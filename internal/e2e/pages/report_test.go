@@ -62,7 +62,7 @@ func (r *reader) lists(letters string) {
 	for _, letter := range letters {
 		want = append(want, fmt.Sprintf("https://%c.example", letter))
 	}
-	r.sees("#targets tbody th", want...)
+	r.sees("#targets tbody th > a", want...)
 }
 
 // fits checks the page in every layout, and that a phone cuts nothing off.
@@ -125,9 +125,14 @@ func colourMeansStatus(r *reader) {
 }
 
 func fixesLeadToTheirFindings(r *reader) {
-	broken := surveyed(checkOf("map", step("s", failure("dead"))), checkOf("guide", step("s", warning("vague"))))
+	broken := surveyed(checkOf("map", step("s", placed(failure("dead"), "", 3))), checkOf("guide", step("s", warning("vague"))))
 	r.open(broken)
 	r.sees(".priorities .pill", "fail", "warn")
+	r.Emulate(375, false)
+	if !r.InSight(".priorities .place") {
+		r.t.Error("on a phone, the place of the worst fault is not on the first screen")
+	}
+	r.Emulate(1200, false)
 	r.Click(".priorities li:last-child a")
 	r.sees(":target code", "vague")
 
@@ -179,7 +184,7 @@ func theListSorts(r *reader) {
 	r.sees("#row-0 time", "12 Mar 2026")
 	for _, c := range []struct{ header, want string }{
 		{"nth-child(3)", "adfecb"}, {"nth-child(1)", "abcdef"}, {"last-child", "fedcba"},
-		{"nth-child(2)", "ceabdf"}, {"nth-child(2)", "aecbdf"}, // no incomplete score ranks
+		{"nth-child(2)", "cbeadf"}, {"nth-child(2)", "aecbdf"}, // an incomplete score ranks only if it fails
 	} {
 		r.Click("#targets th:" + c.header + " button")
 		r.lists(c.want)
@@ -203,6 +208,7 @@ func theFilterAndTheRowsAgree(r *reader) {
 	r.lists("")
 	r.Back()
 	agree("", "error", "bdf")
+	r.sees("#row-3 :focus", "https://d.example")
 
 	r.Click("#row-3 th a")
 	r.Click("#report-3 .back")
@@ -216,6 +222,8 @@ func theFilterAndTheRowsAgree(r *reader) {
 	agree("C.EX", "fail", "c")
 	r.Emulate(375, false)
 	r.lists("c")
+	r.Print("filtered")
+	r.sees("#filtered", `Only: named "c.ex", status fail`)
 }
 
 func printLosesNothing(r *reader) {
@@ -256,7 +264,7 @@ func markupStaysText(r *reader) {
 	r.open(poisoned(markup, false))
 	r.sees("article h2", markup+markup) // the target and the base
 	r.open(poisoned(markup, false), poisoned(markup, true))
-	if r.sees("#targets tbody th", markup+markup, markup+markup); r.Count("img, script") != 1 {
+	if r.sees("#targets tbody th > a", markup+markup, markup+markup); r.Count("img, script") != 1 {
 		r.t.Errorf("%d images and scripts, want only the page's own script", r.Count("img, script"))
 	}
 	r.open(poisoned(strings.Repeat("W", 300), false))

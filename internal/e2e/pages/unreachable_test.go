@@ -60,6 +60,7 @@ func TestPagesOfSitesOutOfReachInABrowser(t *testing.T) {
 		r.open(scan)
 		r.sees(".ring, .verdict .pill", "n/a", "could not look")
 		r.sees(`.priorities, .pill[data-status="fail"], .pill[data-status="warn"]`)
+		r.sees(`.access [data-status="pass"]`)
 		contains(t, r.Texts("header")[0], "no score")
 		contains(t, strings.Join(r.Texts(".obstacle"), " "), "Could not look", c.says, "Fix")
 		if cause := scan.Check("page-content").Steps[0].Cause; cause != c.cause {
@@ -70,7 +71,8 @@ func TestPagesOfSitesOutOfReachInABrowser(t *testing.T) {
 	r.open(all...)
 	r.Choose("#status", "error")
 	r.sees("#shown", "5 of 5")
-	contains(t, r.Texts(".summary")[0], "5 incomplete", "2 status", "1 dns", "1 timeout", "1 tls")
+	contains(t, r.Texts(".summary")[0], "5 incomplete", "error from the server (2)", "unknown host (1)", "timeout (1)", "bad certificate or handshake (1)")
+	contains(t, strings.Join(r.Texts(".cause"), "\n"), "gone.example", "certificate", "limit", "403", "500")
 	lacks(t, r.Texts(".summary")[0], "Mean")
 	r.CheckQuiet(r.origin)
 }

@@ -19,9 +19,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/sync/errgroup"
 
@@ -178,4 +180,44 @@ func BenchmarkLargeYAML(b *testing.B) {
 	source := must(yaml.Marshal(doc))
 	beside(b, checking(b, source), func() { must(0, yaml.Unmarshal(source, new(yaml.Node))) })
 	b.ReportMetric(float64(len(source))/1e6, "MB")
+}
+
+// besideSkipping reads 1,000 stored reports, beside jsontext passing over the same values.
+func besideSkipping(b *testing.B, read func(stored *bytes.Reader)) {
+	files := fstest.MapFS{}
+	for path, body := range bakery(5) {
+		files[cmp.Or(path[1:], "index.html")] = &fstest.MapFile{Data: body}
+	}
+	line := append(must(json.Marshal(whole(agentready.Scan(b.Context(), placeholder, agentready.WithFetcher(fetch.FS(files)))))), '\n')
+	stored := bytes.Repeat(line, 1000)
+	beside(b, func() { read(bytes.NewReader(stored)) }, func() {
+		for in := jsontext.NewDecoder(bytes.NewReader(stored)); in.PeekKind() != 0; {
+			must(0, in.SkipValue())
+		}
+	})
+	b.ReportMetric(float64(len(stored))/1e6, "MB")
+}
+
+func BenchmarkReadStored(b *testing.B) {
+	besideSkipping(b, func(stored *bytes.Reader) {
+		for r, err := range report.Read(stored) {
+			must(r, err)
+		}
+	})
+}
+
+func BenchmarkSummaryOfStored(b *testing.B) {
+	besideSkipping(b, func(stored *bytes.Reader) {
+		must(must(report.NewWriter(io.Discard, report.Text, report.WriterOptions{Summary: true})).Copy(stored))
+	})
+}
+
+// This is what diff does with each of its files.
+func BenchmarkIndexAndReadStored(b *testing.B) {
+	besideSkipping(b, func(stored *bytes.Reader) {
+		archive := must(report.Index(stored, nil))
+		for _, e := range archive.Entries {
+			must(archive.WithoutRequests(e))
+		}
+	})
 }
