@@ -6,18 +6,22 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch"
 )
 
-var errNoAnswer = errors.New("nothing answered there")
+var errNotKept = errors.New("no answer came")
 
 // add scans what was typed, keeps the report, and returns the name of its site.
-// Token is that of the form. Status goes with the error.
-func (d *dashboard) add(ctx context.Context, typed, token string) (site string, status int, err error) {
+// Status goes with the error.
+func (d *dashboard) add(ctx context.Context, typed string) (site string, status int, err error) {
 	target, err := d.scanner.Site(typed)
-	if err == nil && !d.store.knows(target) {
+	if err == nil && d.store.current().histories[target] == nil {
 		err = slipIn(target)
 	}
 	if err != nil {
@@ -25,9 +29,9 @@ func (d *dashboard) add(ctx context.Context, typed, token string) (site string, 
 	}
 	// The browser drops the first request of a double click, and the second waits for its scan.
 	ctx = context.WithoutCancel(ctx)
-	site, err = d.clicks.once(click{target, token}, func() (string, error) { return d.scanAndKeep(ctx, target) })
+	site, err = d.clicks.once(target, func() (string, error) { return d.scanAndKeep(ctx, target) })
 	switch {
-	case errors.Is(err, errNoAnswer):
+	case errors.Is(err, errNotKept):
 		return "", http.StatusBadRequest, err
 	case errors.Is(err, errLocked):
 		return "", http.StatusConflict, err
@@ -52,36 +56,37 @@ func slipIn(target string) error {
 	return nil
 }
 
-// scanAndKeep keeps an outage of a known site, but does not make a site of a
-// name that nothing answers to, which is most often mistyped.
+// scanAndKeep keeps an outage of a known site. It keeps none that is this program's own
+// doing, nor makes a site of a name that nothing answers to, which is most often mistyped.
 func (d *dashboard) scanAndKeep(ctx context.Context, target string) (site string, err error) {
 	r, err := d.scanner.Scan(ctx, target)
 	if err != nil {
 		return "", err
 	}
-	if s := (scan{Report: r}); !s.wasAnswered() && !d.store.knows(r.Site()) {
-		return "", fmt.Errorf("%w: %s", errNoAnswer, s.Obstacle())
+	switch cause, why := r.Obstacle(); {
+	case slices.ContainsFunc(r.Requests, func(q evidence.Request) bool { return q.Status != 0 }):
+	case cause == fetch.CauseBlocked:
+		return "", fmt.Errorf("%w: the dashboard asks only public addresses; run agentready scan --format json %s >> %s", errNotKept, target, d.store.file)
+	case cause == fetch.CauseLocal, d.store.current().histories[r.Site()] == nil:
+		return "", fmt.Errorf("%w: %s", errNotKept, why)
 	}
 	return r.Site(), d.store.add(r)
 }
 
-// A click is one showing of a form, sent for one site.
-type click struct{ target, token string }
-
 // clicks makes one scan of a double click. Its zero value is ready.
 type clicks struct{ recent sync.Map }
 
-// once calls scan, or shares the result of the same click. A quick scan may end
-// before the second click arrives, so its result is kept for a moment.
-func (cs *clicks) once(c click, scan func() (string, error)) (string, error) {
-	shared, repeated := cs.recent.LoadOrStore(c, sync.OnceValues(scan))
+// once calls scan, or shares the result of another for the same target. A quick scan
+// may end, and its page be shown, before the second click: so it is kept for a moment.
+func (cs *clicks) once(target string, scan func() (string, error)) (string, error) {
+	shared, repeated := cs.recent.LoadOrStore(target, sync.OnceValues(scan))
 	site, err := shared.(func() (string, error))()
 	switch {
 	case repeated:
-	case err != nil || c.token == "":
-		cs.recent.Delete(c)
+	case err != nil:
+		cs.recent.Delete(target)
 	default:
-		time.AfterFunc(3*time.Second, func() { cs.recent.Delete(c) })
+		time.AfterFunc(time.Second, func() { cs.recent.Delete(target) })
 	}
 	return site, err
 }

@@ -96,11 +96,11 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := must(openStore(fileOf(t, c.content)))
 			now := s.current()
-			if notices := strings.Join(now.notices, ""); len(now.sites) != 2 || (notices == "") != (c.notice == "") || !strings.Contains(notices, c.notice) {
-				t.Errorf("%d sites, and the notices %q", len(now.sites), notices)
+			if notices := now.notice; len(now.histories) != 2 || (notices == "") != (c.notice == "") || !strings.Contains(notices, c.notice) {
+				t.Errorf("%d sites, and the notices %q", len(now.histories), notices)
 			}
-			if err := s.add(first); err != nil || len(s.current().scans) != 3 {
-				t.Errorf("%d reports after adding one: %v", len(s.current().scans), err)
+			if err := s.add(first); err != nil || len(s.current().Entries) != 3 {
+				t.Errorf("%d reports after adding one: %v", len(s.current().Entries), err)
 			}
 		})
 	}
@@ -145,19 +145,16 @@ func TestAReplacedFileIsFollowedAndNotHarmed(t *testing.T) {
 	}
 }
 
-func FuzzDecode(f *testing.F) {
-	const whole = `{"format_version":1,"target":"https://a.example","status":"pass","score":100,"checks":[],"requests":[]}` + "\n"
-	for _, seed := range []string{whole, whole + whole, whole + whole[:30], "[" + whole + "]", "\xff\xfe{\x00", "\n{\x00"} {
-		f.Add([]byte(seed))
+func TestAFileThatCannotBeWritten(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "gone")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		grown := new(dataFile)
-		_, _ = grown.decode(data[:len(data)/2])
-		inParts, _ := grown.decode(data)
-		if atOnce, _ := new(dataFile).decode(data); len(inParts.reports) != len(atOnce.reports) {
-			t.Errorf("at once %v, in parts %v", atOnce, inParts)
-		}
-	})
+	server := serve(t, filepath.Join(dir, "reports.jsonl"), new(fakeWeb))
+	if err := os.Remove(dir); err != nil { // unlike a mode, this stops root too
+		t.Fatal(err)
+	}
+	wantIn(t, post(t, server, "a.example", http.StatusInternalServerError), "Not saved", "reports.jsonl", `value="a.example"`)
 }
 
 func TestAddingBesideAShellThatAppends(t *testing.T) {
@@ -183,7 +180,7 @@ func TestAddingBesideAShellThatAppends(t *testing.T) {
 	}
 	close(stop)
 	shell.Wait()
-	if now := s.current(); len(now.scans) != 120+appended || now.notices != nil {
-		t.Errorf("%d of %d reports are left: %q", len(now.scans), 120+appended, now.notices)
+	if now := s.current(); len(now.Entries) != 120+appended || now.notice != "" {
+		t.Errorf("%d of %d reports are left: %q", len(now.Entries), 120+appended, now.notice)
 	}
 }

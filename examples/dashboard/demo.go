@@ -1,16 +1,19 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"errors"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/fetchtest"
+	"github.com/agentready/agentready/report"
 )
 
 //go:embed demo
@@ -37,8 +40,7 @@ func demo(ctx context.Context) (*dashboard, error) {
 	if err != nil {
 		return nil, err
 	}
-	reports := new(store)
-	reports.notices = []string{"These sites are invented, and the demo uses no network. Start with -data FILE to scan your own."}
+	var lines bytes.Buffer
 	for _, story := range stories() {
 		for week, edits := range story.weeks {
 			web[story.host] = shop(story.host, edits...)
@@ -47,10 +49,19 @@ func demo(ctx context.Context) (*dashboard, error) {
 				return nil, err
 			}
 			r.StartedAt = r.StartedAt.Add(-time.Duration(len(story.weeks)-1-week) * 7 * 24 * time.Hour)
-			reports.reports = append(reports.reports, r)
+			if err := render(&lines, report.JSON, report.WriterOptions{}, r); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return &dashboard{scanner: scanner, store: reports, example: newcomer}, nil
+	file, err := os.CreateTemp("", "agentready-demo-*.jsonl")
+	if err != nil {
+		return nil, err
+	}
+	_, err = lines.WriteTo(file)
+	reports, unread := openStore(file.Name())
+	const notice = "These sites are invented, and the demo uses no network. Start with -data FILE to scan your own."
+	return &dashboard{scanner: scanner, store: reports, example: newcomer, notice: notice}, errors.Join(err, unread, file.Close())
 }
 
 // A story says how a site differed from a sound one in each week.

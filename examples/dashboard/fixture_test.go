@@ -74,7 +74,7 @@ func wantStored(t *testing.T, path string, hosts ...string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got = append(got, scan{Report: r}.Name())
+		got = append(got, nameOf(r.Site()))
 	}
 	if !slices.Equal(got, hosts) {
 		t.Fatalf("the file has %q, want %q", got, hosts)

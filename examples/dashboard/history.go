@@ -3,81 +3,37 @@ package main
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/report"
 )
 
-// A history is the scans of one site, oldest first. It is never empty.
-type history struct {
-	scans []scan
-	// They are worked out when a page first asks.
-	changes    func() []change
-	regression func() *change
+// A sitePage is the scans of one site.
+type sitePage struct {
+	*report.History
+	// Changes has one for each scan, newest first, and Standing that of the latest.
+	Changes  []change
+	Standing change
+	// Regression compares the site with what it was before its Fall.
+	Regression change
 }
 
-func historyOf(scans []scan) *history {
-	slices.SortStableFunc(scans, func(a, b scan) int { return a.StartedAt.Compare(b.StartedAt) })
-	h := &history{scans: scans}
-	h.changes, h.regression = sync.OnceValue(h.compareAll), sync.OnceValue(h.findRegression)
-	return h
-}
-
-func (h *history) Latest() scan { return h.scans[len(h.scans)-1] }
-
-// Changes returns one for each scan, newest first.
-func (h *history) Changes() []change { return h.changes() }
-
-func (h *history) LastChange() change { return h.changes()[0] }
-
-// Regression compares the site with what it was before a fall that it has not
-// made good. It is nil if there is none.
-func (h *history) Regression() *change { return h.regression() }
-
-// compareAll holds each scan against the last complete one by the same
-// yardstick, so that an outage or a partial scan in between hides nothing.
-func (h *history) compareAll() []change {
-	var changes []change
-	complete := map[yardstick]scan{}
-	for _, s := range h.scans {
-		by := s.yardstick()
-		changes = append(changes, compare(complete[by], s))
-		if s.isComplete() {
-			complete[by] = s
+func (now *snapshot) sitePage(h *report.History) (page sitePage, err error) {
+	page.History = h
+	for _, s := range slices.Backward(h.Scans) {
+		before, _ := h.Before(s)
+		c, err := now.compare(before, s)
+		if err != nil {
+			return page, err
+		}
+		if page.Changes = append(page.Changes, c); s == h.Latest {
+			page.Standing = c
 		}
 	}
-	slices.Reverse(changes)
-	return changes
-}
-
-// series returns the changes that tell the site's story, newest first: those by
-// the yardstick of its last scan with a whole suite, or else of its last scan.
-func (h *history) series() []change {
-	all := h.Changes()
-	last := max(0, slices.IndexFunc(all, func(c change) bool { return !c.Scan.Suite.Modified }))
-	by := all[last].Scan.yardstick()
-	return slices.DeleteFunc(slices.Clone(all), func(c change) bool { return c.Scan.yardstick() != by })
-}
-
-// findRegression looks at every fall, since a scan that finds the same again
-// mends nothing. Of those that still stand it takes the one from the best score.
-func (h *history) findRegression() *change {
-	series := h.series()
-	last := slices.IndexFunc(series, func(c change) bool { return c.Scan.isComplete() || c.Regressed() })
-	if last < 0 {
-		return nil
+	if h.Fall != nil {
+		page.Regression, err = now.compare(h.Fall.Before, h.Fall.Last)
 	}
-	var worst *change
-	for _, c := range series[last:] {
-		if !c.Regressed() || worst != nil && c.Before.Score.Points < worst.Before.Score.Points {
-			continue
-		}
-		if since := compare(c.Before, series[last].Scan); since.Regressed() {
-			worst = &since
-		}
-	}
-	return worst
+	return page, err
 }
 
 // A change is a scan and how it differs from an earlier one.
@@ -87,12 +43,15 @@ type change struct {
 	report.Diff
 }
 
-func compare(before, after scan) change {
-	c := change{Before: before, Scan: after}
-	if before.Report != nil {
-		c.Diff = report.Compare(before.Report, after.Report)
+// compare takes the zero Scan for none before.
+func (now *snapshot) compare(before, after report.Scan) (c change, err error) {
+	if c.Scan, err = now.scan(after); err != nil || before.Site == "" {
+		return c, err
 	}
-	return c
+	if c.Before, err = now.scan(before); err == nil {
+		c.Diff = report.Compare(c.Before.Report, c.Scan.Report)
+	}
+	return c, err
 }
 
 // Points is how far the score moved, or 0 if the two do not compare.
@@ -164,23 +123,10 @@ func faults(s scan, check, event string, findings []evidence.Finding) []findingC
 	return found
 }
 
-// Culprits returns the ids of the checks that got worse.
-func (c change) Culprits() []string {
-	var ids []string
-	for _, d := range c.Checks {
-		alone := report.Diff{Old: c.Old, New: c.New, Checks: []report.CheckDiff{d}}
-		withdrawn := d.Comparable && d.Old.Status == evidence.StatusPass && d.New.Status == evidence.StatusNotApplicable
-		if alone.Regressed() || withdrawn {
-			ids = append(ids, d.ID)
-		}
-	}
-	return ids
-}
-
 // A chart is a site's score over time. Its coordinates are percentages, so one
 // chart fits any size.
 type chart struct {
-	First, Last scan
+	First, Last report.Scan
 	Points      []point
 	// Gaps are the incomplete scans. Their scores are of fewer checks, and would
 	// show as changes that never happened.
@@ -189,22 +135,21 @@ type chart struct {
 
 // A point is a scan on a chart, with the point before it.
 type point struct {
-	Scan               scan
+	Scan               report.Scan
 	X, Y, FromX, FromY string
 }
 
-// Chart returns nil if there is no line to draw.
-func (h *history) Chart() *chart {
-	series := h.series()
-	c := &chart{First: series[len(series)-1].Scan, Last: series[0].Scan}
+// chartOf returns nil if there is no line to draw.
+func chartOf(h *report.History) *chart {
+	series := slices.DeleteFunc(slices.Clone(h.Scans), func(s report.Scan) bool { return s.Yardstick != h.Latest.Yardstick })
+	c := &chart{First: series[0], Last: series[len(series)-1]}
 	span := c.Last.StartedAt.Sub(c.First.StartedAt).Seconds()
-	for _, change := range slices.Backward(series) {
-		s := change.Scan
+	for _, s := range series {
 		p := point{Scan: s, X: "100%", Y: fmt.Sprintf("%d%%", 100-s.Score.Points)}
 		if span > 0 {
 			p.X = fmt.Sprintf("%.1f%%", 100*s.StartedAt.Sub(c.First.StartedAt).Seconds()/span)
 		}
-		if !s.isComplete() {
+		if !s.Complete() {
 			c.Gaps = append(c.Gaps, p)
 			continue
 		}

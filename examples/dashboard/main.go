@@ -11,6 +11,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -25,7 +26,7 @@ import (
 
 func main() {
 	port := flag.Int("port", 8080, "port to listen on, or 0 for any that is free")
-	data := flag.String("data", "", "`file` of reports to show and add to (default: demo data, in memory)")
+	data := flag.String("data", "", "`file` of reports to show and add to (default: demo data, in a temporary file)")
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
@@ -41,7 +42,7 @@ func run(port int, data string, opts ...agentready.Option) error {
 	if err != nil {
 		return err
 	}
-	for _, notice := range d.store.current().notices {
+	if notice := cmp.Or(d.store.current().notice, d.notice); notice != "" {
 		fmt.Fprintln(os.Stderr, "dashboard:", notice)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))

@@ -6,130 +6,111 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
 )
 
-// An overview is the front page: the latest scan of every site.
+// An overview is what the front page says of all the sites together.
 type overview struct {
-	Choice choice
-	// Standard is a scan by the yardstick that sites are ranked by.
-	Standard scan
-	// Ranked describes the complete scans by that yardstick.
-	Ranked                             *report.Summary
-	Sites, Regressed, Unranked, Capped int
+	// Sites are worst first. Files are local ones, which count in nothing else.
+	Sites, Files []*report.History
+	// Standard is the yardstick that sites are ranked by, and model a report by it.
+	Standard report.Yardstick
+	model    *report.Report
 
-	Table    table
-	Totals   []categoryTotals
-	Totalled int // the sites that count in Totals
-	Files    []scan
+	// Scored has only the scores of the complete scans by that yardstick.
+	Scored                                *report.Summary
+	Regressed, Unranked, Capped, Totalled int
+	Totals                                []checkTotals
 }
 
-func overviewOf(now *snapshot, chosen choice) overview {
-	v := overview{Choice: chosen, Ranked: new(report.Summary), Sites: len(now.sites), Files: now.files}
-	if v.Sites == 0 {
-		return v
-	}
-	var rows []row
-	for _, site := range slices.Sorted(maps.Keys(now.sites)) {
-		h := now.sites[site]
-		rows = append(rows, row{history: h, Scan: h.Latest()})
-	}
-	v.Standard = standardOf(rows)
-	by := v.Standard.yardstick()
-	var alike []scan
-	for i := range rows {
-		r := &rows[i]
-		r.Unlike = r.Scan.yardstick() != by
-		if !r.Unlike && r.Scan.wasSeen() {
-			alike = append(alike, r.Scan)
+// checkTotals count the sites by what one check found, in the order of worstFirst.
+type checkTotals struct {
+	ID     string
+	Counts [5]int
+}
+
+var worstFirst = []evidence.Status{
+	evidence.StatusFail, evidence.StatusWarn, evidence.StatusPass, evidence.StatusNotApplicable, evidence.StatusError,
+}
+
+func (now *snapshot) survey() (v *overview, err error) {
+	v = &overview{Scored: new(report.Summary)}
+	for _, site := range slices.Sorted(maps.Keys(now.histories)) {
+		if h := now.histories[site]; weburl.IsAbsolute(site) {
+			v.Sites = append(v.Sites, h)
+		} else if len(v.Files) < pageSize {
+			v.Files = append(v.Files, h)
 		}
-		v.count(*r)
 	}
-	v.Table, v.Totals = tableOf(rows, v.Standard, chosen), totalsOf(alike)
-	v.Totalled = len(alike)
-	return v
+	if len(v.Sites) == 0 {
+		return v, nil
+	}
+	standard := standardOf(v.Sites)
+	v.Standard = standard.Yardstick
+	if v.model, err = now.Report(standard.Entry); err != nil {
+		return nil, err
+	}
+	for _, c := range v.model.Checks {
+		v.Totals = append(v.Totals, checkTotals{ID: c.ID})
+	}
+	for _, h := range v.Sites {
+		v.count(h)
+	}
+	slices.SortStableFunc(v.Totals, func(a, b checkTotals) int { return slices.Compare(b.Counts[:3], a.Counts[:3]) })
+	slices.SortStableFunc(v.Sites, func(a, b *report.History) int { return v.rank(a) - v.rank(b) })
+	return v, nil
 }
 
-func (v *overview) count(r row) {
-	if r.Regression() != nil {
+func (v *overview) count(h *report.History) {
+	s := h.Latest
+	if h.Fall != nil {
 		v.Regressed++
 	}
-	if !r.IsRanked() {
+	if v.rank(h) >= unranked {
 		v.Unranked++
+	}
+	if s.Yardstick != v.Standard || !s.Score.Valid && s.Status != evidence.StatusFail {
 		return
 	}
-	v.Ranked.Add(r.Scan.Report)
-	if r.Scan.CappedBy != "" {
-		v.Capped++
+	v.Totalled++
+	for i := range v.Totals {
+		if at := slices.Index(worstFirst, h.Status(v.Totals[i].ID)); at >= 0 {
+			v.Totals[i].Counts[at]++
+		}
 	}
+	if s.Complete() {
+		v.Scored.Reports++
+		if v.Scored.Scores[s.Score.Points]++; s.CappedBy != "" {
+			v.Capped++
+		}
+	}
+}
+
+// unranked is above every score.
+const unranked = 101
+
+// rank is a site's score, or unranked or more if that does not compare with the others.
+func (v *overview) rank(h *report.History) int {
+	if h.Latest.Yardstick != v.Standard {
+		return unranked
+	} else if rank := h.Latest.Rank(); rank < unranked {
+		return rank
+	}
+	return unranked + 1
 }
 
 // standardOf returns a scan by the commonest yardstick, a whole suite's if any is.
-func standardOf(rows []row) scan {
-	uses, first := map[yardstick]int{}, []scan{}
-	for _, r := range rows {
-		by := r.Scan.yardstick()
-		if uses[by]++; uses[by] == 1 {
-			first = append(first, r.Scan)
+func standardOf(sites []*report.History) report.Scan {
+	uses := map[report.Yardstick]int{}
+	for _, h := range sites {
+		if uses[h.Latest.Yardstick] == 0 && !h.Latest.Yardstick.Suite.Modified {
+			uses[h.Latest.Yardstick] = len(sites) // a start that no modified one makes up
 		}
+		uses[h.Latest.Yardstick]++
 	}
-	return slices.MaxFunc(first, func(a, b scan) int {
-		return cmp.Or(falseFirst(!a.Suite.Modified, !b.Suite.Modified),
-			cmp.Compare(uses[a.yardstick()], uses[b.yardstick()]), cmp.Compare(len(a.Checks), len(b.Checks)))
-	})
-}
-
-// categoryTotals are the totals of the checks under one heading.
-type categoryTotals struct {
-	Name   string
-	Checks []checkTotals
-}
-
-// checkTotals count the sites by what one check found.
-type checkTotals struct {
-	ID     string
-	Counts []statusCount
-}
-
-type statusCount struct {
-	Status evidence.Status
-	Sites  int
-}
-
-// totalsOf takes scans by one yardstick, which have the same checks in the same order.
-func totalsOf(scans []scan) []categoryTotals {
-	if len(scans) == 0 {
-		return nil
-	}
-	var totals []categoryTotals
-	for i, c := range scans[0].Checks {
-		sites := map[evidence.Status]int{}
-		for _, s := range scans {
-			sites[statusOf(s.Checks[i])]++
-		}
-		t := checkTotals{ID: c.ID}
-		for _, status := range worstFirst() {
-			if sites[status] > 0 {
-				t.Counts = append(t.Counts, statusCount{status, sites[status]})
-			}
-		}
-		at := slices.IndexFunc(totals, func(t categoryTotals) bool { return t.Name == c.Category })
-		if at < 0 {
-			at, totals = len(totals), append(totals, categoryTotals{Name: c.Category})
-		}
-		totals[at].Checks = append(totals[at].Checks, t)
-	}
-	return totals
-}
-
-// statusOf takes no pass on trust from a check that did without a document.
-func statusOf(c report.Check) evidence.Status {
-	if c.Incomplete() && c.Status != evidence.StatusFail && c.Status != evidence.StatusWarn {
-		return evidence.StatusError
-	}
-	return c.Status
-}
-
-func worstFirst() []evidence.Status {
-	return []evidence.Status{evidence.StatusFail, evidence.StatusWarn, evidence.StatusPass, evidence.StatusNotApplicable, evidence.StatusError}
+	return slices.MaxFunc(sites, func(a, b *report.History) int {
+		x, y := a.Latest.Yardstick, b.Latest.Yardstick
+		return cmp.Or(uses[x]-uses[y], x.Checks-y.Checks)
+	}).Latest
 }

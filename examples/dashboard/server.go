@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"embed"
 	"html/template"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
 )
 
@@ -23,6 +23,7 @@ type dashboard struct {
 	scanner *agentready.Scanner
 	store   *store
 	example string // a site to suggest in the form
+	notice  string
 	clicks  clicks
 }
 
@@ -69,17 +70,21 @@ func localOnly(next http.Handler) http.Handler {
 // A form is what was typed into the form that starts a scan, and what was wrong with it.
 type form struct{ Site, Problem, Example string }
 
-// Token tells one showing of the form from another.
-func (form) Token() string { return rand.Text() }
-
 func (d *dashboard) showSites(w http.ResponseWriter, r *http.Request, status int, typed form) {
-	now := d.store.current()
+	now, chosen := d.store.current(), choice{r.URL.Query()}
+	var t table
+	v, err := now.overview()
+	if err == nil {
+		t, err = now.table(v, chosen)
+	}
 	typed.Example = d.example
 	showPage(w, status, "sites", struct {
-		Form    form
-		Notices []string
-		overview
-	}{typed, now.notices, overviewOf(now, choiceOf(r.URL.Query()))})
+		Form   form
+		Notice string
+		Choice choice
+		Table  table
+		*overview
+	}{typed, cmp.Or(now.notice, d.notice), chosen, t, v}, err)
 }
 
 func (d *dashboard) addSite(w http.ResponseWriter, r *http.Request) {
@@ -89,7 +94,7 @@ func (d *dashboard) addSite(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	typed := r.PostFormValue("site")
-	site, status, err := d.add(r.Context(), typed, r.PostFormValue("token"))
+	site, status, err := d.add(r.Context(), typed)
 	if err != nil {
 		d.showSites(w, r, status, form{Site: typed, Problem: err.Error()})
 		return
@@ -98,30 +103,30 @@ func (d *dashboard) addSite(w http.ResponseWriter, r *http.Request) {
 }
 
 func (d *dashboard) showSite(w http.ResponseWriter, r *http.Request) {
-	h, ok := d.store.current().sites[r.FormValue("target")]
-	if !ok {
+	now := d.store.current()
+	h, ok := now.histories[r.FormValue("target")]
+	if !ok || !weburl.IsAbsolute(h.Latest.Site) {
 		showError(w, http.StatusNotFound, "There is no report of this site.")
 		return
 	}
-	showPage(w, http.StatusOK, "site", struct {
-		Form form
-		*history
-	}{form{Site: h.Latest().Site()}, h})
+	page, err := now.sitePage(h)
+	showPage(w, http.StatusOK, "site", page, err)
 }
 
 func (d *dashboard) showReport(format report.Format, contentType string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		scans := d.store.current().scans
+		now := d.store.current()
 		id, err := strconv.Atoi(r.PathValue("id"))
-		if err != nil || id < 0 || id >= len(scans) {
+		if err != nil || id < 0 || id >= len(now.Entries) {
 			showError(w, http.StatusNotFound, "There is no report with this number.")
 			return
 		}
-		s, opts := scans[id], report.WriterOptions{BackURL: "/"}
-		if s.isOfSite() {
-			opts.BackURL = s.SiteURL()
+		e, opts := now.Entries[id], report.WriterOptions{BackURL: "/"}
+		if weburl.IsAbsolute(e.Site) {
+			opts.BackURL = siteURL(e.Site)
 		}
-		respond(w, http.StatusOK, contentType, func(body io.Writer) error { return render(body, format, opts, s.Report) })
+		stored, err := now.Report(e)
+		respond(w, http.StatusOK, contentType, err, func(body io.Writer) error { return render(body, format, opts, stored) })
 	}
 }
 
@@ -129,7 +134,10 @@ func (d *dashboard) showReport(format report.Format, contentType string) http.Ha
 var pageFiles embed.FS
 
 var pages = sync.OnceValue(func() *template.Template {
-	words := template.FuncMap{"phrase": phrase, "count": prose.Count}
+	words := template.FuncMap{
+		"phrase": phrase, "count": prose.Count, "day": day, "name": nameOf, "siteURL": siteURL, "reportURL": reportURL,
+		"points": points, "chart": chartOf, "worstFirst": func() []evidence.Status { return worstFirst },
+	}
 	return template.Must(template.New("").Funcs(words).ParseFS(pageFiles, "pages/*.html"))
 })
 
@@ -145,23 +153,28 @@ func phrase(s evidence.Status) string {
 }
 
 func showError(w http.ResponseWriter, status int, message string) {
-	showPage(w, status, "error", struct{ Title, Message string }{http.StatusText(status), message})
+	showPage(w, status, "error", struct{ Title, Message string }{http.StatusText(status), message}, nil)
 }
 
-func showPage(w http.ResponseWriter, status int, name string, view any) {
+func showPage(w http.ResponseWriter, status int, name string, view any, err error) {
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'")
-	respond(w, status, "text/html; charset=utf-8", func(body io.Writer) error { return pages().ExecuteTemplate(body, name, view) })
+	respond(w, status, "text/html; charset=utf-8", err, func(body io.Writer) error { return pages().ExecuteTemplate(body, name, view) })
 }
 
-// respond sends all that write makes, or its error.
-func respond(w http.ResponseWriter, status int, contentType string, write func(io.Writer) error) {
+// respond sends all that write makes, unless that fails or err is set.
+func respond(w http.ResponseWriter, status int, contentType string, err error, write func(io.Writer) error) {
 	var body bytes.Buffer
-	if err := write(&body); err != nil {
+	if err == nil {
+		err = write(&body)
+	}
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Cache-Control", "no-store") // so that going back shows the latest scans
+	if status == http.StatusOK { // going back then shows the latest scans, and a refused form as it was
+		w.Header().Set("Cache-Control", "no-store")
+	}
 	w.WriteHeader(status)
 	_, _ = body.WriteTo(w) // it fails only if the browser has gone
 }

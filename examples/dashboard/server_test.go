@@ -47,6 +47,13 @@ func TestPrivateAddressesAreRefused(t *testing.T) {
 	defer server.Close()
 	wantIn(t, post(t, server.URL, private.URL, http.StatusBadRequest), "public")
 	wantStored(t, data)
+
+	// The command has scanned it into the file. The dashboard's refusal is no outage.
+	known := scanned(t, "a.example", 1, nil)
+	known.Target = private.URL
+	appendTo(t, data, lines(t, known))
+	wantIn(t, post(t, server.URL, private.URL, http.StatusBadRequest), "agentready scan --format json "+private.URL)
+	wantStored(t, data, private.URL)
 }
 
 func TestSitesUnderOneHostAreApart(t *testing.T) {
@@ -64,7 +71,7 @@ func TestADoubleClickOutlivesItsFirstRequest(t *testing.T) {
 		CheckStarted: func(context.Context, check.Meta) { drop() },
 	})))
 	for _, ctx := range []context.Context{ctx, t.Context()} {
-		if _, _, err := d.add(ctx, "a.example", "token"); err != nil {
+		if _, _, err := d.add(ctx, "a.example"); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -75,19 +82,18 @@ func TestAClickIsSharedOnlyForAMoment(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var cs clicks
 		scans := 0
-		press := func(token string, want int) {
+		press := func(target string, want int) {
 			t.Helper()
-			must(cs.once(click{"a.example", token}, func() (string, error) { scans++; return "", nil }))
+			must(cs.once(target, func() (string, error) { scans++; return "", nil }))
 			if scans != want {
 				t.Fatalf("%d scans, want %d", scans, want)
 			}
 		}
 		press("first", 1)
+		time.Sleep(160 * time.Millisecond)
 		press("first", 1)
 		press("second", 2)
 		time.Sleep(time.Minute)
 		press("first", 3)
-		press("", 4)
-		press("", 5)
 	})
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -21,32 +18,31 @@ import (
 	"github.com/agentready/agentready/report"
 )
 
-// A store holds every report in memory, and follows its file if it has one. A
-// larger service would keep each report's JSON in a database, by site and time.
+// A store follows a file of reports, which other programs may add to or replace.
+// It holds a summary of each site, and reads a report when a page needs it.
 type store struct {
-	mu   sync.Mutex
-	file *dataFile // nil in the demo
-	contents
-	shown *snapshot // of contents, or nil if they have changed
+	file dataFile
+
+	mu    sync.Mutex
+	seen  fs.FileInfo // as the file was last read, or nil
+	shown *snapshot
 }
 
 // A snapshot is what the pages show. It never changes, so requests share it.
 type snapshot struct {
-	scans   []scan // by ID
-	sites   map[string]*history
-	files   []scan // reports of local files, which are no sites
-	notices []string
+	*report.Archive
+	histories map[string]*report.History
+	overview  func() (*overview, error) // worked out when a page first asks
+	notice    string
+	unusable  error // the file is something else than reports
 }
 
 // openStore refuses a path that can be neither read nor created, and a file of
 // something else. A damaged or missing file only gives a notice.
 func openStore(path string) (*store, error) {
-	s := &store{file: &dataFile{path: path}}
-	err := s.reload()
-	if errors.Is(err, fs.ErrNotExist) {
-		_, err = os.Stat(filepath.Dir(path))
-	}
-	if err != nil {
+	s := &store{file: dataFile(path), shown: new(snapshot)}
+	_, err := os.Stat(filepath.Dir(path))
+	if err = cmp.Or(err, s.current().unusable); err != nil {
 		return nil, fmt.Errorf("-data %s: %w", path, err)
 	}
 	return s, nil
@@ -56,176 +52,84 @@ func openStore(path string) (*store, error) {
 func (s *store) current() *snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.file != nil && s.file.changed() {
-		_ = s.reload() // the page has its notice
+	info, err := os.Stat(string(s.file)) // first, so that a write during the read counts as a change
+	same := err == nil && s.seen != nil && os.SameFile(s.seen, info)
+	if same && info.Size() == s.seen.Size() && info.ModTime().Equal(s.seen.ModTime()) {
+		return s.shown
 	}
-	if s.shown == nil {
-		s.shown = snapshotOf(s.contents)
+	earlier, now := s.shown.Archive, &snapshot{Archive: new(report.Archive)}
+	if !same || info.Size() <= s.seen.Size() {
+		earlier = nil
 	}
-	return s.shown
-}
-
-func (s *store) reload() error {
-	c, err := s.file.read()
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not a file")
+	} else if err == nil {
+		var unread error
+		now.Archive, err = report.Index(s.file, earlier)
+		now.histories, unread = now.Histories(s.shown.histories)
+		err = cmp.Or(err, unread)
+	}
 	switch {
+	case err == nil:
 	case errors.Is(err, fs.ErrNotExist):
-		c.notices = []string{s.file.path + " does not exist. Check the path, or add a site to create it."}
-	case err != nil:
-		c.notices = []string{fmt.Sprintf("%s cannot be read: %v", s.file.path, err)}
+		now.notice = fmt.Sprintf("%s does not exist. Check the path, or add a site to create it.", s.file)
+	case len(now.Entries) > 0 || errors.Is(err, io.ErrUnexpectedEOF):
+		now.notice = fmt.Sprintf("%s is damaged at %v. Its whole reports are shown.", s.file, err)
+	default:
+		now.notice, now.unusable = fmt.Sprintf("%s cannot be read: %v", s.file, err), err
 	}
-	s.contents, s.shown = c, nil
-	return err
-}
-
-func (s *store) knows(site string) bool { return s.current().sites[site] != nil }
-
-func (s *store) add(r *report.Report) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.file != nil {
-		return s.file.append(r)
-	}
-	s.reports, s.shown = append(s.reports, r), nil
-	return nil
-}
-
-func snapshotOf(c contents) *snapshot {
-	now := &snapshot{sites: map[string]*history{}, notices: c.notices}
-	bySite := map[string][]scan{}
-	for id, r := range c.reports {
-		s := scan{id, r}
-		now.scans = append(now.scans, s)
-		if s.isOfSite() {
-			bySite[s.Site()] = append(bySite[s.Site()], s)
-		} else {
-			now.files = append(now.files, s)
-		}
-	}
-	for site, scans := range bySite {
-		now.sites[site] = historyOf(scans)
-	}
+	now.overview = sync.OnceValues(now.survey)
+	s.seen, s.shown = info, now
 	return now
+}
+
+// A dataFile is open only while it is read, so that it can be replaced on any system.
+type dataFile string
+
+func (f dataFile) ReadAt(p []byte, offset int64) (int, error) {
+	file, err := os.Open(string(f))
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close() //nolint:errcheck // it was only read
+	return file.ReadAt(p, offset)
 }
 
 var errLocked = errors.New("a scan is writing to the data file; try again when it has ended")
 
-// A dataFile is a file of reports that other programs may add to or replace.
-type dataFile struct {
-	path  string
-	seen  fs.FileInfo // as it was last read, or nil
-	start prefix
-}
+// appending keeps this program's own writers from finding the lock taken.
+var appending sync.Mutex
 
-// A prefix is the start of a file, which is not decoded again while it stays the same.
-type prefix struct {
-	size    int
-	sum     [sha256.Size]byte
-	reports []*report.Report
-	damage  error
-}
-
-// contents are the whole reports of a data file, and notices of the rest.
-type contents struct {
-	reports []*report.Report
-	notices []string
-}
-
-// changed reports whether read may return something else than it last did.
-func (f *dataFile) changed() bool {
-	now, err := os.Stat(f.path)
-	return err != nil || f.seen == nil ||
-		!os.SameFile(f.seen, now) || now.Size() != f.seen.Size() || !now.ModTime().Equal(f.seen.ModTime())
-}
-
-func (f *dataFile) read() (contents, error) {
-	f.seen = nil
-	info, err := os.Stat(f.path) // first, so that a write during the read counts as a change
-	if err != nil {
-		return contents{}, err
-	}
-	if !info.Mode().IsRegular() {
-		return contents{}, errors.New("it is not a file")
-	}
-	data, err := os.ReadFile(f.path)
-	if err != nil {
-		return contents{}, err
-	}
-	f.seen = info
-	return f.decode(data)
-}
-
-// decode returns an error only if data is something else than reports.
-func (f *dataFile) decode(data []byte) (contents, error) {
-	p := f.start
-	if p.size > len(data) || sha256.Sum256(data[:p.size]) != p.sum {
-		p = prefix{}
-	}
-	blank := bytes.Repeat([]byte("\n"), bytes.Count(data[:p.size], []byte("\n"))) // so that an error names the right line
-	more, err := readAll(append(blank, data[p.size:]...))
-	p = prefix{len(data), sha256.Sum256(data), slices.Concat(p.reports, more), cmp.Or(p.damage, err)}
-	if last := data[lastLine(data):]; bytes.HasPrefix(last, []byte(opening)) && json.Valid(last) {
-		f.start = p
-	}
-	switch {
-	case p.damage == nil:
-		return contents{reports: p.reports}, nil
-	case len(p.reports) == 0 && !errors.Is(p.damage, io.ErrUnexpectedEOF):
-		return contents{}, p.damage
-	}
-	return contents{p.reports, []string{fmt.Sprintf("%s is damaged at %v. Its whole reports are shown.", f.path, p.damage)}}, nil
-}
-
-func readAll(data []byte) (reports []*report.Report, err error) {
-	for r, err := range report.Read(bytes.NewReader(data)) {
-		if err != nil {
-			return reports, err
-		}
-		reports = append(reports, r)
-	}
-	return reports, nil
-}
-
-// opening is how each line that the command writes starts.
-const opening = `{"format_version":`
-
-// lastLine returns the offset of the last line that is not blank.
-func lastLine(data []byte) int {
-	return bytes.LastIndexByte(bytes.TrimRight(data, " \t\r\n"), '\n') + 1
-}
-
-// append adds r on a line of its own, under the lock that "agentready scan
+// add appends r on a line of its own, under the lock that "agentready scan
 // --output" holds: that scan would write over a report added behind its back.
 // "scan >> file" takes no lock, so the line goes to the end in one write.
-func (f *dataFile) append(r *report.Report) (err error) {
-	file, err := os.OpenFile(f.path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
+func (s *store) add(r *report.Report) (err error) {
+	appending.Lock()
+	defer appending.Unlock()
+	path := string(s.file)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	lock := flock.New(f.path)
+	lock := flock.New(path)
 	if runtime.GOOS == "windows" { // as the command does
-		lock = flock.New(f.path + ":lock")
+		lock = flock.New(path + ":lock")
 	}
 	defer lock.Close() //nolint:errcheck // the lock ends either way
 	if locked, unlockable := lock.TryLock(); !locked && unlockable == nil {
 		return errLocked
 	}
-	data, err := io.ReadAll(file)
-	if err != nil {
-		return err
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return fmt.Errorf("%s is in UTF-16, and cannot be added to; convert it with agentready render --format json --output", f.path)
-	}
-	if _, err := f.decode(data); err != nil {
-		return fmt.Errorf("%s: %w", f.path, err)
-	}
-	f.seen = nil
-	if data, err = f.dropTornEnd(data); err != nil {
-		return err
+	now, first := s.current(), []byte{0}
+	if _, _ = file.ReadAt(first, 0); first[0] >= 0xfe { // an empty file is in no encoding
+		return fmt.Errorf("%s is in UTF-16, and cannot be added to; convert it with agentready render --format json --output", path)
+	} else if now.unusable != nil {
+		return fmt.Errorf("%s: %w", path, now.unusable)
 	}
 	var line bytes.Buffer
-	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
+	if open, err := dropTornEnd(file, now.End()); err != nil {
+		return err
+	} else if open {
 		line.WriteByte('\n')
 	}
 	if err := render(&line, report.JSON, report.WriterOptions{}, r); err != nil {
@@ -236,16 +140,19 @@ func (f *dataFile) append(r *report.Report) (err error) {
 }
 
 // dropTornEnd cuts off a last line that is only the start of a report, which the
-// command would complain of ever after, and returns what is left of data.
-func (f *dataFile) dropTornEnd(data []byte) ([]byte, error) {
-	start := lastLine(data)
-	last := data[start:]
-	if reports, err := readAll(last); len(reports) > 0 || !errors.Is(err, io.ErrUnexpectedEOF) {
-		return data, nil
+// command would complain of ever after. End is that of the last whole report. It
+// reports whether the file is left in the middle of a line.
+func dropTornEnd(file *os.File, end int64) (open bool, err error) {
+	tail, err := io.ReadAll(io.NewSectionReader(file, end, 1<<62))
+	open = (end > 0 || len(tail) > 0) && !bytes.HasSuffix(tail, []byte("\n"))
+	start := bytes.LastIndexByte(bytes.TrimRight(tail, " \t\r\n"), '\n') + 1
+	last, damage := report.Index(bytes.NewReader(tail[start:]), nil)
+	if err != nil || start == 0 && end > 0 || len(last.Entries) > 0 || !errors.Is(damage, io.ErrUnexpectedEOF) {
+		return open, err
 	}
 	time.Sleep(200 * time.Millisecond) // a line that is being written looks torn too
-	if now, err := os.Stat(f.path); err != nil || now.Size() != int64(len(data)) {
-		return data, err
+	if now, err := file.Stat(); err != nil || now.Size() != end+int64(len(tail)) {
+		return open, err
 	}
-	return data[:start], os.Truncate(f.path, int64(start))
+	return false, os.Truncate(file.Name(), end+int64(start))
 }

@@ -2,58 +2,101 @@ package main
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/report"
 )
 
-// A choice is how the table is sorted and filtered. It lives in the URL, so it
-// survives a reload and can be shared.
-type choice struct {
-	Sort    string // "site", "score", a category or a check
-	Reverse bool
-	Only    string // "regressed", "unranked" or ""
-}
+const pageSize = 50
 
-func choiceOf(query url.Values) choice {
-	return choice{cmp.Or(query.Get("sort"), "score"), query.Has("reverse"), query.Get("only")}
-}
+// A choice is how the table is sorted, filtered and paged. It lives in the URL, so it
+// survives a reload and can be shared. Its keys are sort ("site", a category or a check;
+// by default the score), reverse, only (a status, "regressed" or "unranked"), q (a part of the name) and page.
+type choice struct{ url.Values }
 
-// SortedBy is the URL that sorts by key, or the other way if the table already is.
-func (c choice) SortedBy(key string) string {
-	query := url.Values{"sort": {key}}
-	if key == c.Sort && !c.Reverse {
-		query.Set("reverse", "1")
-	}
-	if c.Only != "" {
-		query.Set("only", c.Only)
+// With returns the URL of the first page of c, changed by pairs of a key and a value.
+func (c choice) With(pairs ...string) string {
+	query := maps.Clone(c.Values)
+	query.Del("page")
+	for pair := range slices.Chunk(pairs, 2) {
+		if query.Set(pair[0], pair[1]); pair[1] == "" {
+			query.Del(pair[0])
+		}
 	}
 	return "/?" + query.Encode()
 }
 
-func (c choice) hides(r row) bool {
-	return c.Only == "regressed" && r.Regression() == nil || c.Only == "unranked" && r.IsRanked()
+func (c choice) sort() string { return cmp.Or(c.Get("sort"), "score") }
+
+// pick returns the sites that c keeps, in its order.
+func (c choice) pick(v *overview) []*report.History {
+	only, text := c.Get("only"), strings.ToLower(strings.TrimSpace(c.Get("q")))
+	if only == "" && text == "" && c.sort() == "score" && !c.Has("reverse") {
+		return v.Sites
+	}
+	type keyed struct {
+		*report.History
+		key int // from unranked up, it is neither good nor bad, and comes last in both directions
+	}
+	var kept []keyed
+	for _, h := range v.Sites {
+		keeps := only == "" || only == string(h.Latest.Status) || only == "regressed" && h.Fall != nil || only == "unranked" && v.rank(h) >= unranked
+		if keeps && strings.Contains(strings.ToLower(h.Latest.Site), text) {
+			kept = append(kept, keyed{h, c.keyOf(v, h)})
+		}
+	}
+	direction := 1
+	if c.Has("reverse") {
+		direction = -1
+	}
+	byName := c.sort() == "site"
+	slices.SortStableFunc(kept, func(a, b keyed) int {
+		if byName {
+			return direction * cmp.Compare(nameOf(a.Latest.Site), nameOf(b.Latest.Site))
+		} else if max(a.key, b.key) >= unranked {
+			return a.key - b.key
+		}
+		return direction * (a.key - b.key)
+	})
+	sites := make([]*report.History, len(kept))
+	for i, k := range kept {
+		sites[i] = k.History
+	}
+	return sites
 }
 
-// A table has a row for each site, and a column for each category. The check
-// that it is sorted by has a column too.
+func (c choice) keyOf(v *overview, h *report.History) int {
+	if c.sort() == "score" {
+		return v.rank(h)
+	} else if at := slices.Index(worstFirst[:3], h.Status(c.sort())); at >= 0 {
+		return at
+	}
+	return unranked
+}
+
+// A table is one page of sites, with a column for each category. The check that it
+// is sorted by has a column too.
 type table struct {
 	Headings []heading
 	Rows     []row
+	// From and To count from 1, among the Matches.
+	From, To, Matches int
+	Previous, Next    string // URLs, or ""
 }
 
 type heading struct{ Key, Title, Question, URL, Order string }
 
 type row struct {
-	*history
+	*report.History
 	Scan   scan // the latest
 	Unlike bool // it is by another yardstick than most
 	Cells  []cell
 }
-
-// IsRanked reports whether the row's score compares with the others.
-func (r row) IsRanked() bool { return r.Scan.isComplete() && !r.Unlike }
 
 // A cell is an answer, or the status of a check. It has only a Key if the scan lacks it.
 type cell struct {
@@ -61,82 +104,63 @@ type cell struct {
 	Status                    evidence.Status
 }
 
-func tableOf(rows []row, standard scan, chosen choice) table {
-	var columns []heading
-	for _, a := range standard.Answers() {
-		c := a.Category
-		columns = append(columns, heading{Key: c.Name, Title: c.Name, Question: c.Question})
+// table reads only the reports of its own page, so it takes as long for any number of sites.
+func (now *snapshot) table(v *overview, c choice) (t table, err error) {
+	if v.model == nil {
+		return t, nil
 	}
-	if c := standard.Check(chosen.Sort); c != nil {
-		columns = append(columns, heading{Key: c.ID, Title: c.ID})
+	t.Headings = headingsOf(v.model, c)
+	sites := c.pick(v)
+	page, _ := strconv.Atoi(c.Get("page")) // anything else is the first
+	page = max(min(page, (len(sites)+pageSize-1)/pageSize), 1)
+	t.From, t.To, t.Matches = (page-1)*pageSize+1, min(page*pageSize, len(sites)), len(sites)
+	if page > 1 {
+		t.Previous = c.With("page", strconv.Itoa(page-1))
 	}
-	t := table{Headings: append([]heading{{Key: "site", Title: "Site"}, {Key: "score", Title: "Score"}}, columns...)}
-	for i := range t.Headings {
-		h := &t.Headings[i]
-		if h.URL = chosen.SortedBy(h.Key); h.Key == chosen.Sort {
-			h.Order = map[bool]string{false: "ascending", true: "descending"}[chosen.Reverse]
+	if t.To < len(sites) {
+		t.Next = c.With("page", strconv.Itoa(page+1))
+	}
+	for _, h := range sites[t.From-1 : t.To] {
+		r := row{History: h, Unlike: h.Latest.Yardstick != v.Standard}
+		if r.Scan, err = now.scan(h.Latest); err != nil {
+			return t, err
 		}
-	}
-	for _, r := range slices.DeleteFunc(rows, chosen.hides) {
-		r.Cells = cellsOf(r.Scan, columns)
+		answers := r.Scan.Answers()
+		for _, column := range t.Headings[2:] {
+			r.Cells = append(r.Cells, r.cell(column.Key, answers))
+		}
 		t.Rows = append(t.Rows, r)
 	}
-	column := slices.IndexFunc(columns, func(h heading) bool { return h.Key == chosen.Sort })
-	slices.SortStableFunc(t.Rows, chosen.order(column))
-	return t
+	return t, nil
 }
 
-func cellsOf(s scan, columns []heading) []cell {
-	byKey := map[string]cell{}
-	for _, c := range s.Checks {
-		byKey[c.ID] = cell{Verdict: phrase(statusOf(c)), URL: s.Link(c.ID, ""), Status: statusOf(c)}
+func headingsOf(model *report.Report, c choice) []heading {
+	all := []heading{{Key: "site", Title: "Site"}, {Key: "score", Title: "Score"}}
+	for _, a := range model.Answers() {
+		all = append(all, heading{Key: a.Category.Name, Title: a.Category.Name, Question: a.Category.Question})
 	}
-	for _, a := range s.Answers() {
-		byKey[a.Category.Name] = cell{Verdict: a.Verdict, Reason: a.Reason, URL: s.Link(a.Check, ""), Status: a.Status}
+	if model.Check(c.sort()) != nil {
+		all = append(all, heading{Key: c.sort(), Title: c.sort()})
 	}
-	cells := make([]cell, len(columns))
-	for i, h := range columns {
-		cells[i] = byKey[h.Key]
-		cells[i].Key = h.Key
+	for i := range all {
+		h := &all[i]
+		if h.URL = c.With("sort", h.Key, "reverse", ""); h.Key == c.sort() && c.Has("reverse") {
+			h.Order = "descending"
+		} else if h.Key == c.sort() {
+			h.URL, h.Order = c.With("sort", h.Key, "reverse", "1"), "ascending"
+		}
 	}
-	return cells
+	return all
 }
 
-// order puts the worst first, by the cells of a column unless that is -1. What is
-// not known comes last in both directions, since it is neither good nor bad.
-func (c choice) order(column int) func(a, b row) int {
-	direction := 1
-	if c.Reverse {
-		direction = -1
+func (r row) cell(key string, answers []report.Answer) cell {
+	for _, a := range answers {
+		if a.Category.Name == key {
+			return cell{key, a.Verdict, a.Reason, r.Scan.Link(a.Check, ""), a.Status}
+		}
 	}
-	byScore := func(a, b row) int {
-		return cmp.Or(falseFirst(!a.IsRanked(), !b.IsRanked()), falseFirst(!a.Scan.isComplete(), !b.Scan.isComplete()),
-			direction*cmp.Compare(a.Scan.Score.Points, b.Scan.Score.Points))
+	if status := r.Status(key); status != "" {
+		return cell{Key: key, Verdict: phrase(status), URL: r.Scan.Link(key, ""), Status: status}
 	}
-	switch {
-	case c.Sort == "site":
-		return func(a, b row) int { return direction * cmp.Compare(a.Scan.Name(), b.Scan.Name()) }
-	case column < 0:
-		return byScore
-	}
-	statuses := worstFirst()
-	return func(a, b row) int {
-		x, y := a.Cells[column], b.Cells[column]
-		return cmp.Or(falseFirst(!x.isJudged(), !y.isJudged()),
-			direction*cmp.Compare(slices.Index(statuses, x.Status), slices.Index(statuses, y.Status)), byScore(a, b))
-	}
-}
-
-func (c cell) isJudged() bool {
-	return c.Status == evidence.StatusFail || c.Status == evidence.StatusWarn || c.Status == evidence.StatusPass
-}
-
-func falseFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
+	return cell{Key: key}
 }

@@ -202,6 +202,11 @@ func testRanking(t *testing.T) {
 	v.seesOnly(".name", "dead.example", "flaky.example", "partial.example", "shell.example", "sound.example")
 	v.follow(".figures [href*=unranked]")
 	v.seesOnly(".name", "partial.example", "flaky.example")
+	v.Choose("[name=only]", "")
+	v.Type("[name=q]", "DEAD")
+	v.follow(".search button")
+	v.seesOnly(".name", "dead.example")
+	v.follow(".figures a")
 	v.follow(".totals [href$=llms-txt]")
 	v.seesOnly("[data-label=llms-txt]", "warn", "pass", "pass", "not checked", "could not look")
 
@@ -228,6 +233,7 @@ func testChanges(t *testing.T) {
 	const newest = ".scans > li:first-child"
 	scanAgain := func(edits string) {
 		d.set(t, edits)
+		time.Sleep(1100 * time.Millisecond) // or it would be a double click
 		v.follow("header button")
 	}
 	scanAgain("outage")
@@ -240,7 +246,7 @@ func testChanges(t *testing.T) {
 
 	scanAgain("deadLinks")
 	v.sees(newest, "No change")
-	v.sees(".regression", "since 1 Mar 2026, from 100 to", "sitemap")
+	v.sees(".regression", "Regressed on "+time.Now().UTC().Format("2 Jan 2006")+", from 100 to", "sitemap")
 	v.follow(".regression .note a")
 	v.sees(":target", "https://a.example/catalogue")
 	v.Visit(server)
@@ -261,11 +267,10 @@ func testAdding(t *testing.T) {
 	v.sees("[role=status]", "mistyped.jsonl does not exist")
 	v.add("a.example")
 
-	// The second click of a double click sends the same form again.
+	// The second click of a double click lands on the page that the first one led to.
 	d.set(t, "api flows markup")
-	token := v.Value("[name=token]")
-	v.follow("header button")
-	v.Choose("[name=token]", token)
+	time.Sleep(1100 * time.Millisecond)
+	must(http.PostForm(server+"/sites", url.Values{"site": {"a.example"}})).Body.Close() //nolint:errcheck,bodyclose // it is closed here
 	v.follow("header button")
 	d.wantStored(t, "a.example", "a.example")
 	v.sees(".causes", markup)
@@ -293,5 +298,8 @@ func testAdding(t *testing.T) {
 		}
 	}
 	v.CheckLayouts("dashboard-refused")
+	v.follow(".name")
+	v.Await(func() { v.eval("history.back()", nil) })
+	v.sees("[role=alert]", "Not saved")
 	d.wantStored(t, "a.example", "a.example", "b.example", "d.example")
 }
