@@ -93,6 +93,7 @@ var subcommands = []subcommand{
 	{"validate", "[flags] PATH...", "validate files, folders, or - for standard input", validate},
 	{"fix", "[flags] --dir DIR SITE | PATH...", "print the certain fixes as a patch, or --write them", fixFiles},
 	{"draft", "agents-json|uaix [flags] OPENAPI", "write a first contract or manifest from an OpenAPI description", writeDraft},
+	{"mcp", "[flags]", "serve scan, view, validate, explain and fix to a coding agent", serveMCP},
 	{"checks", "[flags]", "list the checks", listChecks},
 	{"explain", "CHECK[/RULE]", "describe a check or one of its rules", explain},
 	{"diff", "[flags] OLD NEW", "compare two files of stored reports", diff},
@@ -160,14 +161,17 @@ func printVersion(_ context.Context, c console, flags flagSet, args []string) (i
 	if err := flags.noArguments(c, args); err != nil {
 		return 0, err
 	}
-	// The go command records a tag or a pseudo-version, unless it was built
-	// outside version control or told not to look.
-	version := "devel"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		version = info.Main.Version
-	}
 	suite := checks.SuiteV2()
 	_, err := fmt.Fprintf(c.out, "agentready %s (suite %s %s, report format %d, %s %s/%s)\n",
-		version, suite.Name, suite.Version, report.FormatVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		buildVersion(), suite.Name, suite.Version, report.FormatVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return exitHeld, err
+}
+
+// buildVersion returns the tag or pseudo-version that the go command records, unless
+// it built outside version control or was told not to look.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
 }

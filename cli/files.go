@@ -172,7 +172,7 @@ func (v *validateCommand) locate(path string, isFolder bool) (fileSet, error) {
 	if err != nil {
 		return fileSet{}, err
 	}
-	return fileSet{opened.FS(), filepath.ToSlash(root), []string{filepath.ToSlash(name)}}, nil
+	return fileSet{v.mounts.files(opened), filepath.ToSlash(root), []string{filepath.ToSlash(name)}}, nil
 }
 
 // relative returns path as seen from root, once the links in both are followed.

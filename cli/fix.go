@@ -107,17 +107,8 @@ func (f *fixCommand) planBuild(ctx context.Context) error {
 	warnings := f.err
 	plan, err := fix.Build(ctx, root.FS(), func(ctx context.Context, draft fs.FS) (*report.Report, fetch.Fetcher, error) {
 		f.mounts.mux, f.mounts.drafts = fetch.Mux{}, map[*os.Root]fs.FS{root: draft}
-		scanner, err := f.prepare()
-		if f.err = io.Discard; err != nil { // what it says of the host, it says once
-			return nil, nil, err
-		}
-		r, err := scanner.Scan(ctx, f.sites.typed[0])
-		if err == nil {
-			err = f.completeBuild(ctx, r)
-		}
-		if err == nil {
-			f.gate.rules.Mark(r)
-		}
+		r, err := f.scanOne(ctx)
+		f.err = io.Discard // what it says of the host, it says once
 		return r, &f.mounts, err
 	}, append(f.options, fix.WithProject(project))...)
 	f.err, f.folders = warnings, []plannedFolder{{plan, root}}

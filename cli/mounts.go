@@ -20,15 +20,20 @@ type mounts struct {
 	roots []*os.Root
 	paths map[string]string // absolute, by URL with no slash at the end
 	// drafts stand in for the files of roots, while fix tries its changes.
-	drafts map[*os.Root]fs.FS
+	drafts    map[*os.Root]fs.FS
+	hidesDots bool
 }
 
 // files returns what is served from root.
 func (m *mounts) files(root *os.Root) fs.FS {
-	if draft, ok := m.drafts[root]; ok {
-		return draft
+	files, drafted := m.drafts[root]
+	if !drafted {
+		files = root.FS()
 	}
-	return root.FS()
+	if m.hidesDots {
+		return undotted{files, root.Name()}
+	}
+	return files
 }
 
 // Fetch implements [fetch.Fetcher]. The build answers in place of its plain mount.

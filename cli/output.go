@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/agentready/agentready/fix"
 	"github.com/agentready/agentready/report"
 )
 
@@ -33,6 +34,7 @@ func (o *output) register(flags flagSet, formats string) {
 // registerForReports is register for a command that writes reports.
 func (o *output) registerForReports(flags flagSet) {
 	o.register(flags, "text (default), json, sarif, markdown, html, csv, line or badge")
+	o.options.Mendable = fix.MayMend
 	flags.BoolVar(&o.options.Summary, "summary", false, "write only the summary of all the reports")
 }
 

@@ -147,6 +147,22 @@ func (s *scanCommand) prepare() (*agentready.Scanner, error) {
 	return scanner, nil
 }
 
+// scanOne returns the report of the one site that is typed, with its ignored findings marked.
+func (s *scanCommand) scanOne(ctx context.Context) (*report.Report, error) {
+	scanner, err := s.prepare()
+	if err != nil {
+		return nil, err
+	}
+	r, err := scanner.Scan(ctx, s.sites.typed[0])
+	if err == nil {
+		err = s.completeBuild(ctx, r)
+	}
+	if err == nil {
+		s.gate.rules.Mark(r)
+	}
+	return r, err
+}
+
 func (s *scanCommand) run(ctx context.Context) error {
 	scanner, err := s.prepare()
 	if err == nil {

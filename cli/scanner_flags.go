@@ -38,6 +38,7 @@ type ScannerFlags struct {
 	probe, browser  bool
 	offline         bool
 	allowPrivate    bool
+	allow           []string // if not nil, the private addresses that are permitted in place of the typed ones
 	userAgent       string
 	header          http.Header // for the one site that is typed
 }
@@ -110,6 +111,9 @@ func (f *ScannerFlags) web(typed []string) (fetch.Fetcher, error) {
 		return new(fetch.Mux), nil
 	}
 	opts := fetch.HTTPOptions{Allow: typed, AllowPrivate: f.allowPrivate, UserAgent: f.userAgent}
+	if f.allow != nil {
+		opts.Allow = f.allow
+	}
 	if len(typed) == 1 {
 		opts.Header, opts.HeaderOrigin = f.header, typed[0]
 	}

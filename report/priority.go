@@ -29,20 +29,34 @@ type priority struct {
 	// UpTo is set when Points assumes that steps which did not run will pass.
 	UpTo bool
 
-	// alsoFailing names the step's other rules that failed.
-	alsoFailing []string
+	faults []group
 	// caps is set for a failure that holds the score down.
 	caps bool
 	// weighted is the check's own gain times its weight, which settles a tie in Points.
 	weighted float64
 }
 
-// prioritiesOf returns what to fix first in a scan with several checks: the few
-// steps that do most for an agent, and every other one that fails.
-func prioritiesOf(r *Report) []priority {
-	if len(r.Checks) < 2 {
-		return nil
+// A Task is the faults of one rule in one step, less those that are accepted.
+type Task struct {
+	Check string
+	// Findings are those that the report keeps, of Count. There is at least one.
+	Findings []evidence.Finding
+	Count    int
+	// Gain is by how much the score may rise once all the tasks of its step are done.
+	Gain int
+}
+
+// Tasks returns all that is to be fixed in r, what does most for an agent first.
+func (r *Report) Tasks() (tasks []Task) {
+	for _, p := range allPriorities(r) {
+		for _, g := range p.faults {
+			tasks = append(tasks, Task{p.Check, g.Findings, g.Count(), p.Points})
+		}
 	}
+	return tasks
+}
+
+func allPriorities(r *Report) []priority {
 	trial := newTrial(r)
 	var all []priority
 	for i, c := range r.Checks {
@@ -59,6 +73,16 @@ func prioritiesOf(r *Report) []priority {
 		}
 		return cmp.Or(b.Points-a.Points, gravity(b.Finding.Severity)-gravity(a.Finding.Severity), cmp.Compare(b.weighted, a.weighted))
 	})
+	return all
+}
+
+// prioritiesOf returns what to fix first in a scan with several checks: the few
+// steps that do most for an agent, and every other one that fails.
+func prioritiesOf(r *Report) []priority {
+	if len(r.Checks) < 2 {
+		return nil
+	}
+	all := allPriorities(r)
 	// What gains nothing is listed only where nothing does, as when there is no score.
 	gains := slices.ContainsFunc(all, func(p priority) bool { return p.Points > 0 })
 	var shown []priority
@@ -75,12 +99,10 @@ func priorityOf(c Check, step evidence.Step) (p priority, ok bool) {
 	if len(faults) == 0 {
 		return priority{}, false
 	}
-	p = priority{Check: c.ID, Finding: faults[0].Findings[0], Others: faults[0].Count() - 1}
+	p = priority{Check: c.ID, Finding: faults[0].Findings[0], Others: faults[0].Count() - 1, faults: faults}
 	p.caps = c.Role == score.RoleEssential && p.Finding.Severity == evidence.SeverityFail
 	for _, g := range faults[1:] {
-		if p.Others += g.Count(); g.Severity == evidence.SeverityFail {
-			p.alsoFailing = append(p.alsoFailing, g.Rule)
-		}
+		p.Others += g.Count()
 	}
 	return p, true
 }
@@ -155,7 +177,13 @@ func (p priority) Name() string { return p.Check + "/" + p.Finding.Rule }
 
 // Problem says what is wrong, and how much more must be fixed to gain the points.
 func (p priority) Problem() string {
-	also := unless0(len(p.alsoFailing), "; also failing: "+commas(p.alsoFailing...))
+	var failing []string
+	for _, g := range p.faults[1:] {
+		if g.Severity == evidence.SeverityFail {
+			failing = append(failing, g.Rule)
+		}
+	}
+	also := unless0(len(failing), "; also failing: "+commas(failing...))
 	return p.Finding.Message + unless0(p.Others, fmt.Sprintf(" (and %d more to fix with it%s)", p.Others, also))
 }
 

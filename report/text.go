@@ -17,7 +17,7 @@ const shownRepeats = 3
 type textRenderer struct {
 	opts     WriterOptions
 	summary  Summary
-	mendable bool // a finding had edits
+	mendable bool // fix would help
 	abridged bool // Verbose would have shown more
 }
 
@@ -28,6 +28,7 @@ func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
 	}
 	x.summary.Add(r)
 	t.report(r)
+	x.mendable = x.mendable || x.opts.Mendable != nil && x.opts.Mendable(r)
 	for _, f := range r.Findings() {
 		x.mendable = x.mendable || !f.Edits.IsZero() && f.Ignored == "" && isFault(f.Severity)
 	}
