@@ -27,12 +27,14 @@ type assistant struct {
 	allow        []string
 	allowPrivate bool
 	scanFlags    []string
+	// sites has, by folder, the site that it was last scanned as.
+	sites map[string]string
 	// turn lets one tool run at a time, so that the limits of one command hold for all.
 	turn chan struct{}
 }
 
 func serveMCP(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
-	a := &assistant{console: c, allow: []string{}, turn: make(chan struct{}, 1)}
+	a := &assistant{console: c, allow: []string{}, sites: map[string]string{}, turn: make(chan struct{}, 1)}
 	root := flags.String("root", "", "work in `DIR`, and read nothing outside it (default: the working folder)")
 	flags.Func("allow", "permit the private address `HOST:PORT`, such as localhost:3000 (repeatable)", func(address string) error {
 		a.allow = append(a.allow, address)

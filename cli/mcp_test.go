@@ -192,3 +192,12 @@ func TestTheServerRefusesBadFlagsAndEndsWithItsInput(t *testing.T) {
 		}
 	}
 }
+
+func TestAFolderIsViewedUnderThePathThatItWasScannedAs(t *testing.T) {
+	bakery(t, 1)
+	call := connect(t)
+	call("scan", arguments{"site": "bakery.example/shop/", "dir": "web"})
+	if text, _ := call("view", arguments{"url": "bakery.example/shop/loaf0.html", "dir": "./web/"}); !strings.Contains(text, "Loaf 0") {
+		t.Errorf("got %s", text)
+	}
+}

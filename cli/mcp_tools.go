@@ -32,6 +32,9 @@ func (a *assistant) scan(ctx context.Context, in scanArguments) (toolResult, err
 	if err != nil {
 		return nil, err
 	}
+	if in.Dir != "" {
+		a.sites[f.dir] = r.Site()
+	}
 	answered := slices.ContainsFunc(r.Requests, func(q evidence.Request) bool { return q.Status != 0 })
 	if cause, _ := r.Obstacle(); cause == fetch.CauseBlocked && !answered {
 		return nil, notPublic(r.Target)
@@ -145,7 +148,7 @@ func (a *assistant) validate(ctx context.Context, in validateArguments) (toolRes
 
 type viewArguments struct {
 	URL string `json:"url" jsonschema:"the page's address"`
-	Dir string `json:"dir,omitempty" jsonschema:"the build folder that is served at the top of its host; with it no request is made"`
+	Dir string `json:"dir,omitempty" jsonschema:"the build folder; scan it first if the site lies under a path"`
 	As  string `json:"as,omitempty" jsonschema:"the client: claude-code (the default) or opencode"`
 }
 
@@ -159,6 +162,7 @@ func (a *assistant) view(ctx context.Context, in viewArguments) (toolResult, err
 		return nil, err
 	}
 	f.settings = settings.Settings{Host: f.settings.Host} // the rest is about checks
+	f.folderSite = a.sites[f.dir]
 	v, err := f.view(ctx, profile, in.URL)
 	switch {
 	case errors.Is(err, errNoPage) && fetch.CauseOf(err) == fetch.CauseBlocked:

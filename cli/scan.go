@@ -23,6 +23,8 @@ type scanCommand struct {
 	host   string
 	resume bool
 	fields []string // of --header
+	// folderSite is where dir is served, if that is known of a page that is viewed.
+	folderSite string
 
 	overwrite bool
 	stale     map[int]string // the sites of resumed lines that are to be scanned again, by line

@@ -79,6 +79,9 @@ func (s *scanCommand) view(ctx context.Context, profile view.Profile, typed stri
 	if _, rest, ok := strings.Cut(strings.Replace(typed, "://", "", 1), "/"); ok {
 		address += rest
 	}
+	if s.folderSite != "" && strings.HasPrefix(address+"/", s.folderSite) {
+		site = s.folderSite
+	}
 	s.sites.typed = []string{typed}
 	if err := s.takeCredentials(); err != nil {
 		return v, err
