@@ -121,10 +121,10 @@ func shell(r fetchtest.Routes) {
 	}
 }
 
+// noGuides leaves robots.txt naming a sitemap that is gone.
 func noGuides(r fetchtest.Routes) {
 	delete(r, "/llms.txt")
 	delete(r, "/sitemap.xml")
-	replace(r, "Sitemap: https://shop.example/sitemap.xml", "")
 }
 
 func outage(r fetchtest.Routes) {

@@ -147,9 +147,9 @@ func testDemo(t *testing.T) {
 	v.seesOnly("thead a", "Site", "Score", "Access", "Content", "Navigation", "Actions")
 	v.sees("thead", "Can an agent get in?")
 	for column, want := range map[string]string{
-		"Access":     "no yes yes yes yes yes cannot tell",
-		"Content":    "yes no yes yes yes yes cannot tell",
-		"Navigation": "partly yes partly partly yes yes cannot tell",
+		"Access":     "yes no yes yes yes yes cannot tell",
+		"Content":    "no yes yes yes yes yes cannot tell",
+		"Navigation": "yes yes partly partly yes yes cannot tell",
 		"Actions":    "not offered not offered not offered not offered not offered yes cannot tell",
 	} {
 		if got := strings.Join(v.Texts("[data-label="+column+"]"), " "); got != want {
