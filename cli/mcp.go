@@ -41,7 +41,7 @@ func serveMCP(ctx context.Context, c console, flags flagSet, args []string) (int
 		return nil
 	})
 	flags.BoolVar(&a.allowPrivate, "allow-private", false, "permit all addresses that are not public")
-	for name, usage := range map[string]string{"probe": "probe each site that is scanned", "browser": "open each site that is scanned in Chromium"} {
+	for name, usage := range map[string]string{"probe": "probe each site", "browser": "open each site in Chromium"} {
 		flags.BoolFunc(name, usage+", as scan --"+name+" does", func(value string) error {
 			a.scanFlags = append(a.scanFlags, "--"+name+"="+value)
 			return nil
@@ -67,9 +67,11 @@ func serveMCP(ctx context.Context, c console, flags flagSet, args []string) (int
 	addTool(server, a, "scan", a.scan, "Judge whether AI agents can use a site, live or from its build folder. "+
 		"Gives four answers, and the tasks in order of gain, each with its file or URL, line and fix.")
 	addTool(server, a, "view", a.view, "Show one page as the text that an agent's model is given, and what its client drops or cuts.")
-	addTool(server, a, "validate", a.validate, "Judge one local file, such as robots.txt, llms.txt, a sitemap, OpenAPI, agents.json or Agent Format.")
+	addTool(server, a, "validate", a.validate,
+		"Judge one local file, such as robots.txt, llms.txt, a sitemap, OpenAPI, agents.json or Agent Format.")
 	addTool(server, a, "explain", a.explain, "Describe a rule that a task names: what it means, how to fix it, and its source.")
-	addTool(server, a, "fix", a.fix, `Give the certain fixes to a build folder, such as a missing llms.txt or sitemap, as a patch for "git apply".`)
+	addTool(server, a, "fix", a.fix,
+		`Give the certain fixes to a build folder, such as a missing llms.txt or sitemap, as a patch for "git apply".`)
 	in, _ := c.open(ctx, "-") // standard input is open
 	return exitHeld, server.Run(ctx, &mcp.IOTransport{Reader: in, Writer: unclosed{c.out}})
 }

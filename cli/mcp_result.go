@@ -120,7 +120,10 @@ func verdictOf(r *report.Report, byFix func(evidence.Finding) bool) toolResult {
 
 func taskOf(from report.Task, places int, byFix func(evidence.Finding) bool) task {
 	first := from.Findings[0]
-	t := task{Rule: from.Check + "/" + first.Rule, Severity: first.Severity, Gain: from.Gain, ByFix: true, Fix: clip(first.Fix), Count: from.Count}
+	t := task{
+		Rule: from.Check + "/" + first.Rule, Severity: first.Severity,
+		Gain: from.Gain, ByFix: true, Fix: clip(first.Fix), Count: from.Count,
+	}
 	for i, f := range from.Findings {
 		if t.ByFix = t.ByFix && byFix(f); i >= places {
 			continue

@@ -55,7 +55,8 @@ func (a *assistant) scan(ctx context.Context, in scanArguments) (toolResult, err
 }
 
 func notPublic(site string) error {
-	return fmt.Errorf("%s is not a public address; give its build folder as dir, or start agentready mcp with --allow HOST:PORT or --allow-private", site)
+	return fmt.Errorf("%s is not a public address; give its build folder as dir, "+
+		"or start agentready mcp with --allow HOST:PORT or --allow-private", site)
 }
 
 // plan returns a fix whose changes are worked out. The caller closes its mounts.

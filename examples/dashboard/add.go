@@ -66,7 +66,8 @@ func (d *dashboard) scanAndKeep(ctx context.Context, target string) (site string
 	switch cause, why := r.Obstacle(); {
 	case slices.ContainsFunc(r.Requests, func(q evidence.Request) bool { return q.Status != 0 }):
 	case cause == fetch.CauseBlocked:
-		return "", fmt.Errorf("%w: the dashboard asks only public addresses; run agentready scan --format json %s >> %s", errNotKept, target, d.store.file)
+		return "", fmt.Errorf("%w: the dashboard asks only public addresses; run agentready scan --format json %s >> %s",
+			errNotKept, target, d.store.file)
 	case cause == fetch.CauseLocal, d.store.current().histories[r.Site()] == nil:
 		return "", fmt.Errorf("%w: %s", errNotKept, why)
 	}

@@ -45,7 +45,8 @@ func (c choice) pick(v *overview) []*report.History {
 	}
 	var kept []keyed
 	for _, h := range v.Sites {
-		keeps := only == "" || only == string(h.Latest.Status) || only == "regressed" && h.Fall != nil || only == "unranked" && v.rank(h) >= unranked
+		keeps := only == "" || only == string(h.Latest.Status) ||
+			only == "regressed" && h.Fall != nil || only == "unranked" && v.rank(h) >= unranked
 		if keeps && strings.Contains(strings.ToLower(h.Latest.Site), text) {
 			kept = append(kept, keyed{h, c.keyOf(v, h)})
 		}

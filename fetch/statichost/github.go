@@ -24,10 +24,12 @@ func (s *Site) loadGitHub() {
 	switch {
 	case !s.build.has(".well-known"):
 	case d.dropsDots.file != "":
-		s.report(KindUpload, d.dropsDots, "upload-pages-artifact leaves out .well-known, unless it is v5 or later and has include-hidden-files: true")
+		s.report(KindUpload, d.dropsDots,
+			"upload-pages-artifact leaves out .well-known, unless it is v5 or later and has include-hidden-files: true")
 	case !d.known && !hidden(".well-known/file"):
 		s.report(KindUnfollowed, s.build.place(".well-known"),
-			"no workflow shows how the folder is deployed; from v4 on, upload-pages-artifact leaves out .well-known unless it has include-hidden-files: true")
+			"no workflow shows how the folder is deployed; "+
+				"from v4 on, upload-pages-artifact leaves out .well-known unless it has include-hidden-files: true")
 	}
 }
 
@@ -56,8 +58,9 @@ func (s *Site) readWorkflows() (d deployment) {
 		skips := !asksForJekyll().MatchString(text) || path.Base(s.build.path) == "_site"
 		for at, line := range (ruleFile{s.project.place(dir + entry.Name()), text}).lines() {
 			upload := uploadStep().FindStringSubmatch(line)
-			d.known = d.known || upload != nil || addsNoJekyll().MatchString(line)
-			d.skipsJekyll = d.skipsJekyll || skips && (upload != nil || addsNoJekyll().MatchString(line) || strings.Contains(line, "actions/deploy-pages@"))
+			deploys := upload != nil || addsNoJekyll().MatchString(line)
+			d.known = d.known || deploys
+			d.skipsJekyll = d.skipsJekyll || skips && (deploys || strings.Contains(line, "actions/deploy-pages@"))
 			if upload == nil {
 				continue
 			}

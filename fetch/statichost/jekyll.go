@@ -77,7 +77,8 @@ func jekyllDrops(name string, include []string) bool {
 // of anything at all in a site that is configured for it.
 func (s *Site) missingUnderJekyll(p string) answer {
 	page := strings.TrimSuffix(p, ".html")
-	if s.first(page+".md", page+".markdown", strings.TrimSuffix(p, ".css")+".scss", page+"/index.md", page+"/README.md").given() || !s.hides(path.Clean("/" + p + "/x")[1:]) && s.build.has("_posts", "_layouts") {
+	source := s.first(page+".md", page+".markdown", strings.TrimSuffix(p, ".css")+".scss", page+"/index.md", page+"/README.md")
+	if source.given() || !s.hides(path.Clean("/" + p + "/x")[1:]) && s.build.has("_posts", "_layouts") {
 		return answer{doubt: errJekyllPage}
 	}
 	return s.errorPage(p)
@@ -98,7 +99,8 @@ func (s *Site) reportDropped() {
 		}
 	}
 	if len(lost) > 0 {
-		s.report(KindJekyll, at, "without a .nojekyll file, GitHub Pages runs Jekyll on a branch, and Jekyll leaves out %s", strings.Join(lost, " and "))
+		s.report(KindJekyll, at, "without a .nojekyll file, GitHub Pages runs Jekyll on a branch, and Jekyll leaves out %s",
+			strings.Join(lost, " and "))
 	}
 }
 

@@ -51,7 +51,8 @@ func (s *Site) loadNetlify() {
 // foldNames lists the published files by their names in lower case.
 func (s *Site) foldNames() map[string]string {
 	names := map[string]string{}
-	_ = fs.WalkDir(s.build.fsys, ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be listed is found only as it is spelt
+	// What cannot be listed is found only as it is spelt.
+	_ = fs.WalkDir(s.build.fsys, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || !entry.IsDir():
 			names[strings.ToLower(name)] = name

@@ -20,7 +20,9 @@ const (
 )
 
 // unreadVercelFiles hold rules too, as code or in forms that are not followed.
-var unreadVercelFiles = []string{"vercel.ts", "vercel.mts", "vercel.js", "vercel.mjs", "vercel.cjs", "vercel.toml", ".vercel/output/config.json"}
+var unreadVercelFiles = []string{
+	"vercel.ts", "vercel.mts", "vercel.js", "vercel.mjs", "vercel.cjs", "vercel.toml", ".vercel/output/config.json",
+}
 
 type vercelConfig struct {
 	CleanURLs     bool              `json:"cleanUrls"`
@@ -65,7 +67,8 @@ func (s *Site) loadVercel() {
 		s.passOver(s.project.place(config.BulkRedirects), false, "bulk redirects are not followed")
 	}
 	// These frameworks add clean URLs of their own, and a file that is not followed may ask for them.
-	clean := config.CleanURLs || s.project.has(unreadVercelFiles...) || slices.Contains([]string{"nextjs", "nuxtjs", "sveltekit-1"}, config.Framework) ||
+	clean := config.CleanURLs || s.project.has(unreadVercelFiles...) ||
+		slices.Contains([]string{"nextjs", "nuxtjs", "sveltekit-1"}, config.Framework) ||
 		s.project.has("next.config.js", "next.config.mjs", "next.config.ts", "nuxt.config.ts", "svelte.config.js")
 	if !clean {
 		s.find = func(p string) answer {

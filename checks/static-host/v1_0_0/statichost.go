@@ -35,13 +35,15 @@ var rules = []check.Rule{{
 }, {
 	ID: string(statichost.KindJekyll), Step: stepRead, Severity: evidence.SeverityWarn,
 	Summary: "GitHub Pages leaves out .well-known, or a folder that starts with an underscore.",
-	Fix:     "Add an empty file called .nojekyll at the top of the build folder; in a site that Jekyll builds, add .well-known to include in _config.yml instead.",
-	Clause:  "Jekyll, Directory Structure.",
+	Fix: "Add an empty file called .nojekyll at the top of the build folder; " +
+		"in a site that Jekyll builds, add .well-known to include in _config.yml instead.",
+	Clause: "Jekyll, Directory Structure.",
 }, {
 	ID: string(statichost.KindConverted), Step: stepRead, Severity: evidence.SeverityWarn,
 	Summary: "Jekyll turns a Markdown file in .well-known, such as a SKILL.md, into HTML.",
-	Fix:     "Add an empty .nojekyll if the site needs no Jekyll. Otherwise deploy with a workflow that copies .well-known into _site after the build.",
-	Clause:  "Jekyll, Front Matter.",
+	Fix: "Add an empty .nojekyll if the site needs no Jekyll. " +
+		"Otherwise deploy with a workflow that copies .well-known into _site after the build.",
+	Clause: "Jekyll, Front Matter.",
 }, {
 	ID: string(statichost.KindUpload), Step: stepRead, Severity: evidence.SeverityWarn,
 	Summary: "The workflow that deploys to GitHub Pages leaves out .well-known.",
