@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"github.com/agentready/agentready"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/view"
