@@ -158,7 +158,7 @@ func (r *Report) Site() string { return r.Target + r.Base }
 
 // Incomplete reports whether a step of c could not look, or did without a document.
 func (c Check) Incomplete() bool {
-	return slices.ContainsFunc(c.Steps, func(s evidence.Step) bool { return s.Status == evidence.StatusError || s.Incomplete })
+	return slices.ContainsFunc(c.Steps, obstructed)
 }
 
 // Absent reports whether the target does not publish what c examines.

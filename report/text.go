@@ -29,9 +29,6 @@ func (x *textRenderer) add(b *bytes.Buffer, r *Report) error {
 	x.summary.Add(r)
 	t.report(r)
 	x.mendable = x.mendable || x.opts.Mendable != nil && x.opts.Mendable(r)
-	for _, f := range r.Findings() {
-		x.mendable = x.mendable || !f.Edits.IsZero() && f.Ignored == "" && isFault(f.Severity)
-	}
 	x.abridged = x.abridged || !x.opts.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
 		return len(x.opts.shownTables(r, c)) > 0 ||
 			slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })

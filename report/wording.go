@@ -59,6 +59,7 @@ var causeWords = map[fetch.Cause]string{
 	fetch.CauseSecret: "credential in a URL", fetch.CauseLimit: "limit passed", fetch.CauseStatus: "refusal or error from the server",
 	fetch.CauseChallenge: "bot challenge", fetch.CauseInternal: "fault in a check", fetch.CauseLocal: "fault of the scanning machine",
 	fetch.CauseDynamic: "answered by code", fetch.CauseUnrecorded: "not in the recording", fetch.CauseOther: "other cause",
+	fetch.CauseSignIn: "sign-in page",
 }
 
 func inWords(cause fetch.Cause) string { return cmp.Or(causeWords[cause], string(cause)) }

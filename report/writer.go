@@ -37,8 +37,7 @@ type WriterOptions struct {
 	Summary bool
 	// Repository, if set, ties SARIF to the files and rules behind the findings.
 	Repository *Repository
-	// Mendable, if set, says whether text should point to "agentready fix" after a
-	// report, even though none of its findings has edits.
+	// Mendable, if set, says whether text should point to "agentready fix" after a report.
 	Mendable func(*Report) bool
 	// BackURL, if set, is where a link at the top of the HTML page leads.
 	BackURL string

@@ -85,7 +85,10 @@ func (r *reader) readText() {
 	switch span := (Span{r.start, r.end}); {
 	case r.templates > 0:
 	case r.code == noCode:
-		words := r.tag.tokens.Text()
+		words := r.source[r.start:r.end]
+		if bytes.IndexByte(words, '&') >= 0 { // the tokenizer's form is a copy
+			words = r.tag.tokens.Text()
+		}
 		if r.text.add(words); r.inLink && len(r.words) < maxLinkText {
 			r.words = append(r.words, words[:min(len(words), maxLinkText)]...)
 		}

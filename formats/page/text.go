@@ -160,7 +160,7 @@ func isCookieBanner(t *tag) bool {
 
 // landmark returns the element that t is, or stands for by its ARIA role.
 func landmark(t *tag) atom.Atom {
-	if t.kind != atom.Div && t.kind != atom.Section && t.kind != atom.Ul {
+	if t.kind != atom.Div && t.kind != atom.Section && t.kind != atom.Ul || !t.mentions("role") {
 		return t.kind
 	}
 	switch role, _ := t.lookup("role"); string(role) {

@@ -148,7 +148,8 @@ func (p Profile) convert(ctx context.Context, doc *check.Document) (View, error)
 	if start := firstCharacters(source, p.HTMLCharacters); len(start) < len(source) {
 		source, cut = start, cutAt(prose.Count(p.HTMLCharacters, "character")+" of HTML", len(start))
 	}
-	c := converter{style: p.style, most: max(2*p.Bytes, utf8.UTFMax*p.Characters+1)}
+	wide := min(len(source)-utf8.RuneCount(source), utf8.UTFMax*p.Characters) // bytes beyond one for each character
+	c := converter{style: p.style, most: (p.Bytes+p.Characters)*5/4 + wide + 2*bytes.Count(source, []byte("&"))}
 	c.drops = func(t html.Token) bool { return slices.Contains(p.Drops, t.Data) }
 	if err := c.convert(ctx, source); err != nil {
 		return View{}, err
@@ -157,20 +158,19 @@ func (p Profile) convert(ctx context.Context, doc *check.Document) (View, error)
 	return View{URL: doc.URL, Text: printable(text), Cut: cmp.Or(cutAt(limit, c.origin(len(text))), cut), Dropped: c.dropped}, nil
 }
 
-// MayCut is false for a page too small for any cut of p to matter. It parses nothing.
-func (p Profile) MayCut(source []byte) bool {
-	const bytesOfALine = 12 // a page with shorter ones is a list, of which the start will do
-	return len(source) > cmp.Or(p.Lines*bytesOfALine, p.Bytes, p.Characters)
-}
 
-// fits reports whether the parts of a page that reach the model are plainly within p's
-// limits. Most of a page's bytes are markup, so this spares most conversions.
+// fits reports whether at least half of a page's content is plainly within p's limits.
+// Most of a page's bytes are markup, so this spares most conversions.
 func (p Profile) fits(whole *page.Page) bool {
+	const bytesOfALine = 12 // a page with shorter ones is a list, of which the start will do
 	source := whole.Doc.Text()
-	if p.HTMLCharacters > 0 && len(source) > p.HTMLCharacters {
-		return false
+	if small := len(source) <= cmp.Or(p.Lines*bytesOfALine, p.Bytes, p.Characters); small || p.HTMLCharacters > 0 && len(source) > p.HTMLCharacters {
+		return small
 	}
-	size, blocks := whole.TextLength+len(whole.Content), 0 // twice, for escapes and wide characters
+	size, blocks := whole.TextLength, 0 // the second half leaves room for escapes
+	if p.Bytes > 0 {
+		size += len(whole.Content) - utf8.RuneCountInString(whole.Content)
+	}
 	for rest, more := source, true; more; {
 		switch _, rest, more = bytes.Cut(rest, []byte("<")); {
 		case bytes.HasPrefix(rest, []byte("a ")), bytes.HasPrefix(rest, []byte("img ")):
@@ -187,10 +187,10 @@ func (p Profile) fits(whole *page.Page) bool {
 
 // Kept returns the share of a page's own content that lies before p's cuts, from 0
 // to 1, and the cut, if one falls. That content is [page.Page.Main], or else
-// [page.Page.Content]. The page must come from [page.Read]. It is converted only if
-// it is large enough for a cut to matter.
+// [page.Page.Content]. The page must come from [page.Read]. One that plainly
+// keeps at least half is not converted, and gives 1.
 func (p Profile) Kept(ctx context.Context, whole *page.Page) (share float64, _ *Cut, _ error) {
-	if !p.MayCut(whole.Doc.Text()) || p.fits(whole) {
+	if p.fits(whole) {
 		return 1, nil, nil
 	}
 	v, err := p.convert(ctx, whole.Doc)

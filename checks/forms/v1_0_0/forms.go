@@ -169,8 +169,8 @@ func (r *run) judge(ctx context.Context, target *check.Target, out *check.Outcom
 			out.Report(ruleDeadAction.WithLink(f.Action), f.at, "nothing answers a form on %s: %s", prose.Count(f.PageCount, "page"), link.Fault())
 		}
 		if f.UnnamedCount > 0 {
-			out.Report(ruleUnnamed, f.unnamedAt, "a form on %s, such as %s, has %s with no name or label, the first being %q",
-				prose.Count(f.PageCount, "page"), twin.Path(f.Page), prose.Count(f.UnnamedCount, "control"), f.unnamed)
+			out.Report(ruleUnnamed, f.unnamedAt, "a form on %s, such as %s, has %s with no label: %q%s",
+				prose.Count(f.PageCount, "page"), twin.Path(f.Page), prose.Count(f.UnnamedCount, "control"), f.unnamed, prose.More(f.UnnamedCount-1))
 		}
 		if needing[f.Needs] = append(needing[f.Needs], f); !isDead && f.UnnamedCount == 0 {
 			sound++

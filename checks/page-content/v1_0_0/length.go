@@ -17,7 +17,7 @@ import (
 type loss struct {
 	Cut
 	at evidence.Location
-	// whole is set if nothing is left, and mild if the client can read on.
+	// whole is set if nothing is left, and mild if the client can read on, or the page is an index.
 	whole, mild bool
 }
 
@@ -42,11 +42,20 @@ func (r *run) measure(ctx context.Context, doc *check.Document, _ *check.Outcome
 			return err
 		} else if cut != nil && kept < 0.5 {
 			whole := !mild && kept*float64(len(p.Content)) < 100
-			r.losses[doc.URL] = loss{Cut{doc.URL, client.Client, int(100 * kept), cut.Limit}, doc.At(cut.Offset), whole, mild}
+			r.losses[doc.URL] = loss{Cut{doc.URL, client.Client, int(100 * kept), cut.Limit}, doc.At(cut.Offset), whole, mild || !whole && isIndex(p)}
 			break
 		}
 	}
 	return nil
+}
+
+// isIndex reports whether most of a page is the text of links, so that what is cut off stands elsewhere.
+func isIndex(p *page.Page) bool {
+	linked := 0
+	for _, anchor := range p.Anchors {
+		linked += utf8.RuneCountInString(anchor.Text)
+	}
+	return 2*linked > p.TextLength
 }
 
 // excuseLosses drops those of pages whose HTML a client never meets, as it is sent Markdown.
@@ -86,7 +95,7 @@ func (r *run) validateLength(_ context.Context, target *check.Target, out *check
 	}
 	if len(mild) > 0 {
 		first := mild[0]
-		out.Report(ruleFirstAnswer, first.at, "at first, "+message, first.Client, first.Percent, twin.Path(first.URL), first.Limit, prose.More(len(mild)-1))
+		out.Report(ruleFirstAnswer, first.at, message, first.Client, first.Percent, twin.Path(first.URL), first.Limit, prose.More(len(mild)-1))
 	}
 	if out.Share(len(pages)-long, len(pages)); r.pages == 0 {
 		out.NotApplicable()

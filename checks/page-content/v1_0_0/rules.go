@@ -57,7 +57,7 @@ var (
 		"A client's cut loses over half of a page's content.",
 		"Split the page into several, and move inline scripts, data and images into files.")
 	ruleFirstAnswer = rules.Info(stepLength, "first-answer-cut", clients,
-		"A client that can read on loses over half of a page's content in its first answer. It is raised once.", "")
+		"A client loses over half of an index, or of a page in which it can read on. It is raised once.", "")
 
 	ruleSoft404 = rules.Warn(stepMissing, "soft-404", "RFC 9110, section 15.5.5.",
 		"A made-up path gets status 200, with the home page, an empty shell or an error page.",
