@@ -87,7 +87,7 @@ func (t *Target) count(url string) error {
 		t.requests++
 	case s.requests >= s.limits.Requests:
 		return &fetch.LimitError{Limit: "Requests", Max: plain.Count(s.requests, "request")}
-	case len(s.metas) > 1 && 2*t.requests >= s.limits.Requests:
+	case t.most > 0 && t.requests >= t.most, len(s.metas) > 1 && 2*t.requests >= s.limits.Requests:
 		return &fetch.LimitError{Limit: "Requests", Max: plain.Count(t.requests, "request") + " for one check"}
 	default:
 		s.requests++

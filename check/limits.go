@@ -22,8 +22,8 @@ type Limits struct {
 
 	// Requests is the number of URLs asked for, with each hop of a redirect and
 	// each retry: 100, and 4 more for each link that a [Target.Sample] of the
-	// site's three sources, and of [Meta.Lists], may open.
-	// When several checks run, none may take more than half.
+	// site's three sources, and of [Meta.Lists], may open. By default a check
+	// without lists keeps to the 100. When several run, none may take more than half.
 	Requests int
 	// Redirects is the number of hops in one request: 10.
 	Redirects int

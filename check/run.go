@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -43,6 +44,9 @@ func Run(ctx context.Context, job driver.Job, limits Limits, checks ...Check) (d
 		targets[i] = Target{scan: s, version: meta.Version, required: meta.Required || slices.Contains(job.Required, meta.ID)}
 		targets[i].optional = !meta.Required && slices.Contains(job.Optional, meta.ID)
 		targets[i].demanded = slices.Contains(job.Demanded, meta.ID)
+		if limits.Requests == 0 && meta.Lists == 0 && s.job.Sample != SampleAll {
+			targets[i].most = limits.withDefaults().Requests
+		}
 		steps[i] = targets[i].prepare(checks[i].Steps())
 	}
 	for i := range checks {
@@ -161,7 +165,11 @@ func runStep(ctx context.Context, step *running, target *Target, result *evidenc
 				return faultError{err}
 			}
 			if tabular, ok := out.evidence.(evidence.Tabular); ok {
-				result.Tables = tabular.Tables()
+				for _, table := range tabular.Tables() {
+					if strings.Contains(result.Evidence.String(), `"`+table.Rows+`":[{`) {
+						result.Tables = append(result.Tables, table)
+					}
+				}
 			}
 			return nil
 		}); fault != nil {

@@ -13,6 +13,7 @@ type Target struct {
 	demanded bool
 	// These count what it was the first to ask for, and are guarded by scan.mu.
 	requests, files int
+	most            int // if set, the requests that it may make, as it opens no list
 	budget          int // if set, its requests count against that alone
 }
 

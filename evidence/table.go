@@ -3,7 +3,7 @@ package evidence
 // A Tabular is a [Value] that says how a report shows it to people.
 type Tabular interface {
 	Value
-	// Tables leaves out those that would have no rows.
+	// Tables describes them. One that would have no rows is left out of the report.
 	Tables() []Table
 }
 

@@ -40,9 +40,6 @@ func (Summary) Kind() string { return "opened-links" }
 
 // Tables implements [evidence.Tabular].
 func (o Summary) Tables() []evidence.Table {
-	if len(o.Links) == 0 {
-		return nil
-	}
 	columns := []evidence.Column{
 		{Heading: "Link", Member: "url"},
 		{Heading: "Line", Member: "line"},

@@ -132,6 +132,12 @@ func TestAPackedFileQuotesItsDefect(t *testing.T) {
 	}
 }
 
+func TestALongCommentIsPassedOver(t *testing.T) {
+	if f := read(t, "<urlset><!--"+strings.Repeat("note ", 1<<20)+"--><url><loc>https://a.example/</loc></url></urlset>"); f.Count != 1 {
+		t.Errorf("read %d entries: %v", f.Count, f.Defect)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	small := check.Limits{DocumentBytes: 1 << 10, LargeDocumentBytes: 1 << 20, Depth: 20}
 	for limit, body := range map[string]string{

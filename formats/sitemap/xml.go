@@ -60,6 +60,9 @@ func readXML(f *File, s *stream) error {
 		if s.last == '<' { // the decoder read ahead to find the end of a text
 			at.Column--
 		}
+		if next, _ := s.text.Peek(len("<!--")); !f.Gzip && bytes.HasPrefix(bytes.TrimPrefix(next, []byte("<")), []byte("!--")) {
+			s.sinceMark = -MaxBytes // a comment costs only its bytes, which are in memory already
+		}
 		token, err := decoder.RawToken()
 		if err != nil {
 			return r.end(err)

@@ -106,9 +106,6 @@ func (Endpoints) Kind() string { return ID + "/endpoints" }
 
 // Tables shows the interfaces.
 func (e Endpoints) Tables() []evidence.Table {
-	if len(e.Interfaces) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "A2A interfaces", Rows: "interfaces", Columns: []evidence.Column{
 		{Heading: "Address", Member: "url"}, {Heading: "Binding", Member: "binding"}, {Heading: "A2A", Member: "version"},
 		{Heading: "State", Member: "state", Marks: map[string]evidence.Mark{

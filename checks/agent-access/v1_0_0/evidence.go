@@ -28,9 +28,6 @@ func (Directives) Kind() string { return ID + "/directives" }
 
 // Tables implements [evidence.Tabular].
 func (d Directives) Tables() []evidence.Table {
-	if len(d.Directives) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Robots directives", Rows: "directives", Columns: []evidence.Column{
 		{Heading: "Page", Member: "url"},
 		{Heading: "Directive", Member: "value"},

@@ -94,9 +94,6 @@ func (Routes) Kind() string { return ID + "/routes" }
 
 // Tables returns the table of each route's lowest level, if there are routes.
 func (r Routes) Tables() []evidence.Table {
-	if len(r.Routes) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Routes", Rows: "routes", Columns: []evidence.Column{
 		{Heading: "Route", Member: "route"},
 		{Heading: "Methods", Member: "methods"},

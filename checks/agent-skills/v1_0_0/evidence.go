@@ -55,9 +55,6 @@ func (Index) Kind() string { return ID + "/index" }
 
 // Tables shows the skills.
 func (x Index) Tables() []evidence.Table {
-	if len(x.Skills) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Skills", Rows: "skills", Columns: []evidence.Column{
 		{Heading: "Skill", Member: "name"},
 		{Heading: "Client", Member: "state", Marks: map[string]evidence.Mark{

@@ -42,9 +42,6 @@ func (Contents) Kind() string { return ID + "/contents" }
 
 // Tables implements [evidence.Tabular].
 func (c Contents) Tables() []evidence.Table {
-	if len(c.Links) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "What the catalog lists", Rows: "links", Columns: []evidence.Column{
 		{Heading: "About", Member: "anchor"}, {Heading: "Relation", Member: "relation"}, {Heading: "URL", Member: "url"},
 	}}}

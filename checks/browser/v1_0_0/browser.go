@@ -145,9 +145,6 @@ func (Pages) Kind() string { return ID + "/pages" }
 
 // Tables implements [evidence.Tabular].
 func (p Pages) Tables() []evidence.Table {
-	if len(p.Pages) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Pages in a browser", Rows: "pages", Columns: []evidence.Column{
 		{Heading: "Page", Member: "url"}, {Heading: "Controls", Member: "control_count"}, {Heading: "Out of reach", Member: "obstacle_count"},
 		{Heading: "Text as served", Member: "served_characters"}, {Heading: "After scripts", Member: "rendered_characters"},

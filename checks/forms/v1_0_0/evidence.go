@@ -56,9 +56,6 @@ func (Found) Kind() string { return ID + "/found" }
 
 // Tables shows the forms.
 func (f Found) Tables() []evidence.Table {
-	if len(f.Forms) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Forms", Rows: "forms", Columns: []evidence.Column{
 		{Heading: "First on", Member: "page"}, {Heading: "Pages", Member: "page_count"}, {Heading: "Action", Member: "action"},
 		{Heading: "Controls", Member: "control_count"}, {Heading: "Unnamed", Member: "unnamed_count"}, {Heading: "Needs", Member: "needs"},

@@ -35,9 +35,6 @@ func (Followed) Kind() string { return ID + "/followed" }
 
 // Tables shows the dead links.
 func (f Followed) Tables() []evidence.Table {
-	if len(f.Dead) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Dead links", Rows: "dead", Columns: []evidence.Column{
 		{Heading: "Link", Member: "url"}, {Heading: "Pages", Member: "page_count"},
 		{Heading: "First on", Member: "page"}, {Heading: "Line", Member: "line"},

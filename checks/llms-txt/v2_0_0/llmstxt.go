@@ -44,7 +44,7 @@ func New(Options) check.Check {
 		Category: "Navigation", Subcategory: "Guide for models",
 		Group: "Site files", GroupID: "site-files", Maturity: "Emerging",
 		Scope: check.ScopeSite, Weight: 1, Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
-		Rules: rules, Criteria: criteria(),
+		Rules: rules,
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{

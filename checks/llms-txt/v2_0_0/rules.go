@@ -1,7 +1,6 @@
 package llmstxt
 
 import (
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
@@ -76,14 +75,3 @@ var (
 
 	rulesOfLinks = listed.NewRules(&rules, stepOpen)
 )
-
-func criteria() []check.Criterion {
-	return []check.Criterion{
-		ruletable.Criterion("location", "The file is at /llms.txt, or has that name in a folder.", ruleAbsent, ruleMissingFile),
-		ruletable.Criterion("title", "It starts with an H1 that names the site.",
-			ruleNoTitle, ruleTitleNotFirst, ruleSecondTitle),
-		ruletable.Criterion("summary", "A blockquote may sum the site up.", ruleNoSummary),
-		ruletable.Criterion("file-lists", "H2 sections may list Markdown links.",
-			ruleBadLink, ruleOnlyBareURLs, ruleBareURL, ruleNoLinks),
-	}
-}

@@ -38,9 +38,6 @@ func (Offer) Kind() string { return ID + "/offer" }
 
 // Tables shows the forms.
 func (o Offer) Tables() []evidence.Table {
-	if len(o.Forms) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Pages with Markdown", Rows: "forms", Columns: []evidence.Column{
 		{Heading: "Page", Member: "page"},
 		{Heading: "Offered by", Member: "route", Marks: map[string]evidence.Mark{

@@ -73,9 +73,6 @@ func (Endpoints) Kind() string { return ID + "/endpoints" }
 
 // Tables implements [evidence.Tabular].
 func (e Endpoints) Tables() []evidence.Table {
-	if len(e.Endpoints) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Endpoints", Rows: "endpoints", Columns: []evidence.Column{
 		{Heading: "Endpoint", Member: "url"},
 		{Heading: "Transport", Member: "transport"},
@@ -118,9 +115,6 @@ func (Tools) Kind() string { return ID + "/tools" }
 
 // Tables implements [evidence.Tabular].
 func (t Tools) Tables() []evidence.Table {
-	if len(t.Tools) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Tools", Rows: "tools", Columns: []evidence.Column{
 		{Heading: "Tool", Member: "name"},
 		{Heading: "Clients", Member: "status", Marks: map[string]evidence.Mark{

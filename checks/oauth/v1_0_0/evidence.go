@@ -57,9 +57,6 @@ func (Servers) Kind() string { return ID + "/servers" }
 
 // Tables implements [evidence.Tabular].
 func (s Servers) Tables() []evidence.Table {
-	if len(s.Servers) == 0 {
-		return nil
-	}
 	offered := map[string]evidence.Mark{"true": {Text: "yes"}, "false": {Text: "no"}}
 	return []evidence.Table{{Title: "Authorization servers", Rows: "servers", Columns: []evidence.Column{
 		{Heading: "Metadata", Member: "url"},

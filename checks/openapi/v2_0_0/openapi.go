@@ -55,7 +55,7 @@ func New(opts Options) check.Check {
 		Category: "Actions", Subcategory: "API description",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
 		Scope: check.ScopeSite, Weight: 1, Paths: slices.Concat(opts.Paths, apisearch.UsualNames()),
-		Rules: rules, Criteria: criteria, Recognize: recognize,
+		Rules: rules, Recognize: recognize,
 	}
 	for _, name := range []string{"openapi", "*.openapi", "swagger", "*.swagger"} {
 		meta.Files = append(meta.Files, name+".json", name+".yaml", name+".yml")

@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
@@ -104,13 +103,3 @@ var (
 		"No operation has a security requirement, though the API writes, answers 401 or defines a scheme.",
 		`Add a top-level "security" that names a scheme, or "security": [] if the API needs no credentials.`)
 )
-
-var criteria = []check.Criterion{
-	ruletable.Criterion("discovery", "A service-desc link or an API catalog leads to the description.",
-		ruleAbsent, ruleBrokenLink, ruleUnlinked),
-	ruletable.Criterion("document", "It is JSON or YAML with a version, info and paths.",
-		ruleUnusable, ruleVersion, ruleNoInfo, ruleNoPaths, ruleInvalid),
-	ruletable.Criterion("references", "Its references resolve, and its schemas are well-formed.", ruleBrokenReference, ruleBadSchema),
-	ruletable.Criterion("operation-ids", "Operation ids are unique.", ruleDuplicateID),
-	ruletable.Criterion("security", "Security requirements name schemes that are wholly defined.", ruleUnknownScheme, ruleBadScheme),
-}

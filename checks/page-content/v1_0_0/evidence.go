@@ -43,9 +43,6 @@ func (Reading) Kind() string { return ID + "/reading" }
 
 // Tables shows the pages.
 func (r Reading) Tables() []evidence.Table {
-	if len(r.Pages) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Pages opened", Rows: "pages", Columns: []evidence.Column{
 		{Heading: "Page", Member: "url"},
 		{Heading: "Without JavaScript", Member: "result", Marks: map[string]evidence.Mark{
@@ -101,9 +98,6 @@ func (Cuts) Kind() string { return ID + "/cuts" }
 
 // Tables shows the cuts.
 func (c Cuts) Tables() []evidence.Table {
-	if len(c.Cuts) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Pages that a client cuts", Rows: "cuts", Columns: []evidence.Column{
 		{Heading: "Page", Member: "url"}, {Heading: "Client", Member: "client"},
 		{Heading: "% of the content", Member: "percent"}, {Heading: "Cut after", Member: "limit"},

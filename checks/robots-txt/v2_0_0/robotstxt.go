@@ -49,7 +49,7 @@ func New(opts Options) check.Check {
 		Category: "Access", Subcategory: "Crawl rules",
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
 		Scope: check.ScopeSite, Weight: 1, Paths: robots.Paths(), Files: []string{"robots.txt"}, Recognize: recognize,
-		Rules: rules, Criteria: criteria(),
+		Rules: rules,
 	}, func() []check.Step {
 		r := &run{agents: all}
 		return []check.Step{

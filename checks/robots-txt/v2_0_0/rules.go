@@ -1,7 +1,6 @@
 package robotstxt
 
 import (
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
@@ -79,15 +78,3 @@ var (
 		"The group for * disallows the path of a discovery file, and whether the site publishes one is unknown.",
 		"If the file is meant for agents, add an Allow line for it.")
 )
-
-func criteria() []check.Criterion {
-	return []check.Criterion{
-		ruletable.Criterion("access-method", "The rules are at /robots.txt, as UTF-8 plain text.",
-			ruleAbsent, ruleWithheld, ruleRedirects, ruleMediaType, ruleEncoding),
-		ruletable.Criterion("syntax", "Rules stand in groups, and their paths can match.",
-			ruleNotRobots, ruleMisspelt, ruleOutsideGroup, ruleNeverMatches, ruleJoinedGroups),
-		ruletable.Criterion("other-records", "Other records are allowed, and do not end a group.",
-			ruleUnknownLine, ruleSitemapURL, ruleBadSignal, ruleUnknownSignal),
-		ruletable.Criterion("limits", "Crawlers need read only 500 KiB.", ruleTooLong),
-	}
-}

@@ -1,7 +1,6 @@
 package sitemap
 
 import (
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
@@ -92,16 +91,3 @@ var (
 
 	rulesOfLinks = listed.NewRules(&rules, stepOpen)
 )
-
-func criteria() []check.Criterion {
-	return []check.Criterion{
-		ruletable.Criterion("format", "A sitemap is escaped XML in the protocol's namespace, a feed, or a list of URLs.",
-			ruleMalformed, ruleIllFormed, ruleNestedRoot, ruleEncoding, ruleNamespace),
-		ruletable.Criterion("limits", "It has at most 50,000 entries and 52,428,800 bytes.", ruleTooLarge),
-		ruletable.Criterion("loc", "Each entry has an absolute URL on the sitemap's own site.",
-			ruleNoURLs, ruleBadURL, ruleOtherHost, ruleUnescaped, ruleOutOfScope),
-		ruletable.Criterion("optional-tags", "lastmod, changefreq and priority have their defined forms and meanings.",
-			ruleBadDate, ruleBadHint, ruleBuildTime),
-		ruletable.Criterion("index", "An index lists sitemaps.", ruleMissing, ruleDeadIndex, ruleNestedIndex),
-	}
-}

@@ -52,7 +52,7 @@ func New(Options) check.Check {
 		Group: "Site files", GroupID: "site-files", Maturity: "Established",
 		Scope: check.ScopeSite, Weight: 1, Paths: sitemap.Paths(),
 		Files: []string{"*sitemap*.xml", "*sitemap*.xml.gz", "sitemap.txt"}, Recognize: recognize,
-		Rules: rules, Criteria: criteria(),
+		Rules: rules,
 	}, func() []check.Step {
 		r := &run{}
 		return []check.Step{

@@ -53,9 +53,6 @@ func (Profile) Kind() string { return ID + "/profile" }
 
 // Tables shows the entries.
 func (p Profile) Tables() []evidence.Table {
-	if len(p.Entries) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "UCP services and capabilities", Rows: "entries", Columns: []evidence.Column{
 		{Heading: "Name", Member: "name"},
 		{Heading: "Role", Member: "role", Marks: map[string]evidence.Mark{string(RolePaymentHandler): {Text: "payment handler"}}},

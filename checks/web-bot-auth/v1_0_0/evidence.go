@@ -34,9 +34,6 @@ func (Keys) Kind() string { return ID + "/keys" }
 
 // Tables shows the keys.
 func (k Keys) Tables() []evidence.Table {
-	if len(k.Keys) == 0 {
-		return nil
-	}
 	return []evidence.Table{{Title: "Bot keys", Rows: "keys", Columns: []evidence.Column{
 		{Heading: "Thumbprint", Member: "thumbprint"}, {Heading: "Type", Member: "type"}, {Heading: "Curve", Member: "curve"},
 		{Heading: "Valid", Member: "valid", Marks: map[string]evidence.Mark{"true": {Text: "yes", Status: evidence.StatusPass}, "false": {Text: "no"}}},
