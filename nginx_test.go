@@ -61,7 +61,7 @@ func freeAddress(t *testing.T) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	defer listener.Close()
+	defer listener.Close() //nolint:errcheck // it only finds a free port
 	return listener.Addr().String()
 }
 

@@ -96,7 +96,7 @@ func Once(ctx context.Context) (context.Context, context.CancelFunc) {
 			}
 			// HTTP/1 writes a request before it looks at the context.
 			if secure, ok := got.Conn.(*tls.Conn); ctx.Err() != nil && (!ok || secure.ConnectionState().NegotiatedProtocol != "h2") {
-				got.Conn.Close()
+				_ = got.Conn.Close()
 			}
 		},
 	}), func() { cancel(nil) }

@@ -252,7 +252,7 @@ func FuzzCheck(f *testing.F) {
 
 func TestVerdictsComeFromThePages(t *testing.T) {
 	menu := fetchtest.HTML("<!doctype html><h1>Tides</h1><a href=/ports>Ports</a> <a href=/basket>Basket</a>")
-	rules := func(text string) fetchtest.Reply { return fetchtest.Text(text) }
+	rules := fetchtest.Text
 	for name, c := range map[string]struct {
 		routes fetchtest.Routes
 		want   evidence.Verdict

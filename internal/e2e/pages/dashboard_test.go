@@ -270,7 +270,7 @@ func testAdding(t *testing.T) {
 	// The second click of a double click lands on the page that the first one led to.
 	d.set(t, "api flows markup")
 	time.Sleep(1100 * time.Millisecond)
-	must(http.PostForm(server+"/sites", url.Values{"site": {"a.example"}})).Body.Close() //nolint:errcheck,bodyclose // it is closed here
+	must(http.PostForm(server+"/sites", url.Values{"site": {"a.example"}})).Body.Close() //nolint:bodyclose // it is closed here
 	v.follow("header button")
 	d.wantStored(t, "a.example", "a.example")
 	v.sees(".causes", markup)
