@@ -128,12 +128,12 @@ func TestCompareSaysWhatDiffers(t *testing.T) {
 		return reportOf(checkOf("a", step("s")), checkOf("b", step("s", warning("w"))))
 	}
 	for want, change := range map[string]func(*report.Report){
-		"suites differ: unnamed, then default 2":  func(r *report.Report) { r.Suite = report.Suite{Name: "default", Version: "2"} },
-		"(modified)":                              func(r *report.Report) { r.Suite.Modified = true },
-		"policies differ":                         func(r *report.Report) { r.Policy = score.Policy{Name: "harsh", Pass: 100} },
-		"versions of b differ: 1.0.0, then 1.1.0": func(r *report.Report) { r.Checks[1].Version = "1.1.0" },
-		"weights of b differ: 1, then 9":          func(r *report.Report) { r.Checks[1].Weight = 9 },
-		"Only the old report has the check a":     func(r *report.Report) { r.Checks = r.Checks[1:] },
+		"suites differ: unnamed, then default 2":           func(r *report.Report) { r.Suite = report.Suite{Name: "default", Version: "2"} },
+		"(modified)":                                       func(r *report.Report) { r.Suite.Modified = true },
+		"policies differ":                                  func(r *report.Report) { r.Policy = score.Policy{Name: "harsh", Pass: 100} },
+		"versions of b differ: 1.0.0, then 1.1.0":          func(r *report.Report) { r.Checks[1].Version = "1.1.0" },
+		"weights of b differ: 1, then 9":                   func(r *report.Report) { r.Checks[1].Weight = 9 },
+		"Only the old report has the check a":              func(r *report.Report) { r.Checks = r.Checks[1:] },
 		"check a could not look (unknown host) in the new": func(r *report.Report) { r.Checks[0].Steps[0] = blind("s", "dns") },
 	} {
 		after := fresh()

@@ -158,7 +158,6 @@ func (p Profile) convert(ctx context.Context, doc *check.Document) (View, error)
 	return View{URL: doc.URL, Text: printable(text), Cut: cmp.Or(cutAt(limit, c.origin(len(text))), cut), Dropped: c.dropped}, nil
 }
 
-
 // fits reports whether at least half of a page's content is plainly within p's limits.
 // Most of a page's bytes are markup, so this spares most conversions.
 func (p Profile) fits(whole *page.Page) bool {

@@ -6,7 +6,6 @@ import (
 	"github.com/agentready/agentready/internal/formats/agents"
 )
 
-
 // noteTraining tells what the two tokens do that do not stand for one crawler's training.
 func noteTraining(file *robots.File, base string, out *check.Outcome) {
 	for token, effect := range map[string]string{
