@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agentready/agentready/fix"
+
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -39,9 +41,14 @@ func (a *assistant) scan(ctx context.Context, in scanArguments) (toolResult, err
 	if cause, _ := r.Obstacle(); cause == fetch.CauseBlocked && !answered {
 		return nil, notPublic(r.Target)
 	}
-	// What fix can do is known by trying it.
+	// What fix can do is known by trying it. That takes several scans, so on a large site the kind of fault decides.
 	mended := map[evidence.Finding]bool{}
-	if in.Dir != "" && len(r.Tasks()) > 0 {
+	if r.OmittedRequests > 0 {
+		for c, finding := range r.Findings() {
+			c.Steps = []evidence.Step{{Findings: []evidence.Finding{finding}}}
+			mended[finding] = fix.MayMend(&report.Report{Host: r.Host, Checks: []report.Check{c}})
+		}
+	} else if in.Dir != "" && len(r.Tasks()) > 0 {
 		if planned, _, err := a.plan(ctx, in.Site, in.Dir); err == nil {
 			defer planned.mounts.close()
 			for _, c := range report.Compare(r, planned.folders[0].Reports[0]).Checks {
@@ -110,7 +117,7 @@ func (a *assistant) fix(ctx context.Context, in fixArguments) (toolResult, error
 		result.FilesLeftOut++
 	}
 	if result.FilesLeftOut > 0 {
-		result.Rest = "Some files did not fit. Apply this patch and call fix again, or run: agentready fix --write --offline --dir DIR SITE"
+		result.Rest = "Some files are too large for a result. To write them all, run: agentready fix --write --offline --dir DIR SITE"
 	}
 	return result, nil
 }

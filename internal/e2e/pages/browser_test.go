@@ -140,6 +140,7 @@ func (p *tab) Click(selector string) {
 		({x: box.x + box.width/2, y: box.y + box.height/2});
 	}`, selector), &at)
 	p.do(chromedp.MouseClickXY(at.X, at.Y))
+	time.Sleep(100 * time.Millisecond) // hashchange, which unfolds and scrolls, comes after the click
 }
 
 // Type replaces the text of an input.
