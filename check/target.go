@@ -1,6 +1,9 @@
 package check
 
-import "github.com/agentready/agentready/fetch"
+import (
+	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/secret"
+)
 
 // A Target is a check's view of what is being scanned, and its only way to read
 // it. Whatever the checks of one scan ask for is fetched once. A Target is safe
@@ -61,3 +64,25 @@ func (t *Target) Probing() bool { return t.scan.job.Probe }
 
 // Sample returns how many links of each list are to be opened; see [Meta.Lists].
 func (t *Target) Sample() int { return t.scan.job.Sample }
+
+// A Secret is a credential that was found in a site's text.
+type Secret struct {
+	// Value is for [Target.Redact].
+	Value string
+	// Kind names it in words, such as "bearer token".
+	Kind string
+}
+
+// Secrets returns the credentials in the value of a field, known by their form
+// or by the field's name, which may be empty. Placeholders, paths, cursors and
+// UUIDs are not secrets.
+func Secrets(field, value string) []Secret {
+	var found []Secret
+	for _, m := range secret.Find(value) {
+		found = append(found, Secret{value[m.Start:m.End], m.Kind})
+	}
+	if kind, ok := secret.InField(field, value); ok && found == nil {
+		return []Secret{{value, kind}}
+	}
+	return found
+}

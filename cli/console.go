@@ -53,8 +53,8 @@ func (c console) limitHeap(size int64) {
 	}
 }
 
-// spareHeap is counted as in use while a list is scanned. Small sites hold only a
-// few MiB, so without it the collector would run some twenty times a second. A
+// spareHeap is counted as in use while the web is scanned. Small sites hold only a
+// few MiB, so without it the collector would run every few milliseconds. A
 // higher GOGC would do the same, but would also multiply a large heap.
 const spareHeap = 24 << 20
 

@@ -48,6 +48,8 @@ func scan(ctx context.Context, c console, flags flagSet, args []string) (int, er
 		c.limitHeap(heapOfOne)
 	} else {
 		c.limitHeap(heapOfMany)
+	}
+	if s.dir == "" { // a large folder needs the room
 		defer c.collectLessOften()()
 	}
 	err := s.load(ctx, flags)

@@ -21,6 +21,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
 )
@@ -247,3 +248,15 @@ func (draftFile) Mode() fs.FileMode            { return 0o644 }
 func (draftFile) ModTime() time.Time           { return time.Time{} }
 func (draftFile) IsDir() bool                  { return false }
 func (draftFile) Sys() any                     { return nil }
+
+// MayMend reports whether r has a fault of a kind that [Build] or [Files] mends.
+// It reads no file, so they may still hold a change back.
+func MayMend(r *report.Report) bool {
+	pages := r.Check("page-content")
+	listable := r.Host != "" && (pages == nil || pages.Status != evidence.StatusFail)
+	return slices.ContainsFunc(r.Tasks(), func(t report.Task) bool {
+		rule := t.Findings[0].Rule
+		return slices.ContainsFunc(t.Findings, func(f evidence.Finding) bool { return !f.Edits.IsZero() }) || rule == "jekyll-drops" ||
+			listable && (rule == "absent" || rule == "missing-file") && slices.Contains([]string{"robots-txt", "sitemap", "llms-txt"}, t.Check)
+	})
+}

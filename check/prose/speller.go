@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -93,4 +94,14 @@ func distance(a, b []rune) int {
 		before, previous, row = previous, row, before
 	}
 	return previous[len(b)]
+}
+
+// Fold drops a name's case and separators, so that onError equals on_error.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
 }
