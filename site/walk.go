@@ -135,7 +135,7 @@ func describe(ctx context.Context, v visit, isHome bool) *Page {
 		met.State = Consent
 	case p.IsShell():
 		met.State = Shell
-	case p.Content == "" && len(p.Anchors)+len(p.Forms) == 0:
+	case p.Content == "" && len(p.Anchors)+len(p.Forms) == 0 && p.Captions < 2: // one is a logo, or a picture of the text
 		met.State = Empty
 	}
 	alternates, _ := page.Related(ctx, doc, "alternate") // p is parsed already, so it cannot fail

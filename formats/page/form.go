@@ -58,6 +58,7 @@ type forms struct {
 	labelled map[string]bool // the ids that labels are for
 	inside   bool
 	captcha  bool // anywhere on the page
+	headline int  // the offset of the last h1
 
 	hidden, label, button region
 	buttonAt              int // in controls
@@ -74,6 +75,8 @@ func (f *forms) open(t *tag, offset int, x *text) {
 		f.controls[f.buttonAt].Labelled = true
 	}
 	switch t.kind {
+	case atom.H1:
+		f.headline = offset
 	case atom.Form:
 		f.addForm(t, offset)
 	case atom.Label:

@@ -30,6 +30,8 @@ type Page struct {
 	// a cookie banner, a pointer to llms.txt and a request to turn JavaScript on.
 	// Main is the part of it in the main element.
 	Content, Main string
+	// Captions counts the images outside menus that have an alt text.
+	Captions int
 	// Code holds the parts of Content that are in pre elements.
 	Code []string
 	// Anchors are the a and area elements that have an href, with the frames of a

@@ -155,6 +155,10 @@ func (r *reader) collect(t *tag) {
 		p.Frames = r.appendLink(p.Frames, "src")
 	case atom.Link:
 		p.Links = r.appendLink(p.Links, "href")
+	case atom.Img:
+		if !r.text.aside.isOpen() && t.get("alt") != "" {
+			p.Captions++
+		}
 	case atom.Base:
 		p.base = cmp.Or(p.base, t.get("href"))
 	case atom.Html:

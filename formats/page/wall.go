@@ -39,7 +39,7 @@ func (f *forms) wall(p *Page) Wall {
 	for _, c := range f.controls {
 		if !c.Hidden && !c.aside {
 			password, fields = password || c.Type == "password", fields || !c.IsButton() && c.Type != "checkbox"
-			agree = agree || agreement().MatchString(c.words)
+			agree = agree || c.Offset > f.headline && agreement().MatchString(c.words) // a page begins after a banner
 		}
 	}
 	switch length := utf8.RuneCountInString(p.Content); {

@@ -100,6 +100,8 @@ func follow(ctx context.Context, target *check.Target, out *check.Outcome) error
 	switch {
 	case len(dead) > 0:
 		out.Conclude("the pages have %s of %d opened", prose.Count(len(dead), "dead link"), all.Opened())
+	case seen > 0 && all.Count(site.Unverified) > 0:
+		out.Conclude("no link is known to be dead, but %d of %d are unverified", all.Count(site.Unverified), all.Opened())
 	case seen > 0:
 		out.Conclude("no link is dead (%d of %d opened)", all.Opened(), all.Listed)
 	case s.Small && len(s.Pages) == 1 && !slices.ContainsFunc(all.Links, isUntold):

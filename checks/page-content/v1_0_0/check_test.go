@@ -87,6 +87,9 @@ func TestRules(t *testing.T) {
 
 	consent := web("Privacy", "<p>We use cookies.<form><button>Accept all</button></form>")
 	add("only a picture", shop(fetchtest.Routes{"/a": web("Shop", "<img src=menu.png>")}), warn, "no-text")
+	add("a gallery", shop(fetchtest.Routes{"/a": web("Shop", `<img src=a.png alt="A rye loaf"><img src=b.png alt="A bun">`)}), pass)
+	banner := "<p>We use cookies.<form><button>Accept</button></form><h1>The Inn</h1><p>Ten rooms by the sea."
+	add("a short page under a banner", shop(fetchtest.Routes{"/a": web("Inn", banner)}), pass)
 	add("an empty body", fetchtest.Routes{"/": {}}, fail, "no-content")
 	add("packed ahead, unsaid", shop(fetchtest.Routes{"/a": fetchtest.HTML("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\xb3\xc9 words")}), warn, "not-a-page")
 	add("PHP that was not run", fetchtest.Routes{"/": {ContentType: "application/octet-stream", Body: "<?php echo 'Shop';"}}, fail, "no-content")
