@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/agentready/agentready/internal/guest"
 
@@ -170,27 +169,7 @@ func sprintf(format string, args ...any) string {
 			short[i] = plain.Clip(s, plain.NameLength*2)
 		}
 	}
-	return strings.Clone(plain.Clip(rejoin(fmt.Sprintf(format, short...)), maxMessage))
-}
-
-// rejoin undoes what %q does to the joiners within emoji and Persian words. After
-// ASCII a joiner can only hide something, and stays escaped.
-func rejoin(text string) string {
-	if !strings.Contains(text, `\u200`) {
-		return text
-	}
-	for escaped, joiner := range map[string]string{`\u200c`: "\u200c", `\u200d`: "\u200d"} {
-		parts := strings.Split(text, escaped)
-		for i, before := range parts[:len(parts)-1] {
-			if before != "" && before[len(before)-1] >= utf8.RuneSelf {
-				parts[i] += joiner
-			} else {
-				parts[i] += escaped
-			}
-		}
-		text = strings.Join(parts, "")
-	}
-	return text
+	return strings.Clone(plain.Clip(plain.Rejoin(fmt.Sprintf(format, short...)), maxMessage))
 }
 
 func (o *Outcome) status() evidence.Status {

@@ -98,7 +98,7 @@ func (s *scanCommand) completeBuild(ctx context.Context, r *report.Report) error
 	if r.Host = cmp.Or(string(b.host), fetch.NoHost); s.lacksHome(ctx, r) {
 		return noHomeIn(s.dir)
 	}
-	named := slices.ContainsFunc(s.flags.only, func(ref string) bool { return strings.HasPrefix(ref+"@", hostcheck.ID+"@") })
+	named := namesCheck(s.flags.only, hostcheck.ID)
 	if b.host == "" || s.flags.skips(hostcheck.ID) || slices.Contains(s.settings.Skip, hostcheck.ID) || s.flags.only != nil && !named {
 		return nil
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/agentready/agentready/check/prose"
+
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"
@@ -42,18 +44,11 @@ func largest(most int, sized func(int) toolResult) toolResult {
 	return sized(sort.Search(most, func(n int) bool { return !fits(sized(n + 1)) }))
 }
 
-func clip(s string) string { return shortened(s, maxQuoted) }
-
-func shortened(s string, most int) string {
-	if letters := []rune(s); len(letters) > most {
-		return string(letters[:most]) + "…"
-	}
-	return s
-}
+func clip(s string) string { return prose.Clip(s, maxQuoted) }
 
 // notesOf keeps the start of what a command said on standard error.
 func notesOf(said string) string {
-	return shortened(strings.TrimSpace(strings.ReplaceAll(said, "agentready: ", "")), maxNotes)
+	return prose.Clip(strings.TrimSpace(strings.ReplaceAll(said, "agentready: ", "")), maxNotes)
 }
 
 // A verdictResult is a report, as a list of what to do.

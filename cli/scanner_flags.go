@@ -133,7 +133,10 @@ func (f *ScannerFlags) over(s settings.Settings) settings.Settings {
 	return s
 }
 
-func isBrowser(ref string) bool { return strings.HasPrefix(ref+"@", browser.ID+"@") }
+// namesCheck reports whether one of refs, such as "id@1", is of the check id.
+func namesCheck(refs []string, id string) bool {
+	return slices.ContainsFunc(refs, func(ref string) bool { return strings.HasPrefix(ref+"@", id+"@") })
+}
 
 func (f *ScannerFlags) skips(ref string) bool {
 	id, _, _ := strings.Cut(ref, "@")
@@ -156,7 +159,7 @@ func (f *ScannerFlags) scanner(s settings.Settings, fetcher fetch.Fetcher, more 
 		return nil, errors.New("--skip leaves none of --checks")
 	}
 	batch := agentready.Batch{Concurrency: f.Concurrency, PerHost: f.perHost}
-	switch named := slices.ContainsFunc(slices.Concat(only, s.Require), isBrowser); {
+	switch named := namesCheck(slices.Concat(only, s.Require), browser.ID); {
 	case f.browser && !slices.Contains(s.Skip, browser.ID) && !f.skips(browser.ID):
 		chromium, err := browser.Find()
 		if err != nil {

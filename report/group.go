@@ -146,8 +146,10 @@ func obstaclesOf(r *Report) []obstacle {
 // Obstacle returns the first reason for which r is incomplete, with a sentence that
 // may quote the site. Both are empty if there is none.
 func (r *Report) Obstacle() (cause fetch.Cause, message string) {
-	if all := obstaclesOf(r); len(all) > 0 {
-		return all[0].Cause, all[0].Messages[0]
+	for _, c := range r.Checks {
+		if step, ok := c.obstructedStep(); ok {
+			return causeOf(step), explanation(step).Message
+		}
 	}
 	return "", ""
 }

@@ -16,10 +16,7 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-const (
-	joiner    = '\u200d'
-	nonJoiner = '\u200c'
-)
+const nonJoiner = '\u200c'
 
 // A markedExcerpt is a source line with the text at its place picked out.
 type markedExcerpt struct{ Before, Mark, After string }
@@ -57,7 +54,7 @@ func pageText(s string) template.HTML {
 	// Inside an isolate, a mark of direction can do no harm.
 	marks := strings.NewReplacer(`\u200e`, "&lrm;", `\u200f`, "&rlm;", `\u061c`, "&#x61c;")
 	var b strings.Builder
-	for s = rejoined(plain.Line(s)); s != ""; {
+	for s = plain.Rejoin(plain.Line(s)); s != ""; {
 		start, end := rightToLeftPassage(s)
 		b.WriteString(template.HTMLEscapeString(s[:start]))
 		if start < end {
@@ -83,24 +80,6 @@ func pagePlace(at evidence.Location) string {
 		at.Resource = text
 	}
 	return place(at)
-}
-
-// rejoined undoes the escapes that quoting gives to joiners. One that follows an
-// ASCII character joins nothing, and stays visible.
-func rejoined(s string) string {
-	var b []byte
-	for {
-		head, rest, found := strings.Cut(s, `\u200`)
-		if b = append(b, head...); !found {
-			return string(b)
-		}
-		r, ok := map[string]rune{"c": nonJoiner, "d": joiner}[rest[:min(len(rest), 1)]]
-		if ok && len(b) > 0 && b[len(b)-1] >= utf8.RuneSelf {
-			b, s = utf8.AppendRune(b, r), rest[1:]
-		} else {
-			b, s = append(b, `\u200`...), rest
-		}
-	}
 }
 
 // rightToLeftPassage returns the first such passage of s, or the end of s twice.

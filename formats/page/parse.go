@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentready/agentready/internal/formats/markup"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -19,19 +21,19 @@ const maxLinkText = 200
 
 // Parse reads a page in UTF-8. It fails only when ctx ends.
 func Parse(ctx context.Context, text []byte) (*Page, error) {
-	r := reader{source: text, tag: tag{tokens: html.NewTokenizer(bytes.NewReader(text))}}
+	r := reader{source: text, tag: tag{tokens: markup.NewTokens(text)}}
 	for count := 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		switch token := r.next(); token {
+		switch token := r.tag.tokens.Next(); token {
 		case html.ErrorToken:
 			return r.finish(), nil
 		case html.TextToken:
 			r.readText()
 		case html.StartTagToken, html.SelfClosingTagToken:
 			r.tag.read(token)
-			r.tag.raw = text[r.start:r.end]
+			r.tag.raw = text[r.tag.tokens.Start:r.tag.tokens.End]
 			r.open(&r.tag)
 		case html.EndTagToken:
 			r.tag.read(token)
@@ -42,11 +44,9 @@ func Parse(ctx context.Context, text []byte) (*Page, error) {
 }
 
 type reader struct {
-	source     []byte
-	start, end int // of the current token
-	tag        tag
-	huge       bool // the last start tag was
-	page       Page
+	source []byte
+	tag    tag
+	page   Page
 
 	code      code
 	templates int // how many are open
@@ -56,19 +56,6 @@ type reader struct {
 	panel     panel
 	words     []byte // of the open a element
 	inLink    bool
-}
-
-func (r *reader) next() html.TokenType {
-	token := r.tag.tokens.Next()
-	isStart := token == html.StartTagToken || token == html.SelfClosingTagToken
-	if isStart && r.huge { // that tokenizer would clear a table of the huge tag's size at every later one
-		r.tag.tokens = html.NewTokenizer(bytes.NewReader(r.source[r.end:]))
-		r.tag.tokens.Next()
-	}
-	if r.start, r.end = r.end, r.end+len(r.tag.tokens.Raw()); isStart {
-		r.huge = r.end-r.start > 8<<10
-	}
-	return token
 }
 
 // code says what the open script or style element holds.
@@ -82,10 +69,10 @@ const (
 )
 
 func (r *reader) readText() {
-	switch span := (Span{r.start, r.end}); {
+	switch span := (Span{r.tag.tokens.Start, r.tag.tokens.End}); {
 	case r.templates > 0:
 	case r.code == noCode:
-		words := r.source[r.start:r.end]
+		words := r.source[r.tag.tokens.Start:r.tag.tokens.End]
 		if bytes.IndexByte(words, '&') >= 0 { // the tokenizer's form is a copy
 			words = r.tag.tokens.Text()
 		}
@@ -121,9 +108,9 @@ func (r *reader) open(t *tag) {
 		return
 	}
 	r.collect(t)
-	r.forms.open(t, r.start, &r.text)
+	r.forms.open(t, r.tag.tokens.Start, &r.text)
 	if !t.selfClosing {
-		r.panel.open(t, r.start, &r.text)
+		r.panel.open(t, r.tag.tokens.Start, &r.text)
 		r.text.open(t)
 	}
 	r.text.separate(t)
@@ -167,13 +154,13 @@ func (r *reader) collect(t *tag) {
 		r.readMeta(t)
 	}
 	if (t.kind == atom.A || t.kind == atom.Span) && t.mentions("email") && (t.has("data-cfemail") || t.mentions("/email-protection#")) {
-		r.page.HiddenAddresses = keep(r.page.HiddenAddresses, r.start)
+		r.page.HiddenAddresses = keep(r.page.HiddenAddresses, r.tag.tokens.Start)
 	}
 }
 
 func (r *reader) appendLink(links []Link, address string) []Link {
 	t := &r.tag
-	link := Link{Href: t.get(address), Rel: t.get("rel"), Type: t.get("type"), Offset: r.start}
+	link := Link{Href: t.get(address), Rel: t.get("rel"), Type: t.get("type"), Offset: r.tag.tokens.Start}
 	if link.Href == "" {
 		return links
 	}
@@ -191,7 +178,7 @@ func namesMethod(a attribute) bool {
 }
 
 func (r *reader) readMeta(t *tag) {
-	meta := Meta{strings.ToLower(t.get("name")), t.get("content"), r.start}
+	meta := Meta{strings.ToLower(t.get("name")), t.get("content"), r.tag.tokens.Start}
 	if meta.Name != "" {
 		r.page.Metas = keep(r.page.Metas, meta)
 	}

@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/agentready/agentready/internal/formats/markup"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
 // A tag is the tokenizer's current start or end tag.
 type tag struct {
-	tokens      *html.Tokenizer
+	tokens      *markup.Tokens
 	kind        atom.Atom // 0 for a custom element
 	name        []byte    // in lower case
 	selfClosing bool

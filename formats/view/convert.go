@@ -1,7 +1,6 @@
 package view
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"iter"
@@ -10,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/agentready/agentready/internal/formats/markup"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -63,21 +64,13 @@ type mark struct{ size, start, end int }
 // tokens yields those of a page, each with its place. It reads on into noscript elements.
 func tokens(source []byte) iter.Seq2[html.Token, page.Span] {
 	return func(yield func(html.Token, page.Span) bool) {
-		z, at, huge := html.NewTokenizer(bytes.NewReader(source)), page.Span{}, false
+		z := markup.NewTokens(source)
 		for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
-			opens := kind == html.StartTagToken || kind == html.SelfClosingTagToken
-			if opens && huge { // that tokenizer would clear a table of the huge tag's size at every later one
-				z = html.NewTokenizer(bytes.NewReader(source[at.End:]))
-				z.Next()
-			}
-			if at = (page.Span{Start: at.End, End: at.End + len(z.Raw())}); opens {
-				huge = at.End-at.Start > 8<<10
-			}
 			t := z.Token()
 			if kind == html.SelfClosingTagToken || t.DataAtom == atom.Noscript {
 				z.NextIsNotRawText()
 			}
-			if !yield(t, at) {
+			if !yield(t, page.Span{Start: z.Start, End: z.End}) {
 				return
 			}
 		}

@@ -107,3 +107,24 @@ func IsPath(ref string) bool {
 	}
 	return true
 }
+
+// Rejoin undoes what %q does to the joiners within emoji and Persian words. After
+// ASCII a joiner can only hide something, and stays escaped.
+func Rejoin(s string) string {
+	if !strings.Contains(s, `\u200`) {
+		return s
+	}
+	var b []byte
+	for {
+		head, rest, found := strings.Cut(s, `\u200`)
+		if b = append(b, head...); !found {
+			return string(b)
+		}
+		r, ok := map[string]rune{"c": '\u200c', "d": '\u200d'}[rest[:min(len(rest), 1)]]
+		if ok && len(b) > 0 && b[len(b)-1] >= utf8.RuneSelf {
+			b, s = utf8.AppendRune(b, r), rest[1:]
+		} else {
+			b, s = append(b, `\u200`...), rest
+		}
+	}
+}
