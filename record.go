@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/agentready/agentready/fetch"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch/warc"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -55,6 +57,11 @@ func (r recording) run(ctx context.Context, job driver.Job, limits check.Limits,
 	if err != nil {
 		return driver.Result{}, err
 	}
+	if server, ok := job.Fetcher.(fetch.FolderServer); ok {
+		if folder := server.Folder(scan.Site); folder != nil {
+			job.Fetcher = watchedFolder{server, recorder.Watch(folder)}
+		}
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	job.OnRequest = append(job.OnRequest, Hooks{RequestEnded: func(_ context.Context, x check.Exchange) {
@@ -68,3 +75,11 @@ func (r recording) run(ctx context.Context, job driver.Job, limits check.Limits,
 	}
 	return result, recorder.End()
 }
+
+// A watchedFolder is a fetcher whose folder is being recorded.
+type watchedFolder struct {
+	fetch.Fetcher
+	folder *fetch.Folder
+}
+
+func (w watchedFolder) Folder(string) *fetch.Folder { return w.folder }

@@ -10,8 +10,10 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -165,5 +167,30 @@ func BenchmarkRecording(b *testing.B) {
 			}
 			b.ReportMetric(float64(file.Len()), "file-bytes")
 		})
+	}
+}
+
+func TestAReplayOfAFolderIsJudgedAsOne(t *testing.T) {
+	page := func(body string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte("<!doctype html><title>Bakery</title><p>We bake bread." + body)}
+	}
+	folder := fstest.MapFS{
+		"index.html":      page(`<a href=/shop>Shop</a><form action=/gone method=post><button>Order</button></form>`),
+		"shop/index.html": page(`<a href=rye.html>Rye</a><a href=lost.html>Lost</a>`),
+		"shop/rye.html":   page("Rye."),
+	}
+	for i := range 30 {
+		folder[strconv.Itoa(i)+".html"] = page("Unlinked.")
+	}
+	var file bytes.Buffer
+	live := mustScan(t, "bakery.example", agentready.WithFetcher(fetch.FS(folder)), agentready.WithRecording(warc.NewWriter(&file)))
+	again := mustScan(t, "bakery.example", replaying(t, &file))
+	if live.Check("forms").Status != evidence.StatusWarn || again.Host != live.Host {
+		t.Errorf("forms is %s; the hosts are %q and %q", live.Check("forms").Status, live.Host, again.Host)
+	}
+	want, _ := json.MarshalIndent(live.Checks, "", " ")
+	got, _ := json.MarshalIndent(again.Checks, "", " ")
+	if diff := cmp.Diff(string(want), string(got)); diff != "" {
+		t.Errorf("(-live +replay):\n%s", diff)
 	}
 }

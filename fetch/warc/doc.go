@@ -39,6 +39,7 @@ type ending struct {
 	Started time.Time `json:"started"`
 	Probe   bool      `json:"probe"`
 	Sample  int       `json:"sample"`
+	Folder  *folder   `json:"folder,omitempty"`
 	// Requests holds how many bytes of the file each request lies before this
 	// record. As that is relative, recordings can be joined.
 	Requests []int64 `json:"requests"`

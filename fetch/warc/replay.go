@@ -25,6 +25,7 @@ var ErrNoScan = errors.New("the recording has no finished scan")
 // [fetch.CauseUnrecorded].
 type Replay struct {
 	Scan
+	folder  *folder // or nil
 	reader  *Reader
 	answers map[requestKey][]answer
 }
@@ -45,7 +46,7 @@ func (r *Reader) Replay(ctx context.Context, site string) (*Replay, error) {
 	if err != nil {
 		return nil, damaged(offset, err)
 	}
-	p := &Replay{Scan{site, end.Started, end.Probe, end.Sample}, r, map[requestKey][]answer{}}
+	p := &Replay{Scan{site, end.Started, end.Probe, end.Sample}, end.Folder, r, map[requestKey][]answer{}}
 	var passed int64
 	for _, back := range end.Requests {
 		if ctx.Err() != nil {

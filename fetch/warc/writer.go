@@ -71,6 +71,7 @@ func infoRecord() *record {
 type Recorder struct {
 	writer   *Writer
 	scan     Scan
+	folder   *folder // or nil
 	requests []int64 // their offsets; guarded by writer.mu
 }
 
@@ -130,6 +131,7 @@ func (r *Recorder) End() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	end := ending{Started: r.scan.Started.UTC(), Probe: r.scan.Probe, Sample: r.scan.Sample, Requests: make([]int64, len(r.requests))}
+	end.Folder = r.folder
 	for i, offset := range r.requests {
 		end.Requests[i] = w.offset - offset
 	}
