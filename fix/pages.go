@@ -45,6 +45,8 @@ type listing struct {
 	sitemap string
 	// doubt says why nothing may be listed.
 	doubt string
+	// walked is set if it is known which pages may be listed, even if none may.
+	walked bool
 }
 
 // list walks the site, once.
@@ -76,7 +78,7 @@ func (b *build) list(ctx context.Context) (*listing, error) {
 	l.pages = slices.DeleteFunc(withoutRefused(l.pages, rules), func(e entry) bool {
 		return slices.ContainsFunc(e.paths, func(path string) bool { return b.excludes(b.report.Target + path) })
 	})
-	if len(l.pages) == 0 {
+	if l.walked = true; len(l.pages) == 0 {
 		l.doubt = "the folder has no page that may be listed"
 	}
 	return l, b.takeStock(ctx, l)

@@ -21,6 +21,9 @@ import (
 // twinStart begins each twin, and so tells one that may be written again from a file of the owner's.
 const twinStart = "> This is the Markdown form of "
 
+// withdrawn is all that is left of a twin whose page is not to be published.
+const withdrawn = twinStart + "a page that is no longer published.\n"
+
 // twinDoubt says why no twin is written, or is "".
 func (b *build) twinDoubt() string {
 	switch {
@@ -66,7 +69,19 @@ var destination = lazy(`\]\(<?(https?://[^\s>)#]+)[^)\n]*\)`)
 
 func (b *build) nameOf(url string) string { return unescape(strings.TrimPrefix(url, b.base())) }
 
-// writeTwins writes them once, and renews those whose pages have changed.
+// earlierTwins names the files that fix has written as twins.
+func (b *build) earlierTwins() (names []string) {
+	_ = fs.WalkDir(b.draft.base, ".", func(name string, file fs.DirEntry, err error) error { // what cannot be read is not served
+		if err == nil && file.Type().IsRegular() && path.Ext(name) == ".md" && bytes.HasPrefix(b.read(name), []byte(twinStart)) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+// writeTwins writes them once, renews those whose pages have changed, and empties
+// those whose pages are gone or may no longer be listed.
 func (b *build) writeTwins(ctx context.Context) (changed bool, _ error) {
 	const check, subject = "markdown", "Markdown"
 	if _, tried := b.tried[check]; tried || !b.markdown {
@@ -84,11 +99,18 @@ func (b *build) writeTwins(ctx context.Context) (changed bool, _ error) {
 	if !b.draft.lacks("llms.txt") {
 		pointer = fmt.Sprintf(" The site's pages are listed in <%sllms.txt>.", b.base())
 	}
-	for _, e := range l.pages {
-		if e.content == "" {
-			continue
+	twins := map[string][]byte{}
+	if l.walked && b.twinDoubt() == "" {
+		for _, name := range b.earlierTwins() {
+			twins[name] = []byte(withdrawn)
 		}
-		name, text := b.nameOf(e.twin), fmt.Appendf(nil, "%s<%s>.%s\n\n%s", twinStart, e.url, pointer, e.content)
+	}
+	for _, e := range l.pages {
+		if e.content != "" {
+			twins[b.nameOf(e.twin)] = fmt.Appendf(nil, "%s<%s>.%s\n\n%s", twinStart, e.url, pointer, e.content)
+		}
+	}
+	for name, text := range twins {
 		if old := b.read(name); old == nil {
 			b.draft.create(name, text, check+"/absent")
 			changed = true

@@ -48,3 +48,25 @@ func TestNoTwinsAtALocalAddress(t *testing.T) {
 		t.Errorf("wrote %v, with the notes %q", got, plan.Notes)
 	}
 }
+
+func TestATwinDoesNotOutliveItsPage(t *testing.T) {
+	for name, change := range map[string]func(fstest.MapFS){
+		"gone": func(fsys fstest.MapFS) { delete(fsys, "pay.html") },
+		"noindex": func(fsys fstest.MapFS) {
+			fsys["pay.html"].Data = []byte(pageOf("Wages", "<meta name=robots content=noindex>"))
+		},
+		"refused": func(fsys fstest.MapFS) {
+			fsys["robots.txt"] = &fstest.MapFile{Data: []byte("User-agent: *\nDisallow: /pay.html\n")}
+		},
+	} {
+		fsys := files{"index.html": pageOf("Bakery", ""), "pay.html": pageOf("Wages", ""), "own.md": "The owner's notes."}.linked()
+		plan := buildingWith(t, origin+"/", nil, WithMarkdown())
+		if got, _ := settled(t, fsys, plan); !strings.Contains(got["pay.md"], "Wages") {
+			t.Fatalf("%s: wrote %v", name, got)
+		}
+		change(fsys)
+		if got, _ := settled(t, fsys, plan); got["pay.md"] != withdrawn || got["index.md"]+got["own.md"] != "" {
+			t.Errorf("%s: wrote %v", name, got)
+		}
+	}
+}
