@@ -44,7 +44,8 @@ type Reader struct {
 	linted     map[tree.Node]bool
 	looping    map[tree.Node]bool // true while a schema is on the current chain
 	outlines   map[tree.Node]*outline
-	patterns   map[string]*pattern
+	patterns   map[tree.Node]pattern
+	enums      map[tree.Node]map[string]bool // the canonical forms of their choices
 }
 
 // NewReader returns a Reader that fetches through target and stops when ctx ends.
@@ -54,7 +55,7 @@ func NewReader(ctx context.Context, target *check.Target) *Reader {
 		documents: map[string]*check.Document{}, embedded: map[tree.Node]bool{}, standsFor: map[tree.Node]tree.Node{},
 		surveys: map[tree.Node]survey{}, bases: map[tree.Node]string{}, identified: map[string]tree.Node{},
 		resolved: map[reference]resolution{}, linted: map[tree.Node]bool{}, looping: map[tree.Node]bool{},
-		outlines: map[tree.Node]*outline{}, patterns: map[string]*pattern{},
+		outlines: map[tree.Node]*outline{}, patterns: map[tree.Node]pattern{}, enums: map[tree.Node]map[string]bool{},
 	}
 }
 

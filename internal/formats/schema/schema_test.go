@@ -84,7 +84,7 @@ func TestValidate(t *testing.T) {
 
 func TestExponentialWorkMeetsTheBudget(t *testing.T) {
 	deep := strings.Repeat(`{"a":`, 60) + "1" + strings.Repeat("}", 60)
-	if verdict, err := validate(t, `{"properties": {"a": {"anyOf": [{"$ref": "#"}, {"$ref": "#"}]}}}`, deep); err != nil || verdict.Mismatches != nil || !strings.Contains(fmt.Sprint(verdict.Unchecked), "Growth") {
+	if verdict, err := validate(t, `{"properties": {"a": {"allOf": [{"$ref": "#"}, {"$ref": "#"}]}}}`, deep); err != nil || verdict.Mismatches != nil || !strings.Contains(fmt.Sprint(verdict.Unchecked), "Growth") {
 		t.Errorf("verdict %+v, budget %v", verdict, err)
 	}
 }
@@ -124,7 +124,7 @@ func (g generator) schema(depth int) string {
 	return "{" + strings.Join(members, ", ") + "}"
 }
 
-func TestTranslationKeepsTheValidatorsVerdict(t *testing.T) {
+func TestVerdictsAreThoseOfAWholeValidation(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(7, 8))}
 	counts := map[bool]int{}
 	for range 3000 {
