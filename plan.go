@@ -19,14 +19,6 @@ type planned struct {
 	demanded bool
 }
 
-// A described check has its Meta at hand, which many checks build on every call.
-type described struct {
-	check.Check
-	meta *check.Meta
-}
-
-func (d described) Meta() check.Meta { return *d.meta }
-
 func (c *config) plan(chosen check.Check, e score.Entry) planned {
 	meta := chosen.Meta()
 	e.ID, e.Version, e.Category, e.Weight = meta.ID, meta.Version, cmp.Or(e.Category, meta.Category), cmp.Or(e.Weight, meta.Weight, 1)
@@ -37,7 +29,7 @@ func (c *config) plan(chosen check.Check, e score.Entry) planned {
 	if e.Role == score.RoleExpected || e.Role == score.RoleOptional && demanded {
 		e.Role = ""
 	}
-	return planned{e, chosen, meta, demanded}
+	return planned{e, check.New(meta, chosen.Steps), meta, demanded} // as a check may build its Meta on every call
 }
 
 // A lineup is the checks that a Scanner chooses from.
@@ -69,7 +61,7 @@ func (c *config) chooseSuite() score.Suite {
 	return suite
 }
 
-func (c *config) lineup() (lineup, error) {
+func (c *config) choose() (lineup, error) {
 	if err := new(check.Registry).Register(c.given...); err != nil {
 		return lineup{}, err
 	}

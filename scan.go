@@ -34,18 +34,9 @@ func Scan(ctx context.Context, target string, opts ...Option) (*report.Report, e
 // A Scanner examines sites and files with one set of options. It is safe for
 // concurrent use, remembers nothing of one scan in the next, and needs no closing.
 type Scanner struct {
-	lineup   lineup
-	fetcher  fetch.Fetcher
-	policy   score.Policy
-	limits   check.Limits
-	batch    Batch
-	required []string
-	probe    bool
-	sample   int
-	hooks    []Hooks
-	commons  *guest.Commons
-
-	recording recording
+	config
+	lineup  lineup
+	commons *guest.Commons
 }
 
 // New returns a Scanner, or the first mistake in its options.
@@ -73,21 +64,15 @@ func assemble(registry func() *check.Registry, given []check.Check, opts []Optio
 	if c.sample < 0 {
 		return nil, errors.New("the sample is negative")
 	}
-	lineup, err := c.lineup()
+	lineup, err := c.choose()
+	if err == nil && c.fetcher == nil {
+		c.fetcher, err = fetch.NewHTTP(fetch.HTTPOptions{})
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := &Scanner{
-		lineup: lineup, fetcher: c.fetcher, policy: c.policy, limits: c.limits, batch: c.batch.withDefaults(),
-		required: c.required, probe: c.probe, sample: c.sample, hooks: c.hooks, recording: c.recording,
-	}
-	s.commons = guest.NewCommons(s.batch.PerHost, s.batch.MemoryBytes, s.batch.Concurrency)
-	if s.fetcher == nil {
-		if s.fetcher, err = fetch.NewHTTP(fetch.HTTPOptions{}); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
+	c.batch = c.batch.withDefaults()
+	return &Scanner{c, lineup, guest.NewCommons(c.batch.PerHost, c.batch.MemoryBytes, c.batch.Concurrency)}, nil
 }
 
 // Suite returns the checks that a scan of a site runs, after all options, each
@@ -148,7 +133,7 @@ func (s *Scanner) run(ctx context.Context, job driver.Job, chosen []planned, sui
 	job.Probe, job.Sample, job.Commons, job.Demanded = s.probe, s.sample, s.commons, s.required
 	checks := make([]check.Check, len(chosen))
 	for i, p := range chosen {
-		if checks[i] = (described{p.check, &chosen[i].meta}); p.Role == score.RoleOptional {
+		if checks[i] = p.check; p.Role == score.RoleOptional {
 			job.Optional = append(job.Optional, p.ID)
 		} else if p.demanded {
 			job.Required = append(job.Required, p.ID)

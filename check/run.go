@@ -23,15 +23,9 @@ const SampleAll = 1_000_000
 // Run is the door for this module's drivers, which alone can make a job. To run
 // a check, use package agentready, or checktest in a test.
 //
-// It returns an error only for a faulty job or when ctx ends. A panic in a step
+// It returns an error only when ctx ends. A panic in a step
 // is that step's error. No goroutine outlives the call.
 func Run(ctx context.Context, job driver.Job, limits Limits, checks ...Check) (driver.Result, error) {
-	if job.Fetcher == nil || job.Sample < 0 {
-		return driver.Result{}, errors.New("check: the fetcher is nil, or the sample is negative")
-	}
-	if err := limits.Validate(); err != nil {
-		return driver.Result{}, err
-	}
 	s, end := newScan(ctx, job, limits, checks)
 	defer end()
 	(&Target{scan: s}).findBase()

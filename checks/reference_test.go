@@ -100,7 +100,7 @@ func checkPage(meta check.Meta, decisions string, steps []check.Step) string {
 	page := fmt.Sprintf("%s# %s %s\n\n%s\n\n%s\n", generated, meta.ID, meta.Version, meta.Summary, decisions) + table("Property", "Value")
 	for _, fact := range [][2]string{
 		{"Specification", meta.Spec}, {"Category", meta.Category}, {"Subcategory", meta.Subcategory}, {"Group", meta.Group},
-		{"Maturity", meta.Maturity}, {"Scope", string(meta.Scope)}, {"Local files", strings.Join(meta.Files, ", ")},
+		{"Maturity", meta.Maturity}, {"Scope", string(cmp.Or(meta.Scope, check.ScopeSite))}, {"Local files", strings.Join(meta.Files, ", ")},
 	} {
 		if fact[1] != "" {
 			page += row(fact[0], fact[1])

@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -17,6 +15,7 @@ import (
 	"github.com/agentready/agentready/internal/formats/openapi"
 	"github.com/agentready/agentready/internal/formats/schema"
 	"github.com/agentready/agentready/internal/formats/wildcard"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 type contract struct {
@@ -139,7 +138,7 @@ func (d *drafter) linked(l tree.Node) *openapi.Operation {
 	return nil
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]+[a-z\d]*|[a-z\d]+`) })
+var wordPattern = lazy.Regexp(`[A-Z]+[a-z\d]*|[a-z\d]+`)
 
 // flow drafts the call of op, and then of next by way of l, unless next is nil.
 func (d *drafter) flow(taken map[string]int, op, next *openapi.Operation, l tree.Node) *flow {

@@ -1,6 +1,10 @@
 package evidence
 
-import "github.com/agentready/agentready/fetch"
+import (
+	"slices"
+
+	"github.com/agentready/agentready/fetch"
+)
 
 // Status is the verdict on a step, a check or a whole report.
 type Status string
@@ -20,20 +24,7 @@ const (
 func (s Status) Worse(other Status) bool { return s.rank() > other.rank() }
 
 func (s Status) rank() int {
-	switch s {
-	case StatusSkipped:
-		return 1
-	case StatusPass:
-		return 2
-	case StatusWarn:
-		return 3
-	case StatusFail:
-		return 4
-	case StatusError:
-		return 5
-	default:
-		return 0
-	}
+	return slices.Index([]Status{StatusSkipped, StatusPass, StatusWarn, StatusFail, StatusError}, s)
 }
 
 // A Step is the result of one step of a check.
@@ -93,3 +84,15 @@ type Request struct {
 	// Error says why there was no whole answer.
 	Error string `json:"error,omitempty"`
 }
+
+// A Lookup is what came of asking a site for a document.
+type Lookup string
+
+// The results. The middle three are the ways in which a document is absent.
+const (
+	LookupFound      Lookup = "found"
+	LookupNotFound   Lookup = "not_found"  // 404 or 410, or no such local file
+	LookupWebPage    Lookup = "web_page"   // HTML in its place, whatever the label
+	LookupCatchAll   Lookup = "catch_all"  // the answer that any path gets
+	LookupUnreadable Lookup = "unreadable" // could not look
+)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // maxGuide is the bytes of links that leave an llms.txt within what every measured client reads at once.
@@ -19,13 +20,13 @@ const optional = "Optional"
 // These match a page's path under the base, as [pageKey] gives it.
 var (
 	// signpost is a page that only helps a person to others, or shows source code.
-	signpost = lazy(`/page/\d+$|^(/[\w-]+)?/tags?(/|$)|^(/\w\w(-\w+)?)?/(search|print)$|` +
+	signpost = lazy.Regexp(`/page/\d+$|^(/[\w-]+)?/tags?(/|$)|^(/\w\w(-\w+)?)?/(search|print)$|` +
 		`/(genindex(-\w+)?|py-modindex)$|/_(modules|sources)(/|$)`)
-	minor = lazy(`(?i)^(/[\w-]+)?/(categor(y|ies)|archives?|authors?)(/|$)|^(/blog)?/\d{4}(/\d\d)?$|` +
+	minor = lazy.Regexp(`(?i)^(/[\w-]+)?/(categor(y|ies)|archives?|authors?)(/|$)|^(/blog)?/\d{4}(/\d\d)?$|` +
 		`/(privacy|terms|cookies?|legal|imprint|impressum|datenschutz|licen[cs]e|disclaimer|cart|checkout|log-?in|sign-?(in|up))` +
 		`(-(policy|notice|of-\w+|and-conditions))?$`)
-	dated   = lazy(`/\d{4}[/-]\d\d[/-]`)
-	version = lazy(`(/versions?)?/(v\d+|v?\d+(\.(\d+|x))+|next|dev)/`)
+	dated   = lazy.Regexp(`/\d{4}[/-]\d\d[/-]`)
+	version = lazy.Regexp(`(/versions?)?/(v\d+|v?\d+(\.(\d+|x))+|next|dev)/`)
 )
 
 // A link is a page with its place in the guide.
@@ -104,7 +105,7 @@ func linksTo(base string, pages []entry) (links []link) {
 }
 
 // pageNumber is Jekyll's pagination. A file of that name is a page of its own.
-var pageNumber = lazy(`/page\d+/$`)
+var pageNumber = lazy.Regexp(`/page\d+/$`)
 
 func language(tag string) string {
 	first, _, _ := strings.Cut(strings.ToLower(tag), "-")

@@ -8,14 +8,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 var (
 	// dropped matches a name up to the first part of it that Jekyll leaves out.
-	dropped = lazy(`^(?:.*?/)??([._#][^/]*|[^/]*~|node_modules|Gemfile[^/]*)(/|$)`)
+	dropped = lazy.Regexp(`^(?:.*?/)??([._#][^/]*|[^/]*~|node_modules|Gemfile[^/]*)(/|$)`)
 	// loading matches the elements through which a page loads a file.
-	loading    = lazy(`<(?:script|link|img|source|video|audio)\s[^>]*`)
-	underscore = lazy(`[/"'=](_[\w.-]+)/`)
+	loading    = lazy.Regexp(`<(?:script|link|img|source|video|audio)\s[^>]*`)
+	underscore = lazy.Regexp(`[/"'=](_[\w.-]+)/`)
 )
 
 // turnJekyllOff stops GitHub Pages from dropping .well-known and the folders that

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // An outline is what a page says of itself.
@@ -69,7 +70,7 @@ func attribute(n *html.Node, key string) string {
 }
 
 // sentence matches the first of a paragraph, if that is long enough to say something.
-var sentence = lazy(`^(.{30,250}?[^.\s]{3}[.!?]( |$)|[^。！？]{10,120}[。！？])`)
+var sentence = lazy.Regexp(`^(.{30,250}?[^.\s]{3}[.!?]( |$)|[^。！？]{10,120}[。！？])`)
 
 // wordsOf leaves out the mark by which a heading links to itself.
 func wordsOf(n *html.Node) string {

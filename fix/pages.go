@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,8 +10,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"bytes"
 	"time"
 
 	"github.com/agentready/agentready/check"
@@ -22,6 +21,7 @@ import (
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/formats/generator"
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/secret"
 	"github.com/agentready/agentready/internal/source"
@@ -175,7 +175,7 @@ func pageKey(address string) string {
 	return path.Clean("/" + ending().ReplaceAllString(u.Path, ""))
 }
 
-var ending = lazy(`(/index|/README)?(\.html?|\.md)?$`)
+var ending = lazy.Regexp(`(/index|/README)?(\.html?|\.md)?$`)
 
 func textOf(resp *fetch.Response) []byte {
 	text, _ := source.Decode(resp.Body, resp.Header.Get("Content-Type"))
@@ -253,7 +253,7 @@ func (v *visitor) renderedMarkdown(ctx context.Context, home *check.Document) (f
 }
 
 // movesItsFiles matches the settings by which docsify draws other files than those.
-var movesItsFiles = lazy(`\b(basePath|homepage)\s*:`)
+var movesItsFiles = lazy.Regexp(`\b(basePath|homepage)\s*:`)
 
 func canonicalOf(address string, p *page.Page) *url.URL {
 	for _, link := range p.Links {
@@ -273,7 +273,7 @@ func isErrorName(name string) bool {
 }
 
 // notFound matches the title of an error page, and not that of an article about one.
-var notFound = lazy(`(?i)^(404\W*)?(404|(page )?not found|this page could not be found)[.!]?($| [|–—·•-] )`)
+var notFound = lazy.Regexp(`(?i)^(404\W*)?(404|(page )?not found|this page could not be found)[.!]?($| [|–—·•-] )`)
 
 // isFragment reports whether a file is only part of a page, a template with front
 // matter, or a search engine's proof of ownership.

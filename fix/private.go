@@ -3,33 +3,32 @@ package fix
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	"fmt"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/agents"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 var (
-	draftName = lazy(`(?i)(^|/)_?drafts?/|[._]draft\.`)
+	draftName = lazy.Regexp(`(?i)(^|/)_?drafts?/|[._]draft\.`)
 
-	metaTag   = lazy(`<meta\s[^>]*`)
-	describes = lazy(`(name|property)\s*=\s*["']?[\w:.]*(description|keywords|title)`)
-	noIndex   = lazy(`\bno[-_ ]?index\b`)
-	none      = lazy(`(^|[^\w-])none\b`)
-	crawler   = lazy(`bot|spider|crawl|yandex|slurp|-user`)
-	noPreview = lazy(`max-image-preview\s*:\s*none`)
+	metaTag   = lazy.Regexp(`<meta\s[^>]*`)
+	describes = lazy.Regexp(`(name|property)\s*=\s*["']?[\w:.]*(description|keywords|title)`)
+	noIndex   = lazy.Regexp(`\bno[-_ ]?index\b`)
+	none      = lazy.Regexp(`(^|[^\w-])none\b`)
+	crawler   = lazy.Regexp(`bot|spider|crawl|yandex|slurp|-user`)
+	noPreview = lazy.Regexp(`max-image-preview\s*:\s*none`)
 
 	// meantDisallow starts a line of robots.txt that is a refusal, however it is spelt.
-	meantDisallow = lazy(`(?im)^[ \t]*(?:d[a-z -]{4,9}|noindex)[ \t:]+([/*])`)
+	meantDisallow = lazy.Regexp(`(?im)^[ \t]*(?:d[a-z -]{4,9}|noindex)[ \t:]+([/*])`)
 )
 
 // isNoIndex heeds a directive for any one crawler, and one that is misspelt.
@@ -123,9 +122,4 @@ func (v *visitor) isKeptFrom(name string) bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return draftName().MatchString(name) || v.guarded("/"+name)
-}
-
-// lazy compiles an expression when it is first used, so that an import does no work.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

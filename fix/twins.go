@@ -2,18 +2,18 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 
-	"cmp"
-
 	"github.com/agentready/agentready/fetch/statichost"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/view"
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/secret"
 	"github.com/agentready/agentready/site"
 )
@@ -65,7 +65,7 @@ func (b *build) twinOf(ctx context.Context, e entry, met *site.Page, p *page.Pag
 }
 
 // destination matches the end of a Markdown link.
-var destination = lazy(`\]\(<?(https?://[^\s>)#]+)[^)\n]*\)`)
+var destination = lazy.Regexp(`\]\(<?(https?://[^\s>)#]+)[^)\n]*\)`)
 
 func (b *build) nameOf(url string) string { return unescape(strings.TrimPrefix(url, b.base())) }
 

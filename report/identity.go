@@ -1,13 +1,12 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/likeness"
 )
 
@@ -207,7 +206,7 @@ func saysLess(then, now *entry) bool {
 	return len(rest) == 0
 }
 
-var others = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\band (\d+) more\b`) })
+var others = lazy.Regexp(`\band (\d+) more\b`)
 
 // noMore reports whether a finding that stands for others does so for no more than it did.
 func noMore(then, now *entry) bool {

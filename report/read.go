@@ -8,15 +8,14 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/plain"
 )
 
@@ -189,7 +188,7 @@ func (w *window) skipSeparators() bool {
 	return false
 }
 
-var opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\s{0,16}"format_version"`) })
+var opening = lazy.Regexp(`\{\s{0,16}"format_version"`)
 
 // measure returns the size of the object that the text starts with. If there is no
 // whole one, it returns the size of what lies before the next report.

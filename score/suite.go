@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -46,15 +47,7 @@ func (s Suite) With(entries ...Entry) Suite {
 			continue
 		}
 		old := &s.Entries[i]
-		if e.Version != "" {
-			old.Version = e.Version
-		}
-		if e.Category != "" {
-			old.Category = e.Category
-		}
-		if e.Role != "" {
-			old.Role = e.Role
-		}
+		old.Version, old.Category, old.Role = cmp.Or(e.Version, old.Version), cmp.Or(e.Category, old.Category), cmp.Or(e.Role, old.Role)
 		if e.Weight != 0 || e.Unscored {
 			old.Weight, old.Unscored = e.Weight, e.Unscored
 		}

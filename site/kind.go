@@ -5,16 +5,15 @@ import (
 	"errors"
 	"io/fs"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // smallSite is the most pages that an agent finds as quickly by links as by a list.
@@ -61,8 +60,8 @@ func (c *crawl) hasPages(n int) bool {
 }
 
 var (
-	apiFile   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`openapi|swagger|api-docs|/agent(s|-card)\.json`) })
-	apiViewer = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`swagger-ui|redoc|api-reference|rapidoc`) })
+	apiFile   = lazy.Regexp(`openapi|swagger|api-docs|/agent(s|-card)\.json`)
+	apiViewer = lazy.Regexp(`swagger-ui|redoc|api-reference|rapidoc`)
 )
 
 // apiFiles returns what a host with no page publishes about its API. A viewer of that

@@ -5,16 +5,15 @@ import (
 	"context"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A place and a value work out their lines only if a finding needs them.
@@ -53,9 +52,7 @@ func LinksOf(f *llmstxt.File) (links []Link) {
 }
 
 // bareURL matches an item that offers a page, as opposed to an endpoint after its method.
-var bareURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(POST|PUT|PATCH|DELETE|GET)\b|https?://[^\s"<>]*[^\s"<>.,;:!?')*]`)
-})
+var bareURL = lazy.Regexp(`\b(POST|PUT|PATCH|DELETE|GET)\b|https?://[^\s"<>]*[^\s"<>.,;:!?')*]`)
 
 // listedIn returns the links of a guide, with its bare URLs. The llms-txt check opens a full text itself.
 func listedIn(f *llmstxt.File) []Link {

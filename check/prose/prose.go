@@ -5,6 +5,7 @@ package prose
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/agentready/agentready/internal/plain"
 )
@@ -42,4 +43,53 @@ func More(n int) string {
 		return ""
 	}
 	return fmt.Sprintf(" (and %d more like it)", n)
+}
+
+// Join returns such as "a, b or c", for the conjunction "or".
+func Join(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+// Names returns the first n names, each cut as by [Name], for a list in evidence.
+func Names(names []string, n int) (cut []string) {
+	for _, name := range names[:min(len(names), n)] {
+		cut = append(cut, Name(name))
+	}
+	return cut
+}
+
+// A Sentence is a check's own text. A finding shortens a long string argument, but not this.
+type Sentence string
+
+// Words splits text at punctuation and at the humps of camelCase, in lower case.
+func Words(text string) []string {
+	var all []string
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		start, afterLower := 0, false
+		for i, r := range word {
+			if afterLower && unicode.IsUpper(r) {
+				all, start = append(all, strings.ToLower(word[start:i])), i
+			}
+			afterLower = unicode.IsLower(r)
+		}
+		all = append(all, strings.ToLower(word[start:]))
+	}
+	return all
+}
+
+// Affirmed returns the [Words] of text that do not follow a negation.
+func Affirmed(text string) []string {
+	var kept []string
+	negated := false
+	for _, word := range Words(text) {
+		if !negated {
+			kept = append(kept, word)
+		}
+		negated = word == "no" || word == "non" || word == "not" || word == "never"
+	}
+	return kept
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 )
 
@@ -250,10 +251,7 @@ type Defect struct {
 }
 
 // Report raises the defect's finding.
-func (d Defect) Report(out *check.Outcome) { out.Report(d.Rule, d.At, "%v", message(d.Message)) }
-
-// A message is not shortened as a site's string would be.
-type message string
+func (d Defect) Report(out *check.Outcome) { out.Report(d.Rule, d.At, "%s", prose.Sentence(d.Message)) }
 
 // Check reports each defect of n. It fails only if ctx ends.
 func (s Shape) Check(ctx context.Context, out *check.Outcome, n tree.Node) error {

@@ -45,13 +45,15 @@ func (p *place) rule(fault Fault) check.Rule {
 
 func (p *place) raises(fault Fault) bool { return p.rule(fault).ID != "" }
 
-// own returns the first answer of the shapes that describe p's value.
-func own[T comparable](p *place, ask func(*Shape) T) T {
-	var zero T
-	if answer := ask(p.shape); answer != zero || !p.narrows {
-		return answer
+// advice returns the first that the shapes which describe p's value give.
+func (p *place) advice(d Defect) (advice string) {
+	if p.shape.advise != nil {
+		advice = p.shape.advise(d)
 	}
-	return own(p.outer, ask)
+	if advice == "" && p.narrows {
+		return p.outer.advice(d)
+	}
+	return advice
 }
 
 // raise completes a defect and yields it, if its fault has a rule. A certain
@@ -66,16 +68,10 @@ func (w *walk) raise(p *place, d Defect, fix string, certain bool) {
 			break
 		}
 	}
-	adviser := p
 	if d.Fault == Missing {
-		adviser = p.outer
+		p = p.outer
 	}
-	advice := own(adviser, func(s *Shape) string {
-		if s.advise == nil {
-			return ""
-		}
-		return s.advise(d)
-	})
+	advice := p.advice(d)
 	if d.Rule.Fix = cmp.Or(advice, fix); certain && advice == "" {
 		d.Rule = rewriting(d.Rule, d.At, d.Nearest)
 	}
@@ -168,12 +164,12 @@ func (w *walk) object(n tree.Node, p *place) {
 		}
 	}
 	conflict := func(said string) {
-		w.raise(p, Defect{Fault: Conflict, At: n, Message: subject(n) + said}, "Set exactly one of "+join(s.exactlyOne, " and ")+".", false)
+		w.raise(p, Defect{Fault: Conflict, At: n, Message: subject(n) + said}, "Set exactly one of "+prose.Join(s.exactlyOne, "and")+".", false)
 	}
 	if set := o.exclusive(); len(set) > 1 {
 		conflict(" sets " + strings.Join(set, " and ") + ", which exclude each other")
 	} else if s.exactlyOne != nil && set == nil && o.misspelt == nil {
-		conflict(" sets none of " + join(s.exactlyOne, " or "))
+		conflict(" sets none of " + prose.Join(s.exactlyOne, "or"))
 	}
 }
 
@@ -263,7 +259,7 @@ func (w *walk) rehome(name, nearest string, in *Shape, at tree.Node) string {
 	for _, m := range in.members {
 		known = append(known, m.name)
 	}
-	return fmt.Sprintf("Remove it, or use a %s that is known here: %s.", wordsFor(at).member, join(known, " or "))
+	return fmt.Sprintf("Remove it, or use a %s that is known here: %s.", wordsFor(at).member, prose.Join(known, "or"))
 }
 
 // noteHomes notes, for each name in s, the objects that have such a member.

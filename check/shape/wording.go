@@ -79,7 +79,7 @@ func (s *Shape) want(n tree.Node) string {
 		tree.Missing: "a value", tree.Bool: "true or false", tree.Number: "a number",
 		tree.String: "a string", tree.Array: "a list", tree.Object: wordsFor(n).object,
 	}
-	return cmp.Or(s.called, join(words, " or "), plain[s.kind])
+	return cmp.Or(s.called, prose.Join(words, "or"), plain[s.kind])
 }
 
 // outline says what to write for a missing value.
@@ -91,7 +91,7 @@ func (s *Shape) outline(n tree.Node) string {
 		}
 	}
 	if needed != nil {
-		return wordsFor(n).object + " with " + join(needed, " and ")
+		return wordsFor(n).object + " with " + prose.Join(needed, "and")
 	}
 	return cmp.Or(s.grammar, s.want(n))
 }
@@ -153,15 +153,6 @@ func (s *Shape) respell(value string) string {
 		}
 	}
 	return "Write it as " + s.grammar + "."
-}
-
-// join returns "a, b or c".
-func join(words []string, conjunction string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + conjunction + words[last]
 }
 
 // Suggest is for a name that refers to nothing, though the document or another

@@ -169,6 +169,19 @@ func (n Node) Items() iter.Seq2[int, Node] {
 	}
 }
 
+// Texts returns the [Node.Text] of each item of an array.
+func (n Node) Texts() (texts []string) {
+	for _, item := range n.Items() {
+		texts = append(texts, item.Text())
+	}
+	return texts
+}
+
+// Has reports whether n is an object with any of the named members.
+func (n Node) Has(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return n.Get(name).Exists() })
+}
+
 // Members yields the members of an object in document order, repeated names
 // included, and nothing for any other kind.
 func (n Node) Members() iter.Seq2[string, Node] {

@@ -138,26 +138,16 @@ func restore(n *yaml.Node) {
 	for _, child := range n.Content {
 		restore(child)
 	}
-	if n.Value = strings.Map(restoreRune, n.Value); n.Style&yaml.DoubleQuotedStyle == 0 {
+	if n.Value = restorer.Replace(n.Value); n.Style&yaml.DoubleQuotedStyle == 0 {
 		n.Value = strings.ReplaceAll(n.Value, string(standInBackslash), `\`)
 	} else if strings.ContainsRune(n.Value, standInBackslash) {
 		n.Value = decodeSurrogates(n.Value)
 	}
 }
 
-func restoreRune(r rune) rune {
-	switch r {
-	case standInNextLine:
-		return '\u0085'
-	case standInLineSeparator:
-		return '\u2028'
-	case standInParagraphSeparator:
-		return '\u2029'
-	case standInComma:
-		return ','
-	}
-	return r
-}
+var restorer = strings.NewReplacer(
+	string(standInNextLine), "\u0085", string(standInLineSeparator), "\u2028", string(standInParagraphSeparator), "\u2029", string(standInComma), ",",
+)
 
 // decodeSurrogates reads a lone surrogate as U+FFFD, as ParseJSON does.
 func decodeSurrogates(s string) string {

@@ -3,6 +3,7 @@ package wellknown
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/evidence"
@@ -43,13 +44,8 @@ func NewRules(step, subject, publish, clause string) Rules {
 // All returns the rules, for [check.Meta.Rules]. One whose ID is empty is left
 // out: clear those that a search without links or foreign formats cannot raise.
 func (r Rules) All() []check.Rule {
-	var all []check.Rule
-	for _, rule := range []check.Rule{r.Absent, r.Foreign, r.Malformed, r.BrokenLink, r.Unreachable, r.Unverified} {
-		if rule.ID != "" {
-			all = append(all, rule)
-		}
-	}
-	return all
+	all := []check.Rule{r.Absent, r.Foreign, r.Malformed, r.BrokenLink, r.Unreachable, r.Unverified}
+	return slices.DeleteFunc(all, func(rule check.Rule) bool { return rule.ID == "" })
 }
 
 // Judge reports what is wrong with the attempts, and returns those that gave a

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // Guarded returns a test of whether visitors may be kept from a path below siteURL:
@@ -44,10 +46,10 @@ type htaccess struct {
 }
 
 var (
-	apacheScope   = lazy(`(?i)^<Files(Match|\s+~)?\s+"?(.*?)"?\s*>`)
-	apacheDenial  = lazy(`(?i)^(Require\s|Deny\s+from\s+all|Order\s+allow,\s*deny)`)
-	apacheGrant   = lazy(`(?im)^\s*(Require\s+(all\s+granted|not\s)|Allow\s+from\s+all)`)
-	apacheRefusal = lazy(`(?i)^(?:RewriteRule\s+"?(\S+?)"?\s.*[\[,](?:F|forbidden|R=40\d)[,\]]|Redirect(?:Match)?\s+40\d\s+"?([^\s"]+))`)
+	apacheScope   = lazy.Regexp(`(?i)^<Files(Match|\s+~)?\s+"?(.*?)"?\s*>`)
+	apacheDenial  = lazy.Regexp(`(?i)^(Require\s|Deny\s+from\s+all|Order\s+allow,\s*deny)`)
+	apacheGrant   = lazy.Regexp(`(?im)^\s*(Require\s+(all\s+granted|not\s)|Allow\s+from\s+all)`)
+	apacheRefusal = lazy.Regexp(`(?i)^(?:RewriteRule\s+"?(\S+?)"?\s.*[\[,](?:F|forbidden|R=40\d)[,\]]|Redirect(?:Match)?\s+40\d\s+"?([^\s"]+))`)
 )
 
 func (h htaccess) guards(p string) bool {

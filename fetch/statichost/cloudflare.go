@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 const (
@@ -31,7 +32,7 @@ var (
 )
 
 // pagesIgnores matches the files that Pages never uploads.
-var pagesIgnores = lazy(`(^(_routes\.json|functions|\.wrangler)|(^|/)(node_modules|\.git|\.DS_Store))(/|$)`)
+var pagesIgnores = lazy.Regexp(`(^(_routes\.json|functions|\.wrangler)|(^|/)(node_modules|\.git|\.DS_Store))(/|$)`)
 
 func (s *Site) loadCloudflare() {
 	w := readWrangler(s.project)
@@ -206,7 +207,7 @@ type wrangler struct {
 }
 
 // wranglerKey finds a key in TOML and in JSON with comments alike.
-var wranglerKey = lazy(`(?:^|[\s{,\[."])(pages_build_output_dir|assets|main|not_found_handling|html_handling)"?\s*[=:\].]\s*["']?([\w-]*)`)
+var wranglerKey = lazy.Regexp(`(?:^|[\s{,\[."])(pages_build_output_dir|assets|main|not_found_handling|html_handling)"?\s*[=:\].]\s*["']?([\w-]*)`)
 
 func readWrangler(project folder) (w wrangler) {
 	var text string

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A codePath is where code may answer, if no file does.
@@ -85,8 +87,8 @@ func (s *Site) routeByName(dir string) {
 }
 
 var (
-	declaredPaths = lazy(`\b(?:path|pattern|matcher)["']?\s*:\s*(\[[^\]]*|[^,}\n]*)`)
-	quotedPath    = lazy("[\"'`]\\^?(/[^\"'`$]*)")
+	declaredPaths = lazy.Regexp(`\b(?:path|pattern|matcher)["']?\s*:\s*(\[[^\]]*|[^,}\n]*)`)
+	quotedPath    = lazy.Regexp("[\"'`]\\^?(/[^\"'`$]*)")
 )
 
 // declaredRoutes returns the routes in the config that a script exports.

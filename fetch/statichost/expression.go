@@ -6,7 +6,6 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -142,11 +141,6 @@ func groupSize(text string) int {
 		}
 	}
 	return -1
-}
-
-// lazy compiles an expression when it is first used, so that an import does no work.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 func compileLooking(text string, looks map[string]look) (expression, error) {

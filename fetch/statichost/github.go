@@ -5,6 +5,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 const domainFile = "CNAME"
@@ -41,10 +43,10 @@ type deployment struct {
 
 var (
 	// An action that is pinned to a commit has its version in a comment, if anywhere.
-	uploadStep    = lazy(`actions/upload-pages-artifact@(?:v(\d+)|\S+\s+#\s*v?(\d+))?`)
-	keepsHidden   = lazy(`(?m)^[^#\n]*include-hidden-files:\s*["']?(true|\$)`)
-	addsNoJekyll  = lazy(`peaceiris/actions-gh-pages@|mkdocs gh-deploy`)
-	asksForJekyll = lazy(`(?m)^[^#\n]*(enable_jekyll:\s*["']?true|actions/jekyll-build-pages@)`)
+	uploadStep    = lazy.Regexp(`actions/upload-pages-artifact@(?:v(\d+)|\S+\s+#\s*v?(\d+))?`)
+	keepsHidden   = lazy.Regexp(`(?m)^[^#\n]*include-hidden-files:\s*["']?(true|\$)`)
+	addsNoJekyll  = lazy.Regexp(`peaceiris/actions-gh-pages@|mkdocs gh-deploy`)
+	asksForJekyll = lazy.Regexp(`(?m)^[^#\n]*(enable_jekyll:\s*["']?true|actions/jekyll-build-pages@)`)
 )
 
 func (s *Site) readWorkflows() (d deployment) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A pattern matches decoded paths, and names parts of them.
@@ -31,7 +33,7 @@ func capturing(text string, names []string) (pattern, error) {
 	}, err
 }
 
-var placeholder = lazy(`\*|:[A-Za-z]\w*`)
+var placeholder = lazy.Regexp(`\*|:[A-Za-z]\w*`)
 
 // splatPattern compiles a path in which * takes anything and :name takes what segment matches.
 func splatPattern(text, segment string) (pattern, error) {
@@ -58,7 +60,7 @@ func word(text string) string {
 	return text[:len(text)-len(rest)]
 }
 
-var mention = lazy(`\$\d+|[:$]\w+`)
+var mention = lazy.Regexp(`\$\d+|[:$]\w+`)
 
 // fill replaces each :name and $1 that values has. Nothing else is touched.
 func fill(template string, values map[string]string) string {
@@ -83,7 +85,7 @@ type index map[string][]int
 const maxKey = 100
 
 // grouped takes in all that may be optional in a pattern of any host.
-var grouped = lazy(`(?s)[({].*[)}]`)
+var grouped = lazy.Regexp(`(?s)[({].*[)}]`)
 
 // add files a position under the least used of the keys that its pattern gives.
 func (x index) add(position int, source string) {

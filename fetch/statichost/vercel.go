@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 const (
@@ -113,7 +114,7 @@ func (s *Site) loadVercel() {
 	}
 }
 
-var refusingRoute = lazy(`(?i)status"?\s*[:=]\s*40[13]|authenticate|authorization`)
+var refusingRoute = lazy.Regexp(`(?i)status"?\s*[:=]\s*40[13]|authenticate|authorization`)
 
 // eachVercelRule compiles the items of one list, and hands them to add.
 func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, add func(rule, vercelRule) error) {

@@ -2,10 +2,10 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 const (
@@ -36,9 +36,7 @@ func refreshTarget(refresh Meta) *Link {
 }
 
 // navigation matches a change of location, and its target if that is a plain string.
-var navigation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\blocation(?:(?:\.href|\.pathname)?\s*=|\.(?:replace|assign)\s*\()\s*(?:["']([^"'\\\n]+)["']\s*(?:[;)}\n]|$)|[^=\s])`)
-})
+var navigation = lazy.Regexp(`\blocation(?:(?:\.href|\.pathname)?\s*=|\.(?:replace|assign)\s*\()\s*(?:["']([^"'\\\n]+)["']\s*(?:[;)}\n]|$)|[^=\s])`)
 
 func scriptTarget(source []byte, programs []Span) *Link {
 	for _, program := range programs {

@@ -2,13 +2,13 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 const (
@@ -108,11 +108,9 @@ func isSpinner(t *tag) bool {
 }
 
 // waiting matches the usual words for "loading", and a request for JavaScript.
-var waiting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\PL*(loading( (the|your) .*| app\w*)?|chargement|cargando|carregando|caricamento|laden|lädt|laddar|ładowanie|yükleniyor|загрузка|завантаження)\PL*$|` +
-		`please wait|wird geladen|読み込み中|加载中|正在加载|載入中|로딩 ?중|جار[يٍ]? التحميل|लोड हो रहा|` +
-		`(enable|turn on|requires|a[ck]tiv\w+|without) javascript|javascript (is )?(required|disabled|aktivieren)`)
-})
+var waiting = lazy.Regexp(`(?i)^\PL*(loading( (the|your) .*| app\w*)?|chargement|cargando|carregando|caricamento|laden|lädt|laddar|ładowanie|yükleniyor|загрузка|завантаження)\PL*$|` +
+	`please wait|wird geladen|読み込み中|加载中|正在加载|載入中|로딩 ?중|جار[يٍ]? التحميل|लोड हो रहा|` +
+	`(enable|turn on|requires|a[ck]tiv\w+|without) javascript|javascript (is )?(required|disabled|aktivieren)`)
 
 // isPlaceholder reports whether s says nothing, or only that the page is loading.
 // Outside a heading, so does a phrase in any language that trails off.

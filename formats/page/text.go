@@ -2,13 +2,13 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // maxPlea is the most characters of a noscript element that only asks for JavaScript.
@@ -150,9 +150,7 @@ func (x *text) open(t *tag) {
 
 func isBlock(t *tag) bool { return t.kind == atom.Div || t.kind == atom.P || t.kind == atom.Blockquote }
 
-var cookieBanner = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(cookies?|consent)[-_]?(banner|bar|notice|consent|pop-?up|modal|dialog)\b`)
-})
+var cookieBanner = lazy.Regexp(`(?i)(cookies?|consent)[-_]?(banner|bar|notice|consent|pop-?up|modal|dialog)\b`)
 
 func isCookieBanner(t *tag) bool {
 	return (t.mentions("ookie") || t.mentions("onsent")) && cookieBanner().MatchString(t.get("id")+" "+t.get("class"))

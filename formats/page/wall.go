@@ -1,10 +1,10 @@
 package page
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 	"unicode/utf8"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A Wall is what stands in the place of a page.
@@ -21,13 +21,9 @@ const (
 const maxWall = 600
 
 var (
-	proveHuman = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)human|robot|captcha|verif|security check|mensch`)
-	})
-	agreement = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(i |alle |tout )?(accept|agree|allow|akzeptier|zustimm|acept|accett|aceit|akkoord)`)
-	})
-	cookies = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)cookies|consent|einwilligung`) })
+	proveHuman = lazy.Regexp(`(?i)human|robot|captcha|verif|security check|mensch`)
+	agreement  = lazy.Regexp(`(?i)^\W*(i |alle |tout )?(accept|agree|allow|akzeptier|zustimm|acept|accett|aceit|akkoord)`)
+	cookies    = lazy.Regexp(`(?i)cookies|consent|einwilligung`)
 )
 
 // wall tells a wall by how little it says beside what it asks for.
@@ -60,17 +56,13 @@ func asksFirst(p *Page) bool {
 	})
 }
 
-var errorWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b404\b|not (be )?found|(not|n.t) exist|nicht gefunden|introuvable|non trouvée|no encontrada|não encontrada|` +
-		`non trovata|niet gevonden|nie znaleziono|bulunamadı|не найдена|見つかりません|未找到|不存在|找不到|찾을 수 없`)
-})
+var errorWords = lazy.Regexp(`(?i)\b404\b|not (be )?found|(not|n.t) exist|nicht gefunden|introuvable|non trouvée|no encontrada|não encontrada|` +
+	`non trovata|niet gevonden|nie znaleziono|bulunamadı|не найдена|見つかりません|未找到|不存在|找不到|찾을 수 없`)
 
 // NamesAnError reports whether text says, in one of the commonest languages, that a page was not found.
 func NamesAnError(text string) bool { return errorWords().MatchString(text) }
 
-var signInPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)//[^/]+/([^?]*[/-])?(log[-_]?[io]n|sign[-_]?(in|up)|register|sso|o?auth2?|authorize)([/?.]|$)`)
-})
+var signInPath = lazy.Regexp(`(?i)//[^/]+/([^?]*[/-])?(log[-_]?[io]n|sign[-_]?(in|up)|register|sso|o?auth2?|authorize)([/?.]|$)`)
 
 // NamesSignIn reports whether the path of a URL is one at which sites ask for that.
 func NamesSignIn(url string) bool { return signInPath().MatchString(url) }

@@ -4,18 +4,17 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/agentready/agentready/internal/formats/markup"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/formats/markup"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A style holds the options that a client gives turndown, the converter that both use.
@@ -129,7 +128,7 @@ var (
 	})
 	addressEscapes = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("(", `\(`, ")", `\)`, "<", `\<`, ">", `\>`) })
 	// blockOpening matches a start that Markdown would take for a list, a heading or the like.
-	blockOpening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:(\d+)(\. )|(-|\+ |=|#{1,6} |~~~|>))`) })
+	blockOpening = lazy.Regexp(`^(?:(\d+)(\. )|(-|\+ |=|#{1,6} |~~~|>))`)
 )
 
 const blanks = " \t\r\n"

@@ -5,17 +5,17 @@ package likeness
 import (
 	"fmt"
 	"hash/crc32"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 var (
 	// token matches a quotation, a path, a name or a number.
-	token  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|/\S*|\pL[\pL\d_-]*|\d+`) })
-	index  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/\d+\b`) })
-	line   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(:\d+)+\W*$`) })
-	origin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[^/\s"]+`) })
+	token  = lazy.Regexp(`"(?:[^"\\]|\\.)*"?|/\S*|\pL[\pL\d_-]*|\d+`)
+	index  = lazy.Regexp(`/\d+\b`)
+	line   = lazy.Regexp(`(:\d+)+\W*$`)
+	origin = lazy.Regexp(`https?://[^/\s"]+`)
 )
 
 const digits = "0123456789"

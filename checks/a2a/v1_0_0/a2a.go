@@ -60,9 +60,8 @@ func New(Options) check.Check {
 
 // isCard is strict, as many formats use the name agent.json.
 func isCard(root tree.Node) bool {
-	has := func(name string) bool { return root.Get(name).Exists() }
-	return has("supportedInterfaces") || has("preferredTransport") || has("defaultInputModes") ||
-		has("url") && root.Get("skills").Kind() == tree.Array && (has("protocolVersion") || root.Get("capabilities").Kind() == tree.Object)
+	return root.Has("supportedInterfaces", "preferredTransport", "defaultInputModes") ||
+		root.Has("url") && root.Get("skills").Kind() == tree.Array && (root.Has("protocolVersion") || root.Get("capabilities").Kind() == tree.Object)
 }
 
 func (c *card) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -86,7 +85,7 @@ func (c *card) discover(ctx context.Context, target *check.Target, out *check.Ou
 	} else {
 		out.Incomplete(first.Err)
 	}
-	if !isCard(c.root) && !c.root.Get("skills").Exists() && !c.root.Get("capabilities").Exists() && !c.root.Get("protocolVersion").Exists() {
+	if !isCard(c.root) && !c.root.Has("skills", "capabilities", "protocolVersion") {
 		out.Report(ruleNotACard, c.root, "the file is JSON, but has no skills, capabilities, protocol version or transport")
 		out.Stop()
 	}

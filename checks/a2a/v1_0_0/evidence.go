@@ -51,19 +51,16 @@ func (Card) Kind() string { return ID + "/card" }
 
 // Tables shows the skills, and the SDKs if one refuses a card that is meant for it.
 func (c Card) Tables() []evidence.Table {
-	var tables []evidence.Table
+	tables := []evidence.Table{{Title: "The agent's skills", Rows: "skills", Columns: []evidence.Column{
+		{Heading: "Skill", Member: "name"}, {Heading: "Description", Member: "description"},
+	}}}
 	if slices.ContainsFunc(c.SDKs, func(s SDK) bool { return s.Offered && !s.Accepts }) {
-		tables = append(tables, evidence.Table{Title: "Official SDKs", Rows: "sdks", Columns: []evidence.Column{
+		tables = slices.Insert(tables, 0, evidence.Table{Title: "Official SDKs", Rows: "sdks", Columns: []evidence.Column{
 			{Heading: "SDK", Member: "name"},
 			{Heading: "Card", Member: "accepts", Marks: map[string]evidence.Mark{
 				"true": {Text: "accepted", Status: evidence.StatusPass}, "false": {Text: "refused", Status: evidence.StatusWarn},
 			}},
 			{Heading: "Reason", Member: "reason"},
-		}})
-	}
-	if len(c.Skills) > 0 {
-		tables = append(tables, evidence.Table{Title: "The agent's skills", Rows: "skills", Columns: []evidence.Column{
-			{Heading: "Skill", Member: "name"}, {Heading: "Description", Member: "description"},
 		}})
 	}
 	return tables

@@ -176,14 +176,13 @@ func (s sdks) refusal() string {
 			names = append(names, name)
 		}
 	}
-	switch last := len(names) - 1; last {
-	case -1:
-		return ""
+	switch len(names) {
 	case 0:
+		return ""
+	case 1:
 		return ", so the " + names[0] + " SDK refuses the card"
-	default:
-		return ", so the " + strings.Join(names[:last], ", ") + " and " + names[last] + " SDKs refuse the card"
 	}
+	return ", so the " + prose.Join(names, "and") + " SDKs refuse the card"
 }
 
 const (

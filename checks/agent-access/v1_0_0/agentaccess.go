@@ -51,9 +51,8 @@ func New(opts Options) check.Check {
 		ID: ID, Version: "1.1.0", Title: "Agent access",
 		Summary:  "The agents that search and fetch for people may read the site, and get its pages when they ask.",
 		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
-		Category: "Access", Subcategory: "Getting in",
-		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Paths: slices.Concat(sitemap.Paths(), llmstxt.Paths()),
+		Category: "Access", Maturity: "Established",
+		Paths: slices.Concat(sitemap.Paths(), llmstxt.Paths()),
 		Rules: rules,
 	}, func() []check.Step {
 		r := &run{agents: all, sightings: map[string][]sighting{}}

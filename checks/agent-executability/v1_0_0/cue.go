@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -93,11 +94,7 @@ func (s *sightings) look(text string, value tree.Node, in source, at tree.Node) 
 	return noOp
 }
 
-func (s *sightings) note(c cue, at tree.Node) {
-	if !s[c].Exists() {
-		s[c] = at
-	}
-}
+func (s *sightings) note(c cue, at tree.Node) { s[c] = cmp.Or(s[c], at) }
 
 // reach is how many words may stand between a keyword and what denies it.
 const reach = 6

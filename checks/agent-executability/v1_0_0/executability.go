@@ -50,9 +50,7 @@ func New(opts Options) check.Check {
 		Summary: "Places a site on the ladder from L0 to L7: which agents can finish a job there, " +
 			"judged from its route records and forms without calling a route.",
 		Spec:     "UAIX Agent Executability Matrix 3.84.0, https://uaix.org/spec/agent-executability-matrix.json",
-		Category: "Agent Ease of Use", Subcategory: "Executability",
-		Group: "Agent executability", GroupID: "executability", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1,
+		Category: "Agent Ease of Use", Maturity: "Emerging",
 		Paths:     slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
 		Files:     []string{"uaix*.json", "agent-compatibility.json"},
 		Recognize: wellknown.Recognizer("routes", func(root tree.Node) bool { return root.Find("/routes/0/side_effect_status").Exists() }),

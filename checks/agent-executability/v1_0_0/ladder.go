@@ -115,11 +115,8 @@ func (v verdict) String() string {
 			certain = append(certain, p.text)
 		}
 	}
-	if last := len(guessed) - 1; last > 0 {
-		guessed = []string{strings.Join(guessed[:last], ", "), guessed[last]}
-	}
 	if len(guessed) > 0 {
-		certain = append(certain, noSignOf+strings.Join(guessed, " or ")+" (heuristic)")
+		certain = append(certain, noSignOf+prose.Join(guessed, "or")+" (heuristic)")
 	}
 	return strings.Join(certain, "; ")
 }

@@ -165,11 +165,7 @@ func (m *manifestReader) look(text string, value tree.Node, where source, at tre
 	}
 }
 
-func (d *declarations) listsRoutes(at tree.Node) {
-	if !d.routeList.Exists() {
-		d.routeList = at
-	}
-}
+func (d *declarations) listsRoutes(at tree.Node) { d.routeList = cmp.Or(d.routeList, at) }
 
 func (d *declarations) claim(level Level) {
 	if i, known := slices.BinarySearch(d.claimed, level); !known {

@@ -70,7 +70,7 @@ func (r *record) evidence() Route {
 	text := func(f field) string { return prose.Name(r.text(f)) }
 	route := Route{
 		Route: prose.Name(r.Route), Location: r.Node.Locate(), Effect: EffectUnknown, Methods: r.Methods,
-		ContentType: text(fieldContentType), SideEffectStatus: text(fieldSideEffectStatus), RequiredFields: clipNames(r.inputs()),
+		ContentType: text(fieldContentType), SideEffectStatus: text(fieldSideEffectStatus), RequiredFields: prose.Names(r.inputs(), maxInputs),
 		ResultURLField: text(fieldResultURL), RestoreReadbackURLField: text(fieldReadbackURL),
 		WriteCredentialResponsePath: text(fieldCredentialPath), BrowserFormEquivalent: text(fieldBrowserForm),
 		GetSafety: text(fieldGetSafety), PostBlockedFallback: text(fieldPostBlocked),
@@ -90,14 +90,6 @@ func (r *record) evidence() Route {
 		}
 	}
 	return route
-}
-
-func clipNames(names []string) []string {
-	clipped := []string{}
-	for _, name := range names[:min(len(names), maxInputs)] {
-		clipped = append(clipped, prose.Name(name))
-	}
-	return clipped
 }
 
 // A warner raises each rule at most once for a path.

@@ -268,28 +268,23 @@ func (g *gatherer) readTexts(ctx context.Context) {
 }
 
 // findText reads the first file of a name that is not absent.
-func (g *gatherer) findText(ctx context.Context, name string) (file *llmstxt.File, err error) {
+func (g *gatherer) findText(ctx context.Context, name string) (*llmstxt.File, error) {
 	for _, r := range textFiles(g.target, name) {
-		if file, err = g.readText(ctx, r); !errors.Is(err, check.ErrAbsent) {
-			break
+		doc, err := g.Get(ctx, g.target, r)
+		if errors.Is(err, check.ErrAbsent) {
+			continue
+		} else if err != nil {
+			return nil, err
+		} else if _, err := doc.JSON(ctx); err == nil { // an API's answer, which may well echo the path
+			continue
 		}
+		file, err := llmstxt.Read(ctx, doc)
+		if err == nil {
+			g.readProse(ctx, file)
+		}
+		return file, err
 	}
-	return file, err
-}
-
-func (g *gatherer) readText(ctx context.Context, r check.Resource) (*llmstxt.File, error) {
-	doc, err := g.Get(ctx, g.target, r)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := doc.JSON(ctx); err == nil { // an API's answer, which may well echo the path
-		return nil, check.ErrAbsent
-	}
-	file, err := llmstxt.Read(ctx, doc)
-	if err == nil {
-		g.readProse(ctx, file)
-	}
-	return file, err
+	return nil, nil
 }
 
 // noteUnread returns err if it says that a document could not be read, and nil

@@ -82,9 +82,7 @@ func (v validator) Meta() check.Meta {
 		Summary: "An .agf.yaml file and its sub-agents follow Agent Format 1.0, and their references, paths and limits hold together.",
 		Spec:    "Agent Format 1.0, https://agentformat.org/docs/concepts/schema-overview",
 
-		Category: "Agent definitions", Subcategory: "Agent Format",
-		Group: "Agent definitions", GroupID: "agent-definitions",
-		Maturity: "Emerging",
+		Category: "Agent definitions", Maturity: "Emerging",
 
 		Scope: check.ScopeDocument, Files: []string{"*.agf.yaml", "*.agf.yml"}, Weight: 1,
 		Rules: own, Criteria: criteria, Recognize: recognize,

@@ -62,15 +62,12 @@ type Actions struct {
 func (Actions) Kind() string { return ID + "/actions" }
 
 // Tables returns the table of approvals, whose changes a diff tells.
-func (a Actions) Tables() []evidence.Table {
-	return tableOf(len(a.Actions), "Approvals", "actions", "Alias", "Name", "List", "File", "Approval")
+func (Actions) Tables() []evidence.Table {
+	return tableOf("Approvals", "actions", "Alias", "Name", "List", "File", "Approval")
 }
 
 // tableOf shows the members that are named as the headings are. The last is compared.
-func tableOf(count int, title, rows string, headings ...string) []evidence.Table {
-	if count == 0 {
-		return nil
-	}
+func tableOf(title, rows string, headings ...string) []evidence.Table {
 	t := evidence.Table{Title: title, Rows: rows}
 	for i, heading := range headings {
 		t.Columns = append(t.Columns, evidence.Column{Heading: heading, Member: strings.ToLower(heading), Compared: i == len(headings)-1})
@@ -158,8 +155,8 @@ type Tree struct {
 func (Tree) Kind() string { return ID + "/tree" }
 
 // Tables returns the table of limits, whose changes a diff tells.
-func (t Tree) Tables() []evidence.Table {
-	return tableOf(len(t.Limits), "Limits", "limits", "Name", "File", "Value")
+func (Tree) Tables() []evidence.Table {
+	return tableOf("Limits", "limits", "Name", "File", "Value")
 }
 
 // An Agent is one file of a [Tree].

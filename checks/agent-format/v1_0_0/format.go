@@ -14,6 +14,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // The standard's execution policies.
@@ -186,31 +187,15 @@ func configShapes() map[string]shape.Shape {
 	}
 }
 
-const (
-	digits = "0123456789"
-	lower  = "abcdefghijklmnopqrstuvwxyz"
-	upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+var (
+	identifier, agentID  = lazy.Regexp(`^[A-Za-z_]\w*$`), lazy.Regexp(`^[a-z\d][a-z\d_-]*$`)
+	dotted, threeNumbers = lazy.Regexp(`^[a-z\d][a-z\d_.-]*$`), lazy.Regexp(`^\d+\.\d+\.\d+$`)
 )
 
-// madeOf reports whether s is one character of first, then any of first or later.
-func madeOf(s, first, later string) bool {
-	for i, r := range s {
-		if !strings.ContainsRune(first, r) && (i == 0 || !strings.ContainsRune(later, r)) {
-			return false
-		}
-	}
-	return s != ""
-}
-
-func isIdentifier(s string) bool { return madeOf(s, lower+upper+"_", digits) }
-func isAgentID(s string) bool    { return madeOf(s, lower+digits, "_-") }
-func isDottedName(s string) bool { return madeOf(s, lower+digits, "_-.") }
-func isDigits(s string) bool     { return madeOf(s, digits, "") }
-
-func isVersion(s string) bool {
-	parts := strings.SplitN(s, ".", 3)
-	return len(parts) == 3 && isDigits(parts[0]) && isDigits(parts[1]) && isDigits(parts[2])
-}
+func isIdentifier(s string) bool { return identifier().MatchString(s) }
+func isAgentID(s string) bool    { return agentID().MatchString(s) }
+func isDottedName(s string) bool { return dotted().MatchString(s) }
+func isVersion(s string) bool    { return threeNumbers().MatchString(s) }
 
 func isURI(s string) bool {
 	u, err := url.Parse(s)

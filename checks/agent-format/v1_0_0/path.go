@@ -60,7 +60,7 @@ func segmentFault(segment string) *pathFault {
 		return &pathFault{"it has an empty part", "Remove the extra dot."}
 	case strings.HasSuffix(segment, eachItem):
 		return &pathFault{quoted + " has no dot before []", "Write [] as a part of its own, as in parent.input.items.[].name."}
-	case isDigits(segment) || strings.ContainsAny(segment, "[*"):
+	case strings.Trim(segment, "0123456789") == "" || strings.ContainsAny(segment, "[*"):
 		return &pathFault{quoted + " selects items, which only [] can do", "Map the whole array, or walk it with [] in an agf.batch policy."}
 	}
 	return &pathFault{quoted + " is not an identifier", "Use only letters, digits and _ in a field's name, here and in the interface that declares it."}

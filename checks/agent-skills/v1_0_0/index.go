@@ -48,14 +48,11 @@ type skill struct {
 type fault struct {
 	rule check.Rule
 	at   check.Locator
-	said said
+	said prose.Sentence
 }
 
-// said is a finished message, which is not to be shortened as a site's string is.
-type said string
-
 func (x *index) fault(rule check.Rule, at check.Locator, format string, args ...any) {
-	x.faults = append(x.faults, fault{rule, at, said(fmt.Sprintf(format, args...))})
+	x.faults = append(x.faults, fault{rule, at, prose.Sentence(fmt.Sprintf(format, args...))})
 }
 
 func (x *index) report(out *check.Outcome) {
@@ -101,7 +98,7 @@ func readIndex(ctx context.Context, a wellknown.Attempt) *index {
 		for d := range table.Defects(ctx, entry) {
 			x.drop(s, d.Rule, d.At, "%s", d.Message)
 		}
-		if files := entry.Get("files"); x.legacy && s.state != StateDropped && !listsSkillFile(files) {
+		if files := entry.Get("files"); x.legacy && s.state != StateDropped && !slices.ContainsFunc(files.Texts(), isSkillFile) {
 			x.drop(s, ruleBadEntry.WithFix(`Add "SKILL.md" to the files.`), files, "the files of %q do not include SKILL.md", s.name)
 		}
 		x.refused = x.refused || x.legacy && s.state == StateDropped
@@ -172,11 +169,4 @@ func isName(s string) bool {
 	return len(s) <= 64 && !slices.ContainsFunc(strings.Split(s, "-"), func(word string) bool { return word == "" || strings.ContainsFunc(word, outsideName) })
 }
 
-func listsSkillFile(files tree.Node) bool {
-	for _, file := range files.Items() {
-		if strings.EqualFold(file.Text(), skillFile) {
-			return true
-		}
-	}
-	return false
-}
+func isSkillFile(name string) bool { return strings.EqualFold(name, skillFile) }

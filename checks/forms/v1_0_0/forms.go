@@ -13,10 +13,8 @@ package forms
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -25,6 +23,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/site"
 )
 
@@ -62,8 +61,7 @@ func New(Options) check.Check {
 		ID: ID, Version: "1.0.0", Title: "Forms",
 		Summary:  "An agent can tell what the controls of the site's forms are for, and something answers the forms.",
 		Spec:     "The HTML Standard, section 4.10",
-		Category: "Actions", Subcategory: "Forms in pages",
-		Group: "Pages", GroupID: "pages", Maturity: "Established",
+		Category: "Actions", Maturity: "Established",
 		Rules: rules,
 	}, func() []check.Step {
 		r := &run{byShape: map[string]*form{}}
@@ -90,9 +88,7 @@ type form struct {
 	lastOn        string
 }
 
-var formFrame = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(https:)?//(forms\.|docs\.google\.com/forms|[^/]*\b(typeform|jotform|calendly|hsforms|tally|wufoo)\.)`)
-})
+var formFrame = lazy.Regexp(`(?i)^(https:)?//(forms\.|docs\.google\.com/forms|[^/]*\b(typeform|jotform|calendly|hsforms|tally|wufoo)\.)`)
 
 func (r *run) readPage(ctx context.Context, doc *check.Document, _ *check.Outcome) error {
 	p, err := page.Read(ctx, doc)

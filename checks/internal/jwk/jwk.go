@@ -8,16 +8,14 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A Key is a well-formed public key.
@@ -91,37 +89,29 @@ func Parse(n tree.Node) (Key, error) {
 // privateNames are the members that hold a private or symmetric key (RFC 7518, section 6).
 var privateNames = []string{"d", "p", "q", "dp", "dq", "qi", "k"}
 
-// Private yields the name, never the value, of the first member that holds a
+// Private returns the name, never the value, of the first member that holds a
 // private key, in each object at or below root. A key in PEM counts too.
-func Private(root tree.Node) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		for n := range root.Walk() {
-			for value := range privateMembers(n) {
-				if !yield(value.Key()) {
-					return
-				}
-				break
-			}
+func Private(root tree.Node) (names []tree.Node) {
+	for n := range root.Walk() {
+		if values := privateMembers(n); values != nil {
+			names = append(names, values[0].Key())
 		}
 	}
+	return names
 }
 
-func privateMembers(n tree.Node) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		isKey := n.Get("kty").Exists() || n.Get("crv").Exists()
-		for name, value := range n.Members() {
-			text := value.Text()
-			if (isKey && text != "" && slices.Contains(privateNames, name) || strings.Contains(text, "PRIVATE KEY-----")) && !yield(value) {
-				return
-			}
+func privateMembers(n tree.Node) (values []tree.Node) {
+	isKey := n.Has("kty", "crv")
+	for name, value := range n.Members() {
+		if text := value.Text(); isKey && text != "" && slices.Contains(privateNames, name) || strings.Contains(text, "PRIVATE KEY-----") {
+			values = append(values, value)
 		}
 	}
+	return values
 }
 
 // privateValue allows any quotes around the name and the value, or none.
-var privateValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:` + strings.Join(privateNames, "|") + `)\b[^\w{}\[\],./<>-]+([\w+/-][\w+/=\\-]{15,})`)
-})
+var privateValue = lazy.Regexp(`\b(?:` + strings.Join(privateNames, "|") + `)\b[^\w{}\[\],./<>-]+([\w+/-][\w+/=\\-]{15,})`)
 
 // Redact keeps the private keys in doc out of the scan's report. Call it whether
 // or not doc parsed, as a finding about malformed JSON quotes the file too. Doc
@@ -134,7 +124,7 @@ func Redact(target *check.Target, doc *check.Document, root tree.Node) {
 		target.Redact(string(match[1]))
 	}
 	for n := range root.Walk() { // where a name or a value may be spelt with escapes
-		for value := range privateMembers(n) {
+		for _, value := range privateMembers(n) {
 			target.Redact(value.Text())
 		}
 	}

@@ -52,7 +52,7 @@ func TestParse(t *testing.T) {
 func TestPrivateYieldsOneNameForEachKey(t *testing.T) {
 	root := parse(t, `{"q": "search", "pem": "-----BEGIN PRIVATE KEY-----", "keys": [{"kty": "RSA", "p": "1", "d": "2"}, {"kty": "OKP", "d": null}, {"in": {"kty": "oct", "k": "3"}}]}`)
 	var names []string
-	for name := range jwk.Private(root) {
+	for _, name := range jwk.Private(root) {
 		names = append(names, name.Text())
 	}
 	if !slices.Equal(names, []string{"pem", "p", "k"}) {

@@ -69,8 +69,7 @@ func New(Options) check.Check {
 		ID: ID, Version: "1.0.0", Title: "Links",
 		Summary:  "The links of the site's pages lead to pages and files that are there.",
 		Spec:     "The HTML Standard, section 4.6, and RFC 9110",
-		Category: "Navigation", Subcategory: "Links in pages",
-		Group: "Pages", GroupID: "pages", Maturity: "Established",
+		Category: "Navigation", Maturity: "Established",
 		Rules: rules,
 	}, func() []check.Step {
 		return []check.Step{{ID: stepFollow, Title: "Follow the links of the pages", Weight: 1, Run: follow}}

@@ -9,12 +9,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/agentready/agentready/formats/view"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/formats/view"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {

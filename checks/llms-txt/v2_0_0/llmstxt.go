@@ -41,9 +41,8 @@ func New(Options) check.Check {
 		ID: ID, Version: "2.1.0", Title: "llms.txt",
 		Summary:  "The site has an llms.txt that names it, and whose links an agent can follow.",
 		Spec:     "The /llms.txt file, https://llmstxt.org",
-		Category: "Navigation", Subcategory: "Guide for models",
-		Group: "Site files", GroupID: "site-files", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1, Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
+		Category: "Navigation", Maturity: "Emerging",
+		Paths: llmstxt.Paths(), Files: []string{"llms.txt"}, Recognize: recognize,
 		Rules: rules,
 	}, func() []check.Step {
 		r := &run{}

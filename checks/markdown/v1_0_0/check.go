@@ -38,9 +38,7 @@ func New(Options) check.Check {
 		ID: ID, Version: "1.1.0", Title: "Markdown pages",
 		Summary:  "Pages that are offered as Markdown are Markdown, have the same content, and are kept apart from the HTML in caches.",
 		Spec:     "RFC 7763 (text/markdown) and RFC 9110, section 12 (content negotiation)",
-		Category: "Content", Subcategory: "Markdown",
-		Group: "Pages", GroupID: "pages", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1,
+		Category: "Content", Maturity: "Emerging",
 		Lists: 1, Rules: rules,
 	}, steps)
 }

@@ -4,19 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/internal/twin"
-
 	"golang.org/x/net/html"
 
+	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // differs returns the gravest way in which doc is not the Markdown of p. Its message ends with the page's path.
@@ -33,7 +31,7 @@ func differs(p *page.Page, doc *check.Document) (_ fault, found bool) {
 	return fault{ruleNoCode, doc.Locate(), fmt.Sprintf("the Markdown lacks %d of the %d blocks of code of %s", lost, blocks, path)}, 2*lost > blocks
 }
 
-var emptyComponent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<([A-Z][a-z]\w*)(\s.*)?/>$`) })
+var emptyComponent = lazy.Regexp(`^<([A-Z][a-z]\w*)(\s.*)?/>$`)
 
 // unrendered returns the first component, outside code, that the text imports and gives no content.
 func unrendered(doc *check.Document) (name string, offset int) {

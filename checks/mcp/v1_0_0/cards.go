@@ -16,6 +16,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 func (r *run) validateCards(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -122,9 +123,7 @@ func remotes(e mcp.Endpoint) string {
 
 const cardSchema = "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json"
 
-var registrySchema = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^https://static\.modelcontextprotocol\.io/schemas/\d{4}-\d\d-\d\d/server\.schema\.json$`)
-})
+var registrySchema = lazy.Regexp(`^https://static\.modelcontextprotocol\.io/schemas/\d{4}-\d\d-\d\d/server\.schema\.json$`)
 
 var cardShape = sync.OnceValue(func() shape.Shape {
 	name := regexp.MustCompile(`^[a-zA-Z0-9.-]+/[a-zA-Z0-9._-]+$`)
@@ -146,7 +145,7 @@ var cardShape = sync.OnceValue(func() shape.Shape {
 func judgeForm(ctx context.Context, out *check.Outcome, card mcp.Card) {
 	root := card.Root
 	schema := root.Get("$schema")
-	mixed := root.Get("packages").Exists() || root.Get("serverInfo").Exists() || root.Get("transport").Exists()
+	mixed := root.Has("packages", "serverInfo", "transport")
 	if schema.Text() != cardSchema && (mixed || !root.Get("remotes").Exists() || registrySchema().MatchString(schema.Text())) {
 		return
 	}

@@ -82,12 +82,9 @@ func (r *run) judgeVisit(target *check.Target, out *check.Outcome, v *visit) {
 		out.Report(ruleOneEra.WithFix("Serve streamable HTTP too, and list it first."), at, "%s speaks only the old SSE transport, which is deprecated and which some clients lack", v.URL)
 	}
 	for _, f := range v.faults {
-		out.Report(f.rule, at, "%s: %s", v.URL, sentence(f.message))
+		out.Report(f.rule, at, "%s: %s", v.URL, prose.Sentence(f.message))
 	}
 }
-
-// A sentence is our own text, which a finding does not shorten as it does a site's.
-type sentence string
 
 func (r *run) conclude(out *check.Outcome) {
 	answering := slices.DeleteFunc(slices.Clone(r.visits), func(v *visit) bool { return !v.answers() })

@@ -129,7 +129,7 @@ func handshakeFaults(ctx context.Context, session *mcp.Session, reply mcp.Reply)
 	}
 	var faults []fault
 	for defect := range initializeShape().Defects(ctx, reply.Message.Get("result")) {
-		faults = append(faults, fault{ruleHandshake.WithFix("%s", sentence(defect.Rule.Fix)), "in the answer to initialize, " + defect.Message})
+		faults = append(faults, fault{ruleHandshake.WithFix("%s", prose.Sentence(defect.Rule.Fix)), "in the answer to initialize, " + defect.Message})
 	}
 	if len(faults) > 0 {
 		return faults

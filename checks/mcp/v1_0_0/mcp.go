@@ -50,9 +50,7 @@ func New(Options) check.Check {
 		ID: ID, Version: "1.1.0", Title: "MCP server",
 		Summary:  "The site's MCP cards name a server that answers, and whose tools real clients accept.",
 		Spec:     "Model Context Protocol, revisions 2024-11-05 to 2026-07-28, and its Server Card extension, https://modelcontextprotocol.io",
-		Category: "Actions", Subcategory: "Tools",
-		Group: "Protocols", GroupID: "protocols", Maturity: "Emerging",
-		Scope: check.ScopeSite, Weight: 1,
+		Category: "Actions", Maturity: "Emerging",
 		Paths: mcp.Paths(), Files: []string{"server-card.json", "mcp.json", "ai-catalog.json", "ard.json"},
 		// A file called server.json is known only by its content, as most are something else.
 		Rules: rules, Recognize: mcp.Recognize,

@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/agentready/agentready/internal/formats/schema"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
@@ -17,6 +15,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/mcp"
+	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 const (
@@ -142,11 +141,11 @@ func judgeList(ctx context.Context, out *check.Outcome, v *visit, schemas *schem
 	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, shape: list.eras.toolShape(), names: map[string]bool{}, schemas: schemas}
 	for _, page := range list.pages {
 		for defect := range pageShape().Defects(ctx, page) {
-			j.report(defect.Rule, defect.At, "in the answer to tools/list, %s", sentence(defect.Message))
+			j.report(defect.Rule, defect.At, "in the answer to tools/list, %s", prose.Sentence(defect.Message))
 		}
 		for defect := range statelessPageShape().Defects(ctx, page) {
 			if !list.eras.handshake {
-				j.report(defect.Rule, defect.At, "in the answer to tools/list, %s, so the TypeScript client rejects the list", sentence(defect.Message))
+				j.report(defect.Rule, defect.At, "in the answer to tools/list, %s, so the TypeScript client rejects the list", prose.Sentence(defect.Message))
 			}
 		}
 		for _, tool := range page.Get("tools").Items() {
@@ -162,7 +161,7 @@ func judgeList(ctx context.Context, out *check.Outcome, v *visit, schemas *schem
 	}
 	switch at := (evidence.Location{Resource: v.URL}); {
 	case list.fault != nil:
-		out.Report(list.fault.rule, at, "%s", sentence(list.fault.message))
+		out.Report(list.fault.rule, at, "%s", prose.Sentence(list.fault.message))
 	case list.err != nil:
 		out.Incomplete(list.err)
 		out.Report(ruleNotVerified, at, "the tools were not all read: %s", reason(list.err))

@@ -86,12 +86,4 @@ func (SignIn) Kind() string { return ID + "/sign-in" }
 // maxItems is the most items of one list in evidence.
 const maxItems = 20
 
-func firstTexts(list tree.Node) (texts []string) {
-	for i, item := range list.Items() {
-		if i == maxItems {
-			break
-		}
-		texts = append(texts, prose.Name(item.Text()))
-	}
-	return texts
-}
+func firstTexts(list tree.Node) []string { return prose.Names(list.Texts(), maxItems) }

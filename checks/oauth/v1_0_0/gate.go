@@ -8,13 +8,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // maxEndpoints is the most MCP endpoints that are tried.
@@ -112,9 +112,7 @@ func (t tracer) traceBareGate(ctx context.Context, g *gate, reported bool) bool 
 	return true
 }
 
-var parameter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)([^ \t,=]*)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.?)*)"?|([^, ]*))`)
-})
+var parameter = lazy.Regexp(`(?s)([^ \t,=]*)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.?)*)"?|([^, ]*))`)
 
 // challengeParameter returns the first value that WWW-Authenticate gives a
 // parameter (RFC 9110, section 11.2). Like the clients, it takes an unquoted URL.

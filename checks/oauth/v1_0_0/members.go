@@ -69,14 +69,3 @@ func hasIdentifier(out *check.Outcome, root tree.Node, member, want string) bool
 	}
 	return false
 }
-
-// holds reports whether a list has the text. A lone string, which is a fault of
-// its own, counts as a list of one.
-func holds(list tree.Node, text string) bool {
-	for _, item := range list.Items() {
-		if item.Text() == text {
-			return true
-		}
-	}
-	return list.Text() == text
-}

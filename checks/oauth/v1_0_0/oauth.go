@@ -46,9 +46,7 @@ func New(Options) check.Check {
 		ID: ID, Version: "1.1.0", Title: "OAuth discovery",
 		Summary:  "The site's OAuth metadata leads a client to a token, and an MCP client all the way from a 401.",
 		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
-		Category: "Actions", Subcategory: "Sign-in",
-		Group: "Protocols", GroupID: "protocols", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1,
+		Category: "Actions", Maturity: "Established",
 		Paths: search().Paths,
 		Files: []string{
 			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",
@@ -67,9 +65,8 @@ func New(Options) check.Check {
 }
 
 func isMetadata(root tree.Node) bool {
-	has := func(name string) bool { return root.Get(name).Exists() }
-	return weburl.IsAbsolute(root.Get("issuer").Text()) && (has("token_endpoint") || has("response_types_supported")) ||
-		weburl.IsAbsolute(root.Get("resource").Text()) && (has("authorization_servers") || has("bearer_methods_supported"))
+	return weburl.IsAbsolute(root.Get("issuer").Text()) && root.Has("token_endpoint", "response_types_supported") ||
+		weburl.IsAbsolute(root.Get("resource").Text()) && root.Has("authorization_servers", "bearer_methods_supported")
 }
 
 // A run is the state that the steps share.

@@ -63,9 +63,10 @@ func (r *run) servesMCP(s *server) bool {
 }
 
 func (s *server) describe() Server {
+	methods := s.root.Get("code_challenge_methods_supported")
 	return Server{
 		URL: s.doc.URL, Issuer: prose.Name(s.root.Get("issuer").Text()), Grants: s.grants(),
-		S256:            holds(s.root.Get("code_challenge_methods_supported"), "S256"),
+		S256:            slices.Contains(methods.Texts(), "S256") || methods.Text() == "S256",
 		Registration:    s.root.Get("registration_endpoint").Text() != "",
 		ClientDocuments: s.root.Get("client_id_metadata_document_supported").Bool(),
 	}

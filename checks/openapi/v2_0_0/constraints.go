@@ -1,14 +1,13 @@
 package openapi
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // This file has the rules of the specification that no table can hold. Each is
@@ -41,7 +40,7 @@ func (v *validator) paths(n tree.Node) {
 	}
 }
 
-var pathParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^}]*\}?`) })
+var pathParameter = lazy.Regexp(`\{[^}]*\}?`)
 
 func (v *validator) pathItem(n tree.Node) {
 	shared := v.parameterList(n.Get("parameters"), nil)
@@ -106,13 +105,8 @@ func (v *validator) server(n tree.Node) {
 }
 
 func (v *validator) variable(n tree.Node) {
-	choices, chosen := n.Get("enum"), n.Get("default")
-	for _, choice := range choices.Items() {
-		if choice.Text() == chosen.Text() {
-			return
-		}
-	}
-	if choices.Len() > 0 && v.version >= v31 {
+	choices, chosen := n.Get("enum").Texts(), n.Get("default")
+	if choices != nil && v.version >= v31 && !slices.Contains(choices, chosen.Text()) {
 		v.invalidate("Add it to enum, or choose one of those.", chosen, "the default %q is not in the variable's enum", chosen.Text())
 	}
 }
@@ -233,19 +227,14 @@ func (v *validator) parameterList(list tree.Node, shared placed) placed {
 	return own
 }
 
+var rivals = map[string][]string{
+	"querystring": {"querystring", "query"}, "query": {"querystring"}, "body": {"body", "formData"}, "formData": {"body"},
+}
+
 // rivalOf returns a parameter that leaves no room for one in a place, as either
 // of the two takes the whole query or the whole body.
 func rivalOf(in, name string, own, shared placed) tree.Node {
-	var rivals []string
-	switch in {
-	case "querystring", "body":
-		rivals = []string{in, map[string]string{"querystring": "query", "body": "formData"}[in]}
-	case "query":
-		rivals = []string{"querystring"}
-	case "formData":
-		rivals = []string{"body"}
-	}
-	for _, place := range rivals {
+	for _, place := range rivals[in] {
 		if own[place].Exists() {
 			return own[place]
 		}

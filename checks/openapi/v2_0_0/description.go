@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -17,6 +15,7 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/formats/openapi"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // operationCost is charged to the reader's budget, so that a great many empty
@@ -90,11 +89,7 @@ func open(ctx context.Context, target *check.Target, found apisearch.Attempt, fi
 	reader.Follow = func(url string) bool { return files.allow(url, found.Doc.URL) }
 	api, err := openapi.Open(reader, found.Root)
 	if err != nil {
-		version := found.Root.Get("openapi")
-		if !version.IsSet() {
-			version = found.Root.Get("swagger")
-		}
-		out.Report(ruleVersion, version, "the description cannot be read: %v", err)
+		out.Report(ruleVersion, openapi.VersionOf(found.Root), "the description cannot be read: %v", err)
 		return nil
 	}
 	d := &description{API: api, reader: reader, files: files, reported: map[string]bool{}}
@@ -166,10 +161,8 @@ func judgeServers(d *description, target *check.Target, out *check.Outcome) {
 	}
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|\.)(your|my)[_-]?(domain|host|server|api|app|company|site|instance)(name)?(\.com)?(:\d+)?$|` +
-		`(^|\.)(your[_-]|(change_?me|placeholder)(\.com)?$)|[<$][a-z_]|\.invalid$`)
-})
+var placeholder = lazy.Regexp(`(^|\.)(your|my)[_-]?(domain|host|server|api|app|company|site|instance)(name)?(\.com)?(:\d+)?$|` +
+	`(^|\.)(your[_-]|(change_?me|placeholder)(\.com)?$)|[<$][a-z_]|\.invalid$`)
 
 func judgeRepeats(d *description, out *check.Outcome) {
 	room := 5000 // far more than a report keeps

@@ -218,7 +218,7 @@ func recognize(text []byte) bool {
 		start := bytes.TrimLeft(text, "{-\" \t\r\n")
 		return (bytes.HasPrefix(start, []byte("openapi")) || bytes.HasPrefix(start, []byte("swagger"))) && apisearch.Resembles(start[:min(len(start), 16)])
 	}
-	return apisearch.Attempt{Root: root}.IsOpenAPI() && (root.Get("info").Exists() || root.Get("paths").Exists() || root.Get("components").Exists())
+	return apisearch.Attempt{Root: root}.IsOpenAPI() && root.Has("info", "paths", "components")
 }
 
 // isOtherThing reports whether a link plainly leads to what OpenAPI would not

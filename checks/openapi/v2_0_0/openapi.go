@@ -52,9 +52,8 @@ func New(opts Options) check.Check {
 		Summary: "If the site has an API, an agent can find its OpenAPI description " +
 			"and learn from it what each operation does, takes, returns and requires.",
 		Spec:     "OpenAPI Specification 2.0 to 3.2, https://spec.openapis.org; RFC 8631; RFC 9727",
-		Category: "Actions", Subcategory: "API description",
-		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Paths: slices.Concat(opts.Paths, apisearch.UsualNames()),
+		Category: "Actions", Maturity: "Established",
+		Paths: slices.Concat(opts.Paths, apisearch.UsualNames()),
 		Rules: rules, Recognize: recognize,
 	}
 	for _, name := range []string{"openapi", "*.openapi", "swagger", "*.swagger"} {

@@ -37,9 +37,7 @@ func New(Options) check.Check {
 		ID: ID, Version: "1.1.0", Title: "Page content",
 		Summary:  "An agent that runs no JavaScript finds the text of the site's pages, and can tell when a page is missing.",
 		Spec:     "The HTML Standard and RFC 9110, as the fetch tools of agents apply them",
-		Category: "Content", Subcategory: "Readable pages",
-		Group: "Pages", GroupID: "pages", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1,
+		Category: "Content", Maturity: "Established",
 		Rules: rules,
 	}, steps)
 }

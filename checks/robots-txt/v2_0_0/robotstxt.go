@@ -46,9 +46,8 @@ func New(opts Options) check.Check {
 		ID: ID, Version: "2.1.0", Title: "robots.txt",
 		Summary:  "The site's robots.txt is usable, lets agents in, and does not block the files that the site publishes for them.",
 		Spec:     "RFC 9309, https://www.rfc-editor.org/rfc/rfc9309",
-		Category: "Access", Subcategory: "Crawl rules",
-		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Paths: robots.Paths(), Files: []string{"robots.txt"}, Recognize: recognize,
+		Category: "Access", Maturity: "Established",
+		Paths: robots.Paths(), Files: []string{"robots.txt"}, Recognize: recognize,
 		Rules: rules,
 	}, func() []check.Step {
 		r := &run{agents: all}

@@ -48,9 +48,8 @@ func New(Options) check.Check {
 		ID: ID, Version: "2.1.0", Title: "Sitemap",
 		Summary:  "The site has a sitemap that agents can find and parse, and the pages that it lists are there.",
 		Spec:     "Sitemaps protocol 0.9, https://www.sitemaps.org/protocol.html",
-		Category: "Navigation", Subcategory: "Page index",
-		Group: "Site files", GroupID: "site-files", Maturity: "Established",
-		Scope: check.ScopeSite, Weight: 1, Paths: sitemap.Paths(),
+		Category: "Navigation", Maturity: "Established",
+		Paths: sitemap.Paths(),
 		Files: []string{"*sitemap*.xml", "*sitemap*.xml.gz", "sitemap.txt"}, Recognize: recognize,
 		Rules: rules,
 	}, func() []check.Step {

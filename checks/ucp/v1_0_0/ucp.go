@@ -12,11 +12,9 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/agentready/agentready/check"
@@ -25,6 +23,7 @@ import (
 	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/checks/internal/jwk"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // ID is the check's id.
@@ -79,7 +78,7 @@ func (p *profile) discover(ctx context.Context, target *check.Target, out *check
 }
 
 func (p *profile) validate(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	for name := range jwk.Private(p.Root) {
+	for _, name := range jwk.Private(p.Root) {
 		out.Report(rulePrivate, name, "the key has the private member %q, so anyone can sign as this business", name.Text())
 	}
 	if !p.readVersion(out) {
@@ -165,9 +164,7 @@ func isURL(s string) bool {
 }
 
 // reverseDomain is the widest grammar of any release.
-var reverseDomain = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[a-z]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-]*[a-z0-9_])?)+$`)
-})
+var reverseDomain = lazy.Regexp(`^[a-z]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9_-]*[a-z0-9_])?)+$`)
 
 // shapeOf returns the shape of the ucp member in a release. A buying agent's
 // profile has no endpoints.

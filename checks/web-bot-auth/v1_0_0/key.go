@@ -36,7 +36,7 @@ type key struct {
 }
 
 func (d *directory) validateKeys(_ context.Context, _ *check.Target, out *check.Outcome) error {
-	for name := range jwk.Private(d.root) {
+	for _, name := range jwk.Private(d.root) {
 		out.Report(rulePrivate, name, "the key has the private member %q, so anyone can sign as this site's bots", name.Text())
 		out.Stop()
 	}

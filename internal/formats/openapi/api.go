@@ -59,13 +59,18 @@ func (e *Entry) Name() string { return prose.Name(e.Method + " " + e.Path) }
 // ErrNotOpenAPI is Open's error for a document that does not claim to be one.
 var ErrNotOpenAPI = errors.New(`it has no "openapi" or "swagger" member`)
 
+// VersionOf returns the member by which a document claims to be OpenAPI or Swagger.
+func VersionOf(root tree.Node) tree.Node {
+	if version := root.Get("openapi"); version.IsSet() {
+		return version
+	}
+	return root.Get("swagger")
+}
+
 // Open indexes the description at root, whose document has been added to r. It
 // fails with ErrNotOpenAPI, or for a version other than 2 or 3.
 func Open(r *schema.Reader, root tree.Node) (*API, error) {
-	version := root.Get("openapi")
-	if !version.IsSet() {
-		version = root.Get("swagger")
-	}
+	version := VersionOf(root)
 	a := &API{Root: root, Version: version.Scalar(), reader: r, byID: map[string]*Entry{}}
 	major, _, _ := strings.Cut(a.Version, ".")
 	switch {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -252,15 +253,9 @@ func (s Shape) Item() (Shape, Answer) {
 // Names yields the names of the declared fields, perhaps with repeats.
 func (s Shape) Names() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if s.o == nil {
-			return
-		}
-		for name := range maps.Keys(s.o.made) {
-			if !yield(name) {
-				return
-			}
-		}
-		for _, part := range s.o.parts {
+		o := cmp.Or(s.o, &unknown)
+		maps.Keys(o.made)(yield) // one that is made has no parts
+		for _, part := range o.parts {
 			for name := range part.Get("properties").Names() {
 				if !yield(name) {
 					return

@@ -31,10 +31,7 @@ func Is(root tree.Node) bool {
 }
 
 // Resembles reports whether root has flows or actions, under any of their usual names.
-func Resembles(root tree.Node) bool {
-	names := []string{"flows", "workflows", "actions", "operations"}
-	return slices.ContainsFunc(names, func(name string) bool { return root.Get(name).Exists() })
-}
+func Resembles(root tree.Node) bool { return root.Has("flows", "workflows", "actions", "operations") }
 
 // CheckSource says why the client cannot load a description from url, if it cannot.
 func CheckSource(url string) error {
