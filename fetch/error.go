@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -38,50 +39,30 @@ const (
 
 // Advice says what a site's owner, or the person scanning, can do about c.
 func (c Cause) Advice() string {
-	switch c {
-	case CauseDNS:
-		return "Check the spelling of the host name, and that it has a public DNS record."
-	case CauseRefused:
-		return "Check that the server is running and listens on this port."
-	case CauseTLS:
-		return "Serve a current certificate for this host name, with its whole chain. If the server has no TLS, scan its http:// origin."
-	case CauseTimeout:
-		return "Make the server answer sooner, or give the scan more time."
-	case CauseDropped:
-		return "Check the server and any proxy or firewall before it, then scan again."
-	case CauseTruncated:
-		return "Check that Content-Length and Content-Encoding match the body that is sent."
-	case CauseRedirect:
-		return "Serve the file here, or redirect once to an https URL that serves it."
-	case CauseBlocked:
-		return "Publish the resource at a public address. If the address is your own, permit it: --allow-private, or Allow in fetch.HTTPOptions."
-	case CauseOutside:
-		return "Keep the file inside the folder that is read, or read a wider folder (validate --root)."
-	case CauseOffline:
-		return "Scan with the network on, or supply a local copy (--map URL=FILE)."
-	case CauseBadRequest:
-		return "Use a relative, http or https URL."
-	case CauseSecret:
-		return "Revoke the credential, and publish the resource at a URL that needs none."
-	case CauseLimit:
-		return "Make the document smaller or simpler, or raise that limit in check.Limits."
-	case CauseStatus:
-		return "Let clients without credentials read this URL, and answer 404 for files that do not exist. If the fault is passing, scan again."
-	case CauseChallenge:
-		return "Exempt this path from the bot challenge: agents cannot solve it either."
-	case CauseSignIn:
-		return "Let visitors read what is public without signing in. To scan a protected preview, send its credentials with --header."
-	case CauseInternal:
-		return "Report this to the check's maintainers."
-	case CauseLocal:
-		return "This is no fault of the site. Raise that limit of the scanning machine, or scan fewer sites at once."
-	case CauseDynamic:
-		return "Scan the deployed site, or a preview of it, to see what answers."
-	case CauseUnrecorded:
-		return "Record the site again, with the checks and settings that you replay."
-	default:
-		return "Check that the resource can be read from where the scan runs, then scan again."
-	}
+	return cmp.Or(advice[c], "Check that the resource can be read from where the scan runs, then scan again.")
+}
+
+var advice = map[Cause]string{
+	CauseDNS:        "Check the spelling of the host name, and that it has a public DNS record.",
+	CauseRefused:    "Check that the server is running and listens on this port.",
+	CauseTLS:        "Serve a current certificate for this host name, with its whole chain. If the server has no TLS, scan its http:// origin.",
+	CauseTimeout:    "Make the server answer sooner, or give the scan more time.",
+	CauseDropped:    "Check the server and any proxy or firewall before it, then scan again.",
+	CauseTruncated:  "Check that Content-Length and Content-Encoding match the body that is sent.",
+	CauseRedirect:   "Serve the file here, or redirect once to an https URL that serves it.",
+	CauseBlocked:    "Publish the resource at a public address. If the address is your own, permit it: --allow-private, or Allow in fetch.HTTPOptions.",
+	CauseOutside:    "Keep the file inside the folder that is read, or read a wider folder (validate --root).",
+	CauseOffline:    "Scan with the network on, or supply a local copy (--map URL=FILE).",
+	CauseBadRequest: "Use a relative, http or https URL.",
+	CauseSecret:     "Revoke the credential, and publish the resource at a URL that needs none.",
+	CauseLimit:      "Make the document smaller or simpler, or raise that limit in check.Limits.",
+	CauseStatus:     "Let clients without credentials read this URL, and answer 404 for files that do not exist. If the fault is passing, scan again.",
+	CauseChallenge:  "Exempt this path from the bot challenge: agents cannot solve it either.",
+	CauseSignIn:     "Let visitors read what is public without signing in. To scan a protected preview, send its credentials with --header.",
+	CauseInternal:   "Report this to the check's maintainers.",
+	CauseLocal:      "This is no fault of the site. Raise that limit of the scanning machine, or scan fewer sites at once.",
+	CauseDynamic:    "Scan the deployed site, or a preview of it, to see what answers.",
+	CauseUnrecorded: "Record the site again, with the checks and settings that you replay.",
 }
 
 // An Error says that a resource could not be read, and why.

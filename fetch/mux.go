@@ -33,10 +33,10 @@ type mount struct {
 // unless prefix has one.
 func (m *Mux) Mount(prefix string, fsys fs.FS, name string) error {
 	u, err := weburl.Parse(prefix)
-	if err != nil {
-		return fmt.Errorf("fetch: cannot mount %q: %w", prefix, err)
+	if err == nil {
+		_, err = fs.Stat(fsys, name)
 	}
-	if _, err := fs.Stat(fsys, name); err != nil {
+	if err != nil {
 		return fmt.Errorf("fetch: cannot mount %q: %w", prefix, err)
 	}
 	m.mounts = append(m.mounts, mount{strings.TrimSuffix(u.String(), "/"), fsys, name})

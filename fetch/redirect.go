@@ -55,14 +55,7 @@ func carriesWrite(status int, from, to string) bool {
 	return (status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect) && weburl.SameOrigin(from, to)
 }
 
-func isRedirect(status int) bool {
-	switch status {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
-		http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return true
-	}
-	return false
-}
+func isRedirect(status int) bool { return slices.Contains([]int{301, 302, 303, 307, 308}, status) }
 
 func nextHop(req Request, visited []string, resp *Response) (string, error) {
 	location := resp.Header.Get("Location")

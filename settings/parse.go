@@ -51,8 +51,8 @@ func Parse(ctx context.Context, name string, content []byte, registry *check.Reg
 	s := Settings{
 		Gate:    Gate{FailOn: evidence.Status(root.Get("fail_on").Text()), MinScore: whole(root.Get("min_score"))},
 		Suite:   root.Get("suite").Text(),
-		Require: texts(root.Get("require")),
-		Skip:    texts(root.Get("skip")),
+		Require: root.Get("require").Texts(),
+		Skip:    root.Get("skip").Texts(),
 		Sample:  whole(root.Get("sample")),
 		Host:    root.Get("host").Text(),
 		Strict:  root.Find("/options/agent-format/strict").Bool(),
@@ -195,11 +195,4 @@ func knownRule(registry *check.Registry, id, rule string) error {
 func whole(n tree.Node) int {
 	value, _ := n.Float()
 	return int(min(value, check.SampleAll))
-}
-
-func texts(list tree.Node) (all []string) {
-	for _, item := range list.Items() {
-		all = append(all, item.Text())
-	}
-	return all
 }

@@ -42,9 +42,11 @@ func (r *Reader) Replay(ctx context.Context, site string) (*Replay, error) {
 	if !ok {
 		return nil, fmt.Errorf("%w of %s", ErrNoScan, secret.Redact(site))
 	}
-	end, err := r.readEnding(offset)
-	if err != nil {
-		return nil, damaged(offset, err)
+	var end ending
+	if _, err := r.read(offset, func(c *cursor) error { return c.decode(&end) }); err != nil {
+		return nil, err
+	} else if end.Sample < 0 {
+		return nil, damaged(offset, errors.New("a scan's sample is negative"))
 	}
 	p := &Replay{Scan{site, end.Started, end.Probe, end.Sample}, end.Folder, r, map[requestKey][]answer{}}
 	var passed int64
@@ -55,58 +57,45 @@ func (r *Reader) Replay(ctx context.Context, site string) (*Replay, error) {
 		if back <= 0 || offset-back < passed {
 			return nil, damaged(offset, errors.New("a scan lists a request that is not in its place"))
 		}
-		key, a, err := r.readRequest(site, offset-back)
-		if err != nil {
-			return nil, damaged(offset-back, err)
+		var err error
+		if passed, err = p.note(offset - back); err != nil {
+			return nil, err
 		}
-		if err := r.verify(a.offset); err != nil {
-			return nil, damaged(a.offset, err)
-		}
-		p.answers[key], passed = append(p.answers[key], a), a.offset
 	}
 	return p, nil
 }
 
-// verify checks the sum of a record that was not read through.
-func (r *Reader) verify(offset int64) error {
-	if offset < r.size {
-		return nil
-	}
-	c := newCursor(r.file, offset, r.whole)
-	defer c.release()
-	if err := c.next(); err != nil {
+// note files the answer to the request at an offset, and returns where that is.
+func (p *Replay) note(offset int64) (int64, error) {
+	var key requestKey
+	var to appetite
+	next, err := p.reader.read(offset, func(c *cursor) (err error) {
+		to.maxBytes, err = strconv.ParseInt(c.header.Get(fieldMaxBytes), 10, 64)
+		if err != nil || c.left > maxHead || c.header.Get(fieldSite) != p.Site {
+			return errors.New("a scan lists a record that is no request of its own")
+		}
+		to.wanted = strings.Clone(plain.Name(c.header.Get(fieldWanted)))
+		key, err = keyOf(c.header.Get("WARC-Target-URI"), c.header.Get(fieldRepeat), c)
 		return err
+	})
+	if err == nil && next >= p.reader.size { // it was not read through, so its sum is yet to be checked
+		_, err = p.reader.read(next, func(*cursor) error { return nil })
 	}
-	return c.finish()
+	p.answers[key] = append(p.answers[key], answer{to, next})
+	return next, err
 }
 
-func (r *Reader) readEnding(offset int64) (end ending, err error) {
+// read gives use the record at an offset, checks its sum, and returns where the next one is.
+func (r *Reader) read(offset int64, use func(*cursor) error) (next int64, err error) {
 	c := newCursor(r.file, offset, r.whole)
 	defer c.release()
 	if err = c.next(); err == nil {
-		err = cmp.Or(c.decode(&end), c.finish())
+		err = cmp.Or(use(c), c.finish())
 	}
-	if end.Sample < 0 {
-		err = errors.New("a scan's sample is negative")
+	if err != nil {
+		return 0, damaged(offset, err)
 	}
-	return end, err
-}
-
-func (r *Reader) readRequest(site string, offset int64) (key requestKey, a answer, err error) {
-	c := newCursor(r.file, offset, r.whole)
-	defer c.release()
-	if err := c.next(); err != nil {
-		return key, a, err
-	}
-	a.to.maxBytes, err = strconv.ParseInt(c.header.Get(fieldMaxBytes), 10, 64)
-	if err != nil || c.left > maxHead || c.header.Get(fieldSite) != site {
-		return key, a, errors.New("a scan lists a record that is no request of its own")
-	}
-	a.to.wanted = strings.Clone(plain.Name(c.header.Get(fieldWanted)))
-	key, err = keyOf(c.header.Get("WARC-Target-URI"), c.header.Get(fieldRepeat), c)
-	err = cmp.Or(err, c.finish())
-	a.offset = c.offset()
-	return key, a, err
+	return c.offset(), nil
 }
 
 // Fetch implements [fetch.Fetcher].
