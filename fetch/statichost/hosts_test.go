@@ -147,7 +147,7 @@ func TestVercel(t *testing.T) {
 			answers: answers{"/": "200 index.html", "/q?id=7": "308 /7?id=7", "/q": "404", "/geo": "404"},
 		},
 		"bad rules": {
-			files:    config("{\"rewrites\": [\n{\"source\": \"/*\", \"destination\": \"/\"},\n{\"source\": 1},\n{\"source\": \"/b/(\\\\1)\", \"destination\": \"/\"},\n{\"source\": \"/c\", \"destination\": \"/\"}]}"),
+			files:    config("{\"rewrites\": [\n{\"source\": \"/*\", \"destination\": \"/\"},\n{\"source\": 1},\n{\"source\": \"/b/([z-a])\", \"destination\": \"/\"},\n{\"source\": \"/c\", \"destination\": \"/\"}]}"),
 			answers:  answers{"/c": "200 index.html", "/b/x": "unread vercel.json:4", "/x": "404"},
 			problems: []string{"bad-rule vercel.json:2", "bad-rule vercel.json:3", "unfollowed vercel.json:4"},
 		},

@@ -1,7 +1,9 @@
 package statichost
 
 import (
+	"errors"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,18 +21,20 @@ func literal(paths ...string) pattern {
 
 // capturing compiles an expression, and gives its groups their names and numbers.
 func capturing(text string, names []string) (pattern, error) {
-	expr, err := compile("^" + text + "$")
-	return func(path string) (map[string]string, verdict) {
-		groups, v := expr(path)
-		if v != yes {
-			return nil, v
-		}
-		values := map[string]string{}
-		for i, name := range names {
-			values[name], values["$"+strconv.Itoa(i+1)] = groups[i+1], groups[i+1]
-		}
-		return values, yes
-	}, err
+	re, err := compileSmall("^" + text + "$")
+	return func(path string) (map[string]string, verdict) { return named(re.FindStringSubmatch(path), names) }, err
+}
+
+// named takes a match and its groups, or nil if there was none.
+func named(groups, names []string) (map[string]string, verdict) {
+	if len(groups) <= len(names) {
+		return nil, no
+	}
+	values := map[string]string{}
+	for i, name := range names {
+		values[name], values["$"+strconv.Itoa(i+1)] = groups[i+1], groups[i+1]
+	}
+	return values, yes
 }
 
 var placeholder = lazy.Regexp(`\*|:[A-Za-z]\w*`)
@@ -152,4 +156,24 @@ func (s *Site) readIgnores(f ruleFile) func(name string) bool {
 		}
 		return false
 	}
+}
+
+// compileSmall refuses an expression whose program would be much larger than its text.
+func compileSmall(text string) (*regexp.Regexp, error) {
+	const longest, growth = 8 << 10, 1000
+	if parsed, err := syntax.Parse(text, syntax.Perl); err == nil && sizeOf(parsed) > min(len(text), longest)+growth {
+		return nil, errors.New("the pattern is too large")
+	}
+	return regexp.Compile(text)
+}
+
+func sizeOf(re *syntax.Regexp) int {
+	size := 1
+	if re.Op == syntax.OpLiteral {
+		size = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		size += sizeOf(sub)
+	}
+	return size * max(re.Min, re.Max, 1)
 }

@@ -18,6 +18,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/agentready/agentready/fetch/weburl"
 )
@@ -75,7 +76,8 @@ type Site struct {
 	// folded maps names in lower case to the files' own, on a host that overlooks capitals.
 	folded func() map[string]string
 
-	problems []Problem
+	problems    []Problem
+	slowMatches atomic.Int32
 }
 
 // New reads the rules for build, which is served at siteURL: an origin, with a base

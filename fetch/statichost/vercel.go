@@ -155,7 +155,7 @@ func (s *Site) compileVercel(v vercelRule, r *rule) error {
 	if err != nil {
 		return fmt.Errorf("the source is not a pattern that Vercel reads: %w", err)
 	}
-	if r.pattern, err = src.pattern(); err != nil {
+	if r.pattern, err = s.vercelPattern(src); err != nil {
 		s.report(KindUnfollowed, r.at, "the source has a regular expression that is not followed: %v", err)
 	}
 	r.source, r.to = from, src.destination(to)

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
+
+	"github.com/dlclark/regexp2/v2"
 )
 
 // A vercelSource is a pattern in the notation of path-to-regexp 6.
@@ -130,18 +134,49 @@ func (p *parameter) expression() string {
 	return "(?:" + before + "(" + p.expr + ")" + after + ")" + p.modifier
 }
 
-// pattern returns, with any error, a pattern that is in doubt about what src may match.
-func (src vercelSource) pattern() (pattern, error) {
+// vercelPattern returns, with any error, a pattern that is in doubt about what src may match.
+func (s *Site) vercelPattern(src vercelSource) (pattern, error) {
 	if src.expr == regexp.QuoteMeta(src.prefix) {
 		return literal(src.prefix), nil
 	}
 	p, err := capturing(src.expr, src.names)
+	if _, beyondGo := errors.AsType[*syntax.Error](err); beyondGo {
+		p, err = s.backtracking(src.expr, src.names)
+	}
 	if err != nil {
 		p = func(path string) (map[string]string, verdict) {
 			return nil, min(maybe, verdictOf(strings.HasPrefix(path, src.prefix)))
 		}
 	}
 	return p, err
+}
+
+// A sound pattern takes microseconds. After so many that took too long, no more are tried.
+const matchTime, maxSlowMatches = 100 * time.Millisecond, 10
+
+// backtracking is like capturing for an expression that needs JavaScript's engine, as
+// a lookahead does. It is in doubt about a path that takes too long.
+func (s *Site) backtracking(text string, names []string) (pattern, error) {
+	re, err := regexp2.Compile("^"+text+"$", regexp2.ECMAScript)
+	if err != nil {
+		return nil, err
+	}
+	re.MatchTimeout = matchTime
+	return func(path string) (map[string]string, verdict) {
+		if s.slowMatches.Load() >= maxSlowMatches {
+			return nil, maybe
+		}
+		match, err := re.FindStringMatch(path)
+		if err != nil {
+			s.slowMatches.Add(1)
+			return nil, maybe
+		}
+		var groups []string
+		for i := 0; match != nil && i < match.GroupCount(); i++ {
+			groups = append(groups, match.GroupByNumber(i).String())
+		}
+		return named(groups, names)
+	}, nil
 }
 
 // destination drops the modifier that may follow a parameter in to.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/checks/internal/ruletable"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/statichost"
 )
@@ -27,39 +28,29 @@ type Options struct {
 }
 
 // The id of a rule is the kind of problem that it reports.
-var rules = []check.Rule{{
-	ID: string(statichost.KindBadRule), Step: stepRead, Severity: evidence.SeverityWarn,
-	Summary: "The host refuses a redirect or header rule, or a whole file of them.",
-	Fix:     "Correct the rule or remove it. If another host serves the site, name that one with --host.",
-	Clause:  "The host's documentation of _redirects, _headers, netlify.toml or vercel.json.",
-}, {
-	ID: string(statichost.KindJekyll), Step: stepRead, Severity: evidence.SeverityWarn,
-	Summary: "GitHub Pages leaves out .well-known, or a folder that starts with an underscore.",
-	Fix: "Add an empty file called .nojekyll at the top of the build folder; " +
-		"in a site that Jekyll builds, add .well-known to include in _config.yml instead.",
-	Clause: "Jekyll, Directory Structure.",
-}, {
-	ID: string(statichost.KindConverted), Step: stepRead, Severity: evidence.SeverityWarn,
-	Summary: "Jekyll turns a Markdown file in .well-known, such as a SKILL.md, into HTML.",
-	Fix: "Add an empty .nojekyll if the site needs no Jekyll. " +
-		"Otherwise deploy with a workflow that copies .well-known into _site after the build.",
-	Clause: "Jekyll, Front Matter.",
-}, {
-	ID: string(statichost.KindUpload), Step: stepRead, Severity: evidence.SeverityWarn,
-	Summary: "The workflow that deploys to GitHub Pages leaves out .well-known.",
-	Fix:     "Use actions/upload-pages-artifact@v5 with include-hidden-files: true. A .nojekyll file does not help there.",
-	Clause:  "actions/upload-pages-artifact, action.yml.",
-}, {
-	ID: string(statichost.KindUnused), Step: stepRead, Severity: evidence.SeverityInfo,
-	Summary: "The folder has a rule file that its host does not read.",
-	Fix:     "Move the rules to where this host reads them, or name the right host with --host.",
-	Clause:  "The check's own.",
-}, {
-	ID: string(statichost.KindUnfollowed), Step: stepRead, Severity: evidence.SeverityInfo,
-	Summary: "The scan cannot follow a rule or a deployment, so it cannot tell what some paths get.",
-	Fix:     "Scan the deployed site, or a preview of it.",
-	Clause:  "The check's own.",
-}}
+var rules = func() (rules ruletable.Table) {
+	rules.Warn(stepRead, string(statichost.KindBadRule), "The host's documentation of _redirects, _headers, netlify.toml or vercel.json.",
+		"The host refuses a redirect or header rule, or a whole file of them.",
+		"Correct the rule or remove it. If another host serves the site, name that one with --host.")
+	rules.Warn(stepRead, string(statichost.KindJekyll), "Jekyll, Directory Structure.",
+		"GitHub Pages leaves out .well-known, or a folder that starts with an underscore.",
+		"Add an empty file called .nojekyll at the top of the build folder; "+
+			"in a site that Jekyll builds, add .well-known to include in _config.yml instead.")
+	rules.Warn(stepRead, string(statichost.KindConverted), "Jekyll, Front Matter.",
+		"Jekyll turns a Markdown file in .well-known, such as a SKILL.md, into HTML.",
+		"Add an empty .nojekyll if the site needs no Jekyll. "+
+			"Otherwise deploy with a workflow that copies .well-known into _site after the build.")
+	rules.Warn(stepRead, string(statichost.KindUpload), "actions/upload-pages-artifact, action.yml.",
+		"The workflow that deploys to GitHub Pages leaves out .well-known.",
+		"Use actions/upload-pages-artifact@v5 with include-hidden-files: true. A .nojekyll file does not help there.")
+	rules.Info(stepRead, string(statichost.KindUnused), "The check's own.",
+		"The folder has a rule file that its host does not read.",
+		"Move the rules to where this host reads them, or name the right host with --host.")
+	rules.Info(stepRead, string(statichost.KindUnfollowed), "The check's own.",
+		"The scan cannot follow a rule or a deployment, so it cannot tell what some paths get.",
+		"Scan the deployed site, or a preview of it.")
+	return rules
+}()
 
 // New returns the check.
 func New(opts Options) check.Check {

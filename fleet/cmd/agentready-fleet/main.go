@@ -14,7 +14,6 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
-	"sync"
 	"syscall"
 	"time"
 
@@ -146,11 +145,9 @@ func (c *command) open(ctx context.Context, args []string) error {
 // database that was typed in the wrong place.
 type redactor struct{ w io.Writer }
 
-var password = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(://[^:/\s]*:)[^\n]*(@)|(password\s*=\s*)(?:'(?:\\.|[^'])*'|[^\s&]+)`)
-})
+var password = regexp.MustCompile(`(://[^:/\s]*:)[^\n]*(@)|(password\s*=\s*)(?:'(?:\\.|[^'])*'|[^\s&]+)`)
 
 func (r redactor) Write(p []byte) (int, error) {
-	_, err := r.w.Write(password().ReplaceAll(p, []byte("${1}${3}xxxxx${2}")))
+	_, err := r.w.Write(password.ReplaceAll(p, []byte("${1}${3}xxxxx${2}")))
 	return len(p), err
 }
