@@ -87,7 +87,7 @@ func (f *forms) open(t *tag, offset int, x *text) {
 	case atom.Input, atom.Select, atom.Textarea, atom.Button:
 		f.addControl(t, offset, x)
 	case atom.Div:
-		if t.mentions("data-sitekey") {
+		if t.mayMention("data-sitekey") && t.has("data-sitekey") {
 			if f.captcha = true; f.inside {
 				f.all[len(f.all)-1].Captcha = true
 			}

@@ -29,7 +29,7 @@ type Link struct {
 
 // Has reports whether relation is among those of l.
 func (l Link) Has(relation string) bool {
-	return slices.ContainsFunc(strings.Fields(l.Rel), func(r string) bool { return strings.EqualFold(r, relation) })
+	return l.Rel != "" && slices.ContainsFunc(strings.Fields(l.Rel), func(r string) bool { return strings.EqualFold(r, relation) })
 }
 
 // A Reference is a link that has been resolved and placed.

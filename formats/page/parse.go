@@ -22,6 +22,8 @@ const maxLinkText = 200
 // Parse reads a page in UTF-8. It fails only when ctx ends.
 func Parse(ctx context.Context, text []byte) (*Page, error) {
 	r := reader{source: text, tag: tag{tokens: markup.NewTokens(text)}}
+	r.text.content = make([]byte, 0, len(text)/4)
+	r.page.Anchors = slices.Grow(r.page.Anchors, min(bytes.Count(text, []byte("<a ")), maxElements))
 	for count := 0; ; count++ {
 		if count%1024 == 0 && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -32,11 +34,10 @@ func Parse(ctx context.Context, text []byte) (*Page, error) {
 		case html.TextToken:
 			r.readText()
 		case html.StartTagToken, html.SelfClosingTagToken:
-			r.tag.read(token)
-			r.tag.raw = text[r.tag.tokens.Start:r.tag.tokens.End]
+			r.tag.read(token, text)
 			r.open(&r.tag)
 		case html.EndTagToken:
-			r.tag.read(token)
+			r.tag.read(token, text)
 			r.close(&r.tag)
 		case html.CommentToken, html.DoctypeToken:
 		}
@@ -153,9 +154,15 @@ func (r *reader) collect(t *tag) {
 	case atom.Meta:
 		r.readMeta(t)
 	}
-	if (t.kind == atom.A || t.kind == atom.Span) && t.mentions("email") && (t.has("data-cfemail") || t.mentions("/email-protection#")) {
+	if hidesAddress(t) {
 		r.page.HiddenAddresses = keep(r.page.HiddenAddresses, r.tag.tokens.Start)
 	}
+}
+
+// hidesAddress knows how Cloudflare writes an e-mail address.
+func hidesAddress(t *tag) bool {
+	isInline := t.kind == atom.A || t.kind == atom.Span
+	return isInline && t.mayMention("mail") && (t.has("data-cfemail") || t.holds("href", "/email-protection#"))
 }
 
 func (r *reader) appendLink(links []Link, address string) []Link {
@@ -237,7 +244,7 @@ type tag struct {
 	kind        atom.Atom // 0 for a custom element
 	name        []byte    // in lower case
 	selfClosing bool
-	raw         []byte // a start tag as it is written
+	raw         []byte // what follows the name, as it is written
 
 	attributes []attribute
 	more       bool // attributes are read only when one is wanted
@@ -245,9 +252,21 @@ type tag struct {
 
 type attribute struct{ key, value []byte }
 
-func (t *tag) read(token html.TokenType) {
-	t.name, t.more = t.tokens.TagName()
-	t.kind, t.selfClosing, t.attributes = atom.Lookup(t.name), token == html.SelfClosingTagToken, t.attributes[:0]
+func (t *tag) read(token html.TokenType, source []byte) {
+	raw := source[t.tokens.Start+1 : t.tokens.End]
+	if token == html.EndTagToken {
+		raw = raw[1:]
+	}
+	end := 0
+	for end < len(raw) && raw[end] != ' ' && raw[end] != '>' {
+		end++
+	}
+	t.name, t.raw, t.kind = raw[:end], raw[end:], atom.Lookup(raw[:end])
+	if t.kind == 0 { // only such a name is worth the tokenizer's copy
+		t.name, _ = t.tokens.TagName()
+		t.kind, t.raw = atom.Lookup(t.name), raw
+	}
+	t.selfClosing, t.attributes, t.more = token == html.SelfClosingTagToken, t.attributes[:0], len(t.raw) > 1
 }
 
 // lookup returns the first attribute named key.
@@ -276,13 +295,21 @@ func (t *tag) has(key string) bool {
 	return ok
 }
 
-// mentions is a quick test, by which most tags are spared the reading of their attributes.
-func (t *tag) mentions(word string) bool { return bytes.Contains(t.raw, []byte(word)) }
+// holds reports whether the value of an attribute contains part.
+func (t *tag) holds(key, part string) bool {
+	value, _ := t.lookup(key)
+	return bytes.Contains(value, []byte(part))
+}
+
+// mayMention is a quick test, by which most tags are spared the reading of their attributes.
+func (t *tag) mayMention(word string) bool {
+	return len(t.attributes) > 0 || bytes.Contains(t.raw, []byte(word))
+}
 
 // hides reports whether t takes itself, and all that is in it, out of sight.
 func (t *tag) hides() bool {
-	return t.mentions("hidden") && (t.has("hidden") || t.get("aria-hidden") == "true") ||
-		t.mentions("none") && strings.Contains(strings.ReplaceAll(t.get("style"), " ", ""), "display:none")
+	return t.mayMention("hidden") && (t.has("hidden") || t.get("aria-hidden") == "true") ||
+		t.mayMention("none") && strings.Contains(strings.ReplaceAll(t.get("style"), " ", ""), "display:none")
 }
 
 // isVoid reports whether t has no end tag.

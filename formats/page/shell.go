@@ -97,15 +97,9 @@ func isMount(t *tag) bool {
 
 // isSpinner reports whether t is named as what is shown while a page loads.
 func isSpinner(t *tag) bool {
-	for _, key := range [...]string{"id", "class"} {
-		names, _ := t.lookup(key)
-		for _, word := range [...]string{"spinner", "loading", "splash", "skeleton"} {
-			if bytes.Contains(names, []byte(word)) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc([]string{"spinner", "loading", "splash", "skeleton"}, func(word string) bool {
+		return t.mayMention(word) && (t.holds("id", word) || t.holds("class", word))
+	})
 }
 
 // waiting matches the usual words for "loading", and a request for JavaScript.
@@ -151,8 +145,8 @@ func (p *panel) open(t *tag, offset int, x *text) {
 	switch p.descend(t); {
 	case p.isOpen():
 		p.filled = p.filled || t.kind != atom.Div && t.kind != atom.Span
-	case x.aside.isOpen():
-	case t.mentions("tabpanel") && t.get("role") == "tabpanel", t.mentions("region") && t.get("role") == "region" && t.has("hidden") && t.has("aria-labelledby"):
+	case x.aside.isOpen() || !t.mayMention("role"):
+	case t.get("role") == "tabpanel", t.get("role") == "region" && t.has("hidden") && t.has("aria-labelledby"):
 		p.begin(t, x.length)
 		p.offset, p.filled = offset, false
 	}

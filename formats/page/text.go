@@ -153,12 +153,12 @@ func isBlock(t *tag) bool { return t.kind == atom.Div || t.kind == atom.P || t.k
 var cookieBanner = lazy.Regexp(`(?i)(cookies?|consent)[-_]?(banner|bar|notice|consent|pop-?up|modal|dialog)\b`)
 
 func isCookieBanner(t *tag) bool {
-	return (t.mentions("ookie") || t.mentions("onsent")) && cookieBanner().MatchString(t.get("id")+" "+t.get("class"))
+	return (t.mayMention("ookie") || t.mayMention("onsent")) && cookieBanner().MatchString(t.get("id")+" "+t.get("class"))
 }
 
 // landmark returns the element that t is, or stands for by its ARIA role.
 func landmark(t *tag) atom.Atom {
-	if t.kind != atom.Div && t.kind != atom.Section && t.kind != atom.Ul || !t.mentions("role") {
+	if t.kind != atom.Div && t.kind != atom.Section && t.kind != atom.Ul || !t.mayMention("role") {
 		return t.kind
 	}
 	switch role, _ := t.lookup("role"); string(role) {
