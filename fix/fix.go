@@ -19,7 +19,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
+	"testing/fstest"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
@@ -149,12 +149,16 @@ type draft struct {
 
 func newDraft(base fs.FS) *draft { return &draft{base: base, changes: map[string]*Change{}} }
 
-func (d *draft) Open(name string) (fs.File, error) {
+// holder returns the files that have name.
+func (d *draft) holder(name string) fs.FS {
 	if c, ok := d.changes[name]; ok {
-		d.opened.Store(name)
-		return draftFile{bytes.NewReader(c.New), path.Base(name)}, nil
+		return fstest.MapFS{name: {Data: c.New}}
 	}
-	file, err := d.base.Open(name)
+	return d.base
+}
+
+func (d *draft) Open(name string) (fs.File, error) {
+	file, err := d.holder(name).Open(name)
 	if err == nil {
 		d.opened.Store(name)
 	}
@@ -162,18 +166,14 @@ func (d *draft) Open(name string) (fs.File, error) {
 }
 
 // Stat opens nothing, since opening a pipe would wait for ever.
-func (d *draft) Stat(name string) (fs.FileInfo, error) {
-	if c, ok := d.changes[name]; ok {
-		return draftFile{bytes.NewReader(c.New), path.Base(name)}, nil
-	}
-	return fs.Stat(d.base, name)
-}
+func (d *draft) Stat(name string) (fs.FileInfo, error) { return fs.Stat(d.holder(name), name) }
 
 func (d *draft) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(d.base, name)
 	for _, c := range d.changes {
 		if c.Created && path.Dir(c.Name) == name {
-			entries = append(entries, fs.FileInfoToDirEntry(draftFile{bytes.NewReader(c.New), path.Base(c.Name)}))
+			info, _ := d.Stat(c.Name) // it is in memory
+			entries = append(entries, fs.FileInfoToDirEntry(info))
 		}
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
@@ -234,20 +234,6 @@ func (d *draft) sorted() []Change {
 	}
 	return all
 }
-
-// A draftFile is an open file of a draft, and its own fs.FileInfo.
-type draftFile struct {
-	*bytes.Reader
-	name string
-}
-
-func (f draftFile) Stat() (fs.FileInfo, error) { return f, nil }
-func (f draftFile) Name() string               { return f.name }
-func (draftFile) Close() error                 { return nil }
-func (draftFile) Mode() fs.FileMode            { return 0o644 }
-func (draftFile) ModTime() time.Time           { return time.Time{} }
-func (draftFile) IsDir() bool                  { return false }
-func (draftFile) Sys() any                     { return nil }
 
 // MayMend reports whether r has a fault of a kind that [Build] or [Files] mends.
 // It reads no file, so they may still hold a change back.

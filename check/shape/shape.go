@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 
@@ -143,12 +144,9 @@ func (s Shape) ExactlyOne(names ...string) Shape {
 // When returns an [Object] that is held to variant instead, if its member tag is
 // the string value. All the variants of one object must have the same tag.
 func (s Shape) When(tag, value string, variant Shape) Shape {
-	variants := map[string]Shape{value: variant}
-	for known, other := range s.variants {
-		if known != value {
-			variants[known] = other
-		}
-	}
+	variants := map[string]Shape{}
+	maps.Copy(variants, s.variants)
+	variants[value] = variant
 	s.tag, s.variants = tag, variants
 	return s
 }

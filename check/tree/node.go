@@ -136,21 +136,10 @@ func (n Node) Get(name string) Node {
 
 // Index returns item i of an array.
 func (n Node) Index(i int) Node {
-	if n.Kind() != Array || i < 0 {
+	if n.Kind() != Array || i < 0 || i >= n.Len() {
 		return n.absent()
 	}
-	if i > narrow {
-		if children := n.doc.index(n.at).children; i < len(children) {
-			return Node{doc: n.doc, at: children[i]}
-		}
-		return n.absent()
-	}
-	for at, item := range n.Items() {
-		if at == i {
-			return item
-		}
-	}
-	return n.absent()
+	return Node{doc: n.doc, at: n.doc.index(n.at).children[i]}
 }
 
 // Items yields the items of an array, and nothing for any other kind.

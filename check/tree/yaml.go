@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/source"
 )
@@ -331,6 +332,10 @@ func resolveScalar(n *yaml.Node) (Kind, string) {
 	return String, n.Value
 }
 
+// decimal matches a number of the core schema: its minus sign, its whole part less the
+// zeros before it, its point, its fraction and its exponent.
+var decimal = lazy.Regexp(`^(?:\+|(-))?0*(\d*)(?:(\.)(\d*))?([eE][-+]?\d+)?$`)
+
 func jsonNumber(s string) (string, bool) {
 	if s[0] > '9' {
 		return "", false
@@ -339,33 +344,15 @@ func jsonNumber(s string) (string, bool) {
 		n, err := strconv.ParseUint(s, 0, 64)
 		return strconv.FormatUint(n, 10), err == nil && !strings.Contains(s, "_")
 	}
-	sign, s := cutSign(s)
-	exponent := ""
-	if i := strings.IndexAny(s, "eE"); i >= 0 {
-		s, exponent = s[:i], s[i:]
-		if _, power := cutSign(exponent[1:]); power == "" || !allDigits(power) {
-			return "", false
-		}
-	}
-	whole, fraction, pointed := strings.Cut(s, ".")
-	if whole == "" && fraction == "" || !allDigits(whole) || !allDigits(fraction) {
+	m := decimal().FindStringSubmatch(s)
+	if m == nil || !strings.ContainsAny(strings.TrimSuffix(s, m[5]), "0123456789") {
 		return "", false
 	}
-	number := sign + cmp.Or(strings.TrimLeft(whole, "0"), "0")
-	if pointed {
-		number += "." + cmp.Or(fraction, "0")
+	if m[3] != "" {
+		m[4] = cmp.Or(m[4], "0")
 	}
-	return number + exponent, true
+	return m[1] + cmp.Or(m[2], "0") + m[3] + m[4] + m[5], true
 }
-
-func cutSign(s string) (minus, rest string) {
-	if rest, ok := strings.CutPrefix(s, "-"); ok {
-		return "-", rest
-	}
-	return "", strings.TrimPrefix(s, "+")
-}
-
-func allDigits(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 // toClosingQuote stands for the length of a quoted scalar, which is measured
 // only when it is asked for.

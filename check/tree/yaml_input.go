@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // Stand-ins hide from the parser what it would misread. Each takes the place of
@@ -150,26 +152,17 @@ var restorer = strings.NewReplacer(
 )
 
 // decodeSurrogates reads a lone surrogate as U+FFFD, as ParseJSON does.
+var hiddenEscapes = lazy.Regexp("(" + string(standInBackslash) + "u[[:xdigit:]]{4})+")
+
+// decodeSurrogates reads a lone surrogate as U+FFFD, as ParseJSON does.
 func decodeSurrogates(s string) string {
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(s, string(standInBackslash))
-		if b.WriteString(before); !found {
-			return b.String()
+	return hiddenEscapes().ReplaceAllStringFunc(s, func(run string) string {
+		var units []uint16
+		for _, escape := range strings.Split(run, string(standInBackslash))[1:] {
+			units = append(units, uint16(surrogate(escape)))
 		}
-		first := surrogate(after)
-		if s = after; first != 0 {
-			s = after[escapeLength:]
-		}
-		next, escaped := strings.CutPrefix(s, string(standInBackslash))
-		r := utf8.RuneError
-		if escaped {
-			r = utf16.DecodeRune(first, surrogate(next))
-		}
-		if b.WriteRune(r); r != utf8.RuneError {
-			s = next[escapeLength:]
-		}
-	}
+		return string(utf16.Decode(units))
+	})
 }
 
 const (

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // Unsafe reports whether r can move a terminal's cursor or reorder the text
@@ -114,17 +116,8 @@ func Rejoin(s string) string {
 	if !strings.Contains(s, `\u200`) {
 		return s
 	}
-	var b []byte
-	for {
-		head, rest, found := strings.Cut(s, `\u200`)
-		if b = append(b, head...); !found {
-			return string(b)
-		}
-		r, ok := map[string]rune{"c": '\u200c', "d": '\u200d'}[rest[:min(len(rest), 1)]]
-		if ok && len(b) > 0 && b[len(b)-1] >= utf8.RuneSelf {
-			b, s = utf8.AppendRune(b, r), rest[1:]
-		} else {
-			b, s = append(b, `\u200`...), rest
-		}
-	}
+	joiners := strings.NewReplacer(`\u200c`, "\u200c", `\u200d`, "\u200d")
+	return escapedJoiners().ReplaceAllStringFunc(s, joiners.Replace)
 }
+
+var escapedJoiners = lazy.Regexp(`[^[:ascii:]](\\u200[cd])+`)
