@@ -272,8 +272,9 @@ func (h *HTTP) try(ctx context.Context, req Request) (*Response, error) {
 // visit makes a request that is no scan's, as a guest of its own. Ctx has a deadline.
 func (h *HTTP) visit(ctx context.Context, req Request) (resp *Response, err error) {
 	deadline, _ := ctx.Deadline()
-	left := time.Until(deadline) + time.Millisecond // so that ctx ends first, with its own cause
-	g := (*guest.Commons)(nil).Admit(ctx, guest.Terms{Time: left, TimePerTry: left, Bytes: math.MaxInt64})
+	left := time.Until(deadline) + time.Millisecond // so that ctx ends first, with its own cause, unless the machine is busy
+	terms := guest.Terms{Time: left, TimePerTry: left, Over: context.DeadlineExceeded, Late: context.DeadlineExceeded, Bytes: math.MaxInt64}
+	g := (*guest.Commons)(nil).Admit(ctx, terms)
 	defer g.Close()
 	if _, unsent := g.Send(weburl.Origin(req.URL), func() bool { return true }, func(try *guest.Try) { resp, err = h.try(try, req) }); unsent != nil {
 		return nil, failure(ctx, req.URL, unsent)
