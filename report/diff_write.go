@@ -93,62 +93,45 @@ func (d Diff) headline() string {
 	return movement(d.Old, d.New, d.Comparable) + ". Findings: " + cmp.Or(counts, "none") + "."
 }
 
-// A change is the findings of one check that changed in one way.
-type change struct {
-	title  string
-	tone   evidence.Status
-	groups []group
-	// omitted is how many more there are, of rules unknown.
-	omitted int
-}
-
-func (o WriterOptions) changes(c CheckDiff) []change {
-	var changes []change
-	add := func(title string, tone evidence.Status, findings []evidence.Finding, omitted int) {
-		groups := groupsOf(evidence.Step{Findings: findings})
-		for i := 0; !o.Verbose && i < len(groups); i++ {
-			groups[i] = groups[i].first(shownRepeats)
+func (d document) diff(diff Diff) {
+	d.line(flush, span{normal, diff.headline()})
+	for _, sentence := range diff.Values {
+		d.line(flush, span{bold, sentence})
+	}
+	d.say(flush, span{bold, unless0(len(diff.ShutOut), "Shut out: "+commas(diff.ShutOut...)+".")})
+	d.say(flush, span{bold, unless0(len(diff.LetIn), "Let in: "+commas(diff.LetIn...)+".")})
+	for _, note := range diff.Notes {
+		d.line(block{marker: "> "}, span{colour(evidence.StatusWarn), "Note: "}, span{normal, note})
+	}
+	// The checks of a target that is gone or new are not spelt out, unless it fails.
+	spelt := diff.Old != nil && diff.New != nil || diff.Regressed()
+	for _, c := range diff.Checks {
+		if !d.Verbose && (!spelt || !c.changed()) {
+			continue
 		}
-		if len(groups) > 0 || omitted > 0 {
-			changes = append(changes, change{title, tone, groups, omitted})
+		d.line(section, span{boldCode, shorten(c.ID, 40) + "  "}, span{normal, movement(c.Old, c.New, c.Comparable)})
+		d.change("New", evidence.StatusFail, c.Added, c.OmittedAdded)
+		d.change("Revealed (not comparable with before)", evidence.StatusWarn, c.Revealed, 0)
+		d.change("Fixed", evidence.StatusPass, settled(c.Fixed), c.OmittedFixed)
+		d.change("Hidden (not looked for now)", evidence.StatusSkipped, settled(c.Hidden), 0)
+		if d.Verbose {
+			d.change("Unchanged", evidence.StatusSkipped, c.Unchanged, 0)
 		}
 	}
-	add("New", evidence.StatusFail, c.Added, c.OmittedAdded)
-	add("Revealed (not comparable with before)", evidence.StatusWarn, c.Revealed, 0)
-	add("Fixed", evidence.StatusPass, settled(c.Fixed), c.OmittedFixed)
-	add("Hidden (not looked for now)", evidence.StatusSkipped, settled(c.Hidden), 0)
-	if o.Verbose {
-		add("Unchanged", evidence.StatusSkipped, c.Unchanged, 0)
-	}
-	return changes
 }
 
-// shownChecks returns the checks of d that are spelt out. A target that is gone
-// or new has none, unless it fails.
-func (o WriterOptions) shownChecks(d Diff) []CheckDiff {
-	if !o.Verbose && (d.Old == nil || d.New == nil) && !d.Regressed() {
-		return nil
+// change writes the findings of one check that changed in one way. Omitted is how many more there are, of rules unknown.
+func (d document) change(title string, tone evidence.Status, findings []evidence.Finding, omitted int) {
+	if len(findings)+omitted > 0 {
+		d.line(subhead, span{colour(tone), title})
 	}
-	return slices.DeleteFunc(slices.Clone(d.Checks), func(c CheckDiff) bool { return !o.Verbose && !c.changed() })
-}
-
-func (c change) rest() string {
-	return fmt.Sprintf("%s beyond those that the reports keep", plain.Count(c.omitted, "finding"))
-}
-
-// site is [Report.Site] of the report that d is about.
-func (d Diff) site() string { return d.Target + d.Base }
-
-// shifts says which values changed, and who was let in or shut out, in a sentence each.
-func (d Diff) shifts() []string {
-	sentences := slices.Clone(d.Values)
-	if len(d.ShutOut) > 0 {
-		sentences = append(sentences, "Shut out: "+commas(d.ShutOut...)+".")
+	for _, g := range groupsOf(evidence.Step{Findings: findings}) {
+		if !d.Verbose {
+			g = g.first(shownRepeats)
+		}
+		d.group(inset, g)
 	}
-	if len(d.LetIn) > 0 {
-		sentences = append(sentences, "Let in: "+commas(d.LetIn...)+".")
-	}
-	return sentences
+	d.say(inset, span{dim, unless0(omitted, plain.Count(omitted, "finding")+" beyond those that the reports keep")})
 }
 
 // A DiffWriter renders any number of diffs as one output, in bounded memory.
@@ -159,10 +142,9 @@ func (d Diff) shifts() []string {
 // It is not safe for concurrent use. After a failed write, every call returns
 // that error.
 type DiffWriter struct {
-	out      output
+	out      *output
 	format   Format
-	opts     WriterOptions
-	room     allowance
+	doc      document
 	count    int
 	outcomes map[string]int
 	// only is the first diff, if it is shown only when no other follows.
@@ -174,7 +156,8 @@ func NewDiffWriter(w io.Writer, format Format, opts WriterOptions) (*DiffWriter,
 	if format != Text && format != Markdown && format != JSON {
 		return nil, fmt.Errorf("a diff cannot be written as %q: use text, json or markdown", format)
 	}
-	return &DiffWriter{out: output{w: w}, format: format, opts: opts, outcomes: map[string]int{}}, nil
+	out := &output{w: w}
+	return &DiffWriter{out: out, format: format, doc: newDocument(&out.buffer, format, opts), outcomes: map[string]int{}}, nil
 }
 
 // Write adds a diff.
@@ -184,7 +167,7 @@ func (w *DiffWriter) Write(d Diff) error {
 		w.outcomes[outcome]++
 		w.count, w.only = w.count+1, nil
 		switch {
-		case outcome != unchanged, w.opts.Verbose, w.format == JSON:
+		case outcome != unchanged, w.doc.Verbose, w.format == JSON:
 			return w.render(b, d)
 		case w.count == 1:
 			w.only = &d
@@ -200,87 +183,27 @@ func (w *DiffWriter) Close() error {
 		if w.only != nil {
 			return w.render(b, *w.only)
 		}
-		m := markdown{b, w.opts}
-		if w.room.finish(m); w.count < 2 {
+		w.doc.end()
+		if w.count < 2 || w.format == JSON {
 			return nil
 		}
 		var counts []string
 		for _, outcome := range []string{regressed, improved, changed, notCompared, onlyNew, onlyOld, unchanged} {
 			counts = append(counts, labelled(w.outcomes[outcome], outcome))
 		}
-		if total := plain.Count(w.count, "target") + ": " + commas(counts...) + "."; w.format == Text {
-			terminal{b, w.opts}.line(0, span{bold, total})
-		} else if w.format == Markdown {
-			m.printf("**%s**\n", total)
-		}
+		w.doc.line(apart, span{bold, plain.Count(w.count, "target") + ": " + commas(counts...) + "."})
 		return nil
 	})
 }
 
 func (w *DiffWriter) render(b *bytes.Buffer, d Diff) error {
-	switch m := (markdown{b, w.opts}); w.format {
-	case Text:
-		terminal{b, w.opts}.diff(d)
-	case Markdown:
-		w.room.spend(m, func() { m.diff(d) }, func() { m.printf("- %s\n", outcomeLine(d)) })
-	default:
+	if w.format == JSON {
 		return writeJSON(b, "", struct {
 			Regressed bool `json:"regressed"`
 			Diff
 		}{d.Regressed(), d}, "\n")
 	}
+	outcome, tone := d.outcome()
+	w.doc.entry(func() { w.doc.diff(d) }, span{styleOf(tone), strings.ToUpper(outcome) + "  "}, siteSpan(d.Target+d.Base))
 	return nil
-}
-
-func (t terminal) diff(d Diff) {
-	outcome, tone := d.outcome()
-	t.line(0, span{styleOf(tone), strings.ToUpper(outcome) + "  "}, span{bold, d.site()})
-	t.line(0, span{normal, d.headline()})
-	for _, sentence := range d.shifts() {
-		t.line(0, span{bold, sentence})
-	}
-	for _, note := range d.Notes {
-		t.line(0, span{yellow, "Note: "}, span{normal, note})
-	}
-	for _, c := range t.shownChecks(d) {
-		t.blank()
-		t.line(0, span{bold, shorten(c.ID, 40) + "  "}, span{normal, movement(c.Old, c.New, c.Comparable)})
-		for _, change := range t.changes(c) {
-			t.line(1, span{styleOf(change.tone), change.title})
-			for _, g := range change.groups {
-				t.group(g)
-			}
-			if change.omitted > 0 {
-				t.line(2, span{dim, change.rest()})
-			}
-		}
-	}
-	t.blank()
-}
-
-func outcomeLine(d Diff) string {
-	outcome, tone := d.outcome()
-	return emoji(tone) + " " + code(plain.Clip(d.site(), maxSiteLength)) + ": " + outcome
-}
-
-func (m markdown) diff(d Diff) {
-	m.printf("## %s\n\n%s\n\n", outcomeLine(d), prose(d.headline()))
-	for _, sentence := range d.shifts() {
-		m.printf("%s\n\n", prose(sentence))
-	}
-	for _, note := range d.Notes {
-		m.printf("> Note: %s\n\n", prose(note))
-	}
-	for _, c := range m.shownChecks(d) {
-		m.printf("### %s: %s\n\n", code(c.ID), prose(movement(c.Old, c.New, c.Comparable)))
-		for _, change := range m.changes(c) {
-			m.printf("#### %s\n\n", change.title)
-			for _, g := range change.groups {
-				m.group(g)
-			}
-			if change.omitted > 0 {
-				m.printf("%s.\n\n", change.rest())
-			}
-		}
-	}
 }

@@ -78,19 +78,19 @@ func anchorPrefix(number int) string { return unless0(number, fmt.Sprintf("repor
 func (r *pageRow) Prefix() string { return anchorPrefix(r.Number) }
 
 type pageView struct {
-	Title    string
-	Policy   string
-	Style    template.CSS
-	Script   template.JS
-	BackURL  string
-	Reports  int
+	Title   string
+	Policy  string
+	Style   template.CSS
+	Script  template.JS
+	BackURL string
+
 	Summary  summaryView
 	Statuses []evidence.Status
 	pageList
 }
 
 func (x *htmlRenderer) finish(b *bytes.Buffer) error {
-	return writePage(b, pageView{BackURL: x.opts.BackURL, Reports: x.summary.Reports, Summary: x.summary.view(), pageList: x.list})
+	return writePage(b, pageView{BackURL: x.opts.BackURL, Summary: x.summary.view(), pageList: x.list})
 }
 
 func writePage(b *bytes.Buffer, v pageView) error {

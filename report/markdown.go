@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -16,213 +15,101 @@ import (
 const (
 	markdownDetails = 700 << 10
 	markdownList    = 850 << 10
-	// markdownRows is how many rows of a table are drawn.
-	markdownRows = 10
 )
 
-// An allowance keeps Markdown within the size of a job summary.
-type allowance struct {
-	used int
-	// full is set once something has not fitted. Unlisted counts what has no line at all.
+// A markdown writes GitHub's dialect, within the size of a job summary. Every
+// string of a report goes through prose, code or a fence.
+type markdown struct {
+	b         *bytes.Buffer
+	unlimited bool
+	used      int
+	// full is set once an entry has not fitted. Unlisted counts those that have no line at all.
 	full     bool
 	unlisted int
 }
 
-// spend writes one item with whole if there is room, and otherwise as a line of a list.
-func (a *allowance) spend(m markdown, whole, line func()) {
+func (m *markdown) printf(format string, args ...any) { fmt.Fprintf(m.b, format, args...) }
+
+func (m *markdown) entry(body func(), title ...span) {
 	start := m.b.Len()
-	defer func() { a.used += m.b.Len() - start }()
-	if !a.full {
-		if whole(); m.Verbose || a.used+m.b.Len()-start <= markdownDetails {
+	defer func() { m.used += m.b.Len() - start }()
+	if !m.full {
+		m.line(chapter, title...)
+		if body(); m.unlimited || m.used+m.b.Len()-start <= markdownDetails {
 			return
 		}
 		// No block has a blank line in it, so the text can end at any.
-		end := bytes.LastIndex(m.b.Bytes()[start:start+markdownDetails-a.used], []byte("\n\n"))
+		end := bytes.LastIndex(m.b.Bytes()[start:start+markdownDetails-m.used], []byte("\n\n"))
 		m.b.Truncate(start + max(end, 0))
-		m.printf("\n\n## The rest, in brief\n\nDetails end here, so that this fits a job summary. `--verbose` and the other formats have them all.\n\n")
-		a.full = true
+		m.printf("\n\n## The rest, in brief\n\n")
+		m.printf("Details end here, so that this fits a job summary. `--verbose` and the other formats have them all.\n\n")
+		m.full = true
 	}
-	if a.used >= markdownList {
-		a.unlisted++
+	if m.used >= markdownList {
+		m.unlisted++
 		return
 	}
-	line()
+	m.printf("- %s\n", inline(title...))
 }
 
-// finish ends the list, if there is one.
-func (a *allowance) finish(m markdown) {
-	if a.full {
-		m.printf("%s\n", unless0(a.unlisted, "- "+andMore(a.unlisted)+"\n"))
+func (m *markdown) end() {
+	if m.full {
+		m.printf("%s\n", unless0(m.unlisted, "- "+andMore(m.unlisted)+"\n"))
 	}
 }
 
-type markdownRenderer struct {
-	opts    WriterOptions
-	summary Summary
-	room    allowance
-}
-
-func (x *markdownRenderer) add(b *bytes.Buffer, r *Report) error {
-	x.summary.Add(r)
-	m := markdown{b, x.opts}
-	x.room.spend(m, func() { m.report(r) }, func() { m.printf("- %s\n", verdictLine(r)) })
-	return nil
-}
-
-func (x *markdownRenderer) finish(b *bytes.Buffer) error {
-	m := markdown{b, x.opts}
-	if x.room.finish(m); x.summary.Reports > 1 {
-		m.summary(x.summary.view())
-	}
-	return nil
-}
-
-func verdictLine(r *Report) string {
-	return emoji(r.Status) + " " + code(plain.Clip(r.Site(), maxSiteLength)) + ": " + prose(plain.Name(statusPhrase(r.Status))) + ", " + outOf100(r)
-}
-
-func (m markdown) report(r *Report) {
-	m.printf("## %s\n\n%s\n\n", verdictLine(r), prose(headline(r)))
-	m.answers(shownAnswers(r))
-	m.priorities(prioritiesOf(r))
-	if len(r.Checks) > 1 && r.judged() {
-		m.checks(r)
-	}
-	for _, o := range obstaclesOf(r) {
-		m.printf("### Could not look: %s\n\n", prose(commas(o.Checks...)))
-		for _, message := range m.reasons(o) {
-			m.printf("- %s\n", prose(message))
-		}
-		m.printf("\n")
-		m.fix("", o.Fix)
-	}
-	for _, c := range r.Checks {
-		groups, tables := m.shown(groupsOf(c.Steps...)), m.shownTables(r, c)
-		if len(groups)+len(tables) > 0 {
-			m.printf("### %s\n\n", code(c.ID))
-		}
-		for _, g := range groups {
-			m.group(g)
-		}
-		for _, t := range tables {
-			m.table(t)
-		}
-	}
-	if made := provenance(r); made != "" {
-		m.printf("<sub>%s</sub>\n\n", prose(made))
+func (m *markdown) line(kind block, spans ...span) {
+	if text := inline(spans...); text != "" {
+		m.printf("%s%s\n\n", kind.marker, text)
 	}
 }
 
-func (m markdown) answers(answers []Answer) {
-	tabulate(m, "| Category | Score | Answer |\n|---|--:|---|", answers, func(a Answer) {
-		m.row(prose(a.Category.Name+unless0(len(a.Category.Question), ": "+a.Category.Question)), a.Category.Score.String(),
-			emoji(a.Status)+" **"+prose(a.Verdict)+"**"+unless0(len(a.Reason), ": "+prose(a.Reason)))
-	})
+func (m *markdown) excerpt(at evidence.Location, _ style) {
+	if text, caret := quote(at, columns); strings.TrimSpace(text) != "" {
+		ticks := fence(text, 3)
+		m.printf("  %stext\n  %s\n%s  %s\n\n", ticks, text, unless0(len(caret), "  "+caret+"\n"), ticks)
+	}
 }
 
-func (m markdown) priorities(priorities []priority) {
-	if len(priorities) == 0 {
-		return
-	}
-	m.printf("### Fix these first\n\n")
-	for i, p := range priorities {
-		label := commas(severityWord(p.Finding.Severity), p.Worth())
-		m.printf("%d. %s **%s** %s: %s<br>%s\n", i+1, emoji(p.Finding.Severity.Status()), label, code(p.Name()), prose(p.Problem()), prose(p.Advice()))
+func (m *markdown) list(head []string, rows [][]span) { m.table(head, rows) }
+
+func (m *markdown) table(head []string, rows [][]span) {
+	m.row(spansOf(normal, head), len(head))
+	m.printf("%s|\n", strings.Repeat("|---", len(head)))
+	for _, row := range rows {
+		m.row(row, min(len(row), len(head)))
 	}
 	m.printf("\n")
 }
 
-func (m markdown) checks(r *Report) {
-	checks, folded := r.applicable()
-	tabulate(m, "| Check | Category | Status | Score | Found |\n|---|---|---|--:|---|", checks, func(c Check) {
-		m.row(code(c.ID), prose(c.Category), emoji(c.Status)+" "+statusWord(c.Status), c.Score.String(), prose(remark(c)))
-	})
-	if len(folded) > 0 {
-		m.printf("%s Not applicable: %s.\n\n", emoji(evidence.StatusNotApplicable), prose(commas(folded...)))
-	}
-}
-
-func (m markdown) group(g group) {
-	m.printf("**%s** %s%s\n\n", g.Label(), code(g.Rule), g.times())
-	shared := g.SharedFix()
-	for _, f := range g.Findings {
-		m.printf("- %s", prose(f.Message))
-		if where := code(place(f.Location)); where != "" {
-			m.printf("<br>%s", where)
+// row writes so many cells, of which the last takes the rest of the spans. Dialects
+// disagree on how to escape a bar inside code, so it is replaced.
+func (m *markdown) row(spans []span, cells int) {
+	for i := range cells {
+		rest := spans[i:]
+		if i < cells-1 {
+			rest = rest[:1]
 		}
-		m.printf("\n\n")
-		if text, caret := quote(f.Location, columns); strings.TrimSpace(text) != "" {
-			ticks := fence(text, 3)
-			m.printf("  %stext\n  %s\n%s  %s\n\n", ticks, text, unless0(len(caret), "  "+caret+"\n"), ticks)
-		}
-		if shared == "" {
-			m.fix("  ", f.Fix)
-		}
-	}
-	if g.Omitted > 0 {
-		m.printf("- %s\n\n", andMore(g.Omitted))
-	}
-	if m.fix("", shared); g.Ignored != "" {
-		m.printf("**Reason:** %s\n\n", prose(g.Ignored))
-	}
-}
-
-func (m markdown) fix(indent, fix string) {
-	if fix != "" {
-		m.printf("%s**Fix:** %s\n\n", indent, prose(fix))
-	}
-}
-
-func (m markdown) table(t table) {
-	if !m.Verbose {
-		t = t.abridged(markdownRows)
-	}
-	if len(t.Headings) == 0 {
-		return
-	}
-	m.printf("**%s**\n\n", cmp.Or(prose(t.Title), "Evidence"))
-	var texts []string
-	for _, heading := range t.Headings {
-		texts = append(texts, prose(heading))
-	}
-	m.row(texts...)
-	m.printf("%s|\n", strings.Repeat("|---", len(texts)))
-	for _, row := range t.Rows {
-		for i, mark := range row.Cells {
-			texts[i] = unless0(len(mark.Status), emoji(mark.Status)+" ") + prose(mark.Text)
-		}
-		m.row(texts...)
-	}
-	m.printf("\n%s", unless0(t.More, moreRows(t.More)+"\n\n"))
-}
-
-// A markdown writes GitHub's dialect. Every string of a report goes through
-// prose, code or a fence.
-type markdown struct {
-	b *bytes.Buffer
-	WriterOptions
-}
-
-func (m markdown) printf(format string, args ...any) { fmt.Fprintf(m.b, format, args...) }
-
-// tabulate writes the items under a head, or nothing if there are none.
-func tabulate[T any](m markdown, head string, items []T, row func(T)) {
-	if len(items) > 0 {
-		m.printf("%s\n", head)
-		for _, item := range items {
-			row(item)
-		}
-		m.printf("\n")
-	}
-}
-
-// row writes a row of a table. Dialects disagree on how to escape a bar inside
-// code, so it is replaced.
-func (m markdown) row(cells ...string) {
-	for _, text := range cells {
-		m.printf("| %s ", strings.ReplaceAll(text, "|", "¦"))
+		m.printf("| %s ", strings.ReplaceAll(inline(rest...), "|", "¦"))
 	}
 	m.printf("|\n")
+}
+
+// inline returns the spans with a space between them.
+func inline(spans ...span) string {
+	var parts []string
+	for _, s := range spans {
+		escape := prose
+		if s.style.code {
+			escape = code
+		}
+		text := escape(s.text)
+		if s.style.strong && text != "" {
+			text = "**" + text + "**"
+		}
+		parts = append(parts, s.style.emoji, text)
+	}
+	return joined(" ", parts...)
 }
 
 // code returns s as a code span.

@@ -30,10 +30,11 @@ type summaryView struct {
 	// Bands is empty if no report has a score. Tallest is its largest count.
 	Bands    []band
 	Tallest  int
-	Adoption []adoptionView
-	Rules    []ruleView
+	Adoption []share
+	Rules    []RuleCount
+	Reports  int
 	// Agents are those that some site refuses, the most refused first. Access sums up the rest.
-	Agents []agentView
+	Agents []share
 	Access string
 }
 
@@ -44,37 +45,21 @@ type band struct {
 	Reports int
 }
 
-type adoptionView struct {
-	Adoption
-	// Percent is of the targets where the check could look.
-	Percent int
+// A share is a part of a whole: of the targets where a check could look, or of the sites that know an agent.
+type share struct {
+	Name        string
+	Part, Whole int
+	Words       string
 }
 
-// Share returns Percent as text, or "n/a" if the check could never look.
-func (a adoptionView) Share() string {
-	if a.Published+a.Absent == 0 {
-		return "n/a"
-	}
-	return fmt.Sprintf("%d%%", a.Percent)
-}
-
-type agentView struct {
-	Name string
-	AgentCount
-	// Percent is the share of the sites that refuse it.
-	Percent int
-}
-
-// Share returns "2 of 3".
-func (a agentView) Share() string { return fmt.Sprintf("%d of %d", a.Refused, a.Refused+a.Allowed) }
-
-type ruleView struct {
-	RuleCount
-	Percent int
+// Percent returns "67%", or "n/a" if there is no whole.
+func (s share) Percent() string {
+	return cmp.Or(unless0(s.Whole, fmt.Sprintf("%d%%", percent(s.Part, s.Whole))), "n/a")
 }
 
 func (s *Summary) view() summaryView {
-	v := summaryView{Title: "Summary of " + plain.Count(s.Reports, "report")}
+	v := summaryView{Title: "Summary of " + plain.Count(s.Reports, "report"), Reports: s.Reports}
+	v.Rules = s.Rules[:min(len(s.Rules), shownRules)]
 	var counts []string
 	for _, status := range statuses() {
 		counts = append(counts, labelled(s.Statuses[status], statusPhrase(status)))
@@ -104,27 +89,27 @@ func (s *Summary) view() summaryView {
 		v.Obstacles = fmt.Sprintf("%d incomplete and left out of the scores, by cause: %s.", s.Incomplete, cmp.Or(commas(counts...), "not recorded"))
 	}
 	for _, a := range s.Checks {
-		if !a.Essential {
-			v.Adoption = append(v.Adoption, adoptionView{a, percent(a.Published, a.Published+a.Absent)})
+		if whole := a.Published + a.Absent; !a.Essential {
+			published := unless0(whole, fmt.Sprintf("published by %d of %d", a.Published, whole))
+			words := commas(published, labelled(a.Passed, "passing"), labelled(a.Unknown, "unknown"))
+			v.Adoption = append(v.Adoption, share{a.Check, a.Published, whole, words})
 		}
 	}
 	v.Agents, v.Access = s.refusals()
 	if s.Files > 0 && s.Files == s.Reports { // a folder is no survey
 		v.Title, v.Bands, v.Adoption = "Summary of "+plain.Count(s.Files, "file"), nil, nil
 	}
-	for _, rule := range s.Rules[:min(len(s.Rules), shownRules)] {
-		v.Rules = append(v.Rules, ruleView{rule, percent(rule.Reports, s.Reports)})
-	}
+
 	return v
 }
 
-func (s *Summary) refusals() (refused []agentView, others string) {
+func (s *Summary) refusals() (refused []share, others string) {
 	for name, count := range s.Agents {
-		if count.Refused > 0 {
-			refused = append(refused, agentView{name, count, percent(count.Refused, count.Refused+count.Allowed)})
+		if whole := count.Refused + count.Allowed; count.Refused > 0 {
+			refused = append(refused, share{name, count.Refused, whole, fmt.Sprintf("%d of %d", count.Refused, whole)})
 		}
 	}
-	slices.SortFunc(refused, func(a, b agentView) int { return cmp.Or(b.Refused-a.Refused, cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(refused, func(a, b share) int { return cmp.Or(b.Part-a.Part, cmp.Compare(a.Name, b.Name)) })
 	allowed := len(s.Agents) - len(refused)
 	if len(refused) == 0 {
 		return nil, unless0(allowed, "No site refuses any of "+plain.Count(allowed, "known agent")+".")
@@ -156,13 +141,11 @@ func (x *summaryRenderer) finish(b *bytes.Buffer) error {
 	case CSV:
 		return csv.NewWriter(b).WriteAll(s.figures())
 	case HTML:
-		return writePage(b, pageView{Summary: s.view(), Reports: s.Reports, BackURL: x.opts.BackURL})
+		return writePage(b, pageView{Summary: s.view(), BackURL: x.opts.BackURL})
 	case Badge:
 		s.badge(b)
-	case Markdown:
-		markdown{b, x.opts}.summary(s.view())
 	default:
-		terminal{b, x.opts}.summary(s)
+		newDocument(b, x.format, x.opts).summary(s.view())
 	}
 	return nil
 }
@@ -195,67 +178,33 @@ func (s *Summary) figures() [][]string {
 	return rows
 }
 
-func (t terminal) summary(s *Summary) {
-	v := s.view()
-	t.line(0, span{bold, v.Title})
-	for _, sentence := range []string{v.Headline, v.Obstacles} {
-		if sentence != "" {
-			t.line(0, span{normal, sentence})
-		}
-	}
-	figures := len(fmt.Sprint(s.Reports))
-	if len(v.Bands) > 0 {
-		t.heading("Scores")
-	}
+func (d document) summary(v summaryView) {
+	d.line(chapter, span{heading, v.Title})
+	d.say(flush, span{normal, v.Headline})
+	d.say(flush, span{normal, v.Obstacles})
+	figure := func(n int) span { return span{normal, fmt.Sprintf("%*d", len(strconv.Itoa(v.Reports)), n)} }
+	percentage := func(s share) span { return span{normal, fmt.Sprintf("%4s", s.Percent())} }
+	var scores, adoption, agents, rules [][]span
 	for _, b := range slices.Backward(v.Bands) {
-		t.line(2, span{normal, cell(b.Range, 6) + fmt.Sprintf("%*d ", figures, b.Reports)}, span{cyan, bar(b.Reports, v.Tallest, 40)})
+		scores = append(scores, []span{{normal, b.Range}, figure(b.Reports), {cyan, bar(b.Reports, v.Tallest, 40)}})
 	}
-	if len(v.Adoption) > 0 {
-		t.heading("Adoption")
+	for _, s := range v.Adoption {
+		adoption = append(adoption, []span{{literal, s.Name}, percentage(s), {dim, s.Words}})
 	}
-	size := columnFor(v.Adoption, 30, func(a adoptionView) string { return a.Check })
-	for _, a := range v.Adoption {
-		t.line(2, span{normal, cell(a.Check, size) + fmt.Sprintf("%4s  ", a.Share())}, span{dim, commas(
-			unless0(a.Published+a.Absent, fmt.Sprintf("published by %d of %d", a.Published, a.Published+a.Absent)),
-			labelled(a.Passed, "passing"), labelled(a.Unknown, "unknown"))})
-	}
-	if len(v.Agents)+len(v.Access) > 0 {
-		t.heading("Agents that are refused")
-	}
-	size = columnFor(v.Agents, 30, func(a agentView) string { return a.Name })
-	for _, a := range v.Agents {
-		t.line(2, span{normal, cell(a.Name, size) + fmt.Sprintf("%3d%%  ", a.Percent)}, span{dim, "by " + a.Share()})
+	for _, s := range v.Agents {
+		agents = append(agents, []span{{literal, s.Name}, percentage(s), {dim, "by " + s.Words}})
 	}
 	if v.Access != "" {
-		t.line(2, span{dim, v.Access})
+		agents = append(agents, []span{{dim, v.Access}})
 	}
-	if len(v.Rules) > 0 {
-		t.heading("Commonest findings")
+	for _, r := range v.Rules {
+		name := span{literal, r.Check + "/" + r.Rule}
+		rules = append(rules, []span{figure(r.Reports), percentage(share{Part: r.Reports, Whole: v.Reports}), severitySpan(r.Severity), name})
 	}
-	for _, rule := range v.Rules {
-		t.line(2, span{normal, fmt.Sprintf("%*d %3d%%  ", figures, rule.Reports, rule.Percent)},
-			span{styleOf(rule.Severity.Status()), cell(severityWord(rule.Severity), 4)}, span{normal, rule.Check + "/" + rule.Rule})
-	}
-}
-
-func (m markdown) summary(v summaryView) {
-	m.printf("## %s\n\n%s\n\n", v.Title, prose(v.Headline+" "+v.Obstacles))
-	slices.Reverse(v.Bands)
-	tabulate(m, "| Score | Reports | |\n|---|--:|---|", v.Bands, func(b band) {
-		m.row(b.Range, fmt.Sprint(b.Reports), bar(b.Reports, v.Tallest, 20))
-	})
-	tabulate(m, "| Check | Adoption | Published | Passed | Absent | Unknown |\n|---|--:|--:|--:|--:|--:|", v.Adoption, func(a adoptionView) {
-		m.row(code(a.Check), a.Share(), fmt.Sprint(a.Published), fmt.Sprint(a.Passed), fmt.Sprint(a.Absent), fmt.Sprint(a.Unknown))
-	})
-	tabulate(m, "| Agent | Refused by | Allowed by |\n|---|--:|--:|", v.Agents, func(a agentView) {
-		m.row(code(a.Name), fmt.Sprintf("%d (%d%%)", a.Refused, a.Percent), fmt.Sprint(a.Allowed))
-	})
-	if v.Access != "" {
-		m.printf("%s\n\n", v.Access)
-	}
-	tabulate(m, "| Commonest findings | Severity | Reports |\n|---|---|--:|", v.Rules, func(rule ruleView) {
-		m.row(code(rule.Check+"/"+rule.Rule), severityWord(rule.Severity), fmt.Sprintf("%d (%d%%)", rule.Reports, rule.Percent))
-	})
+	d.listed("Scores", scores, "Score", "Reports", "")
+	d.listed("Adoption", adoption, "Check", "Share", "Targets")
+	d.listed("Agents that are refused", agents, "Agent", "Share", "Sites")
+	d.listed("Commonest findings", rules, "Reports", "Share", "Severity", "Rule")
 }
 
 // badge draws the score of one report, or the mean of several. No text of a report goes into it.

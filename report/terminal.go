@@ -1,6 +1,9 @@
 package report
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/mattn/go-runewidth"
 
 	"bytes"
@@ -10,41 +13,27 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-// columns is the width that text stays within.
-const columns = 100
-
-// A style is the parameters of an ANSI SGR sequence.
-type style string
-
 const (
-	normal  style = ""
-	bold    style = "1"
-	dim     style = "2"
-	red     style = "1;31"
-	green   style = "1;32"
-	yellow  style = "1;33"
-	magenta style = "1;35"
-	cyan    style = "36"
+	columns     = 100 // the width that text stays within
+	maxCell     = 30  // the width of a column of a list
+	tableIndent = 4
 )
-
-// A span is text in one style.
-type span struct {
-	style style
-	text  string
-}
 
 // A terminal lays out text. Everything passes through its line method, which
 // escapes it, so no string in a report can move the cursor.
 type terminal struct {
-	b *bytes.Buffer
-	WriterOptions
+	b              *bytes.Buffer
+	color, started bool
 }
 
-// line writes the spans after indent spaces. The last span is wrapped, under
-// its own start; the others must be short.
-func (t terminal) line(indent int, spans ...span) {
+// line wraps the last span, under its own start.
+func (t *terminal) line(kind block, spans ...span) {
+	if kind.gap && t.started {
+		t.b.WriteByte('\n')
+	}
+	t.started = true
+	indent, last := kind.indent, spans[len(spans)-1]
 	t.b.WriteString(strings.Repeat(" ", indent))
-	last := spans[len(spans)-1]
 	for _, s := range spans[:len(spans)-1] {
 		s.text = plain.Line(s.text)
 		indent += cells(s.text)
@@ -60,20 +49,80 @@ func (t terminal) line(indent int, spans ...span) {
 	t.b.WriteByte('\n')
 }
 
-func (t terminal) blank() { t.b.WriteByte('\n') }
-
-func (t terminal) heading(title string) {
-	t.blank()
-	t.line(0, span{bold, title})
+func (t *terminal) paint(s span) {
+	word := strings.TrimRight(s.text, " ")
+	if t.color && s.style.ansi != "" && word != "" {
+		s.text = "\x1b[" + s.style.ansi + "m" + word + "\x1b[0m" + s.text[len(word):]
+	}
+	t.b.WriteString(s.text)
 }
 
-func (t terminal) paint(s span) {
-	word := strings.TrimRight(s.text, " ")
-	if !t.Color || s.style == normal || word == "" {
-		t.b.WriteString(s.text)
-		return
+func (t *terminal) entry(body func(), title ...span) {
+	t.line(chapter, title...)
+	body()
+}
+
+func (*terminal) end() {}
+
+func (t *terminal) excerpt(at evidence.Location, tone style) {
+	number := unless0(at.Line, strconv.Itoa(at.Line))
+	text, caret := quote(at, columns-detail.indent-len(number)-cells(" │ "))
+	t.line(detail, span{dim, number + " │ "}, span{normal, text})
+	if caret != "" {
+		t.line(block{indent: detail.indent + len(number)}, span{dim, " │ "}, span{tone, caret})
 	}
-	t.b.WriteString("\x1b[" + string(s.style) + "m" + word + "\x1b[0m" + s.text[len(word):])
+}
+
+// list shows no head, and no column that is empty.
+func (t *terminal) list(head []string, rows [][]span) {
+	aligned := func(row []span) []span { return row[:min(len(row), len(head))-1] }
+	sizes := make([]int, len(head))
+	for _, row := range rows {
+		for i, s := range aligned(row) {
+			sizes[i] = max(sizes[i], cells(shorten(s.text, maxCell)))
+		}
+	}
+	for _, row := range rows {
+		for i, s := range aligned(row) {
+			row[i].text = unless0(sizes[i], cell(s.text, sizes[i]))
+		}
+		t.line(inset, row...)
+	}
+}
+
+// table gives each column the width of its text, and narrows the widest until all fit.
+func (t *terminal) table(head []string, rows [][]span) {
+	rows = append([][]span{spansOf(dim, head)}, rows...)
+	sizes, total := make([]int, len(head)), tableIndent
+	for i := range sizes {
+		sizes[i] = max(columnFor(rows, columns, func(row []span) string { return row[i].text }), 2)
+		total += sizes[i] + 2 // with the gap
+	}
+	for ; total > columns; total-- {
+		sizes[slices.Index(sizes, slices.Max(sizes))]--
+	}
+	for _, row := range rows {
+		t.tableRow(row, sizes)
+	}
+}
+
+// tableRow writes a row on as many lines as its longest cell wraps to.
+func (t *terminal) tableRow(row []span, sizes []int) {
+	var lines [][]span
+	for i, s := range row {
+		for at, text := range wrap(plain.Line(s.text), sizes[i]) {
+			if at == len(lines) {
+				lines = append(lines, make([]span, len(row)+1)) // the last is the one that line would wrap
+			}
+			lines[at][i] = span{s.style, text}
+		}
+	}
+	for _, spans := range lines {
+		for i, size := range sizes {
+			spans[i].text = cell(spans[i].text, size)
+		}
+		t.line(block{indent: tableIndent}, spans...)
+	}
 }
 
 // wrap breaks s at spaces, and inside a word only if no line could hold it.

@@ -22,25 +22,24 @@ type look struct {
 	urgency int    // lowest for the status that most needs attention
 	word    string // of at most five letters
 	style   style
-	emoji   string
-	colour  string // of a badge
+
+	colour string // of a badge
 }
 
 var looks = map[evidence.Status]look{
-	evidence.StatusFail:          {0, "fail", red, "❌", "#bd2130"},
-	evidence.StatusWarn:          {1, "warn", yellow, "⚠️", "#965400"},
-	evidence.StatusError:         {2, "error", magenta, "❓", "#6b7482"},
-	evidence.StatusPass:          {3, "pass", green, "✅", "#147038"},
-	evidence.StatusSkipped:       {4, "skip", dim, "➖", "#6b7482"},
-	evidence.StatusNotApplicable: {4, "n/a", dim, "➖", "#6b7482"},
+	evidence.StatusFail:          {0, "fail", style{ansi: "1;31", emoji: "❌"}, "#bd2130"},
+	evidence.StatusWarn:          {1, "warn", style{ansi: "1;33", emoji: "⚠️"}, "#965400"},
+	evidence.StatusError:         {2, "error", style{ansi: "1;35", emoji: "❓"}, "#6b7482"},
+	evidence.StatusPass:          {3, "pass", style{ansi: "1;32", emoji: "✅"}, "#147038"},
+	evidence.StatusSkipped:       {4, "skip", style{ansi: "2", emoji: "➖"}, "#6b7482"},
+	evidence.StatusNotApplicable: {4, "n/a", style{ansi: "2", emoji: "➖"}, "#6b7482"},
 }
 
-func lookOf(s evidence.Status) look { return cmp.Or(looks[s], look{4, "?", dim, "➖", "#6b7482"}) }
+func lookOf(s evidence.Status) look { return cmp.Or(looks[s], look{4, "?", normal, "#6b7482"}) }
 
 func urgency(s evidence.Status) int       { return lookOf(s).urgency }
 func statusWord(s evidence.Status) string { return lookOf(s).word }
 func styleOf(s evidence.Status) style     { return lookOf(s).style }
-func emoji(s evidence.Status) string      { return lookOf(s).emoji }
 
 func byUrgency(a, b Check) int { return urgency(a.Status) - urgency(b.Status) }
 
@@ -122,8 +121,10 @@ func unless0(n int, s string) string {
 }
 
 // commas joins the parts that are not empty.
-func commas(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), ", ")
+func commas(parts ...string) string { return joined(", ", parts...) }
+
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
 }
 
 // headline says in a few sentences what r found, and how to read its score.
@@ -192,19 +193,7 @@ func remark(c Check) string {
 	case c.Absent():
 		return commas(cmp.Or(c.conclusion(), "not published"), labelled(found.failures, "failing"), labelled(found.accepted, "accepted"))
 	}
-	return strings.Trim(c.conclusion()+"; "+found.String(), "; ")
-}
-
-// applicable returns the checks that get a row of their own, and the ids of the others.
-func (r *Report) applicable() (apply []Check, others []string) {
-	for _, c := range r.Checks {
-		if c.Status == evidence.StatusNotApplicable {
-			others = append(others, c.ID)
-		} else {
-			apply = append(apply, c)
-		}
-	}
-	return apply, others
+	return joined("; ", c.conclusion(), found.String())
 }
 
 func stepName(step evidence.Step) string { return cmp.Or(step.Title, step.ID) }

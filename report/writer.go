@@ -50,7 +50,7 @@ type WriterOptions struct {
 // A Writer is not safe for concurrent use. After a failed write, every call
 // returns that error.
 type Writer struct {
-	out      output
+	out      *output
 	renderer renderer
 }
 
@@ -63,15 +63,14 @@ type renderer interface {
 // NewWriter returns a Writer of the given format. It writes nothing yet.
 func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) {
 	var r renderer
+	out := &output{w: w}
 	switch format {
-	case Text:
-		r = &textRenderer{opts: opts}
+	case Text, Markdown:
+		r = &documentRenderer{document: newDocument(&out.buffer, format, opts)}
 	case JSON:
 		r = jsonRenderer{}
 	case SARIF:
 		r = &sarifRenderer{repository: opts.Repository}
-	case Markdown:
-		r = &markdownRenderer{opts: opts}
 	case HTML:
 		r = &htmlRenderer{opts: opts}
 	case CSV:
@@ -89,7 +88,7 @@ func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) 
 	case opts.Summary:
 		r = &summaryRenderer{format: format, opts: opts}
 	}
-	return &Writer{out: output{w: w}, renderer: r}, nil
+	return &Writer{out, r}, nil
 }
 
 // Write adds a report. It neither changes nor keeps r.
