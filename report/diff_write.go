@@ -93,7 +93,7 @@ func (d Diff) headline() string {
 	return movement(d.Old, d.New, d.Comparable) + ". Findings: " + cmp.Or(counts, "none") + "."
 }
 
-func (d document) diff(diff Diff) {
+func (d *document) diff(diff Diff) {
 	d.line(flush, span{normal, diff.headline()})
 	for _, sentence := range diff.Values {
 		d.line(flush, span{bold, sentence})
@@ -121,7 +121,7 @@ func (d document) diff(diff Diff) {
 }
 
 // change writes the findings of one check that changed in one way. Omitted is how many more there are, of rules unknown.
-func (d document) change(title string, tone evidence.Status, findings []evidence.Finding, omitted int) {
+func (d *document) change(title string, tone evidence.Status, findings []evidence.Finding, omitted int) {
 	if len(findings)+omitted > 0 {
 		d.line(subhead, span{colour(tone), title})
 	}

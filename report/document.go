@@ -97,53 +97,45 @@ type document struct {
 	WriterOptions
 	// narrow is set for text, which saves room where it can.
 	narrow bool
+	// What text hints at in the end: that fix would help, and that Verbose would have shown more.
+	mendable, abridged bool
 }
 
 func newDocument(b *bytes.Buffer, format Format, opts WriterOptions) document {
 	if format == Markdown {
-		return document{&markdown{b: b, unlimited: opts.Verbose}, opts, false}
+		return document{medium: &markdown{b: b, unlimited: opts.Verbose}, WriterOptions: opts}
 	}
-	return document{&terminal{b: b, color: opts.Color}, opts, true}
+	return document{medium: &terminal{b: b, color: opts.Color}, WriterOptions: opts, narrow: true}
 }
 
-type documentRenderer struct {
-	document
-	all      Summary
-	mendable bool // fix would help
-	abridged bool // Verbose would have shown more
-}
-
-func (x *documentRenderer) add(_ *bytes.Buffer, r *Report) error {
-	x.all.Add(r)
-	x.entry(func() { x.report(r) },
+func (d *document) add(r *Report) {
+	d.entry(func() { d.report(r) },
 		span{styleOf(r.Status), strings.ToUpper(statusWord(r.Status)) + "  "}, span{heading, outOf100(r) + "  "}, siteSpan(r.Site()))
-	x.mendable = x.mendable || x.narrow && x.Mendable != nil && x.Mendable(r)
-	x.abridged = x.abridged || x.narrow && !x.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
-		return len(x.shownTables(r, c)) > 0 ||
+	d.mendable = d.mendable || d.narrow && d.Mendable != nil && d.Mendable(r)
+	d.abridged = d.abridged || d.narrow && !d.Verbose && slices.ContainsFunc(r.Checks, func(c Check) bool {
+		return len(d.shownTables(r, c)) > 0 ||
 			slices.ContainsFunc(groupsOf(c.Steps...), func(g group) bool { return !isFault(g.Severity) || len(g.Findings) > shownRepeats })
 	})
-	return nil
 }
 
-func (x *documentRenderer) finish(*bytes.Buffer) error {
-	x.end()
-	if x.all.Reports > 1 {
-		x.summary(x.all.view())
+func (d *document) finish(s *Summary) {
+	d.end()
+	if s.Reports > 1 || d.Summary {
+		d.summary(s.view())
 	}
 	hint := apart
-	if x.mendable {
-		x.line(hint, span{dim, `"agentready fix", given the same files or --dir folder, writes some of these fixes as a patch.`})
+	if d.mendable {
+		d.line(hint, span{dim, `"agentready fix", given the same files or --dir folder, writes some of these fixes as a patch.`})
 		hint = flush
 	}
-	if x.abridged {
-		x.line(hint, span{dim, "Notes, further repeats and whole tables are shown with --verbose."})
+	if d.abridged {
+		d.line(hint, span{dim, "Notes, further repeats and whole tables are shown with --verbose."})
 	}
-	return nil
 }
 
 func siteSpan(site string) span { return span{boldCode, plain.Clip(site, maxSiteLength)} }
 
-func (d document) report(r *Report) {
+func (d *document) report(r *Report) {
 	d.say(flush, span{normal, headline(r)})
 	d.answers(shownAnswers(r))
 	d.priorities(prioritiesOf(r))
@@ -160,14 +152,14 @@ func (d document) report(r *Report) {
 }
 
 // listed writes rows under a title, or nothing if there are none.
-func (d document) listed(title string, rows [][]span, head ...string) {
+func (d *document) listed(title string, rows [][]span, head ...string) {
 	if len(rows) > 0 {
 		d.line(section, span{heading, title})
 		d.list(head, rows)
 	}
 }
 
-func (d document) answers(answers []Answer) {
+func (d *document) answers(answers []Answer) {
 	if len(answers) == 0 {
 		return
 	}
@@ -183,7 +175,7 @@ func (d document) answers(answers []Answer) {
 	d.list([]string{"Category", "Score", "Question", "Answer"}, rows)
 }
 
-func (d document) priorities(priorities []priority) {
+func (d *document) priorities(priorities []priority) {
 	if len(priorities) == 0 {
 		return
 	}
@@ -202,7 +194,7 @@ func statusSpan(s evidence.Status) span { return span{styleOf(s), fmt.Sprintf("%
 func severitySpan(s evidence.Severity) span { return span{styleOf(s.Status()), severityWord(s)} }
 
 // checks gives each a row, but those that do not apply share one.
-func (d document) checks(r *Report) {
+func (d *document) checks(r *Report) {
 	const barSize = 10
 	var rows [][]span
 	var folded []string
@@ -227,7 +219,7 @@ func (d document) checks(r *Report) {
 	d.listed("Checks", rows, "Status", "Check", "Category", "Score", "Found")
 }
 
-func (d document) obstacle(o obstacle) {
+func (d *document) obstacle(o obstacle) {
 	d.line(section, span{styleOf(evidence.StatusError), "Could not look: "}, span{dim, commas(o.Checks...)})
 	if !d.Verbose && len(o.Messages) > 2 { // they differ in little but their URLs
 		o.Messages = []string{o.Messages[0], andMore(len(o.Messages) - 1)}
@@ -239,7 +231,7 @@ func (d document) obstacle(o obstacle) {
 }
 
 // findings writes the groups and tables of each check. Text gives only the gist of a table with no notable row.
-func (d document) findings(r *Report) {
+func (d *document) findings(r *Report) {
 	var gists [][]span
 	gistSize := columns - 4 - columnFor(r.Checks, maxCell, func(c Check) string { return c.ID })
 	for _, c := range r.Checks {
@@ -271,7 +263,7 @@ func (d document) findings(r *Report) {
 }
 
 // shown returns the part of groups that is spelt out.
-func (d document) shown(groups []group) []group {
+func (d *document) shown(groups []group) []group {
 	if d.Verbose {
 		return groups
 	}
@@ -287,13 +279,13 @@ func (d document) shown(groups []group) []group {
 	return kept
 }
 
-func (d document) group(opening block, g group) {
+func (d *document) group(opening block, g group) {
 	tone := styleOf(g.Severity.Status())
 	if !g.stands() {
 		tone = cyan
 	}
 	d.line(opening, span{tone, g.Label() + "  "}, span{bold, g.Rule + unless0(g.Count()-1, " ×"+strconv.Itoa(g.Count()))})
-	shared := g.SharedFix()
+	shared := g.hoistFix()
 	for i, f := range g.Findings {
 		if i == 0 || f.Message != g.Findings[i-1].Message {
 			d.line(item, span{normal, f.Message})
@@ -302,16 +294,14 @@ func (d document) group(opening block, g group) {
 		if f.Location.Excerpt != "" {
 			d.excerpt(f.Location, tone)
 		}
-		if shared == "" {
-			d.say(detail, span{cyanLabel, "Fix: "}, span{normal, f.Fix})
-		}
+		d.say(detail, span{cyanLabel, "Fix: "}, span{normal, f.Fix})
 	}
 	d.say(item, span{dim, unless0(g.Omitted, andMore(g.Omitted))})
 	d.say(closing, span{cyanLabel, "Fix: "}, span{normal, shared})
 	d.say(closing, span{cyanLabel, "Reason: "}, span{normal, g.Ignored})
 }
 
-func (d document) evidence(t table) {
+func (d *document) evidence(t table) {
 	if len(t.Headings) == 0 {
 		return
 	}
@@ -327,7 +317,7 @@ func (d document) evidence(t table) {
 }
 
 // say writes a line, unless its last span is empty.
-func (d document) say(kind block, spans ...span) {
+func (d *document) say(kind block, spans ...span) {
 	if spans[len(spans)-1].text != "" {
 		d.line(kind, spans...)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 )
 
-// A group is the findings of one rule in one check.
+// A group is the findings of one rule in one check. They are copies of the report's.
 type group struct {
 	Rule     string
 	Severity evidence.Severity
@@ -34,14 +34,16 @@ func (g group) Label() string {
 	return severityWord(g.Severity)
 }
 
-// SharedFix returns the fix that all the findings have, or "".
-func (g group) SharedFix() string {
-	for _, f := range g.Findings {
-		if f.Fix != g.Findings[0].Fix {
-			return ""
-		}
+// hoistFix takes from g's findings the fix that all of them have, if any, and returns it.
+func (g group) hoistFix() string {
+	shared := g.Findings[0].Fix
+	if slices.ContainsFunc(g.Findings, func(f evidence.Finding) bool { return f.Fix != shared }) {
+		return ""
 	}
-	return g.Findings[0].Fix
+	for i := range g.Findings {
+		g.Findings[i].Fix = ""
+	}
+	return shared
 }
 
 // first returns g with at most n findings, and the rest counted as omitted.
@@ -106,6 +108,37 @@ func gravity(s evidence.Severity) int {
 
 // isFault reports whether a finding of severity s costs points.
 func isFault(s evidence.Severity) bool { return gravity(s) > 0 }
+
+// A record is one line of the flat formats: a finding, a count of those that were not
+// kept, or what obstructed a step.
+type record struct {
+	evidence.Finding
+	step  string
+	count int
+}
+
+// obstacleSeverity is that of a record of what obstructed a step.
+const obstacleSeverity = evidence.Severity(evidence.StatusError)
+
+func (c Check) records() (all []record) {
+	for _, step := range c.Steps {
+		if obstructed(step) {
+			f := explanation(step)
+			f.Severity = obstacleSeverity
+			all = append(all, record{f, step.ID, 1})
+		}
+		for _, g := range groupsOf(step) {
+			for _, f := range g.Findings {
+				all = append(all, record{f, step.ID, 1})
+			}
+			if g.Omitted > 0 {
+				rest := evidence.Finding{Rule: g.Rule, Severity: g.Severity, Message: andMore(g.Omitted), Ignored: g.Ignored}
+				all = append(all, record{rest, step.ID, g.Omitted})
+			}
+		}
+	}
+	return all
+}
 
 // An obstacle is one reason why checks could not look, at all or at one
 // document. A site that is down is one obstacle, however many checks met it.

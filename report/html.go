@@ -17,6 +17,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/score"
 )
@@ -34,48 +35,25 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"anchor": Anchor, "andMore": andMore, "count": plain.Count, "inferred": inferredTables, "link": link,
 		"moreRows": moreRows, "percent": percent, "phrase": statusPhrase, "place": pagePlace, "direction": direction, "pretty": prettyEvidence,
+		"headline": headline, "provenance": provenance, "answers": shownAnswers, "priorities": prioritiesOf, "obstacles": obstaclesOf,
+		"requests": requestViews, "remark": remark, "statuses": statuses, "prefix": anchorPrefix,
 		"severity": severityWord, "split": splitAtMark, "stepName": stepName, "text": pageText, "urgency": urgency,
 	}).ParseFS(pageTemplates, "page/*.html"))
 })
+
+var unfitForAnchor = lazy.Regexp(`[^a-zA-Z0-9-]`)
 
 // Anchor returns the fragment, without its "#", at which the HTML page of one
 // report shows a check, or the findings of one of its rules if rule is not "".
 // It stays the same between releases.
 func Anchor(check, rule string) string {
-	safe := func(name string) string {
-		return strings.Map(func(r rune) rune {
-			if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
-				return r
-			}
-			return '_'
-		}, plain.Name(name))
-	}
+	safe := func(name string) string { return unfitForAnchor().ReplaceAllString(plain.Name(name), "_") }
 	return "check-" + safe(check) + unless0(len(rule), "."+safe(rule))
-}
-
-// An htmlRenderer holds the page until the end, as it opens with the summary.
-type htmlRenderer struct {
-	opts    WriterOptions
-	summary Summary
-	list    pageList
-}
-
-func (x *htmlRenderer) add(_ *bytes.Buffer, r *Report) error {
-	number := x.summary.Reports
-	x.summary.Add(r)
-	return x.list.add(number, r, func() (template.HTML, error) {
-		var b strings.Builder
-		err := pageTemplate().ExecuteTemplate(&b, "report", viewOf(r, anchorPrefix(number)))
-		return template.HTML(b.String()), err
-	})
 }
 
 // anchorPrefix keeps apart the anchors of the reports on one page. The first has
 // none, as it may be the only one.
 func anchorPrefix(number int) string { return unless0(number, fmt.Sprintf("report-%d.", number)) }
-
-// Prefix goes before each [Anchor] in the row's details.
-func (r *pageRow) Prefix() string { return anchorPrefix(r.Number) }
 
 type pageView struct {
 	Title   string
@@ -84,19 +62,15 @@ type pageView struct {
 	Script  template.JS
 	BackURL string
 
-	Summary  summaryView
-	Statuses []evidence.Status
-	pageList
-}
+	Summary summaryView
 
-func (x *htmlRenderer) finish(b *bytes.Buffer) error {
-	return writePage(b, pageView{BackURL: x.opts.BackURL, Summary: x.summary.view(), pageList: x.list})
+	pageList
 }
 
 func writePage(b *bytes.Buffer, v pageView) error {
 	// Browsers hash the text with LF line ends, whatever a checkout gave it.
 	style, script := strings.ReplaceAll(pageStyle, "\r", ""), strings.ReplaceAll(pageScript, "\r", "")
-	v.Style, v.Script, v.Statuses = template.CSS(style), template.JS(script), statuses()
+	v.Style, v.Script = template.CSS(style), template.JS(script)
 	v.Policy = fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; img-src data:; base-uri 'none'; form-action 'none'", sourceHash(style), sourceHash(script))
 	if v.Title = v.Summary.Title; len(v.Rows) == 1 {
 		v.Title = v.Rows[0].Site
@@ -124,14 +98,8 @@ func sourceHash(source string) string {
 type reportView struct {
 	*Report
 	// Prefix goes before each [Anchor].
-	Prefix     string
-	Headline   string
-	Provenance string
-	Answers    []Answer
-	Priorities []priority
-	Obstacles  []obstacle
-	Access     []table
-	Exchanges  []requestView
+	Prefix string
+	Access []table
 	// Sections are the checks, the most urgent first, but for the Folded, which have
 	// nothing to show.
 	Sections, Folded []checkView
@@ -139,12 +107,10 @@ type reportView struct {
 
 type checkView struct {
 	Check
-	Verdict Verdict
-	Anchor  string
-	Remark  string
-	Open    bool
-	Groups  []groupView
-	Tables  []table
+	Anchor string
+	Open   bool
+	Groups []groupView
+	Tables []table
 }
 
 // A groupView has the first few findings in sight, and the rest a click away.
@@ -152,13 +118,8 @@ type groupView struct {
 	group
 	// Anchor is set on the first group of its rule.
 	Anchor      string
-	First, Rest []findingView
-}
-
-type findingView struct {
-	evidence.Finding
-	// OwnFix is set when the group has no fix in common.
-	OwnFix bool
+	Fix         string
+	First, Rest []evidence.Finding
 }
 
 type requestView struct {
@@ -183,10 +144,7 @@ func requestViews(requests []evidence.Request) []requestView {
 }
 
 func viewOf(r *Report, prefix string) reportView {
-	v := reportView{
-		Report: r, Prefix: prefix, Headline: headline(r), Provenance: provenance(r),
-		Answers: shownAnswers(r), Priorities: prioritiesOf(r), Obstacles: obstaclesOf(r), Exchanges: requestViews(r.Requests),
-	}
+	v := reportView{Report: r, Prefix: prefix}
 	// One obstacle says all there is to say of a site that could not be seen.
 	unseen := !r.judged()
 	for _, c := range slices.SortedStableFunc(slices.Values(r.Checks), byUrgency) {
@@ -204,16 +162,12 @@ func viewOf(r *Report, prefix string) reportView {
 }
 
 func checkViewOf(c Check, origin, prefix string) checkView {
-	v := checkView{Check: c, Verdict: *c.verdict(), Anchor: prefix + Anchor(c.ID, ""), Remark: remark(c), Tables: c.tables(origin)}
+	v := checkView{Check: c, Anchor: prefix + Anchor(c.ID, ""), Tables: c.tables(origin)}
 	v.Open = len(v.Tables) > 0 && c.Status != evidence.StatusNotApplicable && c.Status != evidence.StatusError
 	anchored := map[string]bool{}
 	for _, g := range groupsOf(c.Steps...) {
-		findings, own := make([]findingView, len(g.Findings)), g.SharedFix() == ""
-		for i, f := range g.Findings {
-			findings[i] = findingView{f, own}
-		}
-		n := min(len(findings), shownRepeats)
-		view := groupView{group: g, First: findings[:n], Rest: findings[n:]}
+		fix, n := g.hoistFix(), min(len(g.Findings), shownRepeats)
+		view := groupView{group: g, Fix: fix, First: g.Findings[:n], Rest: g.Findings[n:]}
 		if !anchored[g.Rule] {
 			anchored[g.Rule], view.Anchor = true, prefix+Anchor(c.ID, g.Rule)
 		}
@@ -259,7 +213,8 @@ const (
 	maxSiteLength  = 500
 )
 
-// A pageList keeps the worst of many reports, and the details of the worst of those.
+// A pageList is held until the end, as the page opens with the summary. It
+// keeps the worst of many reports, and the details of the worst of those.
 type pageList struct {
 	// Rows are worst first, and the first Detailed of them have details.
 	Rows     []*pageRow
@@ -278,7 +233,7 @@ type pageRow struct {
 	Verdict
 	// Obstacle says why the report is incomplete, or is "".
 	Obstacle string
-	cells    map[string]*pageCell
+	Cells    map[string]*pageCell // by column
 	Details  template.HTML
 }
 
@@ -289,11 +244,8 @@ type pageCell struct {
 	Word, Anchor string
 }
 
-// Cell returns what the row has in a column, or nil.
-func (r *pageRow) Cell(column string) *pageCell { return r.cells[column] }
-
-// add lists r if it is among the worst. It calls details only if they will be kept.
-func (l *pageList) add(number int, r *Report, details func() (template.HTML, error)) (err error) {
+// add lists r if it is among the worst. It renders details only if they will be kept.
+func (l *pageList) add(number int, r *Report) error {
 	row := &pageRow{
 		Number: number, Site: strings.Clone(plain.Clip(r.Site(), maxSiteLength)), Date: r.StartedAt.UTC(),
 		Verdict: keptVerdict(r.Status, r.Score, r.Incomplete),
@@ -303,14 +255,15 @@ func (l *pageList) add(number int, r *Report, details func() (template.HTML, err
 		return nil
 	}
 	if at < l.Detailed || at == l.Detailed && l.bytes < maxPageDetails {
-		if row.Details, err = details(); err != nil {
+		var b strings.Builder
+		if err := pageTemplate().ExecuteTemplate(&b, "report", viewOf(r, anchorPrefix(number))); err != nil {
 			return err
 		}
-		l.Detailed, l.bytes = l.Detailed+1, l.bytes+len(row.Details)
+		row.Details, l.Detailed, l.bytes = template.HTML(b.String()), l.Detailed+1, l.bytes+b.Len()
 	}
 	_, obstacle := r.Obstacle()
 	row.Obstacle = keptName(obstacle)
-	l.Rows, row.cells = slices.Insert(l.Rows, at, row), l.cellsOf(r)
+	l.Rows, row.Cells = slices.Insert(l.Rows, at, row), l.cellsOf(r)
 	for l.Detailed > 0 {
 		last := l.Rows[l.Detailed-1]
 		if l.Detailed <= maxPageRows && l.bytes-len(last.Details) < maxPageDetails {

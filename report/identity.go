@@ -40,8 +40,9 @@ type entry struct {
 	matched bool
 }
 
-func newEntry(r *Report, step string, f evidence.Finding) entry {
-	e := entry{Finding: f, step: step, resource: f.Location.Resource, message: f.Message}
+func newEntry(r *Report, step evidence.Step, f evidence.Finding) entry {
+	e := entry{Finding: f, step: step.ID, resource: f.Location.Resource, message: f.Message, absent: step.Absent}
+	e.passing = step.Incomplete && f.Severity == evidence.SeverityWarn
 	for _, prefix := range []string{strings.TrimSuffix(r.Site(), "/"), r.Target} {
 		e.resource, e.message = strings.TrimPrefix(e.resource, prefix), strings.ReplaceAll(e.message, prefix, "//site")
 	}
@@ -77,10 +78,7 @@ func newSide(r *Report, c *Check, marked bool) *side {
 				}
 			}
 			for _, f := range g.Findings {
-				e := newEntry(r, step.ID, f)
-				e.absent = step.Absent
-				e.passing = step.Incomplete && f.Severity == evidence.SeverityWarn
-				s.entries = append(s.entries, e)
+				s.entries = append(s.entries, newEntry(r, step, f))
 			}
 		}
 	}
@@ -136,39 +134,29 @@ func (e *entry) steady() identity {
 	return e.identity(likeness.Message(e.message, e.Location.Pointer), "")
 }
 
-// A pass pairs the findings that have one identity, if accept is nil or agrees.
-type pass struct {
-	identify func(*entry) identity
-	accept   func(then, now *entry) bool
-}
-
 // match pairs the findings of two sides, the surest pairs first. If reworded is
 // set the messages come from different releases, and the place alone may do.
 func match(then, now *side, reworded bool) {
-	passes := []pass{
-		{identify: func(e *entry) identity {
-			return identity{e.Rule, e.resource, e.Location.Pointer, e.message, e.Location.Excerpt}
-		}},
-		{identify: func(e *entry) identity { return e.identity(e.message, e.Location.Excerpt) }},
-		{identify: func(e *entry) identity { return e.identity(e.message, "") }},
-		{(*entry).steady, noMore},
-		// What is left of a finding that is partly fixed is not new.
-		{func(e *entry) identity { return e.identity("", "") }, saysLess},
-	}
+	pair(then, now, nil, func(e *entry) identity {
+		return identity{e.Rule, e.resource, e.Location.Pointer, e.message, e.Location.Excerpt}
+	})
+	pair(then, now, nil, func(e *entry) identity { return e.identity(e.message, e.Location.Excerpt) })
+	pair(then, now, nil, func(e *entry) identity { return e.identity(e.message, "") })
+	pair(then, now, noMore, (*entry).steady)
+	// What is left of a finding that is partly fixed is not new.
+	pair(then, now, saysLess, func(e *entry) identity { return e.identity("", "") })
 	if reworded {
-		passes = append(passes, pass{identify: func(e *entry) identity { return e.identity("", e.Location.Excerpt) }})
-	}
-	for _, p := range passes {
-		p.run(then, now)
+		pair(then, now, nil, func(e *entry) identity { return e.identity("", e.Location.Excerpt) })
 	}
 }
 
-func (p pass) run(then, now *side) {
+// pair matches the findings that have one identity, if accept is nil or agrees.
+func pair(then, now *side, accept func(then, now *entry) bool, identify func(*entry) identity) {
 	const maxCandidates = 100 // keeps the work linear
 	waiting := map[identity][]*entry{}
 	for i := range then.entries {
 		if e := &then.entries[i]; !e.matched {
-			id := p.identify(e)
+			id := identify(e)
 			waiting[id] = append(waiting[id], e)
 		}
 	}
@@ -177,10 +165,10 @@ func (p pass) run(then, now *side) {
 		if e.matched {
 			continue
 		}
-		id := p.identify(e)
+		id := identify(e)
 		candidates := waiting[id]
 		for at, old := range candidates[:min(len(candidates), maxCandidates)] {
-			if p.accept == nil || p.accept(old, e) {
+			if accept == nil || accept(old, e) {
 				e.matched, old.matched = true, true
 				candidates[at], waiting[id] = candidates[0], candidates[1:]
 				break

@@ -17,12 +17,6 @@ import (
 	"github.com/agentready/agentready/internal/plain"
 )
 
-type jsonRenderer struct{}
-
-func (jsonRenderer) add(b *bytes.Buffer, r *Report) error { return writeJSON(b, "", r, "\n") }
-
-func (jsonRenderer) finish(*bytes.Buffer) error { return nil }
-
 // writeJSON writes v on one line between before and after, or nothing. It
 // escapes what encoding/json leaves raw but a terminal would obey.
 func writeJSON(b *bytes.Buffer, before string, v any, after string) error {

@@ -21,9 +21,8 @@ const (
 // A priority is a step with faults that are not accepted, and what fixing them gives.
 type priority struct {
 	Check string
-	// Finding is the step's worst, and Others the number that must go with it.
+	// Finding is the step's worst.
 	Finding evidence.Finding
-	Others  int
 	// Points is by how much the score would rise, with nothing else changed.
 	Points int
 	// UpTo is set when Points assumes that steps which did not run will pass.
@@ -57,14 +56,25 @@ func (r *Report) Tasks() (tasks []Task) {
 }
 
 func allPriorities(r *Report) []priority {
-	trial := newTrial(r)
+	parts, total := scoredAfresh(r)
 	var all []priority
 	for i, c := range r.Checks {
 		for at, step := range c.Steps {
-			if p, ok := priorityOf(c, step); ok {
-				trial.measure(&p, i, at)
-				all = append(all, p)
+			faults := slices.DeleteFunc(groupsOf(step), func(g group) bool { return !g.stands() })
+			if len(faults) == 0 {
+				continue
 			}
+			p := priority{Check: c.ID, Finding: faults[0].Findings[0], faults: faults}
+			p.caps = c.Role == score.RoleEssential && p.Finding.Severity == evidence.SeverityFail
+			if total.Valid && parts[i].Score.Valid && at < maxTried {
+				steps, assumed := withFixed(c.Steps, at)
+				fixed := slices.Clone(parts)
+				fixed[i].Status, fixed[i].Score = r.Policy.Check(steps)
+				after, _ := score.Total(fixed)
+				p.Points, p.UpTo = max(after.Points-total.Points, 0), assumed
+				p.weighted = float64(fixed[i].Score.Points-parts[i].Score.Points) * c.Weight
+			}
+			all = append(all, p)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b priority) int {
@@ -94,51 +104,17 @@ func prioritiesOf(r *Report) []priority {
 	return shown
 }
 
-func priorityOf(c Check, step evidence.Step) (p priority, ok bool) {
-	faults := slices.DeleteFunc(groupsOf(step), func(g group) bool { return !g.stands() })
-	if len(faults) == 0 {
-		return priority{}, false
-	}
-	p = priority{Check: c.ID, Finding: faults[0].Findings[0], Others: faults[0].Count() - 1, faults: faults}
-	p.caps = c.Role == score.RoleEssential && p.Finding.Severity == evidence.SeverityFail
-	for _, g := range faults[1:] {
-		p.Others += g.Count()
-	}
-	return p, true
-}
-
-// A trial scores a report as if one step were fixed.
-type trial struct {
-	*Report
-	parts []score.Part
-	total score.Score
-}
-
-func newTrial(r *Report) trial {
-	t := trial{Report: r}
+// scoredAfresh returns what r's steps come to. The total is not valid if no fix can be tried.
+func scoredAfresh(r *Report) (parts []score.Part, total score.Score) {
 	if r.Policy.Validate() != nil || len(r.Checks) > maxTried {
-		return t
+		return nil, total
 	}
 	for _, c := range r.Checks {
 		c.Status, c.Score = r.Policy.Check(c.Steps)
-		t.parts = append(t.parts, c.part())
+		parts = append(parts, c.part())
 	}
-	t.total, _ = score.Total(t.parts)
-	return t
-}
-
-// measure gives p the worth of fixing one step of one check, if that can be known.
-func (t trial) measure(p *priority, check, step int) {
-	if !t.total.Valid || !t.parts[check].Score.Valid || step >= maxTried {
-		return
-	}
-	parts := slices.Clone(t.parts)
-	steps, assumed := withFixed(t.Checks[check].Steps, step)
-	fixed := &parts[check]
-	fixed.Status, fixed.Score = t.Policy.Check(steps)
-	total, _ := score.Total(parts)
-	p.Points, p.UpTo = max(total.Points-t.total.Points, 0), assumed
-	p.weighted = float64(fixed.Score.Points-t.parts[check].Score.Points) * fixed.Weight
+	total, _ = score.Total(parts)
+	return parts, total
 }
 
 // withFixed returns steps with only the accepted faults left in one, and with
@@ -178,13 +154,15 @@ func (p priority) Name() string { return p.Check + "/" + p.Finding.Rule }
 // Problem says what is wrong, and how much more must be fixed to gain the points.
 func (p priority) Problem() string {
 	var failing []string
+	others := p.faults[0].Count() - 1
 	for _, g := range p.faults[1:] {
+		others += g.Count()
 		if g.Severity == evidence.SeverityFail {
 			failing = append(failing, g.Rule)
 		}
 	}
 	also := unless0(len(failing), "; also failing: "+commas(failing...))
-	return p.Finding.Message + unless0(p.Others, fmt.Sprintf(" (and %d more to fix with it%s)", p.Others, also))
+	return p.Finding.Message + unless0(others, fmt.Sprintf(" (and %d more to fix with it%s)", others, also))
 }
 
 // Advice is the start of the fix. The finding itself shows all of a long one.

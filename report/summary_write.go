@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"maps"
 	"slices"
@@ -118,38 +117,6 @@ func (s *Summary) refusals() (refused []share, others string) {
 		unless0(allowed, "No site refuses the other "+plain.Count(allowed, "agent")+"."))
 }
 
-// A summaryRenderer writes nothing of its reports but their summary.
-type summaryRenderer struct {
-	format  Format
-	opts    WriterOptions
-	summary Summary
-}
-
-func (x *summaryRenderer) add(_ *bytes.Buffer, r *Report) error {
-	x.summary.Add(r)
-	return nil
-}
-
-func (x *summaryRenderer) finish(b *bytes.Buffer) error {
-	switch s := &x.summary; x.format {
-	case JSON:
-		return writeJSON(b, "", struct {
-			Mean   score.Score `json:"mean"`
-			Median score.Score `json:"median"`
-			*Summary
-		}{s.Mean(), s.Median(), s}, "\n")
-	case CSV:
-		return csv.NewWriter(b).WriteAll(s.figures())
-	case HTML:
-		return writePage(b, pageView{Summary: s.view(), BackURL: x.opts.BackURL})
-	case Badge:
-		s.badge(b)
-	default:
-		newDocument(b, x.format, x.opts).summary(s.view())
-	}
-	return nil
-}
-
 // figures returns s as rows of one number each.
 func (s *Summary) figures() [][]string {
 	rows := [][]string{{"figure", "name", "value"}, {"mean", "", scoreCell(s.Mean())}, {"median", "", scoreCell(s.Median())}}
@@ -178,7 +145,7 @@ func (s *Summary) figures() [][]string {
 	return rows
 }
 
-func (d document) summary(v summaryView) {
+func (d *document) summary(v summaryView) {
 	d.line(chapter, span{heading, v.Title})
 	d.say(flush, span{normal, v.Headline})
 	d.say(flush, span{normal, v.Obstacles})

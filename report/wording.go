@@ -82,29 +82,21 @@ func outOf100(r *Report) string {
 	return r.Score.String() + "/100"
 }
 
-// A tally counts findings by severity.
-type tally struct{ failures, warnings, notes, accepted int }
+// A tally counts findings by the [group.Label] that they have.
+type tally map[string]int
 
-func tallyOf(checks ...Check) (t tally) {
+func tallyOf(checks ...Check) tally {
+	t := tally{}
 	for _, c := range checks {
 		for _, g := range groupsOf(c.Steps...) {
-			switch {
-			case g.Ignored != "":
-				t.accepted += g.Count()
-			case g.Severity == evidence.SeverityFail:
-				t.failures += g.Count()
-			case g.Severity == evidence.SeverityWarn:
-				t.warnings += g.Count()
-			default:
-				t.notes += g.Count()
-			}
+			t[g.Label()] += g.Count()
 		}
 	}
 	return t
 }
 
 func (t tally) String() string {
-	return commas(counted(t.failures, "failure"), counted(t.warnings, "warning"), counted(t.notes, "note"), labelled(t.accepted, "accepted"))
+	return commas(counted(t["fail"], "failure"), counted(t["warn"], "warning"), counted(t["info"], "note"), labelled(t["accepted"], "accepted"))
 }
 
 // counted is plain.Count, but "" for none.
@@ -130,21 +122,21 @@ func joined(separator string, parts ...string) string {
 // headline says in a few sentences what r found, and how to read its score.
 func headline(r *Report) string {
 	found := tallyOf(r.Checks...)
-	var sentences []string
+	var sum, host string
 	switch {
-	case found.failures+found.warnings > 0:
-		sentences = append(sentences, found.String()+".")
+	case found["fail"]+found["warn"] > 0:
+		sum = found.String() + "."
 	case r.Status == evidence.StatusNotApplicable:
-		sentences = append(sentences, "No check applies.")
+		sum = "No check applies."
 	case !slices.ContainsFunc(r.Checks, Check.Incomplete):
-		sentences = append(sentences, commas("Nothing to fix", found.String())+".")
+		sum = commas("Nothing to fix", found.String()) + "."
 	}
-	if sentences = append(sentences, caveats(r)...); r.Host == "none" {
-		sentences = append(sentences, "The folder is judged as bare files, with no host's rules.")
+	if r.Host == "none" {
+		host = "The folder is judged as bare files, with no host's rules."
 	} else if r.Host != "" {
-		sentences = append(sentences, "The folder is judged as "+r.Host+" would serve it.")
+		host = "The folder is judged as " + r.Host + " would serve it."
 	}
-	return strings.Join(sentences, " ")
+	return joined(" ", sum, strings.Join(caveats(r), " "), host)
 }
 
 // caveats says why r's score is capped, missing or not to be relied on.
@@ -191,7 +183,7 @@ func remark(c Check) string {
 	case c.Status == evidence.StatusNotApplicable:
 		return commas("does not apply", found.String())
 	case c.Absent():
-		return commas(cmp.Or(c.conclusion(), "not published"), labelled(found.failures, "failing"), labelled(found.accepted, "accepted"))
+		return commas(cmp.Or(c.conclusion(), "not published"), labelled(found["fail"], "failing"), labelled(found["accepted"], "accepted"))
 	}
 	return joined("; ", c.conclusion(), found.String())
 }
@@ -220,12 +212,10 @@ func (s Suite) label() string {
 
 // provenance says how r was made.
 func provenance(r *Report) string {
-	var suite, policy string
-	if r.Suite.Name != "" {
-		suite = "suite " + r.Suite.label()
+	policy := unless0(len(r.Policy.Name), "policy "+r.Policy.Name)
+	if r.Policy == score.DefaultPolicy() {
+		policy = ""
 	}
-	if r.Policy.Name != "" && r.Policy != score.DefaultPolicy() {
-		policy = "policy " + r.Policy.Name
-	}
-	return commas(strings.TrimSpace(r.Tool.Name+" "+r.Tool.Version), suite, policy, counted(len(r.Requests)+r.OmittedRequests, "request"))
+	suite := unless0(len(r.Suite.Name), "suite "+r.Suite.label())
+	return commas(joined(" ", r.Tool.Name, r.Tool.Version), suite, policy, counted(len(r.Requests)+r.OmittedRequests, "request"))
 }

@@ -3,10 +3,14 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/agentready/agentready/score"
 )
 
 // A Format is a way to write reports.
@@ -50,45 +54,31 @@ type WriterOptions struct {
 // A Writer is not safe for concurrent use. After a failed write, every call
 // returns that error.
 type Writer struct {
-	out      *output
-	renderer renderer
-}
-
-// A renderer is one format.
-type renderer interface {
-	add(b *bytes.Buffer, r *Report) error
-	finish(b *bytes.Buffer) error
+	out    *output
+	format Format
+	opts   WriterOptions
+	// What the formats hold until the end.
+	summary Summary
+	doc     document
+	log     sarifLog
+	page    pageList
 }
 
 // NewWriter returns a Writer of the given format. It writes nothing yet.
 func NewWriter(w io.Writer, format Format, opts WriterOptions) (*Writer, error) {
-	var r renderer
 	out := &output{w: w}
-	switch format {
-	case Text, Markdown:
-		r = &documentRenderer{document: newDocument(&out.buffer, format, opts)}
-	case JSON:
-		r = jsonRenderer{}
-	case SARIF:
-		r = &sarifRenderer{repository: opts.Repository}
-	case HTML:
-		r = &htmlRenderer{opts: opts}
-	case CSV:
-		r = &csvRenderer{}
-	case Line:
-		r = lineRenderer{opts}
-	case Badge:
-		opts.Summary = true
-	default:
+	switch opts.Summary = opts.Summary || format == Badge; {
+	case !slices.Contains([]Format{Text, JSON, SARIF, Markdown, HTML, CSV, Line, Badge}, format):
 		return nil, fmt.Errorf("unknown format %q: use text, json, sarif, markdown, html, csv, line or badge", format)
-	}
-	switch {
 	case opts.Summary && (format == SARIF || format == Line):
 		return nil, fmt.Errorf("a summary cannot be written as %s: use text, json, markdown, html, csv or badge", format)
-	case opts.Summary:
-		r = &summaryRenderer{format: format, opts: opts}
+	case format == SARIF:
+		out.buffer.WriteString(sarifOpening)
+	case format == CSV && !opts.Summary:
+		out.buffer.WriteString(csvHeader)
 	}
-	return &Writer{out, r}, nil
+	doc, log := newDocument(&out.buffer, format, opts), newSARIFLog(opts.Repository)
+	return &Writer{out: out, format: format, opts: opts, doc: doc, log: log}, nil
 }
 
 // Write adds a report. It neither changes nor keeps r.
@@ -97,26 +87,49 @@ func (w *Writer) Write(r *Report) error {
 		if r == nil {
 			return errors.New("report: cannot write a nil report")
 		}
-		if err := w.renderer.add(b, r); err != nil {
+		if err := w.add(b, r); err != nil {
 			return fmt.Errorf("report: rendering %q: %w", r.Site(), err)
 		}
 		return nil
 	})
 }
 
+func (w *Writer) add(b *bytes.Buffer, r *Report) error {
+	switch {
+	case w.opts.Summary:
+	case w.format == JSON:
+		return writeJSON(b, "", r, "\n")
+	case w.format == CSV:
+		return csv.NewWriter(b).WriteAll(csvRows(r))
+	case w.format == Line:
+		w.opts.writeLines(b, r)
+		return nil
+	case w.format == SARIF:
+		return w.log.add(b, r)
+	case w.format == HTML:
+		if err := w.page.add(w.summary.Reports, r); err != nil {
+			return err
+		}
+	default:
+		w.doc.add(r)
+	}
+	w.summary.Add(r)
+	return nil
+}
+
 // Copy adds the reports that [Read] finds in stored, counts them, and returns
 // Read's error. Unlike Read and Write, it keeps in JSON the members that a later
 // release has added.
 func (w *Writer) Copy(stored io.Reader) (reports int, err error) {
-	_, verbatim := w.renderer.(jsonRenderer)
+
 	needed := everything
-	if _, summary := w.renderer.(*summaryRenderer); summary {
+	if w.opts.Summary {
 		needed = noRequests
 	}
 	for s, err := range readStored(stored, needed) {
 		switch {
 		case err != nil:
-		case verbatim:
+		case w.format == JSON && !w.opts.Summary:
 			err = w.out.write(func(b *bytes.Buffer) error { return writeJSON(b, "", json.RawMessage(s.object), "\n") })
 		default:
 			err = w.Write(s.report)
@@ -131,14 +144,36 @@ func (w *Writer) Copy(stored io.Reader) (reports int, err error) {
 
 // Close finishes the output, which is not whole until then. It does not close
 // the underlying writer, and does nothing the second time.
-func (w *Writer) Close() error { return w.out.close(w.renderer.finish) }
+func (w *Writer) Close() error { return w.out.close(w.finish) }
+
+func (w *Writer) finish(b *bytes.Buffer) error {
+	switch s := &w.summary; {
+	case w.format == Text, w.format == Markdown:
+		w.doc.finish(s)
+	case w.format == HTML:
+		return writePage(b, pageView{BackURL: w.opts.BackURL, Summary: s.view(), pageList: w.page})
+	case w.format == SARIF:
+		return w.log.finish(b)
+	case w.format == Badge:
+		s.badge(b)
+	case w.format == CSV && w.opts.Summary:
+		return csv.NewWriter(b).WriteAll(s.figures())
+	case w.format == JSON && w.opts.Summary:
+		return writeJSON(b, "", struct {
+			Mean   score.Score `json:"mean"`
+			Median score.Score `json:"median"`
+			*Summary
+		}{s.Mean(), s.Median(), s}, "\n")
+	}
+	return nil
+}
 
 var errClosed = errors.New("report: the Writer is closed")
 
 // An output passes on each rendering in one write, until one fails.
 type output struct {
 	w      io.Writer
-	buffer bytes.Buffer
+	buffer bytes.Buffer // between writes it is empty, but for what opens the output
 	err    error
 }
 
@@ -146,8 +181,9 @@ func (o *output) write(render func(*bytes.Buffer) error) error {
 	if o.err != nil {
 		return o.err
 	}
-	o.buffer.Reset()
+	opening := o.buffer.Len()
 	if err := render(&o.buffer); err != nil {
+		o.buffer.Truncate(opening)
 		return err
 	}
 	if o.buffer.Len() > 0 {
