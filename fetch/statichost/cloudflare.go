@@ -115,7 +115,7 @@ func (s *Site) readCloudflareRedirects(w wrangler, isApp bool) {
 		if errors.Is(err, errIndexLoop) && (isApp && words[0] == "/*" && words[1] == "/index.html" || words[0]+"index.html" == words[1]) {
 			continue // the host does that unasked
 		} else if err != nil {
-			s.report(KindBadRule, at, "%v", err)
+			s.refuse(at, err)
 			continue
 		}
 		if patterns > 0 || strings.ContainsAny(words[0], "*:") {

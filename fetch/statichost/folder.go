@@ -9,6 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"encoding/json"
+
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/agentready/agentready/internal/source"
 )
 
@@ -92,6 +96,21 @@ func (s *Site) read(name string, folders ...folder) ruleFile {
 		return ruleFile{f.place(name), text}
 	}
 	return ruleFile{}
+}
+
+// refuseFile reports a file of JSON or TOML that could not be decoded.
+func (s *Site) refuseFile(f ruleFile, err error) {
+	lineOf := func(offset int64) int {
+		return 1 + strings.Count(f.text[:min(max(int(offset)-1, 0), len(f.text))], "\n")
+	}
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		f.line = lineOf(bad.Offset)
+	} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		f.line = lineOf(bad.Offset)
+	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		f.line, _ = bad.Position()
+	}
+	s.report(KindBadRule, f.place, "the file cannot be read, so none of its rules holds: %s", strings.TrimPrefix(explainJSON(err), "toml: "))
 }
 
 // lines yields the lines that are neither blank nor comments, trimmed.

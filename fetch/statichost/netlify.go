@@ -31,8 +31,11 @@ func (s *Site) loadNetlify() {
 		if s.passes(len(s.rules), maxRules, at) {
 			break
 		}
-		r, err := parseNetlifyLine(fields(line))
-		s.addNetlifyRule(at, r, err)
+		t, err := parseNetlifyLine(fields(line))
+		if err == nil {
+			err = s.addNetlifyRule(at, t)
+		}
+		s.refuse(at, err)
 	}
 	s.readHeaders(s.netlifyBlock)
 	s.code = append(s.code, codeAt("/.netlify/*", "a function"))
@@ -64,73 +67,67 @@ func (s *Site) foldNames() map[string]string {
 	return names
 }
 
-// A netlifyRule is a line of _redirects, or a table in netlify.toml.
-type netlifyRule struct {
-	from, to, status string
-	force            bool
-	query            map[string]string
-	conditions       []string // their names
-}
-
-func parseNetlifyLine(words []string) (netlifyRule, error) {
-	r := netlifyRule{from: words[0], query: map[string]string{}}
-	rest := words[1:]
+// parseNetlifyLine returns a line of _redirects as netlify.toml would have it.
+func parseNetlifyLine(words []string) (table, error) {
+	query, conditions := map[string]any{}, map[string]any{}
+	t, rest := table{"from": words[0], "query": query, "conditions": conditions}, words[1:]
 	for len(rest) > 0 && !isDestination(rest[0]) && strings.Contains(rest[0], "=") {
 		key, value, _ := strings.Cut(rest[0], "=")
-		r.query[key], rest = value, rest[1:]
+		query[key], rest = value, rest[1:]
 	}
 	if len(rest) > 0 && isDestination(rest[0]) {
-		r.to, rest = rest[0], rest[1:]
+		t["to"], rest = rest[0], rest[1:]
 	} else if len(rest) > 0 && (rest[0][0] < '0' || rest[0][0] > '9') {
-		return r, errors.New(`the destination does not start with "/", "http:" or "https:"`)
+		return nil, errors.New(`the destination does not start with "/", "http:" or "https:"`)
 	}
 	if len(rest) > 0 {
-		r.status, r.force = strings.CutSuffix(rest[0], "!")
+		t["status"], t["force"] = strings.CutSuffix(rest[0], "!")
 		rest = rest[1:]
 	}
 	for _, pair := range rest {
-		name, _, _ := strings.Cut(pair, "=")
-		r.conditions = append(r.conditions, name)
+		name, value, _ := strings.Cut(pair, "=")
+		conditions[name] = value
 	}
-	return r, nil
+	return t, nil
 }
 
 func isDestination(text string) bool { return strings.HasPrefix(text, "/") || weburl.IsAbsolute(text) }
 
-func (s *Site) addNetlifyRule(at place, n netlifyRule, err error) {
-	r := rule{at: at, force: n.force}
-	if err == nil {
-		err = s.compileNetlify(n, &r)
-	}
-	if err != nil {
-		s.report(KindBadRule, at, "%v", err)
-		return
-	}
-	s.rules = append(s.rules, r)
-}
-
-func (s *Site) compileNetlify(n netlifyRule, r *rule) (err error) {
-	if r.status, err = strconv.Atoi(cmp.Or(n.status, "301")); err != nil || r.status < 200 || r.status > 599 {
-		return fmt.Errorf("%.20q is not a status such as 200! or 301", n.status)
-	}
-	origin, from := cutOrigin(n.from)
-	if n.to == "" && r.status == http.StatusOK && strings.HasSuffix(from, "/*") {
-		n.to = strings.TrimSuffix(from, "*") + ":splat"
+func (s *Site) addNetlifyRule(at place, t table) error {
+	status, err := strconv.Atoi(cmp.Or(t.text("status"), "301"))
+	origin, from := cutOrigin(t.text("from", "origin"))
+	to := t.text("to", "destination")
+	if to == "" && status == http.StatusOK && strings.HasSuffix(from, "/*") {
+		to = strings.TrimSuffix(from, "*") + ":splat"
 	}
 	switch {
+	case err != nil || status < 200 || status > 599:
+		return fmt.Errorf("%.20q is not a status such as 200! or 301", t.text("status"))
 	case from == "":
 		return errors.New(`the rule has no "from"`)
-	case n.to == "":
+	case to == "":
 		return errors.New("the rule has no destination")
 	case len(from) > maxPath:
 		return errors.New("the path is too long")
 	case strings.HasPrefix(from, "/.netlify"):
 		return errors.New("paths under /.netlify are reserved")
 	}
-	r.source, r.to = s.rebase("/"+strings.TrimPrefix(from, "/"), n.to)
-	r.conditions = append(s.atOrigin(origin), netlifyConditions(n)...)
-	r.guards = slices.ContainsFunc(n.conditions, func(name string) bool { return strings.EqualFold(name, "role") })
-	r.pattern, err = netlifyPattern(r.source)
+	r := rule{at: at, status: status, force: t.text("force") == "true"}
+	r.source, r.to = s.rebase("/"+strings.TrimPrefix(from, "/"), to)
+	r.conditions = s.atOrigin(origin)
+	query := t.table("query", "params", "parameters")
+	for key := range query {
+		r.conditions = append(r.conditions, hasParameter(key, query.text(key)))
+	}
+	// The visitor has no cookie, role or language, and is in none of the named countries.
+	for name := range t.table("conditions") {
+		if slices.Contains([]string{"country", "language", "role", "cookie"}, strings.ToLower(name)) {
+			r.conditions, r.guards = append(r.conditions, always(no)), r.guards || strings.EqualFold(name, "role")
+		}
+	}
+	if r.pattern, err = netlifyPattern(r.source); err == nil {
+		s.rules = append(s.rules, r)
+	}
 	return err
 }
 
@@ -166,25 +163,16 @@ func netlifyPattern(from string) (pattern, error) {
 	return capturing(text, names)
 }
 
-// netlifyConditions judges for a visitor who has no cookie, role or language,
-// and who is in none of the named countries.
-func netlifyConditions(n netlifyRule) (conditions []condition) {
-	for key, want := range n.query {
-		conditions = append(conditions, func(q request, values map[string]string) verdict {
-			got, ok := q.url.Query()[key]
-			if name, isName := strings.CutPrefix(want, ":"); ok && isName {
-				values[name] = got[0]
-				return yes
-			}
-			return verdictOf(ok && got[0] == want)
-		})
-	}
-	for _, name := range n.conditions {
-		if slices.Contains([]string{"country", "language", "role", "cookie"}, strings.ToLower(name)) {
-			conditions = append(conditions, always(no))
+// hasParameter asks that the query has key with the value want, or with any if that is a :name.
+func hasParameter(key, want string) condition {
+	return func(q request, values map[string]string) verdict {
+		got, ok := q.url.Query()[key]
+		if name, isName := strings.CutPrefix(want, ":"); ok && isName {
+			values[name] = got[0]
+			return yes
 		}
+		return verdictOf(ok && got[0] == want)
 	}
-	return conditions
 }
 
 // netlifyBlock matches more loosely than a redirect does: in any case, and with * anywhere.
@@ -244,8 +232,8 @@ func (t table) text(names ...string) string {
 	return ""
 }
 
-// eachTable calls do for the items of the array of tables that is called name.
-func (s *Site) eachTable(f ruleFile, root table, name string, do func(place, table)) {
+// eachTable calls add for the items of the array of tables that is called name.
+func (s *Site) eachTable(f ruleFile, root table, name string, add func(place, table) error) {
 	var places []place
 	for at, line := range f.lines() {
 		if head, _, _ := strings.Cut(line, "]"); strings.HasPrefix(head, "[") && strings.Trim(head, "[ \t\"'") == name {
@@ -265,43 +253,26 @@ func (s *Site) eachTable(f ruleFile, root table, name string, do func(place, tab
 			return
 		}
 		t, _ := item.(map[string]any)
-		do(at, t)
+		s.refuse(at, add(at, t))
 	}
 }
 
 // readNetlifyFile adds the rules of f, and returns all that it holds.
 func (s *Site) readNetlifyFile(f ruleFile, decode func([]byte, any) error) (root table) {
 	if err := decode([]byte(f.text), &root); err != nil && f.text != "" {
-		at := f.place
-		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
-			at.line, _ = placed.Position()
-		}
-		s.report(KindBadRule, at, "the file cannot be read, so none of its rules holds: %s", strings.TrimPrefix(explainJSON(err), "toml: "))
+		s.refuseFile(f, err)
 		root = nil
 	}
-	s.eachTable(f, root, "redirects", func(at place, t table) {
-		r := netlifyRule{
-			from: t.text("from", "origin"), to: t.text("to", "destination"), status: t.text("status"), force: t.text("force") == "true",
-			query: map[string]string{}, conditions: slices.Collect(maps.Keys(t.table("conditions"))),
-		}
-		query := t.table("query", "params", "parameters")
-		for key := range query {
-			r.query[key] = query.text(key)
-		}
-		s.addNetlifyRule(at, r, nil)
-	})
-	s.eachTable(f, root, "headers", func(at place, t table) {
-		if err := s.addNetlifyHeaders(t); err != nil {
-			s.report(KindBadRule, at, "%v", err)
-		}
-	})
-	s.eachTable(f, root, "edge_functions", func(_ place, t table) {
+	s.eachTable(f, root, "redirects", s.addNetlifyRule)
+	s.eachTable(f, root, "headers", s.addNetlifyHeaders)
+	s.eachTable(f, root, "edge_functions", func(_ place, t table) error {
 		s.code = append(s.code, guardAt(cmp.Or(t.text("path"), "/*"), "an edge function"))
+		return nil
 	})
 	return root
 }
 
-func (s *Site) addNetlifyHeaders(t table) (err error) {
+func (s *Site) addNetlifyHeaders(_ place, t table) (err error) {
 	if t.text("for") == "" {
 		return errors.New(`the headers have no "for"`)
 	}

@@ -243,9 +243,7 @@ func (s *Site) readHeaders(selecting func(line string) (selector, error)) {
 		default:
 			err = block.add(strings.TrimSpace(name), value)
 		}
-		if err != nil {
-			s.report(KindBadRule, at, "%v", err)
-		}
+		s.refuse(at, err)
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"sync/atomic"
 
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A Host is a service that publishes a folder.
@@ -129,6 +130,7 @@ func New(build fs.FS, siteURL string, opts Options) (*Site, error) {
 // is known by a CNAME file.
 func Detect(build, project fs.FS) Host {
 	b, p := folder{fsys: build}, folder{fsys: project}
+	headers, _ := b.text(headersFile) // New reports a file that cannot be read
 	switch {
 	case p.has(netlifyFile, netlifyFrameworkFile), b.has(netlifyFile):
 		return Netlify
@@ -136,7 +138,7 @@ func Detect(build, project fs.FS) Host {
 		return CloudflarePages
 	case p.has(vercelFile), p.has(unreadVercelFiles...), b.has(vercelFile):
 		return Vercel
-	case hasCloudflareHeaders(b):
+	case cloudflareHeaders().MatchString(headers):
 		return CloudflarePages
 	case b.has(redirectsFile, headersFile):
 		return Netlify
@@ -146,15 +148,8 @@ func Detect(build, project fs.FS) Host {
 	return ""
 }
 
-func hasCloudflareHeaders(build folder) bool {
-	text, _ := build.text(headersFile) // New reports a file that cannot be read
-	for _, line := range (ruleFile{text: text}).lines() {
-		if strings.HasPrefix(line, "! ") || weburl.IsAbsolute(line) && (strings.Contains(line, ".pages.dev") || strings.Contains(line, ".workers.dev")) {
-			return true
-		}
-	}
-	return false
-}
+// cloudflareHeaders finds a line that removes a field, or that names one of Cloudflare's domains.
+var cloudflareHeaders = lazy.Regexp(`(?m)^[ \t]*(! .*\S|(?i:https?)://.*\.(pages|workers)\.dev)`)
 
 // A Kind is a sort of [Problem]. Later releases may add kinds.
 type Kind string
@@ -207,6 +202,13 @@ func (at place) String() string {
 func (s *Site) report(kind Kind, at place, format string, args ...any) {
 	if len(s.problems) < maxProblems {
 		s.problems = append(s.problems, Problem{kind, at.file, at.line, strings.ToValidUTF8(at.text, "\uFFFD"), strings.ToValidUTF8(fmt.Sprintf(format, args...), "\uFFFD")})
+	}
+}
+
+// refuse reports the rule at a place as bad, unless err is nil.
+func (s *Site) refuse(at place, err error) {
+	if err != nil {
+		s.report(KindBadRule, at, "%v", err)
 	}
 }
 

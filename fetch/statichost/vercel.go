@@ -55,7 +55,7 @@ func (s *Site) loadVercel() {
 	f := s.read(vercelFile, s.project, s.build)
 	var config vercelConfig
 	if err := json.Unmarshal([]byte(cmp.Or(f.text, "{}")), &config); err != nil {
-		s.report(KindBadRule, placeOfJSONError(f, err), "the file cannot be read, so none of its rules holds: %s", explainJSON(err))
+		s.refuseFile(f, err)
 		config = vercelConfig{}
 	}
 	s.hides = func(name string) bool { return name == vercelFile || strings.HasPrefix(name, ".git/") }
@@ -129,23 +129,20 @@ func (s *Site) eachVercelRule(f ruleFile, list string, items []json.RawMessage, 
 		if advance(string(item)); s.passes(i, maxVercelRules, at) {
 			return
 		}
-		var v vercelRule
-		r := rule{at: at}
-		err := json.Unmarshal(item, &v)
-		if err != nil {
-			err = errors.New(explainJSON(err))
-		} else if err = s.compileVercel(v, &r); err == nil {
+		r, v, err := s.compileVercel(at, item)
+		if err == nil {
 			err = add(r, v)
 		}
-		if err != nil {
-			s.report(KindBadRule, at, "%v", err)
-		}
+		s.refuse(at, err)
 	}
 }
 
-func (s *Site) compileVercel(v vercelRule, r *rule) error {
+func (s *Site) compileVercel(at place, item json.RawMessage) (r rule, v vercelRule, err error) {
+	if err := json.Unmarshal(item, &v); err != nil {
+		return r, v, errors.New(explainJSON(err))
+	}
 	if v.Source == "" {
-		return errors.New(`the rule has no "source"`)
+		return r, v, errors.New(`the rule has no "source"`)
 	}
 	if json.Unmarshal(v.Destination, &r.to) != nil && len(v.Destination) > 0 {
 		r.to = "https://service.invalid/" // code answers, as behind a proxy
@@ -153,16 +150,16 @@ func (s *Site) compileVercel(v vercelRule, r *rule) error {
 	from, to := s.rebase(v.Source, r.to)
 	src, err := parseSource(from)
 	if err != nil {
-		return fmt.Errorf("the source is not a pattern that Vercel reads: %w", err)
+		return r, v, fmt.Errorf("the source is not a pattern that Vercel reads: %w", err)
 	}
 	if r.pattern, err = s.vercelPattern(src); err != nil {
-		s.report(KindUnfollowed, r.at, "the source has a regular expression that is not followed: %v", err)
+		s.report(KindUnfollowed, at, "the source has a regular expression that is not followed: %v", err)
 	}
-	r.source, r.to = from, src.destination(to)
+	r.at, r.source, r.to = at, from, src.destination(to)
 	for i, c := range slices.Concat(v.Has, v.Missing) {
 		r.conditions = append(r.conditions, c.compile(i >= len(v.Has)))
 	}
-	return nil
+	return r, v, nil
 }
 
 func (s *Site) addVercelRedirect(r rule, v vercelRule) error {
@@ -197,16 +194,6 @@ func (s *Site) addVercelHeaders(r rule, v vercelRule) (err error) {
 	}
 	s.headers = append(s.headers, block)
 	return err
-}
-
-func placeOfJSONError(f ruleFile, err error) place {
-	var offset int64
-	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = bad.Offset
-	} else if bad, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset = bad.Offset
-	}
-	return place{file: f.file, line: 1 + strings.Count(f.text[:min(max(int(offset)-1, 0), len(f.text))], "\n")}
 }
 
 // explainJSON words an error without the names of Go's types.

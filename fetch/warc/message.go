@@ -43,11 +43,8 @@ func requestBlock(req fetch.Request) []byte {
 // A requestKey is the same for requests that differ only in their appetite.
 type requestKey [sha256.Size]byte
 
-func keyOf(url, repeat string, block io.Reader) (requestKey, error) {
-	digest := sha256.New()
-	fmt.Fprintf(digest, "%q %q ", url, repeat)
-	_, err := io.CopyBuffer(digest, block, make([]byte, 1<<10))
-	return requestKey(digest.Sum(nil)), err
+func keyOf(url, repeat string, block []byte) requestKey {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q %s", url, repeat, block))
 }
 
 // An appetite is how much of a body a request asks for.

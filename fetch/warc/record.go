@@ -101,12 +101,7 @@ func compress(records ...*record) []byte {
 
 // writeField keeps a field on one line, whatever it holds.
 func writeField(b *bytes.Buffer, name, value string) {
-	for _, part := range [...]string{name, ": ", value} {
-		if strings.IndexByte(part, '\r') >= 0 || strings.IndexByte(part, '\n') >= 0 {
-			part = strings.NewReplacer("\r", " ", "\n", " ").Replace(part)
-		}
-		b.WriteString(part)
-	}
+	b.WriteString(strings.ReplaceAll(strings.ReplaceAll(name+": "+value, "\r", " "), "\n", " "))
 	b.WriteString("\r\n")
 }
 

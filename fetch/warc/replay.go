@@ -1,7 +1,6 @@
 package warc
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -75,7 +74,8 @@ func (p *Replay) note(offset int64) (int64, error) {
 			return errors.New("a scan lists a record that is no request of its own")
 		}
 		to.wanted = strings.Clone(plain.Name(c.header.Get(fieldWanted)))
-		key, err = keyOf(c.header.Get("WARC-Target-URI"), c.header.Get(fieldRepeat), c)
+		block, err := io.ReadAll(c)
+		key = keyOf(c.header.Get("WARC-Target-URI"), c.header.Get(fieldRepeat), block)
 		return err
 	})
 	if err == nil && next >= p.reader.size { // it was not read through, so its sum is yet to be checked
@@ -107,7 +107,7 @@ func (p *Replay) Fetch(ctx context.Context, req fetch.Request) (*fetch.Response,
 var errTooLittle = errors.New("the recording holds only the start of it")
 
 func (p *Replay) hop(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
-	key, _ := keyOf(req.URL, strconv.Itoa(req.Repeat), bytes.NewReader(requestBlock(req))) // reading memory cannot fail
+	key := keyOf(req.URL, strconv.Itoa(req.Repeat), requestBlock(req))
 	// A URL may have been read twice, and have answered differently. The request
 	// that is most like this one speaks for it.
 	wants := appetiteOf(req)
