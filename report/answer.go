@@ -72,10 +72,9 @@ func answerOf(category Category, checks []Check) Answer {
 		a.Status = slices.MinFunc(checks, byUrgency).Status
 		a.Verdict = statusPhrase(a.Status)
 	}
-	if len(checks) == 0 {
-		return a
+	if len(checks) > 0 {
+		a.Reason, a.Check = reasonOf(a.Status, deciding, checks)
 	}
-	a.Reason, a.Check = reasonOf(a.Status, deciding, checks)
 	return a
 }
 
@@ -123,18 +122,21 @@ func (r *Report) judged() bool {
 
 // reasonOf returns the Reason of an answer with this status, and the check to read first.
 func reasonOf(status evidence.Status, deciding, all []Check) (reason, check string) {
-	check, wrong := worstFlaws(deciding)
-	if wrong == "" {
-		check, wrong = worstFlaws(all)
+	flaws := flawsOf(deciding)
+	if len(flaws) == 0 {
+		flaws = flawsOf(all)
 	}
-	switch good := achievements(deciding); {
-	case wrong == "":
-		return good, deciding[0].ID
-	case good == "" || status == evidence.StatusFail || status == evidence.StatusError:
-		return wrong, check
-	default:
-		return good + ", but " + wrong, check
+	if len(flaws) == 0 {
+		return achievements(deciding), deciding[0].ID
 	}
+	reason = flaws[0].text
+	if len(flaws) > 1 && flaws[1].rank == flaws[0].rank && flaws[1].text != reason {
+		reason += "; " + flaws[1].text
+	}
+	if status != evidence.StatusFail && status != evidence.StatusError {
+		reason = joined(", but ", achievements(deciding), reason)
+	}
+	return reason, flaws[0].check
 }
 
 // A flaw is the gravest fault of one check, or else why it could not look.
@@ -143,22 +145,15 @@ type flaw struct {
 	rank        int
 }
 
-// worstFlaws says what is wrong with the two worst of checks, and names the first.
-func worstFlaws(checks []Check) (check, text string) {
-	var flaws []flaw
+// flawsOf returns the flaws of checks, worst first.
+func flawsOf(checks []Check) (flaws []flaw) {
 	for _, c := range checks {
 		if f := flawOf(c); f.text != "" {
 			flaws = append(flaws, f)
 		}
 	}
 	slices.SortStableFunc(flaws, func(a, b flaw) int { return b.rank - a.rank })
-	switch {
-	case len(flaws) == 0:
-		return "", ""
-	case len(flaws) > 1 && flaws[1].rank == flaws[0].rank && flaws[1].text != flaws[0].text:
-		return flaws[0].check, flaws[0].text + "; " + flaws[1].text
-	}
-	return flaws[0].check, flaws[0].text
+	return flaws
 }
 
 func flawOf(c Check) flaw {
@@ -221,14 +216,11 @@ func achievements(checks []Check) string {
 			conclusions = append(conclusions, c.conclusion())
 		}
 	}
-	switch {
-	case len(conclusions) > 0:
-		shown := min(len(conclusions), maxConclusions)
-		return strings.Join(conclusions[:shown], "; ") + unless0(len(conclusions)-shown, "; "+plain.Count(len(conclusions)-shown, "more check")+" passed")
-	case len(ids) > 0:
-		return plain.Name(commas(ids...)) + " passed"
+	if len(conclusions) == 0 {
+		return unless0(len(ids), plain.Name(commas(ids...))+" passed")
 	}
-	return ""
+	more := max(len(conclusions)-maxConclusions, 0)
+	return strings.Join(conclusions[:len(conclusions)-more], "; ") + unless0(more, "; "+plain.Count(more, "more check")+" passed")
 }
 
 // conclusion returns the last thing that a step of c established, or "".

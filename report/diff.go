@@ -201,14 +201,13 @@ func pairChecks(before, after *Report) []checkPair {
 	return pairs
 }
 
-func (p checkPair) differences() []string {
+func (p checkPair) differences() (notes []string) {
 	switch {
 	case p.before == nil:
 		return []string{fmt.Sprintf("Only the new report has the check %s.", p.id)}
 	case p.after == nil:
 		return []string{fmt.Sprintf("Only the old report has the check %s.", p.id)}
 	}
-	var notes []string
 	if p.before.Version != p.after.Version {
 		notes = append(notes, fmt.Sprintf("The versions of %s differ: %s, then %s.", p.id, p.before.Version, p.after.Version))
 	}

@@ -168,7 +168,8 @@ func (d *document) answers(answers []Answer) {
 		verdict := span{styleOf(a.Status), a.Verdict + unless0(len(a.Reason), ": ")}
 		verdict.style.strong = true
 		rows = append(rows, []span{
-			{heading, a.Category.Name}, {dim, fmt.Sprintf("%3s", a.Category.Score)}, {normal, a.Category.Question}, verdict, {normal, a.Reason},
+			{heading, a.Category.Name}, {dim, fmt.Sprintf("%3s", a.Category.Score)}, {normal, a.Category.Question},
+			verdict, {normal, a.Reason},
 		})
 	}
 	d.line(flush, span{})

@@ -115,7 +115,8 @@ func fingerprints(e entry, result sarifResult, repeats map[identity]int) map[str
 }
 
 func (x *sarifLog) write(b *bytes.Buffer, r sarifResult) error {
-	key := sha256.Sum256(fmt.Appendf(nil, "%#v", []any{r.RuleID, r.Level, r.Message, r.uri, r.region, r.Properties.Resource, r.Properties.Pointer}))
+	same := []any{r.RuleID, r.Level, r.Message, r.uri, r.region, r.Properties.Resource, r.Properties.Pointer}
+	key := sha256.Sum256(fmt.Appendf(nil, "%#v", same))
 	switch {
 	case x.written[key]:
 		return nil
@@ -168,7 +169,8 @@ func (x *sarifLog) finish(b *bytes.Buffer) error {
 	if x.unwritten > 0 {
 		x.warn(fmt.Sprintf("This run leaves out %s, to stay within the 25,000 that code scanning takes. Upload fewer reports at once.", plain.Count(x.unwritten, "result")))
 	}
-	driver, invocation := object{"name": cmp.Or(x.tool.Name, "agentready"), "rules": rules}, object{"executionSuccessful": x.saw || !x.blind}
+	driver := object{"name": cmp.Or(x.tool.Name, "agentready"), "rules": rules}
+	invocation := object{"executionSuccessful": x.saw || !x.blind}
 	if x.tool.Version != "" {
 		driver["version"] = x.tool.Version
 	}

@@ -165,8 +165,8 @@ func (d *document) summary(v summaryView) {
 		agents = append(agents, []span{{dim, v.Access}})
 	}
 	for _, r := range v.Rules {
-		name := span{literal, r.Check + "/" + r.Rule}
-		rules = append(rules, []span{figure(r.Reports), percentage(share{Part: r.Reports, Whole: v.Reports}), severitySpan(r.Severity), name})
+		of := share{Name: r.Check + "/" + r.Rule, Part: r.Reports, Whole: v.Reports}
+		rules = append(rules, []span{figure(r.Reports), percentage(of), severitySpan(r.Severity), {literal, of.Name}})
 	}
 	d.listed("Scores", scores, "Score", "Reports", "")
 	d.listed("Adoption", adoption, "Check", "Share", "Targets")

@@ -48,7 +48,9 @@ func (t table) Count() int { return len(t.Rows) + t.More }
 func (c Check) tables(origin string) []table {
 	var tables []table
 	for _, step := range c.Steps {
-		tables = append(tables, drawn(step.Evidence, step.Tables, origin)...)
+		if len(step.Tables) > 0 {
+			tables = append(tables, drawn(listsOf(step.Evidence), step.Tables, origin)...)
+		}
 	}
 	return tables
 }
@@ -69,7 +71,7 @@ func inferredTables(step evidence.Step) []table {
 		}
 		layouts = append(layouts, layout)
 	}
-	return drawn(step.Evidence, layouts, "")
+	return drawn(lists, layouts, "")
 }
 
 // listsOf returns the members of e that are arrays with something in them.
@@ -98,12 +100,7 @@ func memberNames(object json.RawMessage) (names []string) {
 	return names
 }
 
-func drawn(e evidence.Evidence, layouts []evidence.Table, origin string) []table {
-	if len(layouts) == 0 {
-		return nil
-	}
-	var tables []table
-	lists := listsOf(e)
+func drawn(lists map[string][]json.RawMessage, layouts []evidence.Table, origin string) (tables []table) {
 	for _, layout := range layouts[:min(len(layouts), maxTables)] {
 		if t := filled(layout, lists[layout.Rows], origin); len(t.Headings) > 0 {
 			tables = append(tables, t)

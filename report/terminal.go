@@ -1,13 +1,12 @@
 package report
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mattn/go-runewidth"
-
-	"bytes"
-	"strings"
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"

@@ -96,7 +96,8 @@ func tallyOf(checks ...Check) tally {
 }
 
 func (t tally) String() string {
-	return commas(counted(t["fail"], "failure"), counted(t["warn"], "warning"), counted(t["info"], "note"), labelled(t["accepted"], "accepted"))
+	return commas(counted(t["fail"], "failure"), counted(t["warn"], "warning"), counted(t["info"], "note"),
+		labelled(t["accepted"], "accepted"))
 }
 
 // counted is plain.Count, but "" for none.

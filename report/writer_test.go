@@ -200,7 +200,8 @@ func TestMarkdownFitsAJobSummary(t *testing.T) {
 			t.Errorf("%d bytes", len(out))
 		}
 	}
-	contains(t, many, "### Fix these first", "## The rest, in brief", "\n- ❌ FAIL 53/100 (incomplete) `"+site, "more like this", "## Summary of 700 reports")
+	contains(t, many, "### Fix these first", "## The rest, in brief", "\n- ❌ FAIL 53/100 (incomplete) `"+site,
+		"more like this", "## Summary of 700 reports")
 	contains(t, huge, "rule0", "## The rest, in brief")
 	contains(t, diffs, "## The rest, in brief", "1000 regressed")
 	contains(t, renderWith(t, report.Markdown, report.WriterOptions{Verbose: true}, holding(findings...)), "rule5999")

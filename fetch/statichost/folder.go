@@ -1,6 +1,7 @@
 package statichost
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -8,8 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"encoding/json"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -110,7 +109,8 @@ func (s *Site) refuseFile(f ruleFile, err error) {
 	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		f.line, _ = bad.Position()
 	}
-	s.report(KindBadRule, f.place, "the file cannot be read, so none of its rules holds: %s", strings.TrimPrefix(explainJSON(err), "toml: "))
+	why := strings.TrimPrefix(explainJSON(err), "toml: ")
+	s.report(KindBadRule, f.place, "the file cannot be read, so none of its rules holds: %s", why)
 }
 
 // lines yields the lines that are neither blank nor comments, trimmed.
