@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -10,31 +11,26 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/agentready/agentready/cli"
 	"github.com/agentready/agentready/fleet"
 	"github.com/agentready/agentready/sitelist"
 )
 
-func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
-	opts := sitelist.Options{Merged: func(first, second string) {
+func (c *command) enqueue(ctx context.Context) error {
+	opts := sitelist.Options{KeepPaths: c.keepPaths, Merged: func(first, second string) {
 		c.warn("%s and %s count as one site; add --keep-paths to scan each", first, second)
 	}}
-	input := c.flags.String("input", "", "read the sites from `FILE`, or - for standard input")
-	c.flags.BoolVar(&opts.KeepPaths, "keep-paths", false, "scan each listed URL under its path, not its whole origin")
-	if err := c.open(ctx, args); err != nil {
-		return 0, err
-	}
-	if *input == "" {
-		return 0, errors.New("name the list with --input")
+
+	if c.input == "" {
+		return errors.New("name the list with --input")
 	}
 	list, name := c.in, "standard input"
-	if *input != "-" {
-		file, err := os.Open(*input)
+	if c.input != "-" {
+		file, err := os.Open(c.input)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		defer file.Close() //nolint:errcheck // it is only read
-		list, name = file, *input
+		list, name = file, c.input
 	}
 
 	var listed, badLines int
@@ -58,27 +54,25 @@ func (c *command) enqueue(ctx context.Context, args []string) (int, error) {
 		if added > 0 {
 			c.warn("stopped after adding %d; enqueue the list again for the rest", added)
 		}
-		return 0, err
+		return err
 	}
 	if listed == 0 {
-		return 0, fmt.Errorf("%s names no site", name)
+		return fmt.Errorf("%s names no site", name)
 	}
 	_, err = fmt.Fprintf(c.out, "%s: %d added, %d already there\n", c.run, added, listed-added)
 	if badLines > 0 {
-		return exitUnfinished, err
+		return cmp.Or(err, errUnfinished)
 	}
-	return exitOK, err
+	return err
 }
 
-func (c *command) retry(ctx context.Context, args []string) (int, error) {
-	if err := c.open(ctx, args); err != nil {
-		return 0, err
-	}
+func (c *command) retry(ctx context.Context) error {
+
 	queued, err := c.fleet.Retry(ctx, c.run)
 	if err == nil {
 		_, err = fmt.Fprintf(c.out, "%s: %d queued again\n", c.run, queued)
 	}
-	return exitOK, err
+	return err
 }
 
 // interruptible returns a reader of r that ends with ctx, even if r is blocked.
@@ -95,54 +89,46 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 // heapLimit is the soft limit that "agentready scan" sets for a list.
 const heapLimit = 800 << 20
 
-func (c *command) work(ctx context.Context, args []string) (int, error) {
-	var scan cli.ScannerFlags
-	scan.Register(c.flags)
-	untilDone := c.flags.Bool("until-done", false, "end when the run is done, instead of waiting for more sites")
-	trust := c.flags.Bool("trust-network", false, "store sites as unreachable even while no other site answers")
-	if err := c.open(ctx, args); err != nil {
-		return 0, err
-	}
+func (c *command) work(ctx context.Context) error {
+
 	var header bool
 	if c.flags.Visit(func(f *flag.Flag) { header = header || f.Name == "header" }); header {
-		return 0, errors.New(`--header is for one site, and a run has many; use "agentready scan"`)
+		return errors.New(`--header is for one site, and a run has many; use "agentready scan"`)
 	}
 	var settings []string
 	for _, name := range []string{"allow-private", "offline", "user-agent"} {
 		settings = append(settings, fmt.Sprintf("--%s=%s", name, c.flags.Lookup(name).Value))
 	}
-	scanner, err := scan.Scanner()
+	scanner, err := c.scan.Scanner()
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(heapLimit)
 	}
 	err = c.fleet.Work(ctx, c.run, scanner, fleet.WorkOptions{
-		Concurrency: scan.Concurrency, Timeout: scan.Timeout, Settings: settings, TrustNetwork: *trust, UntilDone: *untilDone,
+		Concurrency: c.scan.Concurrency, Timeout: c.scan.Timeout, Settings: settings, TrustNetwork: c.trustNetwork, UntilDone: c.untilDone,
 		Logger: slog.New(slog.NewTextHandler(c.err, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	})
 	switch {
-	case ctx.Err() != nil && !*untilDone: // a signal is its only end
-		return exitOK, nil
+	case ctx.Err() != nil && !c.untilDone: // a signal is its only end
+		return nil
 	case errors.Is(err, fleet.ErrCutOff):
-		return 0, fmt.Errorf("%w; if they are all down, add --trust-network", err)
+		return fmt.Errorf("%w; if they are all down, add --trust-network", err)
 	case err != nil:
-		return 0, err
+		return err
 	}
 	status, err := c.describe(ctx)
 	if status.Failed > 0 {
-		return exitUnfinished, err
+		return cmp.Or(err, errUnfinished)
 	}
-	return exitOK, err
+	return err
 }
 
-func (c *command) status(ctx context.Context, args []string) (int, error) {
-	if err := c.open(ctx, args); err != nil {
-		return 0, err
-	}
+func (c *command) status(ctx context.Context) error {
+
 	_, err := c.describe(ctx)
-	return exitOK, err
+	return err
 }
 
 // describe writes the run's counts, and then each site that could not be scanned.
@@ -173,17 +159,15 @@ func (c *command) describe(ctx context.Context) (fleet.Status, error) {
 	return s, nil
 }
 
-func (c *command) export(ctx context.Context, args []string) (int, error) {
-	if err := c.open(ctx, args); err != nil {
-		return 0, err
-	}
+func (c *command) export(ctx context.Context) error {
+
 	reports, err := c.fleet.Export(ctx, c.run, c.out)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	s, err := c.fleet.Status(ctx, c.run)
 	if err == nil && reports < s.Sites {
 		c.warn("only %d of the run's %d sites have a report; see agentready-fleet status", reports, s.Sites)
 	}
-	return exitOK, err
+	return err
 }

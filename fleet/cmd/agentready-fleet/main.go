@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/agentready/agentready/cli"
 	"github.com/agentready/agentready/fleet"
 )
 
@@ -62,7 +63,16 @@ type command struct {
 	flags         *flag.FlagSet
 	run, database string
 	fleet         *fleet.Fleet // after open
+
+	// These flags are of enqueue, and of work.
+	input                   string
+	keepPaths               bool
+	scan                    cli.ScannerFlags
+	untilDone, trustNetwork bool
 }
+
+// errUnfinished ends a command that has already said what it could not do.
+var errUnfinished = errors.New("not all is done")
 
 func (c *command) warn(format string, args ...any) {
 	fmt.Fprintf(c.err, "agentready-fleet: "+format+"\n", args...)
@@ -73,50 +83,54 @@ func (c *command) execute(ctx context.Context, args []string) int {
 		fmt.Fprint(c.err, usage)
 		return exitUsage
 	}
-	status, err := c.dispatch(ctx, args[0], args[1:])
-	if c.fleet != nil {
-		c.fleet.Close()
-	}
-	switch {
-	case errors.Is(err, flag.ErrHelp):
+	switch err := c.dispatch(ctx, args[0], args[1:]); {
+	case err == nil, errors.Is(err, flag.ErrHelp):
 		return exitOK
-	case err != nil && ctx.Err() != nil:
+	case errors.Is(err, errUnfinished):
+		return exitUnfinished
+	case ctx.Err() != nil:
 		c.warn("interrupted")
 		return exitUnfinished
-	case err != nil:
+	default:
 		c.warn("%v", err)
 		return exitUsage
 	}
-	return status
 }
 
-func (c *command) dispatch(ctx context.Context, name string, args []string) (int, error) {
+func (c *command) dispatch(ctx context.Context, name string, args []string) error {
 	c.flags = flag.NewFlagSet(name, flag.ContinueOnError)
 	c.flags.SetOutput(io.Discard)
 	c.flags.StringVar(&c.run, "run", "", "the run's `NAME`")
 	c.flags.StringVar(&c.database, "database", "", "the PostgreSQL database at `URL` (default: $DATABASE_URL)")
 	switch name {
 	case "enqueue":
-		return c.enqueue(ctx, args)
+		c.flags.StringVar(&c.input, "input", "", "read the sites from `FILE`, or - for standard input")
+		c.flags.BoolVar(&c.keepPaths, "keep-paths", false, "scan each listed URL under its path, not its whole origin")
 	case "work":
-		return c.work(ctx, args)
-	case "status":
-		return c.status(ctx, args)
-	case "retry":
-		return c.retry(ctx, args)
-	case "export":
-		return c.export(ctx, args)
+		c.scan.Register(c.flags)
+		c.flags.BoolVar(&c.untilDone, "until-done", false, "end when the run is done, instead of waiting for more sites")
+		c.flags.BoolVar(&c.trustNetwork, "trust-network", false, "store sites as unreachable even while no other site answers")
 	case "help", "--help", "-help", "-h":
 		if len(args) > 0 && args[0] != "--help" {
 			return c.dispatch(ctx, args[0], []string{"--help"})
 		}
 		_, err := fmt.Fprint(c.out, usage)
-		return exitOK, err
+		return err
 	}
-	return 0, fmt.Errorf("unknown command %q: use enqueue, work, status, retry or export", name)
+	do, known := map[string]func(context.Context) error{
+		"enqueue": c.enqueue, "work": c.work, "status": c.status, "retry": c.retry, "export": c.export,
+	}[name]
+	if !known {
+		return fmt.Errorf("unknown command %q: use enqueue, work, status, retry or export", name)
+	}
+	if err := c.open(ctx, args); err != nil {
+		return err
+	}
+	defer c.fleet.Close()
+	return do(ctx)
 }
 
-// open reads the flags, once the subcommand has added its own, and opens the database.
+// open reads the flags, and opens the database.
 func (c *command) open(ctx context.Context, args []string) error {
 	err := c.flags.Parse(args)
 	c.database = cmp.Or(c.database, os.Getenv("DATABASE_URL"))
