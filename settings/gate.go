@@ -51,22 +51,20 @@ func (g Gate) Mark(r *report.Report) (used []Ignore) {
 // none if it holds. If baseline is not nil, what that has too is no reason, nor
 // is a score that has not fallen; but what was [report.CheckDiff.Lost] since is one.
 func (g Gate) Judge(r, baseline *report.Report) (reasons []string) {
-	var known map[string]report.CheckDiff
+	known := map[string]*report.CheckDiff{} // of the checks that the baseline has
 	if baseline != nil {
-		known = map[string]report.CheckDiff{}
 		for _, change := range report.Compare(baseline, r).Checks {
-			known[change.ID] = change
+			if change.Old != nil {
+				known[change.ID] = &change
+			}
 		}
 	}
 	for _, c := range r.Checks {
-		var change *report.CheckDiff
-		if found, ok := known[c.ID]; ok && found.Old != nil {
-			change = &found
-		}
+		change := known[c.ID]
 		switch reason := g.judgeCheck(c, change); {
 		case reason != "":
 			reasons = append(reasons, reason)
-		case known[c.ID].Lost:
+		case change != nil && change.Lost:
 			reasons = append(reasons, c.ID+" no longer finds, or can no longer read, what it did in the baseline")
 		case g.misses(c) && (change == nil || !baseline.Check(c.ID).Absent()):
 			reasons = append(reasons, c.ID+" is required, and absent")

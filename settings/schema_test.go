@@ -99,8 +99,8 @@ func TestEveryVersionTakesItsOptions(t *testing.T) {
 func builtInOptions() map[string]keys {
 	all := map[string]keys{"agent-format": {"strict": shape.Bool()}}
 	for _, c := range checks.Registry().All() {
-		if b, ok := configurable(c).(builtIn); ok {
-			all[c.Meta().ID] = b.keys
+		if options, _ := builtIn(c.Meta().ID); options != nil {
+			all[c.Meta().ID] = options
 		}
 	}
 	return all

@@ -113,52 +113,48 @@ type Configurable interface {
 	Configure(options tree.Node) check.Check
 }
 
-// A builtIn makes a built-in check [Configurable].
-type builtIn struct {
-	check.Check
-	keys      keys
-	configure func(options tree.Node) check.Check
+// optionsOf returns what the options of c may be, and what makes a check that has
+// them. That is nil if c takes none.
+func optionsOf(c check.Check) (shape.Shape, func(options tree.Node) check.Check) {
+	if own, ok := c.(Configurable); ok {
+		return own.Options(), own.Configure
+	}
+	options, configure := builtIn(c.Meta().ID)
+	return options.shape(), configure
 }
 
-func (b builtIn) Options() shape.Shape { return b.keys.shape() }
-
-func (b builtIn) Configure(options tree.Node) check.Check { return b.configure(options) }
-
-// configurable returns c as a check that takes options, or nil.
-func configurable(c check.Check) Configurable {
-	if own, ok := c.(Configurable); ok {
-		return own
-	}
+// builtIn is [optionsOf] for the built-in check of an id.
+func builtIn(id string) (keys, func(options tree.Node) check.Check) {
 	agents := keys{"agents": shape.List(shape.String().NonEmpty())}
 	paths := keys{"paths": shape.List(shape.Matching(`a path of the site, such as "/v3/api-docs"`, isPath))}
-	switch c.Meta().ID {
+	switch id {
 	case agentaccess.ID:
-		return builtIn{c, agents, func(o tree.Node) check.Check {
+		return agents, func(o tree.Node) check.Check {
 			return agentaccess.New(agentaccess.Options{Agents: o.Get("agents").Texts()})
-		}}
+		}
 	case robotstxt.ID:
-		return builtIn{c, agents, func(o tree.Node) check.Check {
+		return agents, func(o tree.Node) check.Check {
 			return robotstxt.New(robotstxt.Options{Agents: o.Get("agents").Texts()})
-		}}
+		}
 	case openapi.ID:
-		return builtIn{c, paths, func(o tree.Node) check.Check { return openapi.New(openapi.Options{Paths: o.Get("paths").Texts()}) }}
+		return paths, func(o tree.Node) check.Check { return openapi.New(openapi.Options{Paths: o.Get("paths").Texts()}) }
 	case agentsjson.ID:
-		return builtIn{c, keys{"if_absent": shape.Enum("warn", "fail", "not_applicable")}, func(o tree.Node) check.Check {
+		return keys{"if_absent": shape.Enum("warn", "fail", "not_applicable")}, func(o tree.Node) check.Check {
 			return agentsjson.New(agentsjson.Options{IfAbsent: evidence.Status(o.Get("if_absent").Text())})
-		}}
+		}
 	case executability.ID:
-		return builtIn{c, keys{"form_pages": shape.Whole(1)}, func(o tree.Node) check.Check {
+		return keys{"form_pages": shape.Whole(1)}, func(o tree.Node) check.Check {
 			return executability.New(executability.Options{FormPages: whole(o.Get("form_pages"))})
-		}}
+		}
 	}
-	return nil
+	return nil, nil
 }
 
 func optionKeys(registry *check.Registry) keys {
 	all := keys{agentformat.ID: keys{"strict": shape.Bool()}.shape()}
 	for _, c := range registry.All() {
-		if own := configurable(c); own != nil {
-			all[c.Meta().ID] = own.Options()
+		if options, configure := optionsOf(c); configure != nil {
+			all[c.Meta().ID] = options
 		}
 	}
 	return all
@@ -169,8 +165,9 @@ func (s Settings) configure(c check.Check) (_ check.Check, configured bool) {
 	if lenient, ok := c.(interface{ Strictly() check.Check }); ok && s.Strict {
 		return lenient.Strictly(), true
 	}
-	if own, options := configurable(c), s.options.Get(c.Meta().ID); own != nil && options.Len() > 0 {
-		if made := own.Configure(options); made.Meta().Version == c.Meta().Version {
+	options := s.options.Get(c.Meta().ID)
+	if _, configure := optionsOf(c); configure != nil && options.Len() > 0 {
+		if made := configure(options); made.Meta().Version == c.Meta().Version {
 			return made, true
 		}
 	}

@@ -13,7 +13,9 @@ import (
 
 // lines reads the lines of a list in UTF-8, no further ahead than it is asked to.
 type lines struct {
-	scanner *bufio.Scanner
+	in      *bufio.Reader
+	err     error // of in
+	afterCR bool
 	ahead   []string
 	number  int // of ahead[0]
 }
@@ -29,16 +31,15 @@ func newLines(r io.Reader) (*lines, error) {
 	case string(start) == "PK\x03\x04", string(start) == "\xd0\xcf\x11\xe0":
 		return nil, errors.New("it is a workbook or a zip archive; save the list as CSV")
 	}
-	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(nil, 2*longestLine)
-	scanner.Split(new(lineSplitter).split)
-	return &lines{scanner: scanner, number: 1}, nil
+	return &lines{in: bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop))), number: 1}, nil
 }
 
 // has reports whether n lines are ahead.
 func (l *lines) has(n int) bool {
-	for len(l.ahead) < n && l.scanner.Scan() {
-		l.ahead = append(l.ahead, strings.TrimLeft(l.scanner.Text(), "\ufeff"))
+	for len(l.ahead) < n && l.err == nil {
+		if line, ok := l.read(); ok {
+			l.ahead = append(l.ahead, strings.TrimLeft(line, "\ufeff"))
+		}
 	}
 	return len(l.ahead) >= n
 }
@@ -47,35 +48,22 @@ func (l *lines) take(n int) { l.ahead, l.number = l.ahead[n:], l.number+n }
 
 const longestLine = 64 << 10
 
-// A lineSplitter ends lines at LF, CRLF or CR, and cuts short one that is too
-// long to be a row, so that the lines after it are still read.
-type lineSplitter struct {
-	afterCR, skipping bool
-}
-
-func (s *lineSplitter) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	start := 0
-	if s.skipping {
-		if start = bytes.IndexAny(data, "\r\n") + 1; start == 0 {
-			return len(data), nil, nil
-		}
-		s.skipping, s.afterCR = false, data[start-1] == '\r'
-	}
-	if s.afterCR && len(data) > start {
-		if s.afterCR = false; data[start] == '\n' {
-			start++
+// read returns the text up to an LF, CRLF or CR, if there is a line. It cuts short
+// one that is too long to be a row, so that the lines after it are still read.
+func (l *lines) read() (string, bool) {
+	var line []byte
+	for {
+		c, err := l.in.ReadByte()
+		endsCRLF := l.afterCR && c == '\n'
+		l.err, l.afterCR = err, c == '\r'
+		switch {
+		case endsCRLF:
+		case err != nil, c == '\r', c == '\n':
+			return string(line), err == nil || len(line) > 0
+		case len(line) < longestLine:
+			line = append(line, c)
 		}
 	}
-	rest := data[start:]
-	switch end := bytes.IndexAny(rest, "\r\n"); {
-	case end >= 0:
-		s.afterCR = rest[end] == '\r'
-		return start + end + 1, rest[:end], nil
-	case len(rest) >= longestLine, atEOF && len(rest) > 0:
-		s.skipping = true
-		return len(data), rest, nil
-	}
-	return start, nil, nil
 }
 
 const (
@@ -93,22 +81,21 @@ const (
 	stray          // a quoted cell ends before its separator
 )
 
-// row takes the lines of one row of a table, and returns its cells. If a quote
-// does not close soon, and at the end of a cell, its line is a row by itself, so
+// row returns the cells of the row that first begins, and takes its other lines. If a
+// quote does not close soon, and at the end of a cell, first is a row by itself, so
 // that the lines after it are not lost.
-func (l *lines) row(separator byte) []string {
-	alone, state := splitRow(l.ahead[0], separator)
-	for span := 2; state == open && span <= maxRowLines && l.has(span); span++ {
-		if !strings.Contains(l.ahead[span-1], `"`) {
+func (l *lines) row(first string, separator byte) []string {
+	alone, state := splitRow(first, separator)
+	for more := 1; state == open && more < maxRowLines && l.has(more); more++ {
+		if !strings.Contains(l.ahead[more-1], `"`) {
 			continue
 		}
 		var cells []string
-		if cells, state = splitRow(strings.Join(l.ahead[:span], "\n"), separator); state == closed {
-			l.take(span)
+		if cells, state = splitRow(first+"\n"+strings.Join(l.ahead[:more], "\n"), separator); state == closed {
+			l.take(more)
 			return cells
 		}
 	}
-	l.take(1)
 	return alone
 }
 

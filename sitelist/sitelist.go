@@ -76,8 +76,8 @@ func Read(r io.Reader, opts Options) iter.Seq2[string, error] {
 				return
 			}
 		}
-		if l.flush(yield) && lines.scanner.Err() != nil {
-			yield("", lines.scanner.Err())
+		if l.flush(yield) && !errors.Is(lines.err, io.EOF) {
+			yield("", lines.err)
 		}
 	}
 }
@@ -125,26 +125,22 @@ func (l *list) flush(yield func(string, error) bool) bool {
 // next takes one row, and returns its site, or "" if it is meant to have none.
 func (l *list) next() (site string, err error) {
 	line := l.lines.ahead[0]
+	l.lines.take(1)
 	if strings.Contains(strings.Trim(line, "\x00"), "\x00") {
-		l.lines.take(1)
 		return "", errNotUTF8
 	}
 	if !l.started {
 		if h := parseHeader(line); h != nil && (l.header == nil || h.rank > l.header.rank) {
 			l.header, l.bad = h, nil
-			l.lines.take(1)
 			return "", nil
 		}
 	}
 	if l.isRemark(trim(line)) {
-		l.lines.take(1)
 		return "", nil
 	}
 	var cells []string
 	if l.header != nil && l.header.separator != 0 {
-		cells = l.lines.row(l.header.separator)
-	} else {
-		l.lines.take(1)
+		cells = l.lines.row(line, l.header.separator)
 	}
 	switch {
 	case strings.Trim(trim(line+strings.Join(cells, "")), separators+`" -:`) == "": // such as the rule of a Markdown table

@@ -41,7 +41,7 @@ func demo(ctx context.Context) (*dashboard, error) {
 		return nil, err
 	}
 	var lines bytes.Buffer
-	for _, story := range stories() {
+	for _, story := range stories {
 		for week, edits := range story.weeks {
 			web[story.host] = shop(story.host, edits...)
 			r, err := scanner.Scan(ctx, story.host)
@@ -64,22 +64,18 @@ func demo(ctx context.Context) (*dashboard, error) {
 	return &dashboard{scanner: scanner, store: reports, example: newcomer, notice: notice}, errors.Join(err, unread, file.Close())
 }
 
-// A story says how a site differed from a sound one in each week.
-type story struct {
+// stories say how each site differed from a sound one in each week.
+var stories = []struct {
 	host  string
 	weeks [][]edit
-}
-
-func stories() []story {
-	return []story{
-		{"books.example", [][]edit{{shell, noGuides}, {shell}, {deadLinks}, {}, {}}},
-		{"tickets.example", [][]edit{{noGuides}, {}, {api}, {api, flows, typo}, {api, flows}}},
-		{"studio.example", [][]edit{{}, {}, {outage}, {shell}, {shell}}},
-		{"gazette.example", [][]edit{{noGuides}, {noGuides}, {noGuides}, {noGuides}, {noGuides, shutOut}}},
-		{"garden.example", [][]edit{{api}, {api}, {api}, {api}, {deadLinks}}},
-		{"bakery.example", [][]edit{{noGuides}, {noGuides}, {noGuides}}},
-		{"ferries.example", [][]edit{{noGuides}, {noGuides}, {}, {}, {outage}}},
-	}
+}{
+	{"books.example", [][]edit{{shell, noGuides}, {shell}, {deadLinks}, {}, {}}},
+	{"tickets.example", [][]edit{{noGuides}, {}, {api}, {api, flows, typo}, {api, flows}}},
+	{"studio.example", [][]edit{{}, {}, {outage}, {shell}, {shell}}},
+	{"gazette.example", [][]edit{{noGuides}, {noGuides}, {noGuides}, {noGuides}, {noGuides, shutOut}}},
+	{"garden.example", [][]edit{{api}, {api}, {api}, {api}, {deadLinks}}},
+	{"bakery.example", [][]edit{{noGuides}, {noGuides}, {noGuides}}},
+	{"ferries.example", [][]edit{{noGuides}, {noGuides}, {}, {}, {outage}}},
 }
 
 // shop returns a sound site, with edits.

@@ -40,34 +40,25 @@ func (c choice) pick(v *overview) []*report.History {
 	if only == "" && text == "" && c.sort() == "score" && !c.Has("reverse") {
 		return v.Sites
 	}
-	type keyed struct {
-		*report.History
-		key int // from unranked up, it is neither good nor bad, and comes last in both directions
-	}
-	var kept []keyed
+	var byKey [unranked + 2][]*report.History // from unranked up, a site is neither good nor bad, and comes last in both directions
 	for _, h := range v.Sites {
 		keeps := only == "" || only == string(h.Latest.Status) ||
 			only == "regressed" && h.Fall != nil || only == "unranked" && v.rank(h) >= unranked
 		if keeps && strings.Contains(strings.ToLower(h.Latest.Site), text) {
-			kept = append(kept, keyed{h, c.keyOf(v, h)})
+			key := c.keyOf(v, h)
+			byKey[key] = append(byKey[key], h)
 		}
 	}
 	direction := 1
 	if c.Has("reverse") {
 		direction = -1
+		slices.Reverse(byKey[:unranked])
 	}
-	byName := c.sort() == "site"
-	slices.SortStableFunc(kept, func(a, b keyed) int {
-		if byName {
+	sites := slices.Concat(byKey[:]...)
+	if c.sort() == "site" {
+		slices.SortFunc(sites, func(a, b *report.History) int {
 			return direction * cmp.Compare(nameOf(a.Latest.Site), nameOf(b.Latest.Site))
-		} else if max(a.key, b.key) >= unranked {
-			return a.key - b.key
-		}
-		return direction * (a.key - b.key)
-	})
-	sites := make([]*report.History, len(kept))
-	for i, k := range kept {
-		sites[i] = k.History
+		})
 	}
 	return sites
 }
