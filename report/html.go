@@ -61,9 +61,7 @@ type pageView struct {
 	Style   template.CSS
 	Script  template.JS
 	BackURL string
-
 	Summary summaryView
-
 	pageList
 }
 

@@ -22,5 +22,4 @@ func (o WriterOptions) writeLines(b *bytes.Buffer, r *Report) {
 			b.WriteString(plain.Line(text+" ("+c.ID+"/"+cmp.Or(f.Rule, f.step)+")") + "\n")
 		}
 	}
-
 }

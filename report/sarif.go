@@ -36,24 +36,22 @@ const sarifOpening = `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json"
 // streamed, and then the rules that they used.
 type sarifLog struct {
 	repository *Repository
-
-	tool  Tool
-	rules map[string]object
+	tool       Tool
+	rules      map[string]sarifRule
 	// written holds a hash of each result, as reports may share a file.
 	written       map[[sha256.Size]byte]bool
 	unwritten     int
-	notifications []object
+	notifications []sarifNotification
 	unnotified    int
 	// blind is set once a report has seen nothing, and saw once one has seen something.
 	blind, saw bool
 }
 
 func newSARIFLog(repository *Repository) sarifLog {
-	return sarifLog{repository: repository, rules: map[string]object{}, written: map[[sha256.Size]byte]bool{}}
+	return sarifLog{repository: repository, rules: map[string]sarifRule{}, written: map[[sha256.Size]byte]bool{}}
 }
 
 func (x *sarifLog) add(b *bytes.Buffer, r *Report) error {
-
 	x.tool = cmp.Or(x.tool, r.Tool)
 	repeats := map[identity]int{}
 	for _, c := range r.Checks {
@@ -64,8 +62,8 @@ func (x *sarifLog) add(b *bytes.Buffer, r *Report) error {
 				if i == len(g.Findings)-1 && g.Omitted > 0 {
 					f.Message += " " + andMore(g.Omitted)
 				}
-				result := x.resultOf(id, r, f)
-				result.PartialFingerprints = fingerprints(newEntry(r, evidence.Step{}, g.Findings[i]), result, repeats)
+				result, isFile := x.resultOf(id, r, f)
+				result.PartialFingerprints = fingerprints(newEntry(r, evidence.Step{}, g.Findings[i]), result, isFile, repeats)
 				if err := x.write(b, result); err != nil {
 					return err
 				}
@@ -80,33 +78,32 @@ func (x *sarifLog) add(b *bytes.Buffer, r *Report) error {
 	return nil
 }
 
-func (x *sarifLog) resultOf(id string, r *Report, f evidence.Finding) sarifResult {
+func (x *sarifLog) resultOf(id string, r *Report, f evidence.Finding) (result sarifResult, isFile bool) {
 	// Code scanning needs a file and a line for every result.
-	uri, isFile := x.repository.artifact(cmp.Or(f.Location.Resource, r.Site()))
-	region := regionOf(f.Location)
-	result := sarifResult{
+	artifact, isFile := x.repository.artifact(cmp.Or(f.Location.Resource, r.Site()))
+	result = sarifResult{
 		RuleID: id, Level: sarifLevelOf(f.Severity), Message: sarifMessage(cmp.Or(f.Message, f.Rule, "no message")),
-		Locations: []object{{"physicalLocation": object{"artifactLocation": object{"uri": uri}, "region": region}}},
-		Fixes:     x.repository.fixes(f), Suppressions: []object{},
-		Properties: sarifProperties{r.Site(), f.Location.Resource, f.Location.Pointer},
-		uri:        uri, isFile: isFile, region: region,
+		Locations:  []sarifLocation{{sarifPhysicalLocation{artifact, regionOf(f.Location)}}},
+		Fixes:      x.repository.fixes(f),
+		Properties: sarifProperties{Target: r.Site(), Resource: f.Location.Resource, Pointer: f.Location.Pointer},
+
+		Suppressions: []sarifSuppression{},
 	}
 	result.Message.Text += unless0(len(f.Fix), "\nFix: "+sarifMessage(f.Fix).Text)
 	if f.Ignored != "" {
 		// A note, so that it blocks nothing even where suppressions are not read.
-		result.Level = sarifLevelOf(evidence.SeverityInfo)
-		result.Suppressions = []object{{"kind": "external", "status": "accepted", "justification": f.Ignored}}
+		result.Level, result.Suppressions = sarifLevelOf(evidence.SeverityInfo), []sarifSuppression{{"external", "accepted", f.Ignored}}
 		result.Message.Text += "\nAccepted: " + sarifMessage(f.Ignored).Text
 	}
-	return result
+	return result, isFile
 }
 
 // fingerprints returns what stays the same of a result when lines move. GitHub
 // reads only primaryLocationLineHash, which its action works out for a file that exists.
-func fingerprints(e entry, result sarifResult, repeats map[identity]int) map[string]string {
+func fingerprints(e entry, result sarifResult, isFile bool, repeats map[identity]int) map[string]string {
 	name := "primaryLocationLineHash"
-	if result.isFile {
-		name, e.resource, e.message = "agentready/v1", result.uri, e.Message
+	if isFile {
+		name, e.resource, e.message = "agentready/v1", result.Locations[0].PhysicalLocation.ArtifactLocation.URI, e.Message
 	}
 	same := e.steady()
 	same.rule = result.RuleID
@@ -115,8 +112,7 @@ func fingerprints(e entry, result sarifResult, repeats map[identity]int) map[str
 }
 
 func (x *sarifLog) write(b *bytes.Buffer, r sarifResult) error {
-	same := []any{r.RuleID, r.Level, r.Message, r.uri, r.region, r.Properties.Resource, r.Properties.Pointer}
-	key := sha256.Sum256(fmt.Appendf(nil, "%#v", same))
+	key := sha256.Sum256(fmt.Appendf(nil, "%#v", []any{r.RuleID, r.Level, r.Message, r.Locations, r.Properties.Resource, r.Properties.Pointer}))
 	switch {
 	case x.written[key]:
 		return nil
@@ -136,11 +132,13 @@ func (x *sarifLog) describe(id string, c Check, g group) {
 	help := x.repository.help(c, g.Rule)
 	summary := plain.Name(cmp.Or(help.Summary, c.ID+": "+strings.NewReplacer("-", " ", "_", " ").Replace(g.Rule)))
 	about := fmt.Sprintf("A rule of the check %q.", plain.Name(cmp.Or(c.Title, c.ID)))
-	about = joined(" ", help.Summary, about, unless0(len(help.Clause), "Source: "+help.Clause))
-	fix := cmp.Or(help.Fix, "Each result says how to fix it.") + " For the rule and its source, run: agentready explain " + id
-	x.rules[id] = object{
-		"id": id, "shortDescription": sarifMessage(summary), "fullDescription": sarifMessage(plain.Clip(about, maxLength)),
-		"help": sarifMessage(fix), "defaultConfiguration": object{"level": sarifLevelOf(g.Severity)},
+	x.rules[id] = sarifRule{
+		ID:               id,
+		ShortDescription: sarifMessage(summary),
+		FullDescription:  sarifMessage(plain.Clip(strings.TrimSpace(help.Summary+" "+about+unless0(len(help.Clause), " Source: "+help.Clause)), maxLength)),
+		Help: sarifMessage(cmp.Or(help.Fix, "Each result says how to fix it.") +
+			" For the rule and its source, run: agentready explain " + id),
+		DefaultConfiguration: sarifLevel{sarifLevelOf(g.Severity)},
 	}
 }
 
@@ -154,14 +152,15 @@ func (x *sarifLog) notify(site string, o obstacle) {
 }
 
 func (x *sarifLog) warn(text string) {
-	x.notifications = append(x.notifications, object{"level": "warning", "message": sarifMessage(plain.Clip(text, 1000))})
+	x.notifications = append(x.notifications, sarifNotification{"warning", sarifMessage(plain.Clip(text, 1000))})
 }
 
 func (x *sarifLog) finish(b *bytes.Buffer) error {
-
-	rules := []object{}
+	var tool sarifTool
+	tool.Driver.Name, tool.Driver.Version = cmp.Or(x.tool.Name, "agentready"), x.tool.Version
+	tool.Driver.Rules = []sarifRule{}
 	for _, id := range slices.Sorted(maps.Keys(x.rules)) {
-		rules = append(rules, x.rules[id])
+		tool.Driver.Rules = append(tool.Driver.Rules, x.rules[id])
 	}
 	if x.unnotified > 0 {
 		x.warn(andMore(x.unnotified))
@@ -169,15 +168,10 @@ func (x *sarifLog) finish(b *bytes.Buffer) error {
 	if x.unwritten > 0 {
 		x.warn(fmt.Sprintf("This run leaves out %s, to stay within the 25,000 that code scanning takes. Upload fewer reports at once.", plain.Count(x.unwritten, "result")))
 	}
-	driver := object{"name": cmp.Or(x.tool.Name, "agentready"), "rules": rules}
-	invocation := object{"executionSuccessful": x.saw || !x.blind}
-	if x.tool.Version != "" {
-		driver["version"] = x.tool.Version
+	if err := writeJSON(b, "\n],\n\"tool\":", tool, ",\n"); err != nil {
+		return err
 	}
-	if x.notifications != nil {
-		invocation["toolExecutionNotifications"] = x.notifications
-	}
-	return cmp.Or(writeJSON(b, "\n],\n\"tool\":", object{"driver": driver}, ",\n"), writeJSON(b, `"invocations":[`, invocation, "]}]}\n"))
+	return writeJSON(b, `"invocations":`, []sarifInvocation{{x.saw || !x.blind, x.notifications}}, "}]}\n")
 }
 
 func sarifLevelOf(s evidence.Severity) string {
@@ -193,28 +187,34 @@ func sarifMessage(text string) sarifText {
 	return sarifText{text}
 }
 
-// An object is a part of SARIF 2.1.0 that is only written, and so needs no type of its own.
-type object = map[string]any
+// The parts of SARIF 2.1.0 that are written.
 
 type sarifText struct {
 	Text string `json:"text"`
+}
+
+type sarifLevel struct {
+	Level string `json:"level"`
+}
+
+type sarifRule struct {
+	ID                   string     `json:"id"`
+	ShortDescription     sarifText  `json:"shortDescription"`
+	FullDescription      sarifText  `json:"fullDescription"`
+	Help                 sarifText  `json:"help"`
+	DefaultConfiguration sarifLevel `json:"defaultConfiguration"`
 }
 
 type sarifResult struct {
 	RuleID              string            `json:"ruleId"`
 	Level               string            `json:"level"`
 	Message             sarifText         `json:"message"`
-	Locations           []object          `json:"locations"`
+	Locations           []sarifLocation   `json:"locations"`
 	PartialFingerprints map[string]string `json:"partialFingerprints"`
-	Fixes               []object          `json:"fixes,omitempty"`
+	Fixes               []sarifFix        `json:"fixes,omitempty"`
 	// Suppressions is never null: either every result of a run has it, or none does.
-	Suppressions []object        `json:"suppressions"`
-	Properties   sarifProperties `json:"properties"`
-
-	// The place in Locations.
-	uri    string
-	isFile bool
-	region sarifRegion
+	Suppressions []sarifSuppression `json:"suppressions"`
+	Properties   sarifProperties    `json:"properties"`
 }
 
 type sarifProperties struct {
@@ -223,11 +223,63 @@ type sarifProperties struct {
 	Pointer  string `json:"pointer,omitempty"`
 }
 
+type sarifLocation struct {
+	PhysicalLocation sarifPhysicalLocation `json:"physicalLocation"`
+}
+
+type sarifPhysicalLocation struct {
+	ArtifactLocation sarifArtifact `json:"artifactLocation"`
+	Region           sarifRegion   `json:"region"`
+}
+
+type sarifArtifact struct {
+	URI string `json:"uri"`
+}
+
 type sarifRegion struct {
 	StartLine   int `json:"startLine"`
 	StartColumn int `json:"startColumn"`
 	EndLine     int `json:"endLine"`
 	EndColumn   int `json:"endColumn"`
+}
+
+type sarifFix struct {
+	Description     sarifText     `json:"description"`
+	ArtifactChanges []sarifChange `json:"artifactChanges"`
+}
+
+type sarifChange struct {
+	ArtifactLocation sarifArtifact      `json:"artifactLocation"`
+	Replacements     []sarifReplacement `json:"replacements"`
+}
+
+type sarifReplacement struct {
+	DeletedRegion   sarifRegion `json:"deletedRegion"`
+	InsertedContent sarifText   `json:"insertedContent"`
+}
+
+type sarifSuppression struct {
+	Kind          string `json:"kind"`
+	Status        string `json:"status"`
+	Justification string `json:"justification"`
+}
+
+type sarifNotification struct {
+	Level   string    `json:"level"`
+	Message sarifText `json:"message"`
+}
+
+type sarifTool struct {
+	Driver struct {
+		Name    string      `json:"name"`
+		Version string      `json:"version,omitempty"`
+		Rules   []sarifRule `json:"rules"`
+	} `json:"driver"`
+}
+
+type sarifInvocation struct {
+	ExecutionSuccessful bool                `json:"executionSuccessful"`
+	Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
 }
 
 // A Repository tells SARIF what a report does not hold. Any function may be nil.
@@ -272,12 +324,12 @@ func (r *Repository) path(url string) (name string, ok bool) {
 // artifact returns how a log names resource, and whether that is a file that exists. A URL
 // without one becomes "host/path", because GitHub rejects a whole log for one
 // URI whose scheme is not file.
-func (r *Repository) artifact(resource string) (uri string, isFile bool) {
+func (r *Repository) artifact(resource string) (a sarifArtifact, isFile bool) {
 	exists := true
 	if web, err := weburl.Parse(resource); err == nil {
 		if resource, isFile = r.path(resource); !isFile {
 			u := url.URL{Path: strings.ReplaceAll(web.Host, ":", "_") + strings.TrimSuffix(web.Path, "/")}
-			return u.String(), false
+			return sarifArtifact{u.String()}, false
 		}
 		exists = r.Has == nil || r.Has(resource)
 	}
@@ -285,7 +337,7 @@ func (r *Repository) artifact(resource string) (uri string, isFile bool) {
 	if strings.HasPrefix(resource, "/") || strings.Index(resource, ":/") == 1 { // or a drive
 		u.Scheme, u.Path = "file", "/"+strings.TrimLeft(resource, "/")
 	}
-	return u.String(), exists
+	return sarifArtifact{u.String()}, exists
 }
 
 // regionOf returns a region with all four members, as code scanning asks. Where
@@ -312,23 +364,23 @@ func hasEnd(at evidence.Location) bool {
 }
 
 // fixes returns f's edits as one fix, unless one of them has no place in a text.
-func (r *Repository) fixes(f evidence.Finding) []object {
-
-	replacements := map[string][]object{}
+func (r *Repository) fixes(f evidence.Finding) []sarifFix {
+	var changes []sarifChange
+	index := map[sarifArtifact]int{}
 	for _, edit := range f.Edits.All() {
 		if !hasEnd(edit.At) {
 			return nil
 		}
-		uri, _ := r.artifact(cmp.Or(edit.At.Resource, f.Location.Resource))
-
-		replacements[uri] = append(replacements[uri], object{"deletedRegion": regionOf(edit.At), "insertedContent": sarifText{edit.Text}})
-	}
-	var changes []object
-	for _, uri := range slices.Sorted(maps.Keys(replacements)) {
-		changes = append(changes, object{"artifactLocation": object{"uri": uri}, "replacements": replacements[uri]})
+		artifact, _ := r.artifact(cmp.Or(edit.At.Resource, f.Location.Resource))
+		at, known := index[artifact]
+		if !known {
+			at, index[artifact] = len(changes), len(changes)
+			changes = append(changes, sarifChange{ArtifactLocation: artifact})
+		}
+		changes[at].Replacements = append(changes[at].Replacements, sarifReplacement{regionOf(edit.At), sarifText{edit.Text}})
 	}
 	if len(changes) == 0 {
 		return nil
 	}
-	return []object{{"description": sarifMessage(cmp.Or(f.Fix, f.Rule, "Apply the edits.")), "artifactChanges": changes}}
+	return []sarifFix{{sarifMessage(cmp.Or(f.Fix, f.Rule, "Apply the edits.")), changes}}
 }

@@ -22,8 +22,7 @@ type look struct {
 	urgency int    // lowest for the status that most needs attention
 	word    string // of at most five letters
 	style   style
-
-	colour string // of a badge
+	colour  string // of a badge
 }
 
 var looks = map[evidence.Status]look{

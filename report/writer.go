@@ -121,7 +121,6 @@ func (w *Writer) add(b *bytes.Buffer, r *Report) error {
 // Read's error. Unlike Read and Write, it keeps in JSON the members that a later
 // release has added.
 func (w *Writer) Copy(stored io.Reader) (reports int, err error) {
-
 	needed := everything
 	if w.opts.Summary {
 		needed = noRequests

@@ -19,7 +19,6 @@ func (c *command) enqueue(ctx context.Context) error {
 	opts := sitelist.Options{KeepPaths: c.keepPaths, Merged: func(first, second string) {
 		c.warn("%s and %s count as one site; add --keep-paths to scan each", first, second)
 	}}
-
 	if c.input == "" {
 		return errors.New("name the list with --input")
 	}
@@ -67,7 +66,6 @@ func (c *command) enqueue(ctx context.Context) error {
 }
 
 func (c *command) retry(ctx context.Context) error {
-
 	queued, err := c.fleet.Retry(ctx, c.run)
 	if err == nil {
 		_, err = fmt.Fprintf(c.out, "%s: %d queued again\n", c.run, queued)
@@ -90,7 +88,6 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 const heapLimit = 800 << 20
 
 func (c *command) work(ctx context.Context) error {
-
 	var header bool
 	if c.flags.Visit(func(f *flag.Flag) { header = header || f.Name == "header" }); header {
 		return errors.New(`--header is for one site, and a run has many; use "agentready scan"`)
@@ -126,7 +123,6 @@ func (c *command) work(ctx context.Context) error {
 }
 
 func (c *command) status(ctx context.Context) error {
-
 	_, err := c.describe(ctx)
 	return err
 }
@@ -160,7 +156,6 @@ func (c *command) describe(ctx context.Context) (fleet.Status, error) {
 }
 
 func (c *command) export(ctx context.Context) error {
-
 	reports, err := c.fleet.Export(ctx, c.run, c.out)
 	if err != nil {
 		return err
