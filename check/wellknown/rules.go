@@ -54,19 +54,10 @@ func (r Rules) All() []check.Rule {
 // exist that could not be read.
 func (r Rules) Judge(out *check.Outcome, attempts []Attempt) ([]Attempt, error) {
 	found, promised, unread := r.Report(out, attempts)
-	switch {
-	case len(found) > 0:
-		return found, nil
-	case unread != nil && !promised:
-		return nil, unread
-	case !promised:
-		r.reportAbsence(out, attempts)
-	default:
-		out.Incomplete(unread)
+	if len(found) == 0 {
+		return nil, r.Miss(out, attempts, promised, unread)
 	}
-	out.NotApplicable() // unless something was wrong
-	out.Stop()
-	return nil, nil
+	return found, nil
 }
 
 // Report is the first half of [Rules.Judge], for a check that has other ways to
@@ -114,17 +105,31 @@ func (r Rules) reportLink(out *check.Outcome, a Attempt) {
 	}
 }
 
-func (r Rules) reportAbsence(out *check.Outcome, attempts []Attempt) {
-	out.Absent()
-	if len(attempts) == 0 {
+// Miss is the second half of [Rules.Judge], for when no way has led to a document.
+// Promised and unread are as [Rules.Report] gives them.
+func (r Rules) Miss(out *check.Outcome, attempts []Attempt, promised bool, unread error) error {
+	switch {
+	case promised:
+		out.Incomplete(unread)
+	case unread != nil:
+		return unread
+	case len(attempts) == 0:
+		out.Absent()
 		out.Report(r.Absent, nil, "the site has no %s", r.Subject)
-		return
+	default:
+		out.Absent()
+		out.Report(r.Absent, evidence.Location{Resource: attempts[0].URL}, "the site has no %s: %s", r.Subject, attempts[0].whyAbsent())
 	}
-	first, why := attempts[0], attempts[0].URL+" is "+attempts[0].Foreign
-	if first.Foreign == "" {
-		why = first.Err.Error()
+	out.NotApplicable() // unless something was wrong
+	out.Stop()
+	return nil
+}
+
+func (a Attempt) whyAbsent() string {
+	if a.Foreign != "" {
+		return a.URL + " is " + a.Foreign
 	}
-	out.Report(r.Absent, evidence.Location{Resource: first.URL}, "the site has no %s: %s", r.Subject, why)
+	return a.Err.Error()
 }
 
 // A Result is an [Attempt] in the form that evidence keeps.
@@ -135,6 +140,13 @@ type Result struct {
 	Linked bool `json:"linked,omitempty"`
 	// Foreign names the format of a file that is not what was sought.
 	Foreign string `json:"foreign,omitempty"`
+}
+
+// A Discovery is the evidence of a step that only seeks a document. A check defines
+// its own type from it, to give that its kind.
+type Discovery struct {
+	// Attempts tells of each place that was tried.
+	Attempts []Result `json:"attempts"`
 }
 
 // Results returns the attempts for a check's evidence.

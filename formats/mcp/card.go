@@ -25,6 +25,8 @@ type Card struct {
 	Endpoints []Endpoint
 	// Installable is set when it names a package or a command to run locally.
 	Installable bool
+
+	links []tree.Node // the addresses that name another card
 }
 
 // A Transport is a way to talk to a server.
@@ -65,25 +67,13 @@ var (
 // isCard reports whether root has any member that a card has.
 func isCard(root tree.Node) bool {
 	known := slices.Concat(addressMembers, holderMembers, installMembers, otherMembers)
-	for name := range root.Names() {
-		if slices.Contains(known, prose.Fold(name)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(root.Names()), func(name string) bool { return slices.Contains(known, prose.Fold(name)) })
 }
 
 const (
 	maxNesting   = 4
 	maxAddresses = 100
 )
-
-// A cardReader gathers what one card says of how to connect.
-type cardReader struct {
-	card *Card
-	// links are the addresses that name another card.
-	links []tree.Node
-}
 
 // A hint is what the values around an address say of it.
 type hint struct {
@@ -92,61 +82,62 @@ type hint struct {
 	keyed bool
 }
 
-func (r *cardReader) read() {
-	root := r.card.Root
+// read gathers what the card says of how to connect.
+func (c *Card) read() {
+	root := c.Root
 	h := hintOf(root, hint{}, "transport", "transportType")
-	r.members(root, h, 0)
+	c.members(root, h, 0)
 	// A url at the top is as often the site's home page as the endpoint.
 	address := root.Get("url")
-	if len(r.card.Endpoints)+len(r.links) == 0 && (h.named.Exists() && !isPage(address.Text()) || mentionsMCP(address.Text())) {
-		r.add(address, h)
+	if len(c.Endpoints)+len(c.links) == 0 && (h.named.Exists() && !isPage(address.Text()) || mentionsMCP(address.Text())) {
+		c.add(address, h)
 	}
 }
 
 // members reads the members of an object that give or hold addresses.
-func (r *cardReader) members(object tree.Node, h hint, depth int) {
+func (c *Card) members(object tree.Node, h hint, depth int) {
 	for name, value := range object.Members() {
 		switch name = prose.Fold(name); {
 		case slices.Contains(installMembers, name):
-			r.card.Installable = r.card.Installable || value.Len() > 0 || value.Text() != ""
+			c.Installable = c.Installable || value.Len() > 0 || value.Text() != ""
 		case slices.Contains(addressMembers, name), depth > 0 && (name == "url" || name == "uri"):
 			if value.Kind() == tree.String {
-				r.add(value, h)
+				c.add(value, h)
 			} else {
-				r.holder(value, h, depth+1, false)
+				c.holder(value, h, depth+1, false)
 			}
 		case slices.Contains(holderMembers, name):
-			r.holder(value, h, depth+1, strings.HasSuffix(name, "servers"))
+			c.holder(value, h, depth+1, strings.HasSuffix(name, "servers"))
 		}
 	}
 }
 
 // holder reads one way to connect, a list of them, or a map of them. The names
 // in a map are transports, unless servers is set.
-func (r *cardReader) holder(n tree.Node, h hint, depth int, servers bool) {
+func (c *Card) holder(n tree.Node, h hint, depth int, servers bool) {
 	switch {
 	case depth > maxNesting:
 	case weburl.IsAbsolute(n.Text()), strings.HasPrefix(n.Text(), "/"):
-		r.add(n, h)
+		c.add(n, h)
 	case n.Kind() == tree.String:
-		r.card.Installable = r.card.Installable || transportNamed(n.Text()) == TransportStdio
+		c.Installable = c.Installable || transportNamed(n.Text()) == TransportStdio
 	case n.Kind() == tree.Array:
 		for _, item := range n.Items() {
-			r.holder(item, h, depth+1, false)
+			c.holder(item, h, depth+1, false)
 		}
 	case n.Get("method").Exists() && !strings.EqualFold(n.Get("method").Text(), "POST") && !n.Get("type").Exists():
 		// An operation of a REST API.
 	default:
 		h = hintOf(n, h, "transport", "transportType", "type")
-		r.card.Installable = r.card.Installable || transportNamed(h.named.Text()) == TransportStdio
+		c.Installable = c.Installable || transportNamed(h.named.Text()) == TransportStdio
 		if !servers || n.Get("url").Exists() {
-			r.members(n, h, depth)
+			c.members(n, h, depth)
 		}
 		for name, value := range n.Members() {
 			if t := transportNamed(name); servers && value.Kind() == tree.Object {
-				r.holder(value, h, depth+1, false)
+				c.holder(value, h, depth+1, false)
 			} else if t != TransportOther && t != "" && name != "url" && !slices.Contains(holderMembers, name) {
-				r.holder(value, hint{value.Key(), h.keyed}, depth+1, false)
+				c.holder(value, hint{value.Key(), h.keyed}, depth+1, false)
 			}
 		}
 	}
@@ -169,20 +160,20 @@ func hintOf(object tree.Node, h hint, names ...string) hint {
 	return h
 }
 
-func (r *cardReader) add(address tree.Node, h hint) {
+func (c *Card) add(address tree.Node, h hint) {
 	text := strings.TrimSpace(address.Text())
 	transport := transportNamed(h.named.Text())
 	switch {
-	case text == "" || len(r.card.Endpoints)+len(r.links) >= maxAddresses:
+	case text == "" || len(c.Endpoints)+len(c.links) >= maxAddresses:
 	case transport == TransportStdio && address.Key().Text() == "url":
-		r.card.Installable = true
+		c.Installable = true
 	case strings.HasSuffix(text, ".json") || strings.HasSuffix(text, "/server-card"):
-		r.links = append(r.links, address)
+		c.links = append(c.links, address)
 	default:
 		if transport == TransportStdio { // said of the local package, not of this address
 			transport, h.named = "", tree.Node{}
 		}
-		r.card.Endpoints = append(r.card.Endpoints, Endpoint{
+		c.Endpoints = append(c.Endpoints, Endpoint{
 			URL: text, At: address, Transport: transport, TransportAt: h.named, Keyed: h.keyed,
 		})
 	}

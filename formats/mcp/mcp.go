@@ -31,15 +31,7 @@ const (
 )
 
 // Paths returns the well-known paths that [Find] asks for.
-func Paths() []string { return append(catalogPaths(), cardPaths()...) }
-
-func catalogPaths() []string {
-	return []string{"/.well-known/ai-catalog.json", "/.well-known/ard.json"}
-}
-
-func cardPaths() []string {
-	return []string{"/.well-known/mcp/server-card.json", "/.well-known/mcp.json", "/.well-known/mcp/server.json", "/.well-known/mcp"}
-}
+func Paths() []string { return slices.Concat(catalogSearch.Paths, cardSearch.Paths) }
 
 // A Listing is all that a site says of its MCP servers.
 type Listing struct {
@@ -65,21 +57,18 @@ const maxEntries = 50
 // catalog. What could not be read is told in the attempts.
 func Find(ctx context.Context, target *check.Target) *Listing {
 	f := finder{target: target}
-	search := cardSearch()
-	if target.Local() {
-		file := search.Find(ctx, target)
-		if !isCatalog(file[0].Root) {
-			f.readCards(ctx, file, false)
-		} else {
-			f.readCatalogs(ctx, file, nil)
-			f.readCards(ctx, search.Follow(ctx, target, f.admit(&f.CardAttempts, f.listed...)...), true)
-		}
-	} else {
+	search := cardSearch
+	if !target.Local() {
 		search.Links = func(ctx context.Context, target *check.Target) []wellknown.Link {
-			f.readCatalogs(ctx, catalogSearch().Find(ctx, target), nil)
+			f.readCatalogs(ctx, catalogSearch.Find(ctx, target), nil)
 			return f.admit(&f.CardAttempts, f.listed...)
 		}
 		f.readCards(ctx, search.Find(ctx, target), true)
+	} else if file := search.Find(ctx, target); isCatalog(file[0].Root) {
+		f.readCatalogs(ctx, file, nil)
+		f.readCards(ctx, search.Follow(ctx, target, f.admit(&f.CardAttempts, f.listed...)...), true)
+	} else {
+		f.readCards(ctx, file, false)
 	}
 	further := slices.DeleteFunc(f.further, func(l wellknown.Link) bool {
 		return slices.ContainsFunc(slices.Concat(f.CardAttempts, f.CatalogAttempts), func(a wellknown.Attempt) bool { return a.URL == l.URL })
@@ -96,16 +85,15 @@ type finder struct {
 	entries         int
 }
 
-func cardSearch() wellknown.Search {
-	return wellknown.Search{
-		Paths: cardPaths(), Partial: true, Is: isPlainlyCard,
-		Foreign: func(_ string, root tree.Node) string {
-			if root.Kind() == tree.Object && root.Len() > 0 && !isCard(root) {
-				return "JSON that does not describe a server"
-			}
-			return ""
-		},
-	}
+var cardSearch = wellknown.Search{
+	Paths:   []string{"/.well-known/mcp/server-card.json", "/.well-known/mcp.json", "/.well-known/mcp/server.json", "/.well-known/mcp"},
+	Partial: true, Is: isPlainlyCard,
+	Foreign: func(_ string, root tree.Node) string {
+		if root.Kind() == tree.Object && root.Len() > 0 && !isCard(root) {
+			return "JSON that does not describe a server"
+		}
+		return ""
+	},
 }
 
 // link returns the link that a reference in doc makes. Its URL is empty if the reference is.
@@ -161,7 +149,7 @@ func (f *finder) negotiate(ctx context.Context, a wellknown.Attempt) wellknown.A
 	if !a.Linked() || !answered || a.Found() && isPlainlyCard(a.Root) || !weburl.IsAbsolute(a.URL) {
 		return a
 	}
-	search := cardSearch()
+	search := cardSearch
 	search.Accept = CardType
 	if typed := search.Follow(ctx, f.target, a.Link)[0]; typed.Found() && isPlainlyCard(typed.Root) {
 		typed.Path = a.Path
@@ -181,17 +169,17 @@ func (f *finder) codeMayAnswer(ctx context.Context, a wellknown.Attempt) bool {
 
 // readCard reads the card at root, which may be inline in a's document.
 func (f *finder) readCard(ctx context.Context, a wellknown.Attempt, root tree.Node, listed bool) {
-	r := cardReader{card: &Card{Doc: a.Doc, Root: root, Listed: listed}}
-	r.read()
+	card := Card{Doc: a.Doc, Root: root, Listed: listed}
+	card.read()
 	own := a.Path != "" || !weburl.IsAbsolute(a.Doc.URL) || f.target.Owns(ctx, a.Doc.URL)
-	for i := range r.card.Endpoints {
-		e := &r.card.Endpoints[i]
+	for i := range card.Endpoints {
+		e := &card.Endpoints[i]
 		e.Own = own
 		e.resolve(f.target, a.Doc)
 		f.pool(*e)
 	}
-	f.Cards = append(f.Cards, *r.card)
-	for _, ref := range r.links {
+	f.Cards = append(f.Cards, card)
+	for _, ref := range card.links {
 		f.further = append(f.further, link(a.Doc, ref.Text(), ref.Locate()))
 	}
 }
@@ -203,27 +191,24 @@ func (f *finder) pool(e Endpoint) {
 		f.Endpoints = append(f.Endpoints, e)
 		return
 	}
-	earlier := f.Endpoints[i]
-	if earlier.Transport == TransportOther || earlier.Transport == TransportSSE && e.Transport == TransportStreamableHTTP {
-		earlier, e = e, earlier
+	kept := &f.Endpoints[i]
+	if kept.Transport == TransportOther || kept.Transport == TransportSSE && e.Transport == TransportStreamableHTTP {
+		*kept, e = e, *kept
 	}
-	earlier.Own, earlier.Keyed = earlier.Own || e.Own, earlier.Keyed || e.Keyed
-	f.Endpoints[i] = earlier
+	kept.Own, kept.Keyed = kept.Own || e.Own, kept.Keyed || e.Keyed
 }
 
 // maxCatalogs is the most catalogs that are read.
 const maxCatalogs = 8
 
-func catalogSearch() wellknown.Search {
-	return wellknown.Search{
-		Paths: catalogPaths(), Links: catalogLinks, Partial: true, Is: isCatalog,
-		Foreign: func(_ string, root tree.Node) string {
-			if root.Exists() {
-				return "JSON without a list of entries"
-			}
-			return ""
-		},
-	}
+var catalogSearch = wellknown.Search{
+	Paths: []string{"/.well-known/ai-catalog.json", "/.well-known/ard.json"}, Links: catalogLinks, Partial: true, Is: isCatalog,
+	Foreign: func(_ string, root tree.Node) string {
+		if root.Exists() {
+			return "JSON without a list of entries"
+		}
+		return ""
+	},
 }
 
 func isCatalog(root tree.Node) bool { return root.Get("entries").Kind() == tree.Array }
@@ -280,7 +265,7 @@ func (f *finder) readCatalog(ctx context.Context, a wellknown.Attempt, root tree
 		case len(f.CatalogAttempts) >= maxCatalogs:
 			f.Truncated = true
 		default:
-			f.readCatalogs(ctx, catalogSearch().Follow(ctx, f.target, f.admit(&f.CatalogAttempts, to)...), through)
+			f.readCatalogs(ctx, catalogSearch.Follow(ctx, f.target, f.admit(&f.CatalogAttempts, to)...), through)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"net/http"
-	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
@@ -33,10 +32,7 @@ type Reply struct {
 	OldSSE bool
 }
 
-func mediaType(header http.Header) string {
-	label, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-	return strings.ToLower(strings.TrimSpace(label))
-}
+func mediaType(header http.Header) string { return (&check.Document{Header: header}).MediaType() }
 
 func readReply(ctx context.Context, target *check.Target, resp *fetch.Response) (reply Reply, err error) {
 	reply = Reply{Response: resp, MediaType: mediaType(resp.Header)}
@@ -46,8 +42,7 @@ func readReply(ctx context.Context, target *check.Target, resp *fetch.Response) 
 		reply.Message, err = response(ctx, bytes.TrimPrefix(resp.Body, byteOrderMark), opts)
 		return reply, err
 	}
-	first, _ := firstEvent(resp.Body)
-	reply.OldSSE = first.name == oldSSEEvent
+	reply.OldSSE = firstEvent(resp.Body).name == oldSSEEvent
 	for e := range events(resp.Body) {
 		if reply.Message, err = response(ctx, e.data, opts); err != nil || reply.Message.Exists() {
 			break
@@ -62,16 +57,13 @@ func response(ctx context.Context, text []byte, opts tree.Options) (tree.Node, e
 		return tree.Node{}, nil
 	}
 	root, err := tree.ParseJSON(ctx, text, opts)
-	if _, malformed := errors.AsType[*tree.SyntaxError](err); malformed {
-		return tree.Node{}, nil
-	} else if err != nil {
+	if _, malformed := errors.AsType[*tree.SyntaxError](err); err != nil && !malformed {
 		return tree.Node{}, &fetch.Error{URL: opts.Resource, Cause: fetch.CauseOf(err), Err: err}
 	}
 	if root.Kind() == tree.Array { // a batch, which revision 2025-03-26 allows
 		root = root.Index(0)
 	}
-	isRPC := root.Get("jsonrpc").Exists() || root.Get("id").Exists()
-	if isRPC && (root.Get("result").Exists() || root.Get("error").Exists()) {
+	if root.Has("jsonrpc", "id") && root.Has("result", "error") {
 		return root, nil
 	}
 	return tree.Node{}, nil
@@ -150,11 +142,12 @@ func events(stream []byte) iter.Seq[event] {
 	}
 }
 
-func firstEvent(stream []byte) (_ event, found bool) {
+// firstEvent returns the first that has data, or else the zero event.
+func firstEvent(stream []byte) event {
 	for e := range events(stream) {
 		if len(e.data) > 0 {
-			return e, true
+			return e
 		}
 	}
-	return event{}, false
+	return event{}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
@@ -42,38 +44,25 @@ func (e Endpoint) Session(target *check.Target) *Session {
 	return &Session{target: target, endpoint: e}
 }
 
-type params struct {
-	Meta            *meta           `json:"_meta,omitempty"`
-	ProtocolVersion string          `json:"protocolVersion,omitempty"`
-	Capabilities    *struct{}       `json:"capabilities,omitempty"`
-	ClientInfo      *implementation `json:"clientInfo,omitempty"`
-	Cursor          *string         `json:"cursor,omitempty"`
-}
-
-type meta struct {
-	ProtocolVersion string         `json:"io.modelcontextprotocol/protocolVersion"`
-	Capabilities    struct{}       `json:"io.modelcontextprotocol/clientCapabilities"`
-	ClientInfo      implementation `json:"io.modelcontextprotocol/clientInfo"`
-}
-
-type implementation struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-}
-
-// client has a fixed version, so that a recording can be replayed by any release.
-var client = implementation{Name: "agentready", Version: "1"}
+// The members of each request's params. They are fixed, the client's version too, so that
+// a recording can be replayed by any release.
+const (
+	client          = `{"name":"agentready","version":"1"}`
+	handshakeParams = `"protocolVersion":"` + HandshakeRevision + `","capabilities":{},"clientInfo":` + client
+	statelessParams = `"_meta":{"io.modelcontextprotocol/protocolVersion":"` + StatelessRevision +
+		`","io.modelcontextprotocol/clientCapabilities":{},"io.modelcontextprotocol/clientInfo":` + client + `}`
+)
 
 // Discover asks which revisions the server speaks. It opens nothing on the
 // server, and checks share it if it is the first request of their sessions.
 func (s *Session) Discover(ctx context.Context) (Reply, error) {
-	return s.call(ctx, "server/discover", params{})
+	return s.call(ctx, "server/discover")
 }
 
 // Initialize opens the handshake. Follow it with [Session.Initialized], and end
 // with [Session.Close] whatever the reply.
 func (s *Session) Initialize(ctx context.Context) (Reply, error) {
-	reply, err := s.call(ctx, "initialize", params{ProtocolVersion: HandshakeRevision, Capabilities: &struct{}{}, ClientInfo: &client})
+	reply, err := s.call(ctx, "initialize", handshakeParams)
 	if err == nil {
 		s.id = headerValue(reply.Header.Get("Mcp-Session-Id"))
 		s.revision = headerValue(reply.Message.Get("result").Get("protocolVersion").Text())
@@ -83,12 +72,16 @@ func (s *Session) Initialize(ctx context.Context) (Reply, error) {
 
 // Initialized ends the handshake.
 func (s *Session) Initialized(ctx context.Context) (Reply, error) {
-	return s.post(ctx, s.header(), message{Method: "notifications/initialized"})
+	return s.post(ctx, s.header(), []byte(`{"jsonrpc":"2.0","method":"notifications/initialized"}`))
 }
 
 // Tools asks for one page of tools. The cursor of the first is nil; an empty one is a cursor like any other.
 func (s *Session) Tools(ctx context.Context, cursor *string) (Reply, error) {
-	return s.call(ctx, "tools/list", params{Cursor: cursor})
+	if cursor == nil {
+		return s.call(ctx, "tools/list")
+	}
+	quoted, _ := json.Marshal(cursor) // a string always encodes
+	return s.call(ctx, "tools/list", `"cursor":`+string(quoted))
 }
 
 // Close ends the session on the server, if there is one. A server may refuse.
@@ -99,22 +92,19 @@ func (s *Session) Close(ctx context.Context) {
 	s.id = ""
 }
 
-type message struct {
-	JSONRPC string  `json:"jsonrpc"`
-	ID      int     `json:"id,omitempty"`
-	Method  string  `json:"method"`
-	Params  *params `json:"params,omitempty"`
-}
-
-func (s *Session) call(ctx context.Context, method string, p params) (Reply, error) {
+// call sends a request whose params has the given members.
+func (s *Session) call(ctx context.Context, method string, params ...string) (Reply, error) {
 	header := s.header()
-	if s.revision == "" && p.ProtocolVersion == "" {
-		p.Meta = &meta{ProtocolVersion: StatelessRevision, ClientInfo: client}
+	if s.revision == "" && method != "initialize" {
+		params = slices.Insert(params, 0, statelessParams)
 		header.Set("Mcp-Protocol-Version", StatelessRevision)
 		header.Set("Mcp-Method", method)
 	}
 	s.calls++
-	return s.post(ctx, header, message{ID: s.calls, Method: method, Params: &p})
+	const request = `{"jsonrpc":"2.0","id":%d,"method":%q,"params":{%s}}`
+	reply, err := s.post(ctx, header, fmt.Appendf(nil, request, s.calls, method, strings.Join(params, ",")))
+	reply.ID = s.calls
+	return reply, err
 }
 
 func (s *Session) header() http.Header {
@@ -128,12 +118,7 @@ func (s *Session) header() http.Header {
 	return header
 }
 
-func (s *Session) post(ctx context.Context, header http.Header, m message) (Reply, error) {
-	m.JSONRPC = "2.0"
-	body, err := json.Marshal(m)
-	if err != nil {
-		return Reply{}, err
-	}
+func (s *Session) post(ctx context.Context, header http.Header, body []byte) (Reply, error) {
 	limits := s.target.Limits()
 	if end, ok := ctx.Deadline(); ok && s.id != "" { // leave time to end the session
 		var cancel context.CancelFunc
@@ -151,9 +136,7 @@ func (s *Session) post(ctx context.Context, header http.Header, m message) (Repl
 		passed := &fetch.LimitError{Limit: "DocumentBytes", Max: prose.Bytes(limits.DocumentBytes) + " in one session"}
 		return Reply{}, &fetch.Error{URL: resp.URL, Cause: fetch.CauseLimit, Err: passed}
 	}
-	reply, err := readReply(ctx, s.target, resp)
-	reply.ID = m.ID
-	return reply, err
+	return readReply(ctx, s.target, resp)
 }
 
 func (s *Session) send(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
@@ -244,8 +227,7 @@ func (e Endpoint) Knock(ctx context.Context, target *check.Target) (Reply, error
 	resp, err := target.Fetch(ctx, fetch.Request{
 		URL: e.URL, Accept: accept, MaxBytes: knockBytes, Partial: true,
 		Enough: func(header http.Header, start []byte) bool {
-			_, whole := firstEvent(start)
-			return whole && mediaType(header) == streamType
+			return mediaType(header) == streamType && firstEvent(start).data != nil
 		},
 	})
 	if err != nil {

@@ -124,9 +124,7 @@ func (c *card) validate(ctx context.Context, _ *check.Target, out *check.Outcome
 const maxListed = 50
 
 // Discovery is the evidence of the step discover-card.
-type Discovery struct {
-	Attempts []wellknown.Result `json:"attempts"`
-}
+type Discovery wellknown.Discovery
 
 // Kind returns "a2a/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }

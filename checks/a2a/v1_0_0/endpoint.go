@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
@@ -22,8 +23,7 @@ const maxAsked = 4
 
 // reach judges each interface that some SDK can use.
 func (c *card) reach(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	usable := slices.DeleteFunc(slices.Clone(c.interfaces), func(i iface) bool { return i.takers() == 0 })
-	usable = usable[:min(len(usable), maxListed)]
+	usable := xslices.Take(xslices.Filter(c.interfaces, func(i iface) bool { return i.takers() != 0 }), maxListed)
 	// A card that another site serves could aim the probe at anyone.
 	record := Endpoints{Probed: target.Probing() && target.Owns(ctx, c.doc.URL)}
 	sightings := make([]sighting, len(usable))
@@ -208,12 +208,20 @@ func glance(ctx context.Context, target *check.Target, address string) sighting 
 	return saw(StateUnproved, "answers a GET with %d, as a working agent may too", resp.Status)
 }
 
+// A dialect is how one version of A2A asks for a task.
+type dialect struct {
+	version, method, path string
+	header                http.Header
+}
+
 // lookUp asks for a task that does not exist, which changes nothing.
 func lookUp(ctx context.Context, target *check.Target, address string, i iface) sighting {
-	send, offered, other := lookUpRPC, "1.0", "0.3"
+	offered := dialect{"1.0", "GetTask", "/tasks/", http.Header{"A2a-Version": {"1.0"}}}
+	other := dialect{"0.3", "tasks/get", "/v1/tasks/", nil} // which is what no header means
 	if i.legacy || i.major() == "v0" {
 		offered, other = other, offered
 	}
+	send := lookUpRPC
 	if i.binding == bindingREST {
 		send = lookUpREST
 	}
@@ -221,31 +229,22 @@ func lookUp(ctx context.Context, target *check.Target, address string, i iface) 
 	seen, retry := send(ctx, target, address, tenant, offered)
 	if retry {
 		if again, _ := send(ctx, target, address, tenant, other); again.state == StateLive {
-			return saw(StateDead, "speaks A2A %s, and the card offers it as %s", other, offered)
+			return saw(StateDead, "speaks A2A %s, and the card offers it as %s", other.version, offered.version)
 		}
 	}
 	return seen
 }
 
-func versionHeader(version string) http.Header {
-	if version == "0.3" {
-		return nil // which is what no header means
-	}
-	return http.Header{"A2a-Version": {version}}
-}
-
 // lookUpRPC also reports whether another version might be understood.
-func lookUpRPC(ctx context.Context, target *check.Target, address, tenant, version string) (_ sighting, retry bool) {
-	method, params := "GetTask", map[string]string{"id": noSuchTask}
-	if version == "0.3" {
-		method = "tasks/get"
-	} else if tenant != "" {
+func lookUpRPC(ctx context.Context, target *check.Target, address, tenant string, d dialect) (_ sighting, retry bool) {
+	params := map[string]string{"id": noSuchTask}
+	if tenant != "" && d.version != "0.3" {
 		params["tenant"] = tenant
 	}
 	encoded, _ := json.Marshal(params) // strings always can be
 	resp, seen := ask(ctx, target, fetch.Request{
-		URL: address, Method: http.MethodPost, Header: versionHeader(version),
-		Body:          fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, method, encoded),
+		URL: address, Method: http.MethodPost, Header: d.header,
+		Body:          fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":%q,"params":%s}`, d.method, encoded),
 		AllowRedirect: func(to string) bool { return weburl.SameOrigin(to, address) },
 	})
 	if resp == nil {
@@ -257,30 +256,27 @@ func lookUpRPC(ctx context.Context, target *check.Target, address, tenant, versi
 	case resp.Status/100 == 3:
 		return saw(StateUnproved, "redirects a POST with %d", resp.Status), false
 	case !isRPC && isPage(resp):
-		return saw(StateDead, "answers %s with a web page (%d)", method, resp.Status), false
+		return saw(StateDead, "answers %s with a web page (%d)", d.method, resp.Status), false
 	case !isRPC:
-		return saw(StateDead, "answers %s with %d, and not in JSON-RPC", method, resp.Status), false
+		return saw(StateDead, "answers %s with %d, and not in JSON-RPC", d.method, resp.Status), false
 	case code == codeOtherVersion:
-		return saw(StateDead, "refuses A2A %s", version), true
+		return saw(StateDead, "refuses A2A %s", d.version), true
 	case code == codeMethodNotFound: // an agent that only takes messages does so too
-		return saw(StateSuspect, "does not know %s, which every A2A %s agent must", method, version), true
+		return saw(StateSuspect, "does not know %s, which every A2A %s agent must", d.method, d.version), true
 	case resp.Status == http.StatusOK, resp.Status == http.StatusNotFound, code > codeOtherVersion && code < codeTaskNotFound:
-		return saw(StateLikely, "answers %s in JSON-RPC, though not that the task is unknown", method), false
+		return saw(StateLikely, "answers %s in JSON-RPC, though not that the task is unknown", d.method), false
 	default:
-		return saw(StateDead, "refuses %s with %d and the error %d, which is not A2A's", method, resp.Status, code), true
+		return saw(StateDead, "refuses %s with %d and the error %d, which is not A2A's", d.method, resp.Status, code), true
 	}
 }
 
-func lookUpREST(ctx context.Context, target *check.Target, base, tenant, version string) (_ sighting, retry bool) {
+func lookUpREST(ctx context.Context, target *check.Target, base, tenant string, d dialect) (_ sighting, retry bool) {
 	if base = strings.TrimSuffix(base, "/"); tenant != "" {
 		base += "/" + url.PathEscape(tenant)
 	}
-	path := "/tasks/"
-	if version == "0.3" {
-		path = "/v1/tasks/"
-	}
+
 	resp, seen := ask(ctx, target, fetch.Request{
-		URL: base + path + noSuchTask, Header: versionHeader(version),
+		URL: base + d.path + noSuchTask, Header: d.header,
 		AllowRedirect: func(to string) bool { return weburl.SameOrigin(to, base) },
 	})
 	if resp == nil {
@@ -291,5 +287,5 @@ func lookUpREST(ctx context.Context, target *check.Target, base, tenant, version
 	if json.Valid(resp.Body) && (bytes.Contains(words, []byte("task")) || bytes.Contains(words, []byte("-32001"))) {
 		return saw(StateLive, "answers as an A2A agent"), false
 	}
-	return saw(StateDead, "answers GET %s{id} with %d, and not as an A2A agent", path, resp.Status), true
+	return saw(StateDead, "answers GET %s{id} with %d, and not as an A2A agent", d.path, resp.Status), true
 }

@@ -90,15 +90,12 @@ func (i iface) flaw() (flaw, bool) {
 
 // meantBinding returns the standard binding that a name stands for, or "".
 func meantBinding(name string) string {
-	switch strings.NewReplacer("-", "", "_", "", "+", "", " ", "", "/", "").Replace(strings.ToLower(name)) {
-	case "jsonrpc", "jsonrpc2.0", "jsonrpc2":
-		return bindingJSONRPC
-	case "httpjson", "rest":
-		return bindingREST
-	case "grpc":
-		return bindingGRPC
-	}
-	return ""
+	return spellings[strings.NewReplacer("+", "", "/", "").Replace(prose.Fold(name))]
+}
+
+var spellings = map[string]string{
+	"jsonrpc": bindingJSONRPC, "jsonrpc2": bindingJSONRPC, "jsonrpc2.0": bindingJSONRPC,
+	"httpjson": bindingREST, "rest": bindingREST, "grpc": bindingGRPC,
 }
 
 // judgeInterfaces settles which SDKs the card is meant for, and which of them

@@ -145,9 +145,7 @@ func validateLoneSkill(ctx context.Context, target *check.Target, out *check.Out
 const maxListed = 100
 
 // Discovery is the evidence of the step discover-index.
-type Discovery struct {
-	Attempts []wellknown.Result `json:"attempts"`
-}
+type Discovery wellknown.Discovery
 
 // Kind returns "agent-skills/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }

@@ -146,10 +146,7 @@ func (c *catalog) leadsBack(url string) bool {
 const maxListed = 50
 
 // Discovery is the evidence of the step discover-catalog.
-type Discovery struct {
-	// Attempts holds what came of the usual path, and of each link to a catalog.
-	Attempts []wellknown.Result `json:"attempts"`
-}
+type Discovery wellknown.Discovery
 
 // Kind returns "api-catalog/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }

@@ -155,9 +155,7 @@ func judgeForm(ctx context.Context, out *check.Outcome, card mcp.Card) {
 	case schema.Text() != cardSchema:
 		out.Report(rule.WithEdit(schema, strconv.Quote(cardSchema)), schema, "$schema is %q, which is not the extension's", schema.Scalar())
 	}
-	for defect := range cardShape().Defects(ctx, root) {
-		defect.Report(out)
-	}
+	_ = cardShape().Check(ctx, out, root) // the step returns the end of ctx
 	for _, e := range card.Endpoints {
 		if at := e.TransportAt; e.Transport != mcp.TransportOther && at.Text() != string(e.Transport) && strings.HasPrefix(at.Pointer(), root.Pointer()+"/remotes/") {
 			out.Report(ruleCardForm.WithFix("Write %q.", e.Transport).WithEdit(at, strconv.Quote(string(e.Transport))), at, "the extension has no type %q", at.Text())

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
@@ -21,15 +22,12 @@ import (
 const maxVisits = 5
 
 func (r *run) reachEndpoints(ctx context.Context, target *check.Target, out *check.Outcome) error {
+	usable := xslices.Filter(r.listing.Endpoints, isUsable)
+	if len(usable) > maxVisits {
+		out.Report(ruleNotVerified, usable[maxVisits].At, "only the first %d endpoints were tried", maxVisits)
+	}
 	var seen Endpoints
-	for _, e := range r.listing.Endpoints {
-		if !isUsable(e) {
-			continue
-		}
-		if len(r.visits) == maxVisits {
-			out.Report(ruleNotVerified, e.At, "only the first %d endpoints were tried", maxVisits)
-			break
-		}
+	for _, e := range xslices.Take(usable, maxVisits) {
 		v := knock(ctx, target, e)
 		if target.Probing() && e.Own && v.worthProbing() {
 			v.probe(ctx, target)
@@ -87,7 +85,7 @@ func (r *run) judgeVisit(target *check.Target, out *check.Outcome, v *visit) {
 }
 
 func (r *run) conclude(out *check.Outcome) {
-	answering := slices.DeleteFunc(slices.Clone(r.visits), func(v *visit) bool { return !v.answers() })
+	answering := xslices.Filter(r.visits, (*visit).answers)
 	switch {
 	case len(answering) == 0 && r.some(func(v *visit) bool { return v.State == StateUnverified }):
 		out.Conclude("%s declared, not verified", prose.Count(len(r.visits), "endpoint"))
@@ -130,6 +128,8 @@ type fault struct {
 	rule    check.Rule
 	message string
 }
+
+func (f fault) Error() string { return f.message }
 
 func (v *visit) set(state State, format string, args ...any) {
 	v.State, v.Detail, v.err, v.faults = state, fmt.Sprintf(format, args...), nil, nil

@@ -2,12 +2,12 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -18,7 +18,7 @@ import (
 )
 
 // initializeShape is what both TypeScript clients demand of the result.
-var initializeShape = sync.OnceValue(func() shape.Shape {
+func initializeShape() shape.Shape {
 	text, anything := shape.String(), shape.Map(shape.Any())
 	// An encoder that has one type for both writes an empty object as a list.
 	loose := shape.Either(anything, shape.List(shape.Any())).Called("an object")
@@ -35,7 +35,7 @@ var initializeShape = sync.OnceValue(func() shape.Shape {
 		)),
 		shape.Optional("instructions", text),
 	).Raising(ruleHandshake)
-})
+}
 
 // probe tries the handshake that clients open with, then the stateless revision,
 // and lists the tools in the first that works.
@@ -100,7 +100,9 @@ func (v *visit) speaks(revision string) {
 func (v *visit) connect(ctx context.Context, session *mcp.Session, result, server tree.Node) {
 	v.set(StateConnected, "a client can connect")
 	v.Transport, v.oldSSE, v.Server = mcp.TransportStreamableHTTP, false, prose.Name(server.Get("name").Text())
-	v.tools = listTools(ctx, session, result.Get("capabilities"))
+	has := func(capability string) bool { return result.Get("capabilities").Get(capability).IsSet() }
+	v.tools = &toolList{declared: has("tools"), others: has("resources") || has("prompts")}
+	v.tools.err = v.tools.read(ctx, session)
 	v.tools.eras.stateless = slices.Contains(v.Revisions, mcp.StatelessRevision)
 }
 
@@ -124,7 +126,7 @@ func (v *visit) judgeNonAnswer(reply mcp.Reply) {
 
 // handshakeFaults judges the reply to initialize and, if it is sound, ends the handshake.
 func handshakeFaults(ctx context.Context, session *mcp.Session, reply mcp.Reply) []fault {
-	if f, bad := envelopeFault(ruleHandshake, "initialize", reply); bad {
+	if f, bad := errors.AsType[fault](envelopeFault(ruleHandshake, "initialize", reply)); bad {
 		return []fault{f}
 	}
 	var faults []fault
@@ -141,27 +143,27 @@ func handshakeFaults(ctx context.Context, session *mcp.Session, reply mcp.Reply)
 	return nil
 }
 
-// envelopeFault returns what keeps a client from taking a result out of a reply.
-func envelopeFault(rule check.Rule, method string, reply mcp.Reply) (_ fault, bad bool) {
+// envelopeFault returns the fault that keeps a client from taking a result out of a reply.
+func envelopeFault(rule check.Rule, method string, reply mcp.Reply) error {
 	message := reply.Message
 	switch {
 	case !message.Exists() && reply.MediaType == streamType && reply.Status == http.StatusOK:
-		return fault{ruleNoReply, method + " opens a stream on which no whole response comes in time"}, true
+		return fault{ruleNoReply, method + " opens a stream on which no whole response comes in time"}
 	case !message.Get("result").IsSet() || reply.Status/100 != 2:
-		return fault{rule, method + " gets " + describe(reply)}, true
+		return fault{rule, method + " gets " + describe(reply)}
 	case reply.MediaType != jsonType && reply.MediaType != streamType:
-		return fault{rule.WithFix("Send Content-Type: application/json."), fmt.Sprintf("the answer to %s is labelled %q, which clients refuse", method, prose.Name(reply.MediaType))}, true
+		return fault{rule.WithFix("Send Content-Type: application/json."), fmt.Sprintf("the answer to %s is labelled %q, which clients refuse", method, prose.Name(reply.MediaType))}
 	case message.Get("jsonrpc").Text() != "2.0":
-		return fault{rule.WithFix(`Add "jsonrpc": "2.0" to each response.`), "the answer to " + method + " is not JSON-RPC 2.0"}, true
+		return fault{rule.WithFix(`Add "jsonrpc": "2.0" to each response.`), "the answer to " + method + " is not JSON-RPC 2.0"}
 	case message.Get("id").Scalar() != strconv.Itoa(reply.ID):
-		return fault{rule.WithFix("Repeat the request's id in its response."), "the answer to " + method + " has another id than the request, so clients go on waiting"}, true
+		return fault{rule.WithFix("Repeat the request's id in its response."), "the answer to " + method + " has another id than the request, so clients go on waiting"}
 	}
 	for name := range message.Names() {
 		if name != "jsonrpc" && name != "id" && name != "result" {
-			return fault{rule.WithFix("Leave %q out.", name), fmt.Sprintf("the answer to %s has %q beside its result, which the TypeScript clients refuse", method, prose.Name(name))}, true
+			return fault{rule.WithFix("Leave %q out.", name), fmt.Sprintf("the answer to %s has %q beside its result, which the TypeScript clients refuse", method, prose.Name(name))}
 		}
 	}
-	return fault{}, false
+	return nil
 }
 
 // asksForKey reports whether a reply refuses for want of credentials, as some

@@ -27,6 +27,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/mcp"
 )
@@ -90,37 +91,27 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		}
 		return card.Root.Kind() != tree.Object
 	})
-	switch unread := cmp.Or(cardUnread, catalogUnread); {
+	switch promised, unread := cardPromised || catalogPromised || len(l.Loops) > 0, cmp.Or(cardUnread, catalogUnread); {
 	case len(l.Cards) > 0:
 		return nil
-	case cardPromised || catalogPromised || len(l.Loops) > 0:
-		out.Incomplete(unread)
-	case unread != nil:
-		return unread
-	case target.Local():
-		out.Conclude("the catalog lists no MCP server")
-	default:
-		out.Absent()
-		out.Report(search.Absent, evidence.Location{Resource: target.URL() + cardPath}, "no MCP server card is published or listed")
+	case promised || unread != nil || !target.Local():
+		return search.Miss(out, l.CardAttempts, promised, unread)
 	}
+	out.Conclude("the catalog lists no MCP server")
 	out.NotApplicable()
 	out.Stop()
 	return nil
 }
 
 func judgeCardAttempts(out *check.Outcome, attempts []wellknown.Attempt) (promised bool, unread error) {
-	var usual []wellknown.Attempt
-	for _, a := range attempts {
-		if !errors.Is(a.Err, mcp.ErrEndpoint) {
-			usual = append(usual, a)
-			continue
-		}
-		promised = true
-		card := strings.TrimSuffix(a.URL, "/") + "/server-card"
-		out.Report(ruleEndpointListed.WithFix("Serve the card at %s, and list that.", card), a.From, "%s is listed as a card, but %v", a.URL, a.Err)
+	isEndpoint := func(a wellknown.Attempt) bool { return errors.Is(a.Err, mcp.ErrEndpoint) }
+	endpoints := xslices.Filter(attempts, isEndpoint)
+	for _, a := range endpoints {
+		rule := ruleEndpointListed.WithFix("Serve the card at %s/server-card, and list that.", strings.TrimSuffix(a.URL, "/"))
+		out.Report(rule, a.From, "%s is listed as a card, but %v", a.URL, a.Err)
 	}
-	_, linked, unread := search.Report(out, usual)
-	return promised || linked, unread
+	_, linked, unread := search.Report(out, slices.DeleteFunc(slices.Clone(attempts), isEndpoint))
+	return len(endpoints) > 0 || linked, unread
 }
 
 // judgeCatalogAttempts gives only notes, as a catalog may list no server at all,

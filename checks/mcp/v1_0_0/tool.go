@@ -16,6 +16,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // toolShape is what the TypeScript clients demand of a tool in one era. The
@@ -117,18 +118,18 @@ const (
 )
 
 // isNameCharacter reports whether every model's API takes r in a name.
-func isNameCharacter(r rune) bool {
-	return r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-}
+var (
+	// unsafeInName matches a character that some model's API refuses in a name.
+	unsafeInName = lazy.Regexp(`[^\w-]`)
+	// argumentName matches those that Claude Code takes.
+	argumentName = lazy.Regexp(`^[\w.-]{1,64}$`)
+	// propertyPath matches a pointer within a schema that only the keyword properties leads along.
+	propertyPath = lazy.Regexp(`^(/properties/[^/]*)+$`)
+)
 
 func (j *toolJudge) judgeName(at tree.Node) {
 	name := at.Text()
-	safe := strings.Map(func(r rune) rune {
-		if isNameCharacter(r) {
-			return r
-		}
-		return '_'
-	}, name)
+	safe := unsafeInName().ReplaceAllString(name, "_")
 	switch {
 	case j.names[name]:
 		j.report(ruleToolName, at, "a second tool is called %q, so only one can be used", name)
@@ -149,9 +150,6 @@ func (j *toolJudge) judgeName(at tree.Node) {
 	j.names[name] = true
 }
 
-// maxArgument is the longest name of one that Claude Code takes.
-const maxArgument = 64
-
 // judgeSchemas reports what, in the schemas of a well-formed tool, stops some clients.
 func (j *toolJudge) judgeSchemas(called prose.Sentence, tool tree.Node) {
 	input := tool.Get("inputSchema")
@@ -162,7 +160,7 @@ func (j *toolJudge) judgeSchemas(called prose.Sentence, tool tree.Node) {
 		}
 	}
 	for name, value := range input.Get("properties").Members() {
-		if name == "" || len(name) > maxArgument || strings.ContainsFunc(name, func(r rune) bool { return r != '.' && !isNameCharacter(r) }) {
+		if !argumentName().MatchString(name) {
 			j.report(ruleToolArgument, value, "%s drops %s for its argument %q", claudeCode, called, name)
 			break
 		}
@@ -187,7 +185,7 @@ func (j *toolJudge) judgeSchemas(called prose.Sentence, tool tree.Node) {
 	headers := map[string]bool{}
 	for _, part := range parts {
 		if at := part.Get("x-mcp-header"); at.Exists() && j.eras.stateless {
-			if problem := headerProblem(part, isProperty(part, input), headers); problem != "" {
+			if problem := headerProblem(part, input, headers); problem != "" {
 				j.report(ruleToolSomeClients.WithFix("Remove x-mcp-header, or give a string, integer or boolean property a header name of its own."), at,
 					"clients of revision 2026-07-28 drop %s: its x-mcp-header %s", called, problem)
 			}
@@ -230,22 +228,11 @@ func lacksItems(part tree.Node) bool {
 	return part.Get("type").Text() == "array" && !part.Get("items").Exists()
 }
 
-// isProperty reports whether only the keyword properties leads from root to part.
-func isProperty(part, root tree.Node) bool {
-	steps := strings.Split(strings.TrimPrefix(part.Pointer(), root.Pointer()), "/")[1:]
-	for i := 0; i < len(steps); i += 2 {
-		if steps[i] != "properties" {
-			return false
-		}
-	}
-	return len(steps) > 0
-}
-
-// headerProblem says what is wrong with a schema's x-mcp-header, and adds it to taken.
-func headerProblem(part tree.Node, property bool, taken map[string]bool) string {
+// headerProblem says what is wrong with the x-mcp-header of a schema in root, and adds it to taken.
+func headerProblem(part, root tree.Node, taken map[string]bool) string {
 	name := strings.ToLower(part.Get("x-mcp-header").Text())
 	switch {
-	case !property:
+	case !propertyPath().MatchString(strings.TrimPrefix(part.Pointer(), root.Pointer())):
 		return "is not reached through properties alone"
 	case !httpguts.ValidHeaderFieldName(name):
 		return "is not the name of a header"

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sync"
+	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/mcp"
@@ -34,97 +35,86 @@ type toolList struct {
 	declared, others bool
 	// pages holds the result of each request.
 	pages []tree.Node
-	// fault is what ended the list early, or else err is.
-	fault *fault
-	err   error
+	// err is what ended the list early. It is a fault if the server is to blame.
+	err error
 }
 
 // eras says which of the two a server speaks. The list is of the first if it speaks both.
 type eras struct{ handshake, stateless bool }
 
-var errSignIn = errors.New("the list needs sign-in")
-
-func listTools(ctx context.Context, session *mcp.Session, capabilities tree.Node) *toolList {
-	list := &toolList{
-		declared: capabilities.Get("tools").IsSet(),
-		others:   capabilities.Get("resources").IsSet() || capabilities.Get("prompts").IsSet(),
-	}
+// read asks for the pages until they end, and returns why they did so early.
+func (l *toolList) read(ctx context.Context, session *mcp.Session) error {
 	asked, names, idle := map[string]bool{}, map[string]bool{}, 0
-	for cursor := (*string)(nil); list.declared; {
-		before := *list
-		page, ok := list.read(session.Tools(ctx, cursor))
-		known := len(names)
+	for cursor := (*string)(nil); l.declared; {
+		reply, err := session.Tools(ctx, cursor)
+		if err == nil {
+			err = cmp.Or(refusal(reply), pageFault(reply))
+		}
+		page, known := reply.Message.Get("result"), len(names)
 		for _, tool := range page.Get("tools").Items() {
 			names[tool.Get("name").Text()] = true
 		}
-		if cursor != nil && *cursor == "" && len(names) == known { // the server meant the end by it
-			return &before
-		} else if !ok {
-			break
-		}
-		list.pages = append(list.pages, page)
-		if len(names) == known {
+		switch {
+		case cursor != nil && *cursor == "" && (err != nil || len(names) == known): // the server meant the end by it
+			return nil
+		case err != nil:
+			return err
+		case len(names) == known:
 			idle++
 		}
+		l.pages = append(l.pages, page)
+
 		next := page.Get("nextCursor")
 		switch cursor = new(next.Text()); {
 		case next.Kind() != tree.String, *cursor == "" && asked[""]:
-			return list
+			return nil
 		case asked[*cursor]:
-			list.fault = &fault{ruleEndlessList, fmt.Sprintf("page %d of the tools gives a nextCursor that came before, so the list never ends", len(list.pages))}
-			return list
+			const said = "page %d of the tools gives a nextCursor that came before, so the list never ends"
+			return fault{ruleEndlessList, fmt.Sprintf(said, len(l.pages))}
 		case idle == idlePages:
-			list.fault = &fault{ruleEndlessList, fmt.Sprintf("the list of tools goes on after %d pages with no new tool", idle)}
-			return list
-		case len(list.pages) == maxPages:
-			list.err = &fetch.Error{Cause: fetch.CauseLimit, Err: fmt.Errorf("only %d pages of tools are read", maxPages)}
-			return list
+			return fault{ruleEndlessList, fmt.Sprintf("the list of tools goes on after %d pages with no new tool", idle)}
+		case len(l.pages) == maxPages:
+			return &fetch.Error{Cause: fetch.CauseLimit, Err: fmt.Errorf("only %d pages of tools are read", maxPages)}
 		}
 		asked[*cursor] = true
 	}
-	return list
+	return nil
 }
 
-// read returns the result in a reply, or notes why there is none.
-func (l *toolList) read(reply mcp.Reply, err error) (_ tree.Node, ok bool) {
-	if l.err = err; err == nil {
-		l.err = refusal(reply)
+// pageFault says why a reply gives no page.
+func pageFault(reply mcp.Reply) error {
+	if reply.Status == http.StatusUnauthorized || reply.Status == http.StatusPaymentRequired || asksForKey(reply) {
+		return errors.New("the list needs sign-in")
 	}
-	if l.err == nil && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusPaymentRequired || asksForKey(reply)) {
-		l.err = errSignIn
-	}
-	if l.err != nil {
-		return tree.Node{}, false
-	}
-	if f, bad := envelopeFault(ruleToolList, "tools/list", reply); bad {
-		l.fault = &f
-		return tree.Node{}, false
-	}
-	return reply.Message.Get("result"), true
+	return envelopeFault(ruleToolList, "tools/list", reply)
 }
 
-var pageShape = sync.OnceValue(func() shape.Shape {
-	return shape.Object(shape.Required("tools", shape.List(shape.Any())), shape.Optional("nextCursor", shape.String())).Raising(ruleToolList)
-})
-
-// statelessPageShape is what that era adds, and the TypeScript client demands.
-var statelessPageShape = sync.OnceValue(func() shape.Shape {
-	return shape.Object(
-		shape.Required("resultType", shape.Enum("complete")), shape.Required("ttlMs", shape.Whole(0)), shape.Required("cacheScope", shape.Enum("public", "private")),
-	).Raising(ruleToolSomeClients)
-})
+// judgePage holds one result of tools/list to what the TypeScript clients demand. The stateless era adds to that.
+func (j *toolJudge) judgePage(ctx context.Context, page tree.Node) {
+	common := shape.Object(shape.Required("tools", shape.List(shape.Any())), shape.Optional("nextCursor", shape.String()))
+	stateless := shape.Object(
+		shape.Required("resultType", shape.Enum("complete")), shape.Required("ttlMs", shape.Whole(0)),
+		shape.Required("cacheScope", shape.Enum("public", "private")),
+	)
+	if !j.eras.handshake {
+		stateless = stateless.Raising(ruleToolSomeClients).Noting("the TypeScript client rejects the list")
+	}
+	for _, s := range []shape.Shape{common.Raising(ruleToolList), stateless} {
+		for defect := range s.Defects(ctx, page) {
+			j.report(defect.Rule, defect.At, "in the answer to tools/list, %s", prose.Sentence(defect.Message))
+		}
+	}
+}
 
 func (r *run) validateTools(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	if !r.some(func(v *visit) bool { return v.tools != nil && len(v.tools.pages) > 0 }) {
+	connected := xslices.Filter(r.visits, func(v *visit) bool { return v.tools != nil })
+	if !slices.ContainsFunc(connected, func(v *visit) bool { return len(v.tools.pages) > 0 }) {
 		out.NotApplicable()
 	}
 	var seen Tools
 	schemas := schema.NewReader(ctx, target)
 	var cut error // a list that passed a limit gets no verdict
-	for _, v := range r.visits {
-		if v.tools == nil {
-			continue
-		}
+	for _, v := range connected {
 		if judgeList(ctx, out, v, schemas, &seen); fetch.CauseOf(v.tools.err) == fetch.CauseLimit {
 			cut = v.tools.err
 		}
@@ -138,19 +128,13 @@ func (r *run) validateTools(ctx context.Context, target *check.Target, out *chec
 
 func judgeList(ctx context.Context, out *check.Outcome, v *visit, schemas *schema.Reader, seen *Tools) {
 	list, before := v.tools, seen.ToolCount
+	broken, isBroken := errors.AsType[fault](list.err)
 	j := toolJudge{out: out, endpoint: v.URL, eras: list.eras, shape: list.eras.toolShape(), names: map[string]bool{}, schemas: schemas}
 	for _, page := range list.pages {
-		for defect := range pageShape().Defects(ctx, page) {
-			j.report(defect.Rule, defect.At, "in the answer to tools/list, %s", prose.Sentence(defect.Message))
-		}
-		for defect := range statelessPageShape().Defects(ctx, page) {
-			if !list.eras.handshake {
-				j.report(defect.Rule, defect.At, "in the answer to tools/list, %s, so the TypeScript client rejects the list", prose.Sentence(defect.Message))
-			}
-		}
+		j.judgePage(ctx, page)
 		for _, tool := range page.Get("tools").Items() {
 			name := tool.Get("name").Text()
-			if ctx.Err() != nil || j.names[name] && list.fault != nil { // an endless list repeats itself
+			if ctx.Err() != nil || j.names[name] && isBroken { // an endless list repeats itself
 				continue
 			}
 			status := j.judge(ctx, tool)
@@ -160,8 +144,8 @@ func judgeList(ctx context.Context, out *check.Outcome, v *visit, schemas *schem
 		}
 	}
 	switch at := (evidence.Location{Resource: v.URL}); {
-	case list.fault != nil:
-		out.Report(list.fault.rule, at, "%s", prose.Sentence(list.fault.message))
+	case isBroken:
+		out.Report(broken.rule, at, "%s", prose.Sentence(broken.message))
 	case list.err != nil:
 		out.Incomplete(list.err)
 		out.Report(ruleNotVerified, at, "the tools were not all read: %s", reason(list.err))

@@ -12,36 +12,31 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
-func search() wellknown.Search {
-	return wellknown.Search{
-		Paths: []string{serverPath, openIDPath, resourcePath},
-		Is: func(root tree.Node) bool {
-			return root.Get("issuer").Text() != "" || root.Get("resource").Text() != ""
-		},
-		Foreign: func(_ string, root tree.Node) string {
-			if isForeign(root) {
-				return "JSON that says nothing of OAuth"
-			}
-			return ""
-		},
-	}
+var search = wellknown.Search{
+	Paths: []string{serverPath, openIDPath, resourcePath},
+	Is:    func(root tree.Node) bool { return root.Get("issuer").Text() != "" || root.Get("resource").Text() != "" },
+	Foreign: func(_ string, root tree.Node) string {
+		if isForeign(root) {
+			return "JSON that says nothing of OAuth"
+		}
+		return ""
+	},
 }
 
 // isForeign reports whether root has members, and none that metadata has.
 func isForeign(root tree.Node) bool {
-	for name := range root.Names() {
-		name = strings.ToLower(name)
-		if slices.ContainsFunc([]string{"issuer", "resource", "authorization", "token", "supported", "jwks"}, func(word string) bool { return strings.Contains(name, word) }) {
-			return false
-		}
-	}
-	return root.Kind() == tree.Object && root.Len() > 0
+	names := slices.Collect(root.Names())
+	return len(names) > 0 && !slices.ContainsFunc(names, metadataName().MatchString)
 }
+
+var metadataName = lazy.Regexp(`(?i)issuer|resource|authorization|token|supported|jwks`)
 
 // A tracer finds the documents, and reports where the way from one to the next breaks.
 type tracer struct {
@@ -52,21 +47,21 @@ type tracer struct {
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	t := tracer{r, target, out}
-	r.issuers = map[string]*server{}
+	r.issuers = map[string]*metadata{}
 	out.Record(&r.discovery)
-	attempts := search().Find(ctx, target)
+	attempts := search.Find(ctx, target)
 	r.discovery.Attempts = wellknown.Results(attempts)
 	documents, promised, unread := found.Report(out, attempts)
 	for _, a := range documents {
 		switch {
 		case a.Path == resourcePath:
-			t.addResource(a, target.URL())
+			add(&t.resources, a, target.URL())
 		case a.Path != "":
-			t.addServer(a).origin = target.URL()
+			add(&t.servers, a, target.URL())
 		case !a.Root.Get("issuer").Exists() && (a.Root.Get("resource").Exists() || strings.Contains(a.URL, "protected-resource")):
-			t.addResource(a, "")
+			add(&t.resources, a, "")
 		default:
-			t.addServer(a)
+			add(&t.servers, a, "")
 		}
 	}
 	if !target.Local() {
@@ -77,62 +72,35 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	}
 	for _, g := range r.gates {
 		if g.resource != nil {
-			g.server = r.issuers[g.resource.root.Get("authorization_servers").Index(0).Text()]
+			g.server = r.issuers[g.resource.Root.Get("authorization_servers").Index(0).Text()]
 		}
 	}
-	switch {
-	case len(r.resources)+len(r.servers) > 0:
-		r.judgeMediaTypes(out)
-		out.Incomplete(unread)
-		return ctx.Err()
-	case promised:
-		out.Incomplete(unread)
-	case unread != nil:
-		return unread
-	default:
-		out.Absent()
-		out.Report(found.Absent, evidence.Location{Resource: attempts[0].URL}, "the site has no OAuth metadata")
+	if len(r.resources)+len(r.servers) == 0 {
+		return found.Miss(out, attempts, promised, unread)
 	}
-	out.NotApplicable()
-	out.Stop()
-	return nil
+	r.judgeMediaTypes(out)
+	out.Incomplete(unread)
+	return ctx.Err()
 }
 
-func (t tracer) addResource(a wellknown.Attempt, identifier string) *resource {
-	if i := slices.IndexFunc(t.resources, func(r *resource) bool { return r.doc.URL == a.Doc.URL }); i >= 0 {
-		return t.resources[i]
+// add returns the metadata that a found, which joins list unless it is there.
+func add(list *[]*metadata, a wellknown.Attempt, identifier string) *metadata {
+	if i := slices.IndexFunc(*list, func(m *metadata) bool { return m.Doc.URL == a.Doc.URL }); i >= 0 {
+		return (*list)[i]
 	}
-	r := &resource{doc: a.Doc, root: a.Root, identifier: identifier}
-	t.resources = append(t.resources, r)
-	return r
-}
-
-func (t tracer) addServer(a wellknown.Attempt) *server {
-	if i := slices.IndexFunc(t.servers, func(s *server) bool { return s.doc.URL == a.Doc.URL }); i >= 0 {
-		return t.servers[i]
-	}
-	s := &server{doc: a.Doc, root: a.Root, openID: strings.Contains(a.URL, "openid-configuration")}
-	t.servers = append(t.servers, s)
-	return s
+	m := &metadata{Attempt: a, identifier: identifier}
+	*list = append(*list, m)
+	return m
 }
 
 // judgeMediaTypes gives one finding for all the documents, as one rule of the host mends them.
 func (r *run) judgeMediaTypes(out *check.Outcome) {
-	var docs []*check.Document
-	for _, s := range r.servers {
-		docs = append(docs, s.doc)
-	}
-	for _, res := range r.resources {
-		docs = append(docs, res.doc)
-	}
+	docs := xslices.Map(slices.Concat(r.servers, r.resources), func(m *metadata) *check.Document { return m.Doc })
 	docs = slices.DeleteFunc(docs, func(d *check.Document) bool { return d.MediaType() == "application/json" || !weburl.IsAbsolute(d.URL) })
 	if len(docs) == 0 {
 		return
 	}
-	which := "this"
-	if len(docs) > 1 {
-		which += " and " + prose.Count(len(docs)-1, "other document")
-	}
+	which := "this" + prose.More(len(docs)-1)
 	if docs[0].Static {
 		out.Report(ruleForm.WithFix("%s", ruleMediaType.Fix), docs[0], "the MCP Go SDK will refuse %s unless the host sends the type application/json", which)
 	} else {
@@ -172,7 +140,7 @@ func (t tracer) first(ctx context.Context, urls ...string) wellknown.Attempt {
 	for _, url := range urls {
 		a := wellknown.Attempt{Link: wellknown.Link{URL: url}, Err: &fetch.Error{URL: url, Cause: fetch.CauseBlocked, Err: errors.New("the address is not public")}}
 		if !weburl.IsLocal(url) || weburl.IsLocal(t.target.URL()) {
-			a = search().Follow(ctx, t.target, a.Link)[0]
+			a = search.Follow(ctx, t.target, a.Link)[0]
 		}
 		if a.Found() && isForeign(a.Root) {
 			a.Doc, a.Err = nil, &check.AbsentError{URL: url, Status: a.Doc.Status, Reason: evidence.LookupCatchAll}
@@ -204,21 +172,20 @@ func isMissing(err error) bool {
 // reportMiss says why an attempt, at what a place names, gave no document. Broken
 // is the rule to raise if there is none to be had.
 func (t tracer) reportMiss(a wellknown.Attempt, at check.Locator, broken check.Rule, what string) {
-	if isMissing(a.Err) {
+	switch {
+	case isMissing(a.Err):
 		t.out.Report(broken, at, "%s has no metadata: %v", what, a.Err)
-		return
-	}
-	if fetch.CauseOf(a.Err) == fetch.CauseDNS {
+	case fetch.CauseOf(a.Err) == fetch.CauseDNS:
 		t.out.Report(found.Unverified, at, "%s was not judged: %v", what, a.Err)
-		return
+	default:
+		a.From = at.Locate()
+		found.Report(t.out, []wellknown.Attempt{a}) //nolint:errcheck // it has noted what was unread
 	}
-	a.From = at.Locate()
-	found.Report(t.out, []wellknown.Attempt{a}) //nolint:errcheck // it has noted what was unread
 }
 
 // followServers finds the metadata of each server that res names.
-func (t tracer) followServers(ctx context.Context, res *resource) {
-	for i, item := range res.root.Get("authorization_servers").Items() {
+func (t tracer) followServers(ctx context.Context, res *metadata) {
+	for i, item := range res.Root.Get("authorization_servers").Items() {
 		issuer := item.Text()
 		s, followed := t.issuers[issuer]
 		if i == maxIssuers || !followed && len(t.issuers) >= maxIssuers {
@@ -236,7 +203,7 @@ func (t tracer) followServers(ctx context.Context, res *resource) {
 }
 
 // followServer returns the server that an item names, or nil. Clients take the first.
-func (t tracer) followServer(ctx context.Context, item tree.Node, isFirst bool) *server {
+func (t tracer) followServer(ctx context.Context, item tree.Node, isFirst bool) *metadata {
 	issuer, broken := item.Text(), ruleSpareServer
 	if isFirst {
 		broken = found.BrokenLink
@@ -249,7 +216,7 @@ func (t tracer) followServer(ctx context.Context, item tree.Node, isFirst bool) 
 	urls := serverURLs(issuer)
 	a := t.first(ctx, urls...)
 	if a.Found() {
-		return t.addServer(a)
+		return add(&t.servers, a, "")
 	}
 	broken = broken.WithFix("Serve its metadata at %s, or name the server by its issuer.", urls[0])
 	if before, _, isMetadata := strings.Cut(issuer, "/.well-known/"); isMetadata {

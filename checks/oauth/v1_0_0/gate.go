@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
@@ -23,8 +24,7 @@ const maxEndpoints = 5
 // traceEndpoints finds the metadata of the site's MCP endpoints, and reports
 // whether any asks for OAuth.
 func (t tracer) traceEndpoints(ctx context.Context) (promised bool) {
-	endpoints := mcp.Find(ctx, t.target).Endpoints
-	for _, e := range endpoints[:min(len(endpoints), maxEndpoints)] {
+	for _, e := range xslices.Take(mcp.Find(ctx, t.target).Endpoints, maxEndpoints) {
 		if e.Obstacle != "" || !e.Own {
 			continue
 		}
@@ -36,7 +36,7 @@ func (t tracer) traceEndpoints(ctx context.Context) (promised bool) {
 			promised = t.traceGate(ctx, &gate{endpoint: e, reply: reply}) || promised
 		} else if err == nil || fetch.Unseen(err) {
 			if a := t.first(ctx, resourceURLs(e.URL)[0]); a.Found() {
-				t.addResource(a, e.URL)
+				add(&t.resources, a, e.URL)
 			}
 		}
 		t.out.Incomplete(err)
@@ -57,7 +57,7 @@ func (t tracer) traceGate(ctx context.Context, g *gate) bool {
 	a := t.first(ctx, urls...)
 	switch {
 	case a.Found():
-		if g.resource = t.addResource(a, e.URL); g.pointed && !isPlainBearer(g.reply.Header) && !t.isGuessable(ctx, g) {
+		if g.resource = add(&t.resources, a, e.URL); g.pointed && !isPlainBearer(g.reply.Header) && !t.isGuessable(ctx, g) {
 			t.out.Report(ruleBadChallenge.WithFix("Begin the header with: Bearer resource_metadata=%q.", named), e.At,
 				"the TypeScript client 1.32 reads resource_metadata only from a challenge that begins with the scheme Bearer, "+
 					"so the 401 of %s leads it nowhere", e.URL)
@@ -84,7 +84,7 @@ func (t tracer) isGuessable(ctx context.Context, g *gate) bool {
 	if a := t.first(ctx, resourceURLs(g.reply.URL)...); !isMissing(a.Err) {
 		return true
 	}
-	issuer := g.resource.root.Get("authorization_servers").Index(0).Text()
+	issuer := g.resource.Root.Get("authorization_servers").Index(0).Text()
 	return strings.TrimSuffix(issuer, "/") == weburl.Origin(g.reply.URL)
 }
 
@@ -95,7 +95,7 @@ func (t tracer) traceBareGate(ctx context.Context, g *gate, reported bool) bool 
 	publish := fmt.Sprintf(`Serve {"resource": %q, "authorization_servers": […]} at %s.`, e.URL, resourceURLs(e.URL)[0])
 	switch a := t.first(ctx, serverURLs(origin)...); {
 	case a.Found():
-		g.server = t.addServer(a)
+		g.server = add(&t.servers, a, "")
 		g.server.mentions = append(g.server.mentions, mention{identifier: origin})
 		t.gates = append(t.gates, g)
 		t.out.Report(ruleForm.WithFix("%s", publish), e.At, "%s has no resource metadata, so clients must guess that its origin is the issuer", e.URL)
@@ -133,12 +133,12 @@ func (r *run) validateSignIn(_ context.Context, _ *check.Target, out *check.Outc
 	for _, g := range r.gates {
 		chain := Chain{Endpoint: g.endpoint.URL}
 		if g.resource != nil {
-			chain.Resource = g.resource.doc.URL
-			judgeNamesServer(out, g.resource.root)
+			chain.Resource = g.resource.Doc.URL
+			judgeNamesServer(out, g.resource.Root)
 		}
 		if s := g.server; s != nil {
-			chain.Server = s.doc.URL
-			if weburl.IsAbsolute(s.root.Get("issuer").Text()) && len(s.grants()) > 0 {
+			chain.Server = s.Doc.URL
+			if weburl.IsAbsolute(s.Root.Get("issuer").Text()) && len(s.grants()) > 0 {
 				judged++
 				judgeForMCP(out, s)
 			}
@@ -163,28 +163,28 @@ func judgeNamesServer(out *check.Outcome, root tree.Node) {
 	}
 }
 
-func judgeForMCP(out *check.Outcome, s *server) {
-	about, methods := s.describe(), s.root.Get("code_challenge_methods_supported")
+func judgeForMCP(out *check.Outcome, s *metadata) {
+	about, methods := s.describe(), s.Root.Get("code_challenge_methods_supported")
 	const supportPKCE = `Support PKCE, and write "code_challenge_methods_supported": ["S256"].`
 	switch {
 	case !slices.Contains(about.Grants, codeGrant):
-		out.Report(ruleNoSignIn.WithFix(`Offer the grant %q, with an authorization_endpoint and the response type "code".`, codeGrant), s.root.Get("grant_types_supported"),
+		out.Report(ruleNoSignIn.WithFix(`Offer the grant %q, with an authorization_endpoint and the response type "code".`, codeGrant), s.Root.Get("grant_types_supported"),
 			"the server does not offer the authorization code flow, by which MCP clients sign in")
 		return
 	case !methods.IsSet():
-		out.Report(ruleSomeClients.WithFix(supportPKCE), s.root, "the metadata does not say that PKCE is supported, so clients that follow the specification stop, as the Go SDK does")
+		out.Report(ruleSomeClients.WithFix(supportPKCE), s.Root, "the metadata does not say that PKCE is supported, so clients that follow the specification stop, as the Go SDK does")
 	case !about.S256:
 		out.Report(ruleNoSignIn.WithFix(supportPKCE), methods, "the server does not offer PKCE with S256, so MCP clients stop")
 	}
 	demanded := []string{"response_types_supported"}
-	if s.openID {
+	if s.isOpenID() {
 		demanded = append(demanded, "jwks_uri", "subject_types_supported", "id_token_signing_alg_values_supported")
 	}
-	if lacking := slices.DeleteFunc(demanded, func(name string) bool { return s.root.Get(name).Exists() }); len(lacking) > 0 {
+	if lacking := slices.DeleteFunc(demanded, func(name string) bool { return s.Root.Get(name).Exists() }); len(lacking) > 0 {
 		names := strings.Join(lacking, ", ")
-		out.Report(ruleSomeClients.WithFix("Add %s.", names), s.root, "the TypeScript clients reject the metadata for want of %s", names)
+		out.Report(ruleSomeClients.WithFix("Add %s.", names), s.Root, "the TypeScript clients reject the metadata for want of %s", names)
 	}
 	if !about.Registration && !about.ClientDocuments {
-		out.Report(ruleNoRegistration, s.root, "the server offers neither registration nor client metadata documents, so only clients that were arranged beforehand can sign in")
+		out.Report(ruleNoRegistration, s.Root, "the server offers neither registration nor client metadata documents, so only clients that were arranged beforehand can sign in")
 	}
 }

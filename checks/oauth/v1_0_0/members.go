@@ -2,10 +2,12 @@ package oauth
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
@@ -30,24 +32,18 @@ var (
 )
 
 // judge holds root to the table. Of the clients that are known, only those of MCP mind a null.
-func (t table) judge(ctx context.Context, out *check.Outcome, root tree.Node, forMCP bool, members ...shape.Member) error {
-	add := func(names []string, s shape.Shape) {
-		for _, name := range names {
-			members = append(members, shape.Optional(name, s))
-		}
-	}
-	add(t.urls, shape.Matching("an absolute URL", weburl.IsAbsolute))
-	list := shape.List(shape.String())
+func (t table) judge(ctx context.Context, out *check.Outcome, root tree.Node, forMCP bool, more ...shape.Member) error {
+	list, null := shape.List(shape.String()), ruleForm
 	if forMCP {
-		list = list.Raising(ruleRejected, shape.WrongType)
+		list, null = list.Raising(ruleRejected, shape.WrongType), ruleBadMember
 	}
-	add(t.lists, list)
-	add(t.flags, shape.Bool())
-	s := shape.Object(members...).Raising(ruleBadMember).Raising(ruleForm, shape.Misspelt)
-	if !forMCP {
-		s = s.Raising(ruleForm, shape.Null)
-	}
-	return s.Check(ctx, out, root)
+	url := shape.Matching("an absolute URL", weburl.IsAbsolute)
+	members := slices.Concat(more, optional(url, t.urls...), optional(list, t.lists...), optional(shape.Bool(), t.flags...))
+	return shape.Object(members...).Raising(ruleBadMember).Raising(ruleForm, shape.Misspelt).Raising(null, shape.Null).Check(ctx, out, root)
+}
+
+func optional(s shape.Shape, names ...string) []shape.Member {
+	return xslices.Map(names, func(name string) shape.Member { return shape.Optional(name, s) })
 }
 
 // hasIdentifier reports whether the member of root is a URL, and raises a finding

@@ -14,6 +14,8 @@
 package oauth
 
 import (
+	"strings"
+
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
@@ -49,7 +51,7 @@ func New(Options) check.Check {
 		Summary:  "The site's OAuth metadata leads a client to a token, and an MCP client all the way from a 401.",
 		Spec:     "RFC 8414, RFC 9728, OpenID Connect Discovery 1.0, and MCP 2026-07-28, Authorization",
 		Category: "Actions", Maturity: "Established",
-		Paths: search().Paths,
+		Paths: search.Paths,
 		Files: []string{
 			"oauth-authorization-server", "oauth-authorization-server.json", "openid-configuration", "openid-configuration.json",
 			"oauth-protected-resource", "oauth-protected-resource.json",
@@ -73,32 +75,24 @@ func isMetadata(root tree.Node) bool {
 
 // A run is the state that the steps share.
 type run struct {
-	discovery Discovery
-	resources []*resource
-	servers   []*server
-	gates     []*gate
+	discovery          Discovery
+	resources, servers []*metadata
+	gates              []*gate
 	// issuers holds the server of each identifier that was followed, or nil.
-	issuers map[string]*server
+	issuers map[string]*metadata
 }
 
-// A resource is the metadata of a protected resource.
-type resource struct {
-	doc  *check.Document
-	root tree.Node
-	// identifier is the one that its place stands for. A local file has none.
+// A metadata is the document of a protected resource or of an authorization server.
+type metadata struct {
+	wellknown.Attempt
+	// identifier is the one that its place stands for: a server's origin, if it was found
+	// at the root. A local file has none.
 	identifier string
-}
-
-// A server is the metadata of an authorization server.
-type server struct {
-	doc    *check.Document
-	root   tree.Node
-	openID bool
-	// origin is where it was found at the root, if it was.
-	origin string
-	// mentions are the ways by which clients are led to it.
+	// mentions are the ways by which clients are led to a server.
 	mentions []mention
 }
+
+func (m *metadata) isOpenID() bool { return strings.Contains(m.URL, "openid-configuration") }
 
 // A mention is an issuer's identifier, as a client has it before it reads the metadata.
 type mention struct {
@@ -112,16 +106,12 @@ type gate struct {
 	endpoint mcp.Endpoint
 	reply    mcp.Reply
 	// pointed is set when the 401 names the metadata.
-	pointed  bool
-	resource *resource
-	server   *server
+	pointed          bool
+	resource, server *metadata
 }
 
 // Discovery is the evidence of the step discover-metadata.
-type Discovery struct {
-	// Attempts tells of each place that was tried.
-	Attempts []wellknown.Result `json:"attempts"`
-}
+type Discovery wellknown.Discovery
 
 // Kind returns "oauth/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }

@@ -9,6 +9,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
@@ -20,17 +21,17 @@ func (r *run) validateResources(ctx context.Context, target *check.Target, out *
 	seen := &Resources{}
 	out.Record(seen)
 	for _, res := range r.resources {
-		servers := res.root.Get("authorization_servers")
+		servers := res.Root.Get("authorization_servers")
 		seen.Resources = append(seen.Resources, Resource{
-			URL: res.doc.URL, Resource: prose.Name(res.root.Get("resource").Text()),
-			Servers: firstTexts(servers), Scopes: firstTexts(res.root.Get("scopes_supported")),
+			URL: res.Doc.URL, Resource: prose.Name(res.Root.Get("resource").Text()),
+			Servers: firstTexts(servers), Scopes: firstTexts(res.Root.Get("scopes_supported")),
 		})
-		gates := slices.DeleteFunc(slices.Clone(r.gates), func(g *gate) bool { return g.resource != res })
+		gates := xslices.Filter(r.gates, func(g *gate) bool { return g.resource == res })
 		want := res.identifier
 		if len(gates) > 0 {
 			want = gates[0].endpoint.URL
 		}
-		if !hasIdentifier(out, res.root, "resource", want) {
+		if !hasIdentifier(out, res.Root, "resource", want) {
 			continue
 		}
 		for _, g := range gates {
@@ -41,7 +42,7 @@ func (r *run) validateResources(ctx context.Context, target *check.Target, out *
 			r.judgeUnguarded(ctx, target, out, res)
 			listed = shape.List(shape.Any())
 		}
-		if err := resourceMembers.judge(ctx, out, res.root, len(gates) > 0, shape.Optional("authorization_servers", listed), shape.Optional("resource_name", shape.String())); err != nil {
+		if err := resourceMembers.judge(ctx, out, res.Root, len(gates) > 0, shape.Optional("authorization_servers", listed), shape.Optional("resource_name", shape.String())); err != nil {
 			return err
 		}
 	}
@@ -50,13 +51,13 @@ func (r *run) validateResources(ctx context.Context, target *check.Target, out *
 
 // judgeGuarded holds a resource to the endpoint whose 401 leads to it.
 func judgeGuarded(out *check.Outcome, g *gate) {
-	at := g.resource.root.Get("resource")
+	at := g.resource.Root.Get("resource")
 	want, _, _ := strings.Cut(g.endpoint.URL, "?")
 	origin, path := split(at.Text())
 	wantOrigin, wantPath := split(want)
-	atRoot := g.resource.doc.URL == wantOrigin+resourcePath
+	atRoot := g.resource.Doc.URL == wantOrigin+resourcePath
 	// With nothing that it accepts, the Go SDK guesses that the origin is the issuer.
-	guessable := g.server == nil || strings.TrimSuffix(g.server.root.Get("issuer").Text(), "/") == wantOrigin
+	guessable := g.server == nil || strings.TrimSuffix(g.server.Root.Get("issuer").Text(), "/") == wantOrigin
 	switch given := at.Text(); {
 	case given == want && wantPath != "" && atRoot && !g.pointed && !guessable:
 		out.Report(ruleInexactResource.WithFix("Serve it at %s too, or name it in the 401's resource_metadata.", resourceURLs(want)[0]), at,
@@ -71,19 +72,19 @@ func judgeGuarded(out *check.Outcome, g *gate) {
 }
 
 // judgeUnguarded holds a resource that no 401 leads to to the place where it is.
-func (r *run) judgeUnguarded(ctx context.Context, target *check.Target, out *check.Outcome, res *resource) {
-	at := res.root.Get("resource")
-	if servers := res.root.Get("authorization_servers"); servers.Len() == 0 && servers.Text() == "" {
+func (r *run) judgeUnguarded(ctx context.Context, target *check.Target, out *check.Outcome, res *metadata) {
+	at := res.Root.Get("resource")
+	if servers := res.Root.Get("authorization_servers"); servers.Len() == 0 && servers.Text() == "" {
 		out.Report(ruleForm.WithFix("List the issuer in authorization_servers. If nothing here needs a token, remove the file."), servers,
 			"the resource names no authorization server, so it leads a client nowhere")
 	}
 	home := resourceURLs(at.Text())[0]
-	if res.identifier == "" || home == res.doc.URL || home == resourceURLs(res.identifier)[0] {
+	if res.identifier == "" || home == res.Doc.URL || home == resourceURLs(res.identifier)[0] {
 		return
 	}
 	// A copy at the root serves the clients that look only there.
-	if weburl.SameOrigin(home, res.doc.URL) && search().Follow(ctx, target, wellknown.Link{URL: home})[0].Found() ||
-		slices.ContainsFunc(r.resources, func(other *resource) bool { return other.doc.URL == home }) {
+	if weburl.SameOrigin(home, res.Doc.URL) && search.Follow(ctx, target, wellknown.Link{URL: home})[0].Found() ||
+		slices.ContainsFunc(r.resources, func(other *metadata) bool { return other.Doc.URL == home }) {
 		return
 	}
 	out.Report(ruleInexactResource.WithFix("Write %q, or serve this metadata at %s.", res.identifier, home), at,

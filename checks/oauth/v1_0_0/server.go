@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 )
 
@@ -29,18 +31,23 @@ func (r *run) validateServers(ctx context.Context, target *check.Target, out *ch
 	for _, s := range r.servers {
 		about := s.describe()
 		seen.Servers = append(seen.Servers, about)
-		want := s.origin
+		want := s.identifier
 		if len(s.mentions) > 0 {
 			want = s.mentions[0].identifier
 		}
-		if !hasIdentifier(out, s.root, "issuer", want) {
+		if !hasIdentifier(out, s.Root, "issuer", want) {
 			continue
 		}
 		offered = append(offered, about.Grants...)
 		r.judgeIssuer(out, s)
 		r.judgeFlow(out, s)
 		judgeEndpoints(target, out, s)
-		if err := serverMembers.judge(ctx, out, s.root, r.servesMCP(s), s.openIDMembers()...); err != nil {
+		var openID []shape.Member
+		if s.isOpenID() {
+			openID = optional(shape.List(shape.String()),
+				"subject_types_supported", "id_token_signing_alg_values_supported", "claims_supported")
+		}
+		if err := serverMembers.judge(ctx, out, s.Root, r.servesMCP(s), openID...); err != nil {
 			return err
 		}
 	}
@@ -50,31 +57,23 @@ func (r *run) validateServers(ctx context.Context, target *check.Target, out *ch
 	return nil
 }
 
-func (s *server) openIDMembers() []shape.Member {
-	if !s.openID {
-		return nil
-	}
-	list := shape.List(shape.String())
-	return []shape.Member{shape.Optional("subject_types_supported", list), shape.Optional("id_token_signing_alg_values_supported", list), shape.Optional("claims_supported", list)}
-}
-
-func (r *run) servesMCP(s *server) bool {
+func (r *run) servesMCP(s *metadata) bool {
 	return slices.ContainsFunc(r.gates, func(g *gate) bool { return g.server == s })
 }
 
-func (s *server) describe() Server {
-	methods := s.root.Get("code_challenge_methods_supported")
+func (s *metadata) describe() Server {
+	methods := s.Root.Get("code_challenge_methods_supported")
 	return Server{
-		URL: s.doc.URL, Issuer: prose.Name(s.root.Get("issuer").Text()), Grants: s.grants(),
+		URL: s.Doc.URL, Issuer: prose.Name(s.Root.Get("issuer").Text()), Grants: s.grants(),
 		S256:            slices.Contains(methods.Texts(), "S256") || methods.Text() == "S256",
-		Registration:    s.root.Get("registration_endpoint").Text() != "",
-		ClientDocuments: s.root.Get("client_id_metadata_document_supported").Bool(),
+		Registration:    s.Root.Get("registration_endpoint").Text() != "",
+		ClientDocuments: s.Root.Get("client_id_metadata_document_supported").Bool(),
 	}
 }
 
 // listedGrants returns the grants that s says it supports.
-func (s *server) listedGrants() []string {
-	listed := s.root.Get("grant_types_supported")
+func (s *metadata) listedGrants() []string {
+	listed := s.Root.Get("grant_types_supported")
 	if listed.Text() != "" {
 		return []string{listed.Text()}
 	}
@@ -85,37 +84,28 @@ func (s *server) listedGrants() []string {
 }
 
 // grants returns those by which a client could get its first token.
-func (s *server) grants() []string {
+func (s *metadata) grants() []string {
 	return slices.DeleteFunc(s.listedGrants(), func(grant string) bool { return s.lacks(grant) != "" })
 }
 
 // lacks says what s would need for a grant to give a token, or returns "".
-func (s *server) lacks(grant string) string {
-	var needs []string
-	endpoint := func(name string) {
-		if s.root.Get(name).Text() == "" {
-			needs = append(needs, name)
-		}
+func (s *metadata) lacks(grant string) string {
+	missing := func(endpoints ...string) string {
+		return prose.Join(xslices.Filter(endpoints, func(name string) bool { return s.Root.Get(name).Text() == "" }), "and")
 	}
-	responses := s.root.Get("response_types_supported")
-	switch {
+	switch responses := s.Root.Get("response_types_supported"); {
+	case grant == codeGrant && responses.IsSet() && !offersResponse(responses, "code"):
+		return cmp.Or(missing("authorization_endpoint", "token_endpoint"), `the response type "code"`)
 	case grant == codeGrant:
-		endpoint("authorization_endpoint")
-		endpoint("token_endpoint")
-		if responses.IsSet() && !offersResponse(responses, "code") && len(needs) == 0 {
-			return `the response type "code"`
-		}
+		return missing("authorization_endpoint", "token_endpoint")
+	case grant == "implicit" && !offersResponse(responses, "token"):
+		return `the response type "token"`
 	case grant == "implicit":
-		endpoint("authorization_endpoint")
-		if !offersResponse(responses, "token") {
-			return `the response type "token"`
-		}
+		return missing("authorization_endpoint")
 	case grant == "client_credentials", grant == "password", strings.Contains(grant, ":"):
-		endpoint("token_endpoint")
-	default:
-		return noSuchGrant
+		return missing("token_endpoint")
 	}
-	return strings.Join(needs, " and ")
+	return noSuchGrant
 }
 
 // offersResponse reports whether some response type, such as "code id_token", holds word.
@@ -123,8 +113,8 @@ func offersResponse(types tree.Node, word string) bool {
 	return slices.ContainsFunc(append(firstTexts(types), types.Text()), func(t string) bool { return strings.Contains(t, word) })
 }
 
-func (r *run) judgeIssuer(out *check.Outcome, s *server) {
-	at := s.root.Get("issuer")
+func (r *run) judgeIssuer(out *check.Outcome, s *metadata) {
+	at := s.Root.Get("issuer")
 	issuer := at.Text()
 	for _, m := range s.mentions {
 		switch {
@@ -143,14 +133,14 @@ func (r *run) judgeIssuer(out *check.Outcome, s *server) {
 	// A copy of a server that a resource names serves the clients of 2025-03-26.
 	_, named := r.issuers[issuer]
 	bare := strings.TrimSuffix(issuer, "/")
-	if s.origin != "" && len(s.mentions) == 0 && !named && bare != s.origin && !slices.Contains(serverURLs(issuer), s.doc.URL) {
-		out.Report(ruleInexactIssuer.WithFix("Write %q, or name %q in the authorization_servers of %s.", s.origin, issuer, resourcePath), at,
-			"issuer is %q, but a client that looks here expects %s", issuer, s.origin)
+	if s.identifier != "" && len(s.mentions) == 0 && !named && bare != s.identifier && !slices.Contains(serverURLs(issuer), s.Doc.URL) {
+		rule := ruleInexactIssuer.WithFix("Write %q, or name %q in the authorization_servers of %s.", s.identifier, issuer, resourcePath)
+		out.Report(rule, at, "issuer is %q, but a client that looks here expects %s", issuer, s.identifier)
 	}
 }
 
-func (r *run) judgeFlow(out *check.Outcome, s *server) {
-	root := s.root
+func (r *run) judgeFlow(out *check.Outcome, s *metadata) {
+	root := s.Root
 	if len(s.grants()) > 0 {
 		if !root.Get("response_types_supported").Exists() && !r.servesMCP(s) {
 			out.Report(ruleForm.WithFix(`Add it, with "code" if there is an authorization endpoint.`), root, "the metadata has no response_types_supported, which is required")
@@ -158,13 +148,13 @@ func (r *run) judgeFlow(out *check.Outcome, s *server) {
 		return
 	}
 	keysOnly := root.Get("jwks_uri").Text() != "" && root.Get("token_endpoint").Text() == "" && !root.Get("grant_types_supported").Exists()
-	shadowed := slices.ContainsFunc(r.servers, func(other *server) bool {
-		return !other.openID && other.root.Get("issuer").Text() == root.Get("issuer").Text() && len(other.grants()) > 0
+	shadowed := slices.ContainsFunc(r.servers, func(other *metadata) bool {
+		return !other.isOpenID() && other.Root.Get("issuer").Text() == root.Get("issuer").Text() && len(other.grants()) > 0
 	})
 	listed := s.listedGrants()
 	grant := listed[max(0, slices.IndexFunc(listed, func(g string) bool { return g != "refresh_token" }))]
 	switch at := root.Get("grant_types_supported"); {
-	case s.openID && len(s.mentions) == 0 && (keysOnly || shadowed):
+	case s.isOpenID() && len(s.mentions) == 0 && (keysOnly || shadowed):
 		out.Report(ruleForm, root, "the OpenID file offers no way to sign in, so it serves only to check tokens")
 	case at.Len() == 0 && at.Text() == "":
 		out.Report(ruleNoFlow.WithFix("Add %s. If the site has no OAuth, remove the file.", s.lacks(grant)), root, "no token can be had: the default grant, %s, lacks %s", grant, s.lacks(grant))
@@ -177,24 +167,20 @@ func (r *run) judgeFlow(out *check.Outcome, s *server) {
 }
 
 // judgeEndpoints gives one finding for both, as one wrong base URL spoils both.
-func judgeEndpoints(target *check.Target, out *check.Outcome, s *server) {
+func judgeEndpoints(target *check.Target, out *check.Outcome, s *metadata) {
 	atHome := target.Local() || weburl.IsLocal(target.URL())
 	bad := slices.DeleteFunc([]string{"authorization_endpoint", "token_endpoint"}, func(name string) bool {
-		url := s.root.Get(name).Text()
+		url := s.Root.Get(name).Text()
 		_, err := weburl.Parse(url)
 		return url == "" || err == nil && (weburl.IsLocal(url) && atHome || !weburl.IsLocal(url) && weburl.IsHTTPS(url))
 	})
 	if len(bad) == 0 {
 		return
 	}
-	at, rule := s.root.Get(bad[0]), ruleInsecure
-	if u, err := weburl.Resolve(s.root.Get("issuer").Text(), at.Text()); err == nil && !weburl.IsLocal(u.String()) {
+	at, rule := s.Root.Get(bad[0]), ruleInsecure
+	if u, err := weburl.Resolve(s.Root.Get("issuer").Text(), at.Text()); err == nil && !weburl.IsLocal(u.String()) {
 		u.Scheme = "https"
 		rule = rule.WithFix("Write %q.", u.String())
 	}
-	also := ""
-	if len(bad) > 1 {
-		also = ", nor is " + bad[1]
-	}
-	out.Report(rule, at, "%s, %q, is not a public https URL%s", bad[0], at.Text(), also)
+	out.Report(rule, at, "%s must be a public https URL, which %q is not", prose.Join(bad, "and"), at.Text())
 }

@@ -206,9 +206,7 @@ func shapeOf(release string, buyer bool) shape.Shape {
 const maxListed = 100
 
 // Discovery is the evidence of the step discover-profile.
-type Discovery struct {
-	Attempts []wellknown.Result `json:"attempts"`
-}
+type Discovery wellknown.Discovery
 
 // Kind returns "ucp/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }

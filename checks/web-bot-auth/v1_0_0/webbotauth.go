@@ -154,9 +154,7 @@ func (d *directory) verifySignatures(ctx context.Context, target *check.Target, 
 }
 
 // Discovery is the evidence of the step discover-directory.
-type Discovery struct {
-	Attempts []wellknown.Result `json:"attempts"`
-}
+type Discovery wellknown.Discovery
 
 // Kind returns "web-bot-auth/discovery".
 func (Discovery) Kind() string { return ID + "/discovery" }
