@@ -25,6 +25,8 @@ type File struct {
 	// Doc is nil for the result of [Parse].
 	Doc    *check.Document
 	Groups []Group
+	// RuleCount counts the rules of all the groups.
+	RuleCount int
 	// Sitemaps are the Sitemap lines, wherever they stand.
 	Sitemaps []Line
 	// Orphans are the Allow and Disallow lines before any User-agent line.
@@ -172,6 +174,7 @@ func (f *File) add(line Line) {
 	case last < 0:
 		f.Orphans = append(f.Orphans, line)
 	default:
+		f.RuleCount++
 		pattern := normalizePattern(line.Value)
 		f.Groups[last].Rules = append(f.Groups[last].Rules, Rule{line, pattern, plainQuery(pattern)})
 	}
@@ -322,11 +325,10 @@ func plainQuery(s string) string {
 	if !strings.Contains(query, "%") {
 		return s
 	}
-	for _, pair := range [...][2]string{{"%3A", ":"}, {"%2F", "/"}, {"%3F", "?"}, {"%40", "@"}} {
-		query = strings.ReplaceAll(query, pair[0], pair[1])
-	}
-	return path + "?" + query
+	return path + "?" + plainDelimiters.Replace(query)
 }
+
+var plainDelimiters = strings.NewReplacer("%3A", ":", "%2F", "/", "%3F", "?", "%40", "@")
 
 func unreserved(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.IndexByte("-._~", c) >= 0

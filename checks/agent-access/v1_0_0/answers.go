@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
@@ -134,9 +135,9 @@ func (r *run) askByName(ctx context.Context, target *check.Target) (answers []an
 	if !target.Probing() || home == nil || home.Static {
 		return nil, nil
 	}
-	for _, v := range r.those(func(v verdict) bool { return answersPeople(v.Agent) && v.home }) {
+	for _, v := range xslices.Filter(r.verdicts, func(v verdict) bool { return answersPeople(v.Agent) && v.home }) {
 		a := ask(ctx, target, home.URL, v.Agent, 0)
-		if a.refusal() != "" {
+		if a.isRefused() {
 			a = ask(ctx, target, home.URL, v.Agent, 1)
 		}
 		if a.err != nil && a.refusal() == "" {
@@ -144,7 +145,7 @@ func (r *run) askByName(ctx context.Context, target *check.Target) (answers []an
 		}
 		answers = append(answers, a)
 	}
-	if slices.ContainsFunc(answers, func(a answer) bool { return a.refusal() != "" }) {
+	if slices.ContainsFunc(answers, answer.isRefused) {
 		switch plain := ask(ctx, target, home.URL, agents.Agent{}, 1); {
 		case plain.refusal() != "":
 			return nil, nil // the site has begun to refuse this scan, whatever its name
@@ -161,31 +162,28 @@ func (r *run) judgeNames(_ context.Context, target *check.Target, out *check.Out
 		out.NotApplicable()
 		return r.namesErr
 	}
-	refused := slices.DeleteFunc(slices.Clone(answers), func(a answer) bool { return a.refusal() == "" })
+
 	var found Names
 	for _, a := range answers {
-		found.Requests = append(found.Requests, NamedRequest{Agent: a.agent, Refused: a.refusal() != "", Answer: cmp.Or(a.refusal(), "the page")})
+		found.Requests = append(found.Requests, NamedRequest{Agent: a.agent, Refused: a.isRefused(), Answer: cmp.Or(a.refusal(), "the page")})
 	}
 	out.Record(found)
-	for _, alike := range groupBy(refused, answer.refusal) {
+	for _, alike := range xslices.GroupBy(xslices.Filter(answers, answer.isRefused), answer.refusal) {
 		r.reportRefusal(alike, home, out)
 	}
 	return nil
 }
 
 func (r *run) reportRefusal(alike []answer, home *check.Document, out *check.Outcome) {
-	var tokens []string
-	for _, a := range alike {
-		tokens = append(tokens, a.agent)
-	}
+	tokens := prose.Join(xslices.Map(alike, func(a answer) string { return a.agent }), "and")
 	switch a := alike[0]; {
 	case a.resp != nil && a.resp.Status == http.StatusPaymentRequired && termsOf(a.resp) != "":
-		out.Report(rulePriced, home, "payment is asked of %s: %s", joined(tokens), termsOf(a.resp))
+		out.Report(rulePriced, home, "payment is asked of %s: %s", tokens, termsOf(a.resp))
 	case a.resp != nil && verifyingEdge(a.resp) != "":
-		out.Report(ruleNameUnverified, home, "a request that names %s gets %s; %s can tell it from the real agent, which may still get in", joined(tokens), a.refusal(), verifyingEdge(a.resp))
+		out.Report(ruleNameUnverified, home, "a request that names %s gets %s; %s can tell it from the real agent, which may still get in", tokens, a.refusal(), verifyingEdge(a.resp))
 	default:
-		out.Report(ruleNameRefused, home, "a request that names %s gets %s, though robots.txt allows it and a plain request succeeds", joined(tokens), a.refusal())
-		r.conclude(out, "the server refuses the names of %s", prose.Count(len(tokens), "agent"))
+		out.Report(ruleNameRefused, home, "a request that names %s gets %s, though robots.txt allows it and a plain request succeeds", tokens, a.refusal())
+		r.conclude(out, "the server refuses the names of %s", prose.Count(len(alike), "agent"))
 	}
 }
 
@@ -217,6 +215,8 @@ func (a answer) refusal() string {
 	}
 	return ""
 }
+
+func (a answer) isRefused() bool { return a.refusal() != "" }
 
 // verifyingEdge names the edge that gave resp, if it is one that checks a
 // crawler's address or signature.

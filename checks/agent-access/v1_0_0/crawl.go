@@ -1,6 +1,7 @@
 package agentaccess
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -8,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/robots"
@@ -84,8 +87,8 @@ func explainUnread(ctx context.Context, target *check.Target, err error, out *ch
 }
 
 func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
-	answering := r.those(func(v verdict) bool { return answersPeople(v.Agent) })
-	if !slices.ContainsFunc(answering, func(v verdict) bool { return v.reach != reachNothing }) {
+	answering := xslices.Filter(r.verdicts, func(v verdict) bool { return answersPeople(v.Agent) })
+	if !slices.ContainsFunc(answering, func(v verdict) bool { return v.reach != evidence.VerdictRefused }) {
 		what := "the whole site"
 		if answering[0].home {
 			what = "every known page but the home page"
@@ -95,10 +98,10 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 		return
 	}
 
-	refused := r.those(func(v verdict) bool { return answersPeople(v.Agent) && v.reach != reachAll })
-	for _, alike := range groupBy(refused, func(v verdict) *robots.Rule { return v.by }) {
+	refused := xslices.Filter(answering, func(v verdict) bool { return v.reach != evidence.VerdictAllowed })
+	for _, alike := range xslices.GroupBy(refused, func(v verdict) *robots.Rule { return v.by }) {
 		v, rule, what := alike[0], ruleRefused, "the site"
-		if v.reach == reachPart {
+		if v.reach == evidence.VerdictPartly {
 			what = v.path
 		}
 		if !v.Policy(file).Named {
@@ -106,7 +109,7 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 		}
 		out.Report(rule, file.Doc.At(v.by.Offset), "%q refuses %s to %s", v.by, what, names(alike))
 	}
-	others := r.those(func(v verdict) bool {
+	others := xslices.Filter(r.verdicts, func(v verdict) bool {
 		said := slices.ContainsFunc(refused, func(other verdict) bool { return other.by == v.by })
 		return (v.Purpose == evidence.PurposeSearch || v.Purpose == evidence.PurposeUser) && !v.allowed() && !said
 	})
@@ -114,7 +117,7 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 		out.Report(ruleOthersRefused, file.Doc.At(others[0].by.Offset), "robots.txt refuses %s, which search or fetch for people", names(others))
 	}
 
-	switch allowed := len(r.those(verdict.allowed)); {
+	switch allowed := len(xslices.Filter(r.verdicts, verdict.allowed)); {
 	case len(refused) > 2:
 		r.conclude(out, "robots.txt holds back %d of the %d main agents", len(refused), len(answering))
 	case len(refused) > 0:
@@ -126,43 +129,8 @@ func (r *run) judgeRefusals(file *robots.File, out *check.Outcome) {
 	}
 }
 
-func (r *run) those(keep func(verdict) bool) (kept []verdict) {
-	for _, v := range r.verdicts {
-		if keep(v) {
-			kept = append(kept, v)
-		}
-	}
-	return kept
-}
-
-// groupBy keeps the order in which the keys first appear.
-func groupBy[T any, K comparable](list []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range list {
-		i, seen := index[key(item)]
-		if !seen {
-			i, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
-
 func names(verdicts []verdict) string {
-	var tokens []string
-	for _, v := range verdicts {
-		tokens = append(tokens, v.Token)
-	}
-	return joined(tokens)
-}
-
-func joined(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
+	return prose.Join(xslices.Map(verdicts, func(v verdict) string { return v.Token }), "and")
 }
 
 // noteTraining tells what the two tokens do that do not stand for one crawler's training.
@@ -194,17 +162,14 @@ func (r *run) compareRules(_ context.Context, _ *check.Target, out *check.Outcom
 			clashes = append(clashes, clash{earlier, later, a.Token})
 		}
 	}
-	for _, alike := range groupBy(clashes, func(c clash) *robots.Rule { return c.later }) {
-		var tokens []string
-		for _, c := range alike {
-			tokens = append(tokens, strings.Replace(c.agent, "*", "User-agent *", 1))
-		}
+	for _, alike := range xslices.GroupBy(clashes, func(c clash) *robots.Rule { return c.later }) {
+		tokens := xslices.Map(alike, func(c clash) string { return strings.Replace(c.agent, "*", "User-agent *", 1) })
 		c, winner := alike[0], "Allow wins"
 		if !c.earlier.Allows() && !c.later.Allows() {
 			winner = "the refusal wins"
 		}
 		out.Report(ruleContradiction, file.Doc.At(c.later.Offset), "for %s, %q contradicts %q on line %d; by the standard %s, but some crawlers take the first line",
-			joined(tokens), c.later, c.earlier, file.Doc.At(c.earlier.Offset).Line, winner)
+			prose.Join(tokens, "and"), c.later, c.earlier, file.Doc.At(c.earlier.Offset).Line, winner)
 	}
 	return nil
 }
@@ -212,22 +177,18 @@ func (r *run) compareRules(_ context.Context, _ *check.Target, out *check.Outcom
 // firstClash finds an Allow and a Disallow of one path. An empty Disallow counts
 // as "Allow: /" against another group, as that is what it is written for.
 func firstClash(policy robots.Policy) (earlier, later *robots.Rule) {
-	type statement struct {
-		path   string
-		allows bool
-	}
-	said := map[statement]*robots.Rule{}
+	allowing, refusing := map[string]*robots.Rule{}, map[string]*robots.Rule{}
 	for rule := range policy.Rules {
-		s := statement{rule.Value, rule.Allows()}
-		if rule.Value == "" && !rule.Allows() {
-			s = statement{"/", true}
+		path, alike, opposed := rule.Value, refusing, allowing
+		if rule.Allows() {
+			alike, opposed = allowing, refusing
+		} else if path == "" {
+			path, alike, opposed = "/", allowing, refusing
 		}
-		if other := said[statement{s.path, !s.allows}]; other != nil && (other.Group != rule.Group || other.Value == rule.Value) {
+		if other := opposed[path]; other != nil && (other.Group != rule.Group || other.Value == rule.Value) {
 			return other, rule
 		}
-		if said[s] == nil {
-			said[s] = rule
-		}
+		alike[path] = cmp.Or(alike[path], rule)
 	}
 	return nil, nil
 }

@@ -3,7 +3,6 @@ package agentaccess
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
@@ -22,20 +22,17 @@ import (
 const maxDirectives = 10
 
 // effect says what a directive does to a page's use by AI, or returns "".
-func effect(directive string) string {
-	switch directive {
-	case "noindex", "none":
-		return "keeps it out of search indexes, and so of the answers that draw on them"
-	case "nosnippet", "max-snippet:0":
-		return "keeps its text out of Google's AI answers"
-	case "noarchive":
-		return "keeps it out of Bing's AI answers"
-	case "nocache":
-		return "leaves Bing's AI answers only its title and snippet"
-	case "noai":
-		return "asks that AI not use it, though no large operator says that it obeys"
-	}
-	return ""
+const (
+	unindexed = "keeps it out of search indexes, and so of the answers that draw on them"
+	unquoted  = "keeps its text out of Google's AI answers"
+)
+
+// effects says what each directive does to a page's use by AI.
+var effects = map[string]string{
+	"noindex": unindexed, "none": unindexed, "nosnippet": unquoted, "max-snippet:0": unquoted,
+	"noarchive": "keeps it out of Bing's AI answers",
+	"nocache":   "leaves Bing's AI answers only its title and snippet",
+	"noai":      "asks that AI not use it, though no large operator says that it obeys",
 }
 
 // A sighting is a directive where it was found.
@@ -71,24 +68,22 @@ func (r *run) readDirectives(ctx context.Context, target *check.Target, out *che
 		found.PageCount++
 		for _, s := range r.sightings[p.URL] {
 			agent, _ := agents.Lookup(s.Agent)
-			unindexed := s.Value == "noindex" || s.Value == "none"
-			if unindexed && !isHome && !p.InSitemap && !p.InLLMSTxt { // as pages of tags and searches rightly are
+			if effects[s.Value] == unindexed && !isHome && !p.InSitemap && !p.InLLMSTxt { // as pages of tags and searches rightly are
 				continue
 			}
-			s.hides = unindexed && (isHome || p.InSitemap) && agent.Purpose != evidence.PurposeTraining
-			if all = append(all, s); len(all) <= maxListed {
-				found.Directives = append(found.Directives, s.Directive)
-			}
+			s.hides = effects[s.Value] == unindexed && (isHome || p.InSitemap) && agent.Purpose != evidence.PurposeTraining
+			all = append(all, s)
 		}
 	}
 	if found.PageCount == 0 {
 		out.NotApplicable()
 		return nil
 	}
+	found.Directives = xslices.Map(xslices.Take(all, maxListed), func(s sighting) Directive { return s.Directive })
 	out.Record(found)
-	for _, alike := range groupBy(all, sighting.kind) {
+	for _, alike := range xslices.GroupBy(all, sighting.kind) {
 		s, rule := alike[0], ruleLimited
-		pages := len(groupBy(alike, func(s sighting) string { return s.URL }))
+		pages := len(xslices.GroupBy(alike, func(s sighting) string { return s.URL }))
 		if s.hides {
 			rule = ruleNoIndex
 			r.conclude(out, "%d of %s ask not to be indexed", pages, prose.Count(found.PageCount, "page"))
@@ -96,13 +91,13 @@ func (r *run) readDirectives(ctx context.Context, target *check.Target, out *che
 				out.Share(found.PageCount-pages, found.PageCount)
 			}
 		}
-		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effect(s.Value), pages, prose.Count(found.PageCount, "page"))
+		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effects[s.Value], pages, prose.Count(found.PageCount, "page"))
 	}
 	return nil
 }
 
 // kind is equal for the sightings that make one finding.
-func (s sighting) kind() string { return fmt.Sprint(effect(s.Value), s.hides, s.InHeader) }
+func (s sighting) kind() string { return fmt.Sprint(effects[s.Value], s.hides, s.InHeader) }
 
 func (s sighting) spell() string {
 	text := strconv.Quote(s.Value)
@@ -119,14 +114,12 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 	var found []sighting
 	add := func(agent, value string, inHeader bool, at func() evidence.Location) {
 		d := Directive{URL: prose.Name(doc.URL), Value: value, Agent: agent, InHeader: inHeader}
-		if effect(value) != "" && counts(agent) && len(found) < maxDirectives && !slices.ContainsFunc(found, func(s sighting) bool { return s.Directive == d }) {
+		if effects[value] != "" && counts(agent) && len(found) < maxDirectives && !slices.ContainsFunc(found, func(s sighting) bool { return s.Directive == d }) {
 			found = append(found, sighting{Directive: d, at: at()})
 		}
 	}
 	for _, field := range doc.Header.Values("X-Robots-Tag") {
-		for agent, value := range splitDirectives(field) {
-			add(agent, value, true, doc.Locate)
-		}
+		eachDirective(field, func(agent, value string) { add(agent, value, true, doc.Locate) })
 	}
 	if !page.Is(doc) {
 		return found, nil
@@ -137,9 +130,8 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 	}
 	for _, meta := range p.Metas {
 		if agent := strings.TrimPrefix(meta.Name, "robots"); meta.Name != "" && counts(agent) {
-			for _, value := range splitDirectives(meta.Content) {
-				add(agent, value, false, func() evidence.Location { return doc.At(meta.Offset) })
-			}
+			at := func() evidence.Location { return doc.At(meta.Offset) }
+			eachDirective(meta.Content, func(_, value string) { add(agent, value, false, at) })
 		}
 	}
 	return found, nil
@@ -147,31 +139,25 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 
 // counts reports whether a directive for this crawler, or for all, bears on AI answers.
 func counts(agent string) bool {
-	if agent == "" || agent == "*" {
-		return true
-	}
 	_, known := agents.Lookup(agent)
-	return known
+	return known || agent == "" || agent == "*"
 }
 
-// splitDirectives yields each directive of a list, in lower case, with the
+// eachDirective calls use with each directive of a list, in lower case, and with the
 // crawler that was last named before it, as in "googlebot: noindex, nofollow".
-func splitDirectives(list string) iter.Seq2[string, string] {
+func eachDirective(list string, use func(agent, value string)) {
 	valued := []string{"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
-	return func(yield func(agent, value string) bool) {
-		agent := ""
-		for item := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ';' }) {
-			name, rest, paired := strings.Cut(item, ":")
-			if name = strings.TrimSpace(name); paired && !slices.Contains(valued, name) && robots.Token(name) == name {
-				agent, item = name, rest
-			}
-			// A value stays with its name, so that max-image-preview: none is not none.
-			item = strings.ReplaceAll(strings.Join(strings.Fields(item), " "), " :", ":")
-			for value := range strings.FieldsSeq(strings.ReplaceAll(item, ": ", ":")) {
-				if !yield(agent, value) {
-					return
-				}
-			}
+	agent := ""
+	for item := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ';' }) {
+		name, rest, paired := strings.Cut(item, ":")
+		if name = strings.TrimSpace(name); paired && !slices.Contains(valued, name) && robots.Token(name) == name {
+			agent, item = name, rest
+		}
+
+		// A value stays with its name, so that max-image-preview: none is not none.
+		item = strings.ReplaceAll(strings.Join(strings.Fields(item), " "), " :", ":")
+		for value := range strings.FieldsSeq(strings.ReplaceAll(item, ": ", ":")) {
+			use(agent, value)
 		}
 	}
 }

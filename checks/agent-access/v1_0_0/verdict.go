@@ -19,19 +19,12 @@ import (
 // maxMatches bounds the pages that are held against each agent's rules, times those rules.
 const maxMatches = 200_000
 
-// A reach is how much of the site an agent may read.
-type reach int
-
-const (
-	reachAll reach = iota // or all but what is refused to everyone, which the lists' checks report
-	reachPart
-	reachNothing
-)
-
 // A verdict is what robots.txt comes to for one agent.
 type verdict struct {
 	agents.Agent
-	reach reach
+	// reach is how much of the site it may read. What is refused to everyone, which the
+	// lists' checks report, does not count against it.
+	reach evidence.Verdict
 	// home says whether it may read the home page.
 	home bool
 	// by is the line that decides, and path what it was held against.
@@ -49,10 +42,7 @@ type held struct {
 
 // heldPages returns the path of home, and the other pages on its origin.
 func heldPages(s *site.Site, file *robots.File) (home string, pages []held) {
-	origin, rules := weburl.Origin(s.Home.URL), 0
-	for _, group := range file.Groups {
-		rules += len(group.Rules)
-	}
+	origin, rules := weburl.Origin(s.Home.URL), file.RuleCount
 	home = strings.TrimPrefix(s.Home.URL, origin)
 	seen := map[string]bool{home: true}
 	add := func(url string, listed bool) {
@@ -82,34 +72,30 @@ func heldPages(s *site.Site, file *robots.File) (home string, pages []held) {
 // decide holds home and the known pages against what file says to a.
 func decide(a agents.Agent, file *robots.File, home, base string, known []held) verdict {
 	policy, everyone := a.Policy(file), file.For("*")
-	v := verdict{Agent: a, path: home}
+	v := verdict{Agent: a, reach: evidence.VerdictAllowed, path: home}
 	v.home, v.by = policy.Decide(home)
 	var refusal *robots.Rule
 	var refused string
 	singledOut, listed := false, 0
 	for _, page := range known {
-		path := page.path
 		if page.listed {
 			listed++
 		}
-		allowed, by := policy.Decide(path)
-		if allowed {
+		if allowed, by := policy.Decide(page.path); allowed {
 			v.open++
-			continue
-		}
-		if toOthers, _ := everyone.Decide(path); refusal == nil || toOthers && !singledOut {
-			refusal, refused, singledOut = by, path, toOthers
+		} else if toOthers, _ := everyone.Decide(page.path); refusal == nil || toOthers && !singledOut {
+			refusal, refused, singledOut = by, page.path, toOthers
 		}
 	}
 	unlisted, _ := policy.Decide(base + "\x00") // only a rule for every path matches this one
 	noneOpen := len(known) > 0 && v.open == 0
 	switch {
 	case noneOpen && (!v.home || !unlisted), len(known) == 0 && !v.home && !unlisted && !opensPages(policy, base, v.by):
-		v.reach = reachNothing
+		v.reach = evidence.VerdictRefused
 	case !v.home, singledOut, noneOpen && listed > 2:
-		v.reach = reachPart
+		v.reach = evidence.VerdictPartly
 	}
-	if v.home && v.reach != reachAll {
+	if v.home && v.reach != evidence.VerdictAllowed {
 		v.by, v.path = refusal, refused
 	}
 	return v
@@ -128,17 +114,17 @@ func opensPages(policy robots.Policy, base string, closing *robots.Rule) bool {
 	return false
 }
 
-func (v verdict) allowed() bool { return v.home && v.reach != reachNothing }
+func (v verdict) allowed() bool { return v.home && v.reach != evidence.VerdictRefused }
 
 // access spells v as evidence. Listed is the number of pages that it was held against.
 func (v verdict) access(file *robots.File, listed int) evidence.AgentAccess {
-	a := evidence.AgentAccess{Name: v.Token, Operator: v.Operator, Purpose: v.Purpose, Allowed: v.allowed()}
-	a.Verdict = [...]evidence.Verdict{evidence.VerdictAllowed, evidence.VerdictPartly, evidence.VerdictRefused}[v.reach]
+	a := evidence.AgentAccess{Name: v.Token, Operator: v.Operator, Purpose: v.Purpose, Verdict: v.reach, Allowed: v.allowed()}
+
 	if v.by != nil {
 		a.Rule, a.Line = v.by.String(), file.Doc.At(v.by.Offset).Line
 	}
 	var notes []string
-	if listed > 0 && v.reach == reachPart {
+	if listed > 0 && v.reach == evidence.VerdictPartly {
 		notes = append(notes, fmt.Sprintf("may read %d of %s", v.open, prose.Count(listed, "known page")))
 	}
 	if v.ControlOnly {

@@ -18,10 +18,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
@@ -113,7 +113,7 @@ func (r *run) usePages(ctx context.Context, target *check.Target, out *check.Out
 	if len(seen.Pages) == 0 {
 		return unseen
 	}
-	if n := len(slices.DeleteFunc(slices.Clone(seen.Pages), func(p Page) bool { return p.ObstacleCount == 0 })); n > 0 {
+	if n := len(xslices.Filter(seen.Pages, func(p Page) bool { return p.ObstacleCount > 0 })); n > 0 {
 		out.Conclude("controls may stop a browser agent on %d of %s", n, prose.Count(len(seen.Pages), "page"))
 	} else {
 		out.Conclude("a browser agent can use the controls of %s", prose.Count(len(seen.Pages), "page"))

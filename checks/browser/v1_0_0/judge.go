@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
@@ -70,16 +71,14 @@ func (r *run) usePage(ctx context.Context, via *relay, out *check.Outcome) (Page
 		return Page{}, err
 	}
 	row := Page{
-		URL: via.url, ControlCount: seen.Controls, ObstacleCount: len(seen.Obstacles),
+		URL: via.url, ControlCount: seen.Controls, ObstacleCount: len(seen.Obstacles), Tools: prose.Names(seen.Tools, maxTools),
 		Served: utf8.RuneCountInString(served.Content), Rendered: utf8.RuneCountInString(rendered.Content),
 	}
 	if via.posted.Load() && (rendered.Content == "" || rendered.IsShell()) {
 		why := errors.New("it has no content without a POST, which a scan never sends")
 		return Page{}, &fetch.Error{URL: via.url, Cause: fetch.CauseBadRequest, Err: why}
 	}
-	for _, name := range seen.Tools[:min(len(seen.Tools), maxTools)] {
-		row.Tools = append(row.Tools, prose.Name(name))
-	}
+
 	at := evidence.Location{Resource: via.url}
 	r.judgeControls(seen.Obstacles, at, via.missed.Load(), out)
 	if gain := row.Rendered - row.Served; gain > max(row.Served, littleText) {
@@ -108,15 +107,13 @@ func (r *run) judgeControls(all []obstacle, at evidence.Location, missed *fetch.
 		out.Report(ruleUnconfirmed, at, "the page was drawn without a script or style: %v", missed)
 	}
 	for _, kind := range obstacleKinds {
-		rule, fresh := kind.rule, []obstacle(nil)
+		rule := kind.rule
 		if missed != nil {
 			rule = ruleUnconfirmed
 		}
-		for _, o := range all {
-			if o.Kind == kind.name && r.isNew(obstacle{o.Kind + rule.ID, o.Control, o.Cause}) {
-				fresh = append(fresh, o)
-			}
-		}
+		fresh := xslices.Filter(all, func(o obstacle) bool {
+			return o.Kind == kind.name && r.isNew(obstacle{o.Kind + rule.ID, o.Control, o.Cause})
+		})
 		if len(fresh) > 0 {
 			out.Report(rule, at, "%s %s%s", fresh[0].Control, strings.TrimSpace(kind.words+" "+prose.Name(fresh[0].Cause)), likewise(fresh[1:]))
 		}
@@ -125,10 +122,7 @@ func (r *run) judgeControls(all []obstacle, at evidence.Location, missed *fetch.
 
 func likewise(others []obstacle) string {
 	const named = 2
-	var words []string
-	for _, o := range others[:min(len(others), named)] {
-		words = append(words, prose.Name(o.Control))
-	}
+	words := xslices.Map(xslices.Take(others, named), func(o obstacle) string { return prose.Name(o.Control) })
 	switch {
 	case len(others) == 0:
 		return ""

@@ -20,6 +20,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 	"github.com/agentready/agentready/checks/internal/twin"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
@@ -96,7 +97,7 @@ func (r *run) readPage(ctx context.Context, doc *check.Document, _ *check.Outcom
 		return err
 	}
 	for _, f := range p.Forms {
-		if visible := slices.DeleteFunc(slices.Clone(f.Controls), func(c page.Control) bool { return c.Hidden }); len(visible) > 0 {
+		if visible := xslices.Filter(f.Controls, func(c page.Control) bool { return !c.Hidden }); len(visible) > 0 {
 			r.readForm(p, f, visible)
 		}
 	}
@@ -125,10 +126,10 @@ func (r *run) readForm(p *page.Page, f page.Form, visible []page.Control) {
 	case row.Action == "" && !toItself && !strings.HasPrefix(f.Action, "mailto:"), fields && len(f.Inputs) == 0:
 		row.Needs = NeedsScripts
 	}
-	unnamed := slices.DeleteFunc(slices.Clone(visible), func(c page.Control) bool { return c.Labelled || c.Type == "search" })
+	unnamed := xslices.Filter(visible, func(c page.Control) bool { return !c.Labelled && c.Type != "search" })
 	row.UnnamedCount = len(unnamed)
 	shape := fmt.Sprint(row.Method, row.Action, row.Needs, row.UnnamedCount)
-	for _, c := range visible[:min(len(visible), 20)] {
+	for _, c := range xslices.Take(visible, 20) {
 		shape += " " + c.Type + " " + prose.Name(c.Name)
 	}
 	if first := r.note(shape, p.Doc, f.Offset, row); first != nil && len(unnamed) > 0 {
@@ -157,8 +158,7 @@ func (r *run) judge(ctx context.Context, target *check.Target, out *check.Outcom
 		out.NotApplicable()
 		return nil
 	}
-	found, sound, dead := Found{FormCount: len(r.forms)}, 0, r.deadActions(ctx, target)
-	needing := map[Need][]*form{}
+	dead, sound, soundBy := r.deadActions(ctx, target), 0, map[Need]int{}
 	for _, f := range r.forms {
 		link, isDead := dead[f.Action]
 		if isDead {
@@ -168,22 +168,21 @@ func (r *run) judge(ctx context.Context, target *check.Target, out *check.Outcom
 			out.Report(ruleUnnamed, f.unnamedAt, "a form on %s, such as %s, has %s with no label: %q%s",
 				prose.Count(f.PageCount, "page"), twin.Path(f.Page), prose.Count(f.UnnamedCount, "control"), f.unnamed, prose.More(f.UnnamedCount-1))
 		}
-		if needing[f.Needs] = append(needing[f.Needs], f); !isDead && f.UnnamedCount == 0 {
+		if !isDead && f.UnnamedCount == 0 {
 			sound++
-			found.count(f.Needs)
-		}
-		if len(found.Forms) < maxListed {
-			found.Forms = append(found.Forms, f.Form)
+			soundBy[f.Needs]++
 		}
 	}
 	for need, what := range map[Need]string{NeedsScripts: "is sent only by a script", NeedsFrame: "lies in a frame", NeedsCaptcha: "has a CAPTCHA"} {
-		if forms := needing[need]; len(forms) > 0 {
+		if forms := xslices.Filter(r.forms, func(f *form) bool { return f.Needs == need }); len(forms) > 0 {
 			out.Report(ruleBrowserOnly, forms[0].at, "a form on %s %s%s", twin.Path(forms[0].Page), what, prose.More(len(forms)-1))
 		}
 	}
 	if r.hiding > 0 {
 		out.Report(ruleHiddenAddress, r.hidden, "without JavaScript, an e-mail address on %s reads [email protected]%s", twin.Path(r.hidden.Resource), prose.More(r.hiding-1))
 	}
+	found := Found{FormCount: len(r.forms), FillableCount: sound - soundBy[NeedsCaptcha], PlainCount: soundBy[""]}
+	found.Forms = xslices.Map(xslices.Take(r.forms, maxListed), func(f *form) Form { return f.Form })
 	out.Record(found)
 	out.Share(sound, len(r.forms)+min(r.hiding, 1))
 	out.Conclude("a browser agent can fill in %d of %s, and %d without scripts", found.FillableCount, prose.Count(found.FormCount, "form"), found.PlainCount)
@@ -240,16 +239,6 @@ const (
 	NeedsFrame   Need = "frame"
 	NeedsCaptcha Need = "captcha"
 )
-
-// count takes a form that has no fault.
-func (f *Found) count(needs Need) {
-	if needs != NeedsCaptcha {
-		f.FillableCount++
-	}
-	if needs == "" {
-		f.PlainCount++
-	}
-}
 
 // Kind returns "forms/found".
 func (Found) Kind() string { return ID + "/found" }

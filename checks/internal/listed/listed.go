@@ -4,12 +4,12 @@ package listed
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/ruletable"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -139,7 +139,7 @@ func (r Rules) Judge(ctx context.Context, target *check.Target, name string, sur
 
 // judgeDisallowed makes one finding for each line of robots.txt, and counts their links.
 // Where that file closes the whole site, the fault is not the list's.
-func (r Rules) judgeDisallowed(ctx context.Context, target *check.Target, survey site.Survey, out *check.Outcome) (count int) {
+func (r Rules) judgeDisallowed(ctx context.Context, target *check.Target, survey site.Survey, out *check.Outcome) int {
 	file, err := site.NewGate(target).Robots(ctx)
 	if err != nil {
 		out.Incomplete(err)
@@ -148,24 +148,19 @@ func (r Rules) judgeDisallowed(ctx context.Context, target *check.Target, survey
 	policy, home := file.For("*"), site.Of(target).Home.URL
 	_, closing := policy.Decide(target.Base() + "\x00") // only a rule for every path matches this one
 	onlyHome := survey.Opened() <= 1
-	var rules []*robots.Rule
-	refused := map[*robots.Rule][]site.Link{}
+	var refused []site.Link
 	for _, link := range survey.With(site.NotOpened) {
 		if ctx.Err() != nil || link.Refusal != site.RefusedByRobots || !weburl.SameOrigin(link.URL, home) {
 			continue
 		}
 		if allowed, by := policy.Decide(strings.TrimPrefix(link.URL, weburl.Origin(home))); !allowed && (by != closing || !onlyHome) {
-			if refused[by], count = append(refused[by], link), count+1; len(refused[by]) == 1 {
-				rules = append(rules, by)
-			}
+			refused = append(refused, site.Link{URL: link.URL, At: link.At, Rule: by})
 		}
 	}
-	for _, by := range rules {
-		first, more := refused[by][0], ""
-		if n := len(refused[by]) - 1; n > 0 {
-			more = fmt.Sprintf(", and %d more of the list", n)
-		}
-		out.Report(r.disallowed, first.At, "%s is listed, but %q on line %d of robots.txt refuses it%s", first.URL, by, file.Doc.At(by.Offset).Line, more)
+	for _, alike := range xslices.GroupBy(refused, func(link site.Link) *robots.Rule { return link.Rule }) {
+		first := alike[0]
+		out.Report(r.disallowed, first.At, "%s is listed, but %q on line %d of robots.txt refuses it%s",
+			first.URL, first.Rule, file.Doc.At(first.Rule.Offset).Line, prose.More(len(alike)-1))
 	}
-	return count
+	return len(refused)
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/checks/internal/ruletable"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -93,7 +94,7 @@ func follow(ctx context.Context, target *check.Target, out *check.Outcome) error
 		out.Report(ruleDead.WithLink(link.URL), link.At, "a link on %s is dead: %s", prose.Count(link.From, "page"), link.Fault())
 	}
 	for refusal, why := range map[site.Refusal]string{site.RefusedOutside: "leaves the folder's base path", site.RefusedEndless: "may be of a series without end"} {
-		if unseen := where(all.Links, func(l site.Link) bool { return l.Refusal == refusal }); len(unseen) > 0 {
+		if unseen := xslices.Filter(all.Links, func(l site.Link) bool { return l.Refusal == refusal }); len(unseen) > 0 {
 			out.Report(ruleUnseen, unseen[0].At, "%s %s, and was not opened%s", unseen[0].URL, why, prose.More(len(unseen)-1))
 		}
 	}
@@ -118,21 +119,14 @@ func follow(ctx context.Context, target *check.Target, out *check.Outcome) error
 // isUntold reports whether l may lead to a page of the site that was not seen.
 func isUntold(l site.Link) bool { return l.IsPage && l.Page == nil || l.Verdict == site.Unverified }
 
-func where(links []site.Link, keep func(site.Link) bool) (kept []site.Link) {
-	for _, link := range links {
-		if keep(link) {
-			kept = append(kept, link)
-		}
-	}
-	return kept
-}
-
 // judgeMenu judges the links of the home page together, and reports whether any leads on.
 func judgeMenu(ctx context.Context, target *check.Target, s *site.Site, out *check.Outcome) bool {
-	menu := where(s.Links.Links, func(l site.Link) bool { return l.OnHome && !site.SamePage(l.URL, s.Home.URL) })
-	opened := where(menu, func(l site.Link) bool { return l.Verdict != site.NotOpened && site.MayBePage(l.URL) })
-	all := func(links []site.Link, are func(site.Link) bool) bool { return len(where(links, are)) == len(links) }
-	counted := where(opened, func(l site.Link) bool { return l.Verdict != site.Walled })
+	menu := xslices.Filter(s.Links.Links, func(l site.Link) bool { return l.OnHome && !site.SamePage(l.URL, s.Home.URL) })
+	opened := xslices.Filter(menu, func(l site.Link) bool { return l.Verdict != site.NotOpened && site.MayBePage(l.URL) })
+	all := func(links []site.Link, are func(site.Link) bool) bool {
+		return len(xslices.Filter(links, are)) == len(links)
+	}
+	counted := xslices.Filter(opened, func(l site.Link) bool { return l.Verdict != site.Walled })
 	switch {
 	case len(counted) > 1 && all(counted, func(l site.Link) bool { return l.Verdict == site.Dead }):
 		out.Report(ruleAllDead, counted[0].At, "all %d links that were opened from the home page are dead: %s", len(counted), counted[0].Fault())
@@ -216,7 +210,7 @@ const maxDead = 100
 func summarize(all site.Survey, dead []site.Link) Followed {
 	f := Followed{all.Listed, all.Opened(), len(dead), all.Count(site.Walled), all.Count(site.Unverified), nil}
 	dead = slices.SortedStableFunc(slices.Values(dead), func(a, b site.Link) int { return b.From - a.From })
-	for _, link := range dead[:min(len(dead), maxDead)] {
+	for _, link := range xslices.Take(dead, maxDead) {
 		at := link.At.Locate()
 		f.Dead = append(f.Dead, DeadLink{prose.Name(link.URL), link.From, prose.Name(at.Resource), at.Line})
 	}

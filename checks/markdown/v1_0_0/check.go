@@ -127,11 +127,3 @@ func (o Offer) Tables() []evidence.Table {
 
 // maxForms is the most forms in evidence.
 const maxForms = 50
-
-func (r *run) offer() Offer {
-	o := Offer{FormCount: len(r.forms)}
-	for _, f := range r.forms[:min(len(r.forms), maxForms)] {
-		o.Forms = append(o.Forms, f.Form)
-	}
-	return o
-}

@@ -3,7 +3,6 @@ package markdown
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -97,49 +96,38 @@ func compare(p *page.Page, markdown string) parity {
 		return parity{}
 	}
 	wanted := map[string]bool{}
-	for word := range words(text[:min(len(text), maxCompared)]) {
-		wanted[word] = true
-	}
+	eachWord(text[:min(len(text), maxCompared)], func(word string) { wanted[word] = true })
 	total := len(wanted)
-	for word := range words(html.UnescapeString(markdown)) {
-		delete(wanted, word)
-	}
+	eachWord(html.UnescapeString(markdown), func(word string) { delete(wanted, word) })
 	return parity{total, len(wanted), p.Main != ""}
 }
 
 // isGross asks for more loss where there is less to go by, since a faithful twin
 // lacks the words of buttons, bylines and menus.
 func (c parity) isGross() bool {
-	switch {
-	case c.words < 20:
-		return false
-	case !c.main:
-		return c.percentLost() > 90
-	case c.words < 100:
-		return c.percentLost() > 80
+	tolerated := 50 // per cent
+	if !c.main {
+		tolerated = 90
+	} else if c.words < 100 {
+		tolerated = 80
 	}
-	return c.percentLost() > 50
+	return c.words >= 20 && 100*c.lost/c.words > tolerated
 }
 
-func (c parity) percentLost() int { return 100 * c.lost / max(c.words, 1) }
-
-// words yields the runs of letters in text, in lower case. In a script that is
+// eachWord calls use with the runs of letters in text, in lower case. In a script that is
 // written without spaces, each pair of neighbours stands for a word.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for run := range strings.FieldsFuncSeq(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsMark(c) }) {
-			if !strings.ContainsFunc(run, isUnspaced) {
-				if !yield(run) {
-					return
-				}
-				continue
+func eachWord(text string, use func(string)) {
+	for run := range strings.FieldsFuncSeq(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsMark(c) }) {
+		if !strings.ContainsFunc(run, isUnspaced) {
+			use(run)
+			continue
+		}
+		previous := 0
+		for i, c := range run {
+			if i > 0 {
+				use(run[previous : i+utf8.RuneLen(c)])
 			}
-			for i, c := range run {
-				next := i + utf8.RuneLen(c)
-				if _, size := utf8.DecodeRuneInString(run[next:]); size > 0 && !yield(run[i:next+size]) {
-					return
-				}
-			}
+			previous = i
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/twin"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 )
@@ -32,8 +33,8 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		return s.Err
 	}
 	pages := chosen(s, target)
-	html := slices.DeleteFunc(slices.Clone(pages), func(p *site.Page) bool { return !p.HTML })
-	r.finder.Prefetch(ctx, html[:min(len(html), scouts)])
+	html := xslices.Filter(pages, func(p *site.Page) bool { return p.HTML })
+	r.finder.Prefetch(ctx, xslices.Take(html, scouts))
 	for i := 0; i < len(html) && ctx.Err() == nil; i++ {
 		r.search(ctx, target, out, html[i], i < scouts, i == 0 && len(html) > 1)
 	}
@@ -59,7 +60,7 @@ func chosen(s *site.Site, target *check.Target) []*site.Page {
 	}
 	promise := func(p *site.Page) int { return min(len(p.Twin), 1) }
 	slices.SortStableFunc(pages[1:], func(a, b *site.Page) int { return promise(b) - promise(a) })
-	return pages[:min(len(pages), 1+min(target.Sample(), maxOthers))]
+	return xslices.Take(pages, 1+min(target.Sample(), maxOthers))
 }
 
 // search tries the routes to p's Markdown. With brief, it makes only one guess.
@@ -89,7 +90,7 @@ func (r *run) search(ctx context.Context, target *check.Target, out *check.Outco
 
 func (r *run) breaks(at evidence.Location, format string, args ...any) {
 	b := fault{at: at, message: fmt.Sprintf(format, args...)}
-	if !slices.ContainsFunc(r.broken[:min(len(r.broken), maxForms)], func(other fault) bool { return other.message == b.message }) {
+	if !slices.ContainsFunc(xslices.Take(r.broken, maxForms), func(other fault) bool { return other.message == b.message }) {
 		r.broken = append(r.broken, b)
 	}
 }
@@ -167,7 +168,7 @@ func (r *run) judge(target *check.Target, out *check.Outcome, pages int) {
 	for _, b := range r.broken {
 		out.Report(rule, b.at, "%s", b.message)
 	}
-	out.Record(r.offer())
+	out.Record(Offer{len(r.forms), xslices.Map(xslices.Take(r.forms, maxForms), func(f form) Form { return f.Form })})
 	out.Share(len(r.forms), len(r.forms)+len(r.broken))
 	switch {
 	case len(r.forms) > 0:

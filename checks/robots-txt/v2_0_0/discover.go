@@ -28,7 +28,7 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 		resource = check.Resource{URL: target.URL(), HTML: true}
 	}
 	file, err := robots.GetAs(ctx, target, resource)
-	if absent, ok := errors.AsType[*check.AbsentError](err); ok && !target.Required() && !target.Local() {
+	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
 		return r.doWithout(target, absent, out)
 	} else if err != nil {
 		return explainNoFile(ctx, target, err, out)
@@ -53,30 +53,30 @@ func (r *run) discover(ctx context.Context, target *check.Target, out *check.Out
 	return nil
 }
 
-// doWithout judges the empty file that crawlers then assume, unless a wall may hide one.
+// doWithout judges the empty file that crawlers then assume, unless one is needed or a wall may hide it.
 func (r *run) doWithout(target *check.Target, absent *check.AbsentError, out *check.Outcome) error {
-	if absent.Reason != evidence.LookupNotFound {
+	needed, at := target.Required() || target.Local(), evidence.Location{Resource: absent.URL}
+	if !needed && absent.Reason != evidence.LookupNotFound {
 		if s := site.Of(target); s.Err != nil && s.Home.Verdict == site.Walled {
 			return s.Err
 		}
 	}
-	r.file = robots.Parse(nil)
 	out.Record(Discovery{URL: absent.URL, Result: absent.Reason})
-	out.Report(ruleNone, evidence.Location{Resource: absent.URL}, "there is no robots.txt, so agents may read everything: %v", absent)
-	out.Conclude("no robots.txt, so nothing is refused")
 	out.Absent()
+	if needed {
+		out.Report(ruleAbsent, at, "the site has no robots.txt: %v", absent)
+		out.Conclude("no robots.txt")
+		out.Stop()
+	} else {
+		r.file = robots.Parse(nil)
+		out.Report(ruleNone, at, "there is no robots.txt, so agents may read everything: %v", absent)
+		out.Conclude("no robots.txt, so nothing is refused")
+	}
 	return nil
 }
 
 func explainNoFile(ctx context.Context, target *check.Target, err error, out *check.Outcome) error {
-	if absent, ok := errors.AsType[*check.AbsentError](err); ok {
-		out.Record(Discovery{URL: absent.URL, Result: check.LookupOf(err)})
-		out.Report(ruleAbsent, evidence.Location{Resource: absent.URL}, "the site has no robots.txt: %v", absent)
-		out.Conclude("no robots.txt")
-		out.Absent()
-		out.Stop()
-		return nil
-	}
+
 	refusal, ok := errors.AsType[*fetch.Error](err)
 	switch {
 	case ok && refusal.Cause == fetch.CauseStatus && refusal.Status >= http.StatusInternalServerError:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
@@ -45,27 +46,23 @@ func (r *run) checkFiles(ctx context.Context, target *check.Target, out *check.O
 		}
 	}
 
-	var blocking []*robots.Rule
-	paths := map[*robots.Rule][]string{}
+	var published []discoveryFile
 	for _, file := range blocked {
 		var err error
 		if !file.declared {
 			_, err = target.Get(ctx, file.Resource)
 		}
-		switch by := file.blockedBy; {
-		case err == nil:
-			if paths[by] = append(paths[by], file.URL); len(paths[by]) == 1 {
-				blocking = append(blocking, by)
-			}
-			found.Blocked = append(found.Blocked, prose.Name(file.URL))
-		case !errors.Is(err, check.ErrAbsent):
+		if by := file.blockedBy; err == nil {
+			published, found.Blocked = append(published, file), append(found.Blocked, prose.Name(file.URL))
+		} else if !errors.Is(err, check.ErrAbsent) {
 			out.Incomplete(err)
 			out.Report(ruleMayBlockFile, r.file.Doc.At(by.Offset), "%q blocks %s, which may exist: %v", by, file.URL, err)
 		}
 	}
-	for _, by := range blocking {
-		out.Report(ruleBlocksFile.WithFix("%s", allowAdvice(by, paths[by])), r.file.Doc.At(by.Offset),
-			"%q keeps agents from %s, which the site publishes for them", by, prose.List(paths[by]))
+	for _, files := range xslices.GroupBy(published, func(f discoveryFile) *robots.Rule { return f.blockedBy }) {
+		by, paths := files[0].blockedBy, xslices.Map(files, func(f discoveryFile) string { return f.URL })
+		out.Report(ruleBlocksFile.WithFix("%s", allowAdvice(by, paths)), r.file.Doc.At(by.Offset),
+			"%q keeps agents from %s, which the site publishes for them", by, prose.List(paths))
 	}
 	return nil
 }
@@ -89,7 +86,7 @@ func (r *run) discoveryFiles(target *check.Target) []discoveryFile {
 			files = append(files, file)
 		}
 	}
-	for _, line := range f.Sitemaps[:min(len(f.Sitemaps), maxListed)] {
+	for _, line := range xslices.Take(f.Sitemaps, maxListed) {
 		u, err := weburl.Resolve(f.Doc.URL, line.Value)
 		if err != nil || line.Value == "" || len(line.Value) > sitemap.MaxURL {
 			continue

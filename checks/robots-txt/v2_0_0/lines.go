@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 )
@@ -18,8 +19,7 @@ func (r *run) validateLines(_ context.Context, target *check.Target, out *check.
 		out.NotApplicable()
 		return nil
 	}
-	c := contents(f)
-	out.Record(c)
+	out.Record(Contents{GroupCount: len(f.Groups), RuleCount: f.RuleCount, Sitemaps: values(f.Sitemaps)})
 	if len(f.Orphans) > 0 {
 		out.Report(ruleOutsideGroup, f.Doc.At(f.Orphans[0].Offset), "crawlers ignore %s before the first User-agent line", prose.Count(len(f.Orphans), "rule"))
 	}
@@ -30,27 +30,21 @@ func (r *run) validateLines(_ context.Context, target *check.Target, out *check.
 	judgeAgents(f, out)
 	judgePaths(f, out)
 	judgeSitemaps(target, f, out)
-	out.Conclude("robots.txt has %s and names %s", prose.Count(c.RuleCount, "rule"), prose.Count(len(f.Sitemaps), "sitemap"))
+	out.Conclude("robots.txt has %s and names %s", prose.Count(f.RuleCount, "rule"), prose.Count(len(f.Sitemaps), "sitemap"))
 	return nil
 }
 
-func contents(f *robots.File) Contents {
-	c := Contents{GroupCount: len(f.Groups)}
-	for _, group := range f.Groups {
-		c.RuleCount += len(group.Rules)
-	}
-	for _, line := range f.Sitemaps[:min(len(f.Sitemaps), maxListed)] {
-		c.Sitemaps = append(c.Sitemaps, prose.Name(line.Value))
-	}
-	return c
+// values returns those of the first lines, for evidence.
+func values(lines []robots.Line) []string {
+	return xslices.Map(xslices.Take(lines, maxListed), func(line robots.Line) string { return prose.Name(line.Value) })
 }
 
 func judgeOthers(f *robots.File, out *check.Outcome) {
 	var names prose.Speller
-	known, joined := fields(), -1
+	joined := -1
 	for _, line := range f.Others {
 		switch {
-		case !slices.Contains(known, line.Name):
+		case !slices.Contains(fields, line.Name):
 			judgeUnknown(f, line, &names, out)
 		case line.Group > joined:
 			agents := f.Groups[line.Group].Agents
@@ -68,7 +62,7 @@ func judgeAgents(f *robots.File, out *check.Outcome) {
 		for _, line := range group.Agents {
 			names, _, _ := strings.Cut(strings.ToLower(line.Value), "(")
 			switch {
-			case slices.ContainsFunc(fields(), func(field string) bool { return strings.Contains(names, field+":") }):
+			case slices.ContainsFunc(fields, func(field string) bool { return strings.Contains(names, field+":") }):
 				out.Report(ruleCrowded, f.Doc.At(line.ValueOffset), "%q runs on into another field, which crawlers do not read", line.Value)
 			case strings.ContainsAny(strings.TrimRight(names, ",;| "), ",;|"):
 				out.Report(ruleCrowded, f.Doc.At(line.ValueOffset), "%q names several agents, and binds at most the first", line.Value)
@@ -112,12 +106,10 @@ func judgeSitemaps(target *check.Target, f *robots.File, out *check.Outcome) {
 	}
 }
 
-// fields returns the standard's records and the well-known extensions.
-func fields() []string {
-	return []string{
-		"user-agent", "allow", "disallow", "sitemap", "content-signal",
-		"content-usage", "crawl-delay", "host", "clean-param", "request-rate", "visit-time", "license",
-	}
+// fields are the standard's records and the well-known extensions.
+var fields = []string{
+	"user-agent", "allow", "disallow", "sitemap", "content-signal",
+	"content-usage", "crawl-delay", "host", "clean-param", "request-rate", "visit-time", "license",
 }
 
 func decidesAccess(field string) bool {
@@ -132,7 +124,7 @@ func written(f *robots.File, line robots.Line) string {
 // lacksColon returns the field of a line such as "Disallow /a", or "".
 func lacksColon(f *robots.File, line robots.Line) string {
 	words := strings.Fields(strings.ToLower(written(f, line)))
-	if len(words) == 2 && slices.Contains(fields(), words[0]) && words[1][0] != ':' {
+	if len(words) == 2 && slices.Contains(fields, words[0]) && words[1][0] != ':' {
 		return words[0]
 	}
 	return ""
@@ -145,7 +137,7 @@ func judgeUnknown(f *robots.File, line robots.Line, names *prose.Speller, out *c
 	field, end := lacksColon(f, line), strings.IndexFunc(text, unicode.IsSpace)
 	fault := "has no colon"
 	if field == "" && line.Name != "" {
-		alike := slices.DeleteFunc(fields(), func(known string) bool { return known[0] != line.Name[0] }) // Follow is no typo for Allow
+		alike := xslices.Filter(fields, func(known string) bool { return known[0] == line.Name[0] }) // Follow is no typo for Allow
 		field, _ = names.Find(line.Name, slices.Values(alike))
 		end, fault = strings.IndexByte(text, ':')+1, "is misspelt"
 	}

@@ -2,7 +2,7 @@ package robotstxt
 
 import (
 	"context"
-	"slices"
+	"maps"
 	"strings"
 	"unicode"
 
@@ -15,14 +15,13 @@ func (r *run) readSignals(_ context.Context, _ *check.Target, out *check.Outcome
 	var found Signals
 	var names prose.Speller
 	for _, line := range r.file.Others {
-		if line.Name == "content-usage" {
+		switch line.Name {
+		case "content-usage":
 			judgeUsage(r.file, line, out)
-		}
-		if line.Name != "content-signal" {
-			continue
-		}
-		if signal := readSignal(r.file, line, &names, out); len(found.Lines) < maxListed {
-			found.Lines = append(found.Lines, signal)
+		case "content-signal":
+			if signal := readSignal(r.file, line, &names, out); len(found.Lines) < maxListed {
+				found.Lines = append(found.Lines, signal)
+			}
 		}
 	}
 	if len(found.Lines) == 0 {
@@ -45,7 +44,11 @@ func judgeUsage(f *robots.File, line robots.Line, out *check.Outcome) {
 // readSignal reads "[path] key=value, ...", up to its first defect.
 func readSignal(f *robots.File, line robots.Line, names *prose.Speller, out *check.Outcome) Signal {
 	at := f.Doc.At(line.ValueOffset)
-	signal := Signal{Line: at.Line, Agents: groupNames(f, line.Group)}
+	signal := Signal{Line: at.Line}
+	if line.Group >= 0 {
+		signal.Agents = values(f.Groups[line.Group].Agents)
+	}
+	keys := map[string]*string{"search": &signal.Search, "ai-input": &signal.AIInput, "ai-train": &signal.AITrain}
 	pairs := line.Value
 	if strings.HasPrefix(pairs, "/") || strings.HasPrefix(pairs, "*") {
 		end := strings.IndexFunc(pairs+" ", unicode.IsSpace)
@@ -57,7 +60,7 @@ func readSignal(f *robots.File, line robots.Line, names *prose.Speller, out *che
 	for pair := range strings.SplitSeq(strings.ToLower(pairs), ",") {
 		key, value, isPair := strings.Cut(pair, "=")
 		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
-		switch field := signal.field(key); {
+		switch field := keys[key]; {
 		case key == "" && !isPair, key == "use":
 		case !isPair:
 			out.Report(ruleBadSignal, at, "%q is not of the form key=yes or key=no", key)
@@ -65,7 +68,7 @@ func readSignal(f *robots.File, line robots.Line, names *prose.Speller, out *che
 		case field == nil && key == "train-ai":
 			out.Report(ruleUnknownSignal.WithFix("Write ai-train=yes or ai-train=no."), at, "train-ai is a key of Content-Usage, not of Content-Signal")
 		case field == nil:
-			fix := names.Hint(key, slices.Values([]string{"search", "ai-input", "ai-train"}), ruleUnknownSignal.Fix)
+			fix := names.Hint(key, maps.Keys(keys), ruleUnknownSignal.Fix)
 			out.Report(ruleUnknownSignal.WithFix("%s", fix), at, "%q is not a known signal", key)
 		case value != "yes" && value != "no":
 			out.Report(ruleBadSignal, at, "%s is %q, not yes or no", key, value)
@@ -78,28 +81,4 @@ func readSignal(f *robots.File, line robots.Line, names *prose.Speller, out *che
 		}
 	}
 	return signal
-}
-
-func (s *Signal) field(key string) *string {
-	switch key {
-	case "search":
-		return &s.Search
-	case "ai-input":
-		return &s.AIInput
-	case "ai-train":
-		return &s.AITrain
-	}
-	return nil
-}
-
-func groupNames(f *robots.File, group int) []string {
-	if group < 0 {
-		return nil
-	}
-	var names []string
-	agents := f.Groups[group].Agents
-	for _, line := range agents[:min(len(agents), maxListed)] {
-		names = append(names, prose.Name(line.Value))
-	}
-	return names
 }
