@@ -3,7 +3,7 @@ package llmstxt
 import (
 	"bytes"
 	"context"
-	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,8 +38,9 @@ func Parse(ctx context.Context, text []byte) (*File, error) {
 		room:        4*len(text) + 1<<20,
 	}
 	// A link may use a definition in a later piece, so those are read first.
+	all := pieces(text)
 	for _, definitionsOnly := range [...]bool{true, false} {
-		for p := range pieces(text) {
+		for _, p := range all {
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
@@ -60,13 +61,7 @@ func withLineFeeds(text []byte) []byte {
 	if bytes.Count(text, []byte("\r")) == bytes.Count(text, []byte("\r\n")) {
 		return text
 	}
-	text = bytes.Clone(text)
-	for i, c := range text {
-		if c == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
-			text[i] = '\n'
-		}
-	}
-	return text
+	return []byte(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(text)))
 }
 
 type reader struct {
@@ -109,14 +104,14 @@ func (r *reader) read(root ast.Node) {
 	walk(root, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Link:
-			r.addLink(n, r.text(n), n.Destination)
+			r.addLink(n, r.words(n), n.Destination)
 		case *ast.AutoLink:
 			if n.AutoLinkType == ast.AutoLinkURL {
 				r.addLink(n, string(n.Label(r.source)), n.URL(r.source))
 			}
 		case *ast.ListItem:
 			if first := n.FirstChild(); first != nil && first.Kind() != ast.KindList && !holdsLink(first) && r.fits(len(r.file.Unlinked)) {
-				r.file.Unlinked = append(r.file.Unlinked, Item{r.prose(first), r.at(first)})
+				r.file.Unlinked = append(r.file.Unlinked, Item{r.words(first, ast.KindCodeSpan), r.at(first)})
 			}
 		}
 		return true
@@ -131,11 +126,11 @@ func (r *reader) readOutline(block ast.Node) {
 	switch block := block.(type) {
 	case *ast.Heading:
 		if r.inSections = r.inSections || block.Level == 2; r.fits(len(f.Headings)) {
-			f.Headings = append(f.Headings, Heading{block.Level, r.text(block), r.at(block)})
+			f.Headings = append(f.Headings, Heading{block.Level, r.words(block), r.at(block)})
 		}
 	case *ast.Blockquote:
 		if f.Summary == "" && !r.inSections {
-			f.Summary = r.text(block)
+			f.Summary = r.words(block)
 		}
 	case *ast.Paragraph:
 		const label = "base url:"
@@ -166,15 +161,8 @@ func (r *reader) addLink(n ast.Node, name string, destination []byte) {
 	}
 }
 
-// text returns the words in n.
-func (r *reader) text(n ast.Node) string { return r.words(n, func(ast.Node) bool { return true }) }
-
-// prose returns the words in n that are not code.
-func (r *reader) prose(n ast.Node) string {
-	return r.words(n, func(n ast.Node) bool { return n.Kind() != ast.KindCodeSpan })
-}
-
-func (r *reader) words(root ast.Node, enter func(ast.Node) bool) string {
+// words returns the text in root, less that in nodes of the kinds to skip.
+func (r *reader) words(root ast.Node, skip ...ast.NodeKind) string {
 	var b strings.Builder
 	walk(root, func(n ast.Node) bool {
 		if text, ok := n.(*ast.Text); ok {
@@ -184,7 +172,7 @@ func (r *reader) words(root ast.Node, enter func(ast.Node) bool) string {
 		} else if n.Type() == ast.TypeBlock && b.Len() > 0 {
 			b.WriteByte(' ')
 		}
-		return enter(n)
+		return !slices.Contains(skip, n.Kind())
 	})
 	return strings.TrimSpace(b.String())
 }
@@ -220,21 +208,14 @@ type piece struct{ start, end int }
 
 // pieces splits text, leaving out front matter and unindented code fences,
 // which may hold anything and be of any length.
-func pieces(text []byte) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		start := frontMatterEnd(text)
-		for start < len(text) {
-			if end := fenceEnd(text, start); end > start {
-				start = end
-				continue
-			}
-			end := pieceEnd(text, start)
-			if !yield(piece{start, end}) {
-				return
-			}
-			start = end
+func pieces(text []byte) (all []piece) {
+	for start, end := frontMatterEnd(text), 0; start < len(text); start = end {
+		if end = fenceEnd(text, start); end == start {
+			end = pieceEnd(text, start)
+			all = append(all, piece{start, end})
 		}
 	}
+	return all
 }
 
 func pieceEnd(text []byte, start int) int {

@@ -49,8 +49,9 @@ func find(ctx context.Context, target *check.Target, allow func(string) bool) *S
 		named = f.appendNew(named, lead)
 	}
 	for _, usual := range target.Upwards(usualName) {
-		var within []Source
-		within, named = splitAt(strings.TrimSuffix(usual, usualName), named)
+		folder := strings.TrimSuffix(usual, usualName)
+		within := slices.DeleteFunc(slices.Clone(named), func(s Source) bool { return !s.isIn(folder) })
+		named = slices.DeleteFunc(named, func(s Source) bool { return s.isIn(folder) })
 		if f.readAll(ctx, within); !f.hasFile() {
 			f.readAll(ctx, f.appendNew(nil, Source{URL: target.URL() + usual, Via: ViaUsualPath}))
 		}
@@ -72,20 +73,14 @@ type finder struct {
 	bytes  int64
 }
 
-func (f *finder) hasFile() bool {
-	return slices.ContainsFunc(f.Sources, func(s Source) bool { return s.File != nil })
+func (s *Site) hasFile() bool {
+	return slices.ContainsFunc(s.Sources, func(source Source) bool { return source.File != nil })
 }
 
-// splitAt parts the sources whose path is in folder, on any host, from the rest.
-func splitAt(folder string, sources []Source) (within, rest []Source) {
-	for _, s := range sources {
-		if u, err := weburl.Parse(s.URL); err != nil || strings.HasPrefix(u.EscapedPath(), folder) {
-			within = append(within, s)
-		} else {
-			rest = append(rest, s)
-		}
-	}
-	return within, rest
+// isIn reports whether the path of s is in folder, on any host.
+func (s Source) isIn(folder string) bool {
+	u, err := weburl.Parse(s.URL)
+	return err != nil || strings.HasPrefix(u.EscapedPath(), folder)
 }
 
 // local takes the origin of the file's first usable entry for the site's own.
@@ -151,17 +146,13 @@ func (f *finder) appendNew(sources []Source, s Source) []Source {
 	return append(sources, s)
 }
 
-func (f *finder) sample(all []Source) []Source {
-	if len(all) <= sampleSize || f.target.Sample() == check.SampleAll && f.allow == nil {
-		return all
-	}
-	return []Source{all[0], all[len(all)/2], all[len(all)-1]}
-}
-
 // readAll reads a sample of all. It leaves the rest of that unread once the files so far unpack to
 // the size of one large document, which bounds time and memory.
 func (f *finder) readAll(ctx context.Context, all []Source) {
-	sources := f.sample(all)
+	sources := all
+	if len(all) > sampleSize && (f.target.Sample() != check.SampleAll || f.allow != nil) {
+		sources = []Source{all[0], all[len(all)/2], all[len(all)-1]}
+	}
 	f.Unread += len(all) - len(sources)
 	for _, s := range sources[:min(len(sources), sampleSize)] {
 		if url := f.atHome(s.URL); f.allowed(url) && f.bytes < MaxBytes {
@@ -309,14 +300,12 @@ func (s *Site) Pages(yield func(*File, Entry) bool) {
 
 // Err returns the first reason why a sitemap may exist that could not be read.
 func (s *Site) Err() error {
-	read := false
 	for _, source := range s.Sources {
 		if source.Err != nil && !errors.Is(source.Err, check.ErrAbsent) {
 			return source.Err
 		}
-		read = read || source.File != nil
 	}
-	if read {
+	if s.hasFile() {
 		return nil
 	}
 	return s.RobotsErr

@@ -130,7 +130,7 @@ func Read(ctx context.Context, doc *check.Document, limits check.Limits) (*File,
 func readFile(s *stream, doc *check.Document) (*File, error) {
 	f := &File{URL: doc.URL, Doc: doc, Gzip: isGzip(doc.Body)}
 	err := f.read(s)
-	f.Bytes, f.Encoding = s.size(), s.encoding
+	f.Bytes, f.Encoding = s.source.size, s.encoding
 	if defect, ok := errors.AsType[*Defect](err); ok {
 		f.Defect, defect.Location.Resource = defect, f.URL
 	} else if err != nil && !errors.Is(err, errTooLarge) {

@@ -18,6 +18,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 var errTooLarge = errors.New("larger than the protocol allows")
@@ -51,24 +52,17 @@ func newStream(ctx context.Context, doc *check.Document, limits check.Limits) *s
 		s.encoding = name
 	}
 	head, _ := s.text.Peek(256) // the source repeats its error to the next read
-	if encoding, name := charset.Lookup(declaredEncoding(head)); encoding != nil && !strings.HasPrefix(name, "utf-") && (packed || !utf8.Valid(doc.Text())) {
-		s.text = bufio.NewReader(encoding.NewDecoder().Reader(s.text))
-		s.encoding = prose.Name(declaredEncoding(head))
+	if declared := declaration().FindStringSubmatch(string(head)); declared != nil {
+		encoding, name := charset.Lookup(declared[1])
+		if encoding != nil && !strings.HasPrefix(name, "utf-") && (packed || !utf8.Valid(doc.Text())) {
+			s.text, s.encoding = bufio.NewReader(encoding.NewDecoder().Reader(s.text)), prose.Name(declared[1])
+		}
 	}
 	return s
 }
 
-func declaredEncoding(head []byte) string {
-	declaration, _, _ := strings.Cut(strings.TrimSpace(string(head)), "?>")
-	_, rest, _ := strings.Cut(declaration, "encoding")
-	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(` ='"`, r) })
-	if !strings.HasPrefix(declaration, "<?xml") || len(words) == 0 {
-		return ""
-	}
-	return words[0]
-}
-
-func (s *stream) size() int64 { return s.source.size }
+// declaration matches the start of an XML declaration, up to the encoding that it names.
+var declaration = lazy.Regexp(`^\s*<\?xml[^>]*?encoding[ ='"]*([^ ='"?]+)`)
 
 // mark returns the position of the next byte, which starts a token or a line.
 func (s *stream) mark() Value {
@@ -77,14 +71,7 @@ func (s *stream) mark() Value {
 }
 
 // Read is there for xml.NewDecoder, which then uses only ReadByte.
-func (s *stream) Read(p []byte) (n int, err error) {
-	for ; n < len(p); n++ {
-		if p[n], err = s.ReadByte(); err != nil {
-			break
-		}
-	}
-	return n, err
-}
+func (s *stream) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }
 
 // ReadByte bounds what may be read between two marks, as its caller keeps that
 // much in memory.
@@ -182,8 +169,10 @@ func (s *source) Read(p []byte) (int, error) {
 		s.err = context.Cause(s.ctx)
 	case errors.Is(err, io.EOF):
 		s.err = io.EOF
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		s.err = &Defect{Reason: "its gzip data is cut short", Kind: DefectBrokenGzip}
 	case err != nil:
-		s.err = brokenGzip(err)
+		s.err = &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")", Kind: DefectBrokenGzip}
 	}
 	return n, s.err
 }
@@ -215,11 +204,4 @@ func (m *members) Read(p []byte) (n int, err error) {
 		}
 	}
 	return n, err
-}
-
-func brokenGzip(err error) *Defect {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return &Defect{Reason: "its gzip data is cut short", Kind: DefectBrokenGzip}
-	}
-	return &Defect{Reason: "its gzip data is damaged (" + err.Error() + ")", Kind: DefectBrokenGzip}
 }

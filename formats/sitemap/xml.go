@@ -20,18 +20,12 @@ type layout struct {
 	depth      int // of an entry; the root is at 1
 }
 
-func layoutOf(root string) (layout, bool) {
-	switch root {
-	case "urlset":
-		return layout{FormatURLSet, "url", "loc", 2}, true
-	case "sitemapindex":
-		return layout{FormatIndex, "sitemap", "loc", 2}, true
-	case "rss":
-		return layout{FormatRSS, "item", "link", 3}, true
-	case "feed":
-		return layout{FormatAtom, "entry", "link", 2}, true
-	}
-	return layout{}, false
+// layouts has them by the name of the root element.
+var layouts = map[string]layout{
+	"urlset":       {FormatURLSet, "url", "loc", 2},
+	"sitemapindex": {FormatIndex, "sitemap", "loc", 2},
+	"rss":          {FormatRSS, "item", "link", 3},
+	"feed":         {FormatAtom, "entry", "link", 2},
 }
 
 // An xmlReader takes raw tokens and pairs the tags itself, as the decoder would
@@ -41,13 +35,18 @@ type xmlReader struct {
 	file   *File
 	stream *stream
 
-	open    []xml.Name
-	scope   scope
-	prefix  string // of the root; elements with another are extensions
-	inEntry bool
-	entry   Entry
-	field   *Value // the member of entry that is being read
-	text    []byte
+	open     []openElement
+	declared []string // the prefixes that the open elements declare, outermost first
+	prefix   string   // of the root; elements with another are extensions
+	inEntry  bool
+	entry    Entry
+	field    *Value // the member of entry that is being read
+	text     []byte
+}
+
+type openElement struct {
+	name      xml.Name
+	inherited int // how many prefixes were declared outside it
 }
 
 func readXML(f *File, s *stream) error {
@@ -79,7 +78,9 @@ func readXML(f *File, s *stream) error {
 				r.noteStrayText(token, at)
 			}
 		case xml.ProcInst:
-			r.noteDeclaration(token, at)
+			if token.Target == "xml" && (at.Line > 1 || at.Column > 1) {
+				r.note(DefectLateDeclaration, "", at, "the XML declaration is not at the very start of the file")
+			}
 		}
 		if err != nil {
 			return err
@@ -88,7 +89,7 @@ func readXML(f *File, s *stream) error {
 }
 
 func (r *xmlReader) start(element xml.StartElement, at Value) error {
-	r.open = append(r.open, element.Name)
+	r.open = append(r.open, openElement{element.Name, len(r.declared)})
 	r.notePrefixes(element, at)
 	switch depth, name := len(r.open), element.Name.Local; {
 	case depth > r.stream.source.limits.Depth:
@@ -97,7 +98,8 @@ func (r *xmlReader) start(element xml.StartElement, at Value) error {
 		return r.startRoot(element, at)
 	case element.Name.Space != r.prefix:
 	case name == "urlset", name == "sitemapindex":
-		r.note(DefectNestedRoot, name, at, "a <%s> is nested in the <%s>, and parsers pass over all that it holds", name, spell(r.open[depth-2]))
+		outer := spell(r.open[depth-2].name)
+		r.note(DefectNestedRoot, name, at, "a <%s> is nested in the <%s>, and parsers pass over all that it holds", name, outer)
 	case depth == r.depth && name == r.layout.entry:
 		r.inEntry, r.entry = true, Entry{Loc: at}
 	case depth == r.depth+1 && r.inEntry:
@@ -110,15 +112,14 @@ func (r *xmlReader) startRoot(root xml.StartElement, at Value) error {
 	if r.file.Format != "" {
 		return r.defect(at, "a second root element, <%s>, follows the first", spell(root.Name))
 	}
-	var known bool
-	if r.layout, known = layoutOf(root.Name.Local); !known {
+	if r.layout = layouts[root.Name.Local]; r.format == "" {
 		return r.defect(at, "its root element is <%s>, not <urlset> or <sitemapindex>", spell(root.Name))
 	}
-	declaration := xml.Name{Local: "xmlns"}
+	namespace := xml.Name{Local: "xmlns"}
 	if r.prefix = root.Name.Space; r.prefix != "" {
-		declaration = xml.Name{Space: "xmlns", Local: r.prefix}
+		namespace = xml.Name{Space: "xmlns", Local: r.prefix}
 	}
-	at.Text = attribute(root, declaration)
+	at.Text = attribute(root, namespace)
 	r.file.Format, r.file.Root = r.format, at
 	return nil
 }
@@ -149,16 +150,15 @@ func (r *xmlReader) close(name xml.Name, at Value) error {
 	switch {
 	case depth == 0:
 		return r.defect(at, "</%s> closes nothing", spell(name))
-	case r.open[depth-1] != name:
-		return r.defect(at, "<%s> is closed by </%s>", spell(r.open[depth-1]), spell(name))
+	case r.open[depth-1].name != name:
+		return r.defect(at, "<%s> is closed by </%s>", spell(r.open[depth-1].name), spell(name))
 	case depth == r.depth+1 && r.field != nil:
 		r.field.Text, r.field = string(bytes.TrimSpace(r.text)), nil
 	case depth == r.depth && r.inEntry:
 		r.file.add(r.entry)
 		r.inEntry = false
 	}
-	r.open = r.open[:depth-1]
-	r.scope.leave(depth)
+	r.open, r.declared = r.open[:depth-1], r.declared[:r.open[depth-1].inherited]
 	return nil
 }
 
@@ -169,7 +169,7 @@ func (r *xmlReader) end(err error) error {
 	cutShort := errors.Is(err, io.EOF) || malformed && strings.HasPrefix(syntax.Msg, "unexpected EOF")
 	switch {
 	case cutShort && len(r.open) > 0:
-		return &Defect{Reason: fmt.Sprintf("the file ends before <%s> is closed", spell(r.open[len(r.open)-1])), Location: at}
+		return &Defect{Reason: fmt.Sprintf("the file ends before <%s> is closed", spell(r.open[len(r.open)-1].name)), Location: at}
 	case cutShort && r.file.Format == "":
 		return &Defect{Reason: "the file ends before its root element", Location: at}
 	case errors.Is(err, io.EOF):
@@ -207,25 +207,6 @@ const (
 	maxPrefixes = 64 // in scope at once; a file with more is taken to declare all
 )
 
-// A scope holds the prefixes that the open elements declare, outermost first.
-type scope []declaration
-
-type declaration struct {
-	prefix string
-	depth  int
-}
-
-func (s *scope) leave(depth int) {
-	for len(*s) > 0 && (*s)[len(*s)-1].depth >= depth {
-		*s = (*s)[:len(*s)-1]
-	}
-}
-
-func (s scope) has(prefix string) bool {
-	return prefix == "" || prefix == "xml" || prefix == "xmlns" || len(s) == maxPrefixes ||
-		slices.ContainsFunc(s, func(d declaration) bool { return d.prefix == prefix })
-}
-
 // note keeps a flaw, unless one like it is kept already.
 func (r *xmlReader) note(kind DefectKind, name string, at Value, format string, args ...any) {
 	f := r.file
@@ -238,12 +219,13 @@ func (r *xmlReader) note(kind DefectKind, name string, at Value, format string, 
 
 func (r *xmlReader) notePrefixes(element xml.StartElement, at Value) {
 	for _, a := range element.Attr {
-		if a.Name.Space == "xmlns" && len(r.scope) < maxPrefixes {
-			r.scope = append(r.scope, declaration{a.Name.Local, len(r.open)})
+		if a.Name.Space == "xmlns" && len(r.declared) < maxPrefixes {
+			r.declared = append(r.declared, a.Name.Local)
 		}
 	}
 	use := func(name xml.Name) {
-		if !r.scope.has(name.Space) {
+		builtIn := name.Space == "" || name.Space == "xml" || name.Space == "xmlns"
+		if !builtIn && len(r.declared) < maxPrefixes && !slices.Contains(r.declared, name.Space) {
 			prefix := prose.Name(name.Space)
 			r.note(DefectUndeclaredPrefix, prefix, at, "%s is used, but no xmlns:%s declares its prefix", spell(name), prefix)
 		}
@@ -251,12 +233,6 @@ func (r *xmlReader) notePrefixes(element xml.StartElement, at Value) {
 	use(element.Name)
 	for _, a := range element.Attr {
 		use(a.Name)
-	}
-}
-
-func (r *xmlReader) noteDeclaration(instruction xml.ProcInst, at Value) {
-	if instruction.Target == "xml" && (at.Line > 1 || at.Column > 1) {
-		r.note(DefectLateDeclaration, "", at, "the XML declaration is not at the very start of the file")
 	}
 }
 

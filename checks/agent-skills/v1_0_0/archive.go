@@ -45,16 +45,14 @@ type unpacking struct {
 // refuses the archive. Nothing is written anywhere.
 func unpack(ctx context.Context, archive []byte) ([]byte, error) {
 	var u unpacking
-	var err error
-	switch {
-	case isZip(archive):
-		err = u.readZip(ctx, archive)
-	case isGzip(archive):
-		err = u.readTar(ctx, archive)
-	default:
-		err = errors.New("it is neither a zip file nor a tar file in gzip")
+	read := u.readTar
+	if isZip(archive) {
+		read = u.readZip
+	} else if !isArchive(archive) {
+		return nil, errors.New("it is neither a zip file nor a tar file in gzip")
 	}
-	switch {
+	switch err := read(ctx, archive); {
+
 	case err != nil:
 		return nil, err
 	case u.skill != nil:
@@ -65,8 +63,8 @@ func unpack(ctx context.Context, archive []byte) ([]byte, error) {
 	return nil, errors.New("it has no SKILL.md")
 }
 
-func isZip(body []byte) bool  { return bytes.HasPrefix(body, []byte("PK")) }
-func isGzip(body []byte) bool { return bytes.HasPrefix(body, []byte("\x1f\x8b")) }
+func isZip(body []byte) bool     { return bytes.HasPrefix(body, []byte("PK")) }
+func isArchive(body []byte) bool { return isZip(body) || bytes.HasPrefix(body, []byte("\x1f\x8b")) }
 
 func (u *unpacking) readZip(ctx context.Context, archive []byte) error {
 	// zip.NewReader builds every entry before it can be asked how many there are.
@@ -109,24 +107,21 @@ func (u *unpacking) readTar(ctx context.Context, archive []byte) error {
 	}
 	// Headers, folders and padding are no files, but must end too.
 	stream := &io.LimitedReader{R: unzipped, N: maxUnpacked + 8<<20}
-	err = u.readEntries(ctx, tar.NewReader(stream))
-	if err == nil {
-		if _, err = io.Copy(io.Discard, stream); err != nil && !errors.Is(err, gzip.ErrHeader) { // zeros may follow
-			return damaged(err)
-		}
-		err = nil
-	}
+	err = u.readEntries(ctx, stream)
 	if stream.N == 0 {
 		return errTooLarge
 	}
 	return err
 }
 
-func (u *unpacking) readEntries(ctx context.Context, r *tar.Reader) error {
-	for ctx.Err() == nil {
+func (u *unpacking) readEntries(ctx context.Context, stream io.Reader) error {
+	for r := tar.NewReader(stream); ctx.Err() == nil; {
 		header, err := r.Next()
 		switch {
 		case errors.Is(err, io.EOF):
+			if _, err := io.Copy(io.Discard, stream); err != nil && !errors.Is(err, gzip.ErrHeader) { // zeros may follow
+				return damaged(err)
+			}
 			return nil
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
 			return damaged(err)
@@ -164,15 +159,13 @@ func (u *unpacking) admit(ctx context.Context, name string, size uint64) error {
 }
 
 // read goes through a whole file, so that damage shows.
-func (u *unpacking) read(name string, content io.Reader) (err error) {
+func (u *unpacking) read(name string, content io.Reader) error {
 	if name = path.Clean(name); name == skillFile {
-		if u.skill, err = io.ReadAll(io.LimitReader(content, maxSkillStart)); err != nil {
-			return damaged(err)
-		}
+		u.skill, _ = io.ReadAll(io.LimitReader(content, maxSkillStart)) // reading on meets the same damage
 	} else if u.misplaced == "" && strings.EqualFold(path.Base(name), skillFile) {
 		u.misplaced = name
 	}
-	if _, err = io.Copy(io.Discard, content); err != nil {
+	if _, err := io.Copy(io.Discard, content); err != nil {
 		return damaged(err)
 	}
 	return nil

@@ -18,7 +18,7 @@ import (
 )
 
 func (x *index) judgeFile(ctx context.Context, target *check.Target, s *skill, file *check.Document) error {
-	kind, packed := s.entry.Get("type"), isZip(file.Body) || isGzip(file.Body)
+	kind, packed := s.entry.Get("type"), isArchive(file.Body)
 	retype := func(right, said string) {
 		x.drop(s, ruleBadEntry.WithFix("Write %q.", right).WithEdit(kind, `"`+right+`"`), kind, "%q is %s: the client drops the skill", s.name, said)
 	}
@@ -186,7 +186,7 @@ func (x *index) judgeDigest(s *skill, file *check.Document) {
 }
 
 func hashedWithOtherLineEnds(body []byte, written string) bool {
-	if isZip(body) || isGzip(body) {
+	if isArchive(body) {
 		return false
 	}
 	unix := bytes.ReplaceAll(body, []byte("\r\n"), []byte("\n"))

@@ -86,17 +86,13 @@ var errNoRoot = errors.New("its url starts at the site's root, and the index is 
 // resolve starts from the URL that was asked for, as the client does, wherever
 // that redirected.
 func (x *index) resolve(target *check.Target, ref string) (string, error) {
-	if target.Local() {
-		if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains("/"+x.Doc.URL, "/.well-known/") {
-			return "", errNoRoot
-		}
-		return x.Doc.Resolve(ref)
+	if !target.Local() {
+		return (&check.Document{URL: x.URL}).Resolve(ref)
 	}
-	u, err := weburl.Resolve(x.URL, ref)
-	if err != nil {
-		return "", err
+	if strings.HasPrefix(ref, "/") && !strings.HasPrefix(ref, "//") && !strings.Contains("/"+x.Doc.URL, "/.well-known/") {
+		return "", errNoRoot
 	}
-	return u.String(), nil
+	return x.Doc.Resolve(ref)
 }
 
 // locate returns the resource of a skill, if it is worth a request.
@@ -130,7 +126,7 @@ func (x *index) locate(target *check.Target, s *skill) (check.Resource, bool) {
 // looksLikeSkill spares a sound skill the comparison with a made-up path, which
 // keeps the digest of a site's answer for missing files out of an edit.
 func looksLikeSkill(file *check.Document) bool {
-	return isZip(file.Body) || isGzip(file.Body) || bytes.HasPrefix(file.Text(), []byte("---"))
+	return isArchive(file.Body) || bytes.HasPrefix(file.Text(), []byte("---"))
 }
 
 func isOnBranch(url string) bool {

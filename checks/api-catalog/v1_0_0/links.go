@@ -36,14 +36,11 @@ func (r *run) openLinks(ctx context.Context, target *check.Target, out *check.Ou
 	if out.Record(opened); opened.OpenedCount == opened.UnverifiedCount {
 		out.NotApplicable()
 	}
-	for _, result := range survey.Links {
-		switch result.Verdict {
-		case site.Dead:
-			out.Report(ruleDead.WithLink(result.URL), result.At, "the link leads nowhere: %v", result.Err)
-		case site.Unverified, site.Walled:
-			out.Report(ruleUnverifiedLink, result.At, "the link could not be verified: %v", result.Err)
-		default:
-		}
+	for _, link := range survey.With(site.Dead) {
+		out.Report(ruleDead.WithLink(link.URL), link.At, "the link leads nowhere: %v", link.Err)
+	}
+	for _, link := range survey.With(site.Unverified, site.Walled) {
+		out.Report(ruleUnverifiedLink, link.At, "the link could not be verified: %v", link.Err)
 	}
 	return context.Cause(ctx)
 }

@@ -95,14 +95,13 @@ func judgeElements(ctx context.Context, linkset tree.Node, out *check.Outcome) {
 			return
 		case element.Kind() != tree.Object:
 			out.Report(ruleElement, element, "an element of the linkset is not an object")
-			continue
 		case href.Kind() == tree.String:
 			fix := rewrite(cmp.Or(element.Get("rel").Text(), apicatalog.RelItem), href.Text())
 			out.Report(ruleElement.WithFix("%s", fix), element, "the element is written as a link with an href of its own, which clients pass over")
-			continue
-		}
-		for name, value := range element.Members() {
-			judgeMember(name, value, &names, out)
+		default:
+			for name, value := range element.Members() {
+				judgeMember(name, value, &names, out)
+			}
 		}
 	}
 }

@@ -3,10 +3,8 @@ package llmstxt
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/agentready/agentready/check"
@@ -14,6 +12,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/view"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {
@@ -71,10 +70,10 @@ func miss(target *check.Target, why error, at check.Locator, out *check.Outcome)
 
 // garbled matches what the commonest letters and marks become. Each starts with a
 // letter that real text seldom puts before a symbol.
-var garbled = sync.OnceValue(func() *regexp.Regexp {
-	const trail = `[\x{80}-\x{9f}\x{a1}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
-	return regexp.MustCompile(`â€.|ðŸ|[ÃÂÐÑ]` + trail + `|[ãäåæç]` + trail + trail)
-})
+var garbled = lazy.Regexp(`â€.|ðŸ|[ÃÂÐÑ]` + trail + `|[ãäåæç]` + trail + trail)
+
+// trail matches what Windows-1252 makes of a byte that continues a character in UTF-8.
+const trail = `[\x{80}-\x{9f}\x{a1}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
 
 func get(ctx context.Context, target *check.Target, r check.Resource) (*llmstxt.File, error) {
 	doc, err := target.Get(ctx, r)

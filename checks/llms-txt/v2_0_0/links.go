@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/site"
@@ -26,7 +27,7 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 	if err != nil { // a local file, whose relative links are on a site not known
 		base, own = "https://site.invalid/", []string{"https://site.invalid"}
 	}
-	var elsewhere, local []destination
+	var elsewhere []llmstxt.Link // with only the origin of each
 	for _, link := range f.Links {
 		switch origin, err := originOf(base, link.URL); {
 		case err != nil:
@@ -36,29 +37,23 @@ func (r *run) validateLinks(_ context.Context, target *check.Target, out *check.
 		case slices.Contains(own, origin):
 			links.OwnCount++
 		default:
-			if elsewhere = append(elsewhere, destination{origin, link.Offset}); weburl.IsLocal(origin) {
-				local = append(local, destination{origin, link.Offset})
-			}
+			elsewhere = append(elsewhere, llmstxt.Link{URL: origin, Offset: link.Offset})
 		}
 	}
 	if i := slices.IndexFunc(f.Links, hasBackslash); i >= 0 {
 		out.Report(ruleBackslash, f.Doc.At(f.Links[i].Offset), "the link to %s has a backslash, which only some clients take for a slash", f.Links[i].URL)
 	}
 	links.OtherCount = len(elsewhere)
+	local := xslices.Filter(elsewhere, func(link llmstxt.Link) bool { return weburl.IsLocal(link.URL) })
 	switch all := links.OwnCount + links.OtherCount; {
 	case 2*len(local) > all && !weburl.IsLocal(target.URL()):
-		out.Report(ruleLocalHost, f.Doc.At(local[0].offset), "the file names %s, which agents cannot reach, in %d of its %s", local[0].origin, len(local), prose.Count(all, "link"))
+		out.Report(ruleLocalHost, f.Doc.At(local[0].Offset), "the file names %s, which agents cannot reach, in %d of its %s", local[0].URL, len(local), prose.Count(all, "link"))
 	case all > 0 && links.OwnCount == 0 && !target.Local():
-		out.Report(ruleOtherHost, f.Doc.At(elsewhere[0].offset), "the file names %s, and no link leads to %s; that is usual in a preview or a local build", elsewhere[0].origin, target.URL())
+		out.Report(ruleOtherHost, f.Doc.At(elsewhere[0].Offset), "the file names %s, and no link leads to %s; that is usual in a preview or a local build", elsewhere[0].URL, target.URL())
 	}
 	links.InvalidCount += judgeItems(f, out)
 	out.Conclude("llms.txt has %s", prose.Count(links.OwnCount+links.OtherCount, "link"))
 	return nil
-}
-
-type destination struct {
-	origin string
-	offset int
 }
 
 // originOf returns "" for a link that is fine but names no one web page: a
@@ -122,13 +117,12 @@ func (r *run) openLinks(ctx context.Context, target *check.Target, out *check.Ou
 	texts = slices.DeleteFunc(texts, func(link site.Link) bool {
 		return !llmstxt.IsFullText(link.URL) || !weburl.SameOrigin(link.URL, s.Home.URL) && !weburl.SameOrigin(link.URL, r.file.Doc.URL)
 	})
-	fullTexts := s.Open(ctx, target, slices.Values(texts[:min(len(texts), maxFullTexts)]))
-	for _, link := range fullTexts.With(site.Dead) {
-		out.Report(ruleFullText.WithLink(link.URL), link.At, "the linked llms-full.txt is not there: %s", link.Fault())
-	}
-	for _, link := range fullTexts.With(site.Alive) {
-		if link.MediaType == "text/html" {
-			out.Report(ruleFullText.WithLink(link.URL), link.At, "the linked llms-full.txt is served as a web page: %s", link.URL)
+	fullTexts := s.Open(ctx, target, slices.Values(xslices.Take(texts, maxFullTexts)))
+	for _, link := range fullTexts.Links {
+		if rule := ruleFullText.WithLink(link.URL); link.Verdict == site.Dead {
+			out.Report(rule, link.At, "the linked llms-full.txt is not there: %s", link.Fault())
+		} else if link.Verdict == site.Alive && link.MediaType == "text/html" {
+			out.Report(rule, link.At, "the linked llms-full.txt is served as a web page: %s", link.URL)
 		}
 	}
 	if len(s.LLMSTxt.Links) == 0 && fullTexts.Opened() > 0 {

@@ -8,25 +8,18 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/llmstxt"
 )
 
 func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	f := r.file
-	outline := &Outline{Summary: prose.Name(f.Summary)}
+	titles := xslices.Filter(f.Headings, func(h llmstxt.Heading) bool { return h.Level == 1 && h.Text != "" })
+	sections := xslices.Filter(f.Headings, func(h llmstxt.Heading) bool { return h.Level == 2 })
+	outline := &Outline{Summary: prose.Name(f.Summary), SectionCount: len(sections)}
+	outline.Sections = xslices.Map(xslices.Take(sections, maxSections), func(h llmstxt.Heading) string { return prose.Name(h.Text) })
 	out.Record(outline)
-	var titles []llmstxt.Heading
-	for _, heading := range f.Headings {
-		switch {
-		case heading.Level == 1 && heading.Text != "":
-			titles = append(titles, heading)
-		case heading.Level == 2:
-			if outline.SectionCount++; outline.SectionCount <= maxSections {
-				outline.Sections = append(outline.Sections, prose.Name(heading.Text))
-			}
-		}
-	}
 	if len(titles) == 0 {
 		explainNoTitle(f, out)
 		out.Conclude("llms.txt has no title")

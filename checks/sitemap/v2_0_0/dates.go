@@ -2,7 +2,6 @@ package sitemap
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,9 +21,7 @@ func (r *run) validateDates(ctx context.Context, _ *check.Target, out *check.Out
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		flag := func(t *tally, v sitemap.Value, format string) {
-			t.add(f, v, func() string { return fmt.Sprintf(format, prose.Name(v.Text)) })
-		}
+
 		for _, e := range f.Entries {
 			given = given || e.LastMod.Text != "" || e.ChangeFreq.Text != "" || e.Priority.Text != ""
 			if at, ok := parseDate(e.LastMod.Text); ok {
@@ -35,17 +32,17 @@ func (r *run) validateDates(ctx context.Context, _ *check.Target, out *check.Out
 					newest, dates.Newest = at, prose.Name(e.LastMod.Text)
 				}
 			} else if e.LastMod.Text != "" {
-				flag(&badDates, e.LastMod, "lastmod %q is not a W3C date")
+				badDates.add(f, e.LastMod, "lastmod %q is not a W3C date")
 			}
 			if e.ChangeFreq.Text != "" && !isFrequency(e.ChangeFreq.Text) {
-				flag(&badFrequencies, e.ChangeFreq, "changefreq %q is not one of the protocol's words")
+				badFrequencies.add(f, e.ChangeFreq, "changefreq %q is not one of the protocol's words")
 			}
 			if e.Priority.Text != "" && !isPriority(e.Priority.Text) {
-				flag(&badPriorities, e.Priority, "priority %q is not a number from 0 to 1")
+				badPriorities.add(f, e.Priority, "priority %q is not a number from 0 to 1")
 			}
 		}
 		if hasOneInstant(f) {
-			flag(&buildTimes, f.Entries[0].LastMod, "every page of the sitemap has the lastmod %s, which looks like the time of the build")
+			buildTimes.add(f, f.Entries[0].LastMod, "every page of the sitemap has the lastmod %s, which looks like the time of the build")
 		}
 	}
 	if !given {

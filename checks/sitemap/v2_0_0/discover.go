@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
@@ -108,7 +109,7 @@ func isSitemapTypo(line robots.Line) bool { return strings.HasPrefix(line.Name, 
 
 func discovery(site *sitemap.Site) Discovery {
 	d := Discovery{DeclaredCount: site.Declared, ChildCount: site.Children}
-	for _, s := range site.Sources[:min(len(site.Sources), 50)] {
+	for _, s := range xslices.Take(site.Sources, 50) {
 		file := Candidate{URL: prose.Name(s.URL), Via: s.Via, Result: check.LookupOf(s.Err)}
 		if f := s.File; f != nil {
 			file.Format, file.Gzip, file.EntryCount, file.Bytes = f.Format, f.Gzip, f.Count, f.Bytes
@@ -122,7 +123,7 @@ func discovery(site *sitemap.Site) Discovery {
 }
 
 func (r *run) checkListed(_ context.Context, target *check.Target, out *check.Outcome) error {
-	listed := slices.DeleteFunc(slices.Clone(r.site.Sources), func(s sitemap.Source) bool { return s.Via == sitemap.ViaUsualPath })
+	listed := xslices.Filter(r.site.Sources, func(s sitemap.Source) bool { return s.Via != sitemap.ViaUsualPath })
 	if len(listed) == 0 {
 		out.NotApplicable()
 		return nil

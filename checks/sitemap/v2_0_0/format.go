@@ -86,7 +86,7 @@ func judgeFlaws(f *sitemap.File, out *check.Outcome) {
 			rule = rule.WithFix("Keep this text out of the file. It is often a warning of the program that writes it.")
 		case sitemap.DefectUndeclaredPrefix:
 			rule = rule.WithFix("Declare xmlns:%s on the root element.", flaw.Name)
-			if uri := extension(flaw.Name); uri != "" {
+			if uri := extensions[flaw.Name]; uri != "" {
 				rule = rule.WithFix("Give the root element xmlns:%s=%q.", flaw.Name, uri).WithEdits(addToRoot(f, "xmlns:"+flaw.Name, uri)...)
 			}
 		}
@@ -94,15 +94,13 @@ func judgeFlaws(f *sitemap.File, out *check.Outcome) {
 	}
 }
 
-// extension returns the namespace that a prefix stands for in sitemaps, or "".
-func extension(prefix string) string {
-	return map[string]string{
-		"image": "http://www.google.com/schemas/sitemap-image/1.1",
-		"video": "http://www.google.com/schemas/sitemap-video/1.1",
-		"news":  "http://www.google.com/schemas/sitemap-news/0.9",
-		"xhtml": "http://www.w3.org/1999/xhtml",
-		"xsi":   "http://www.w3.org/2001/XMLSchema-instance",
-	}[prefix]
+// extensions gives the namespace that a prefix stands for in sitemaps.
+var extensions = map[string]string{
+	"image": "http://www.google.com/schemas/sitemap-image/1.1",
+	"video": "http://www.google.com/schemas/sitemap-video/1.1",
+	"news":  "http://www.google.com/schemas/sitemap-news/0.9",
+	"xhtml": "http://www.w3.org/1999/xhtml",
+	"xsi":   "http://www.w3.org/2001/XMLSchema-instance",
 }
 
 // maxEdits bounds the size of a report.

@@ -137,38 +137,36 @@ func (c *census) count(f *sitemap.File, all *sitemap.Site) {
 		switch {
 		case err != nil:
 			c.InvalidCount++
-			c.invalid.add(f, loc, func() string { return describeInvalid(loc.Text, err) })
+			c.invalid.add(f, loc, "%q cannot be used: %s", prose.Name(err.Error()))
 			continue
 		case f.Format == sitemap.FormatIndex:
 		case all.Owns(origin):
 			c.OwnCount++
 			if origin == servedBy && strings.HasPrefix(loc.Text, origin) && !strings.HasPrefix(loc.Text+"/", folder) {
-				c.outside.add(f, loc, func() string {
-					return fmt.Sprintf("%q is not below %s, the folder of its sitemap", prose.Name(loc.Text), prose.Name(folder))
-				})
+				c.outside.add(f, loc, "%q is not below %s, the folder of its sitemap", prose.Name(folder))
 			}
 		default:
 			if c.OtherCount++; c.OtherCount == 1 {
 				c.otherOrigin = origin
 			}
-			describe := func() string {
-				return fmt.Sprintf("%q is not on %s", prose.Name(loc.Text), cmp.Or(servedBy, "the origin of the first entry"))
-			}
-			if c.other.add(f, loc, describe); origin != servedBy {
-				c.stray.add(f, loc, describe)
+			if c.other.add(f, loc, "%q is on another origin"); origin != servedBy {
+				c.stray.add(f, loc, "%q is not on %s", cmp.Or(servedBy, "the origin of the first entry"))
 			}
 		}
 		if strings.Contains(loc.Text, " ") {
-			c.spaced.add(f, loc, func() string { return fmt.Sprintf("%q has a space that is not escaped", prose.Name(loc.Text)) })
+			c.spaced.add(f, loc, "%q has a space that is not escaped")
 		}
 		if seen[loc.Text] {
-			c.repeated.add(f, loc, func() string { return fmt.Sprintf("%q is listed again", prose.Name(loc.Text)) })
+			c.repeated.add(f, loc, "%q is listed again")
 		}
 		seen[loc.Text] = true
 	}
 }
 
 func originOf(loc string) (string, error) {
+	if loc == "" {
+		return "", errors.New("the entry has no URL")
+	}
 	if len(loc) > sitemap.MaxURL && utf8.RuneCountInString(loc) > sitemap.MaxURL {
 		return "", errors.New("it has 2,048 characters or more")
 	}
@@ -182,13 +180,6 @@ func originOf(loc string) (string, error) {
 	return u.Scheme + "://" + u.Host, nil
 }
 
-func describeInvalid(loc string, why error) string {
-	if loc == "" {
-		return "an entry has no URL"
-	}
-	return fmt.Sprintf("%q cannot be used: %s", prose.Name(loc), prose.Name(why.Error()))
-}
-
 // A tally makes one finding of a defect that a generator repeats in many entries.
 type tally struct {
 	count   int
@@ -196,10 +187,11 @@ type tally struct {
 	message string
 }
 
-// add counts v. Of the first it keeps the place, and what describe says.
-func (t *tally) add(f *sitemap.File, v sitemap.Value, describe func() string) {
+// add counts v. Of the first it keeps the place, and the message. That is formatted
+// with the text of v as its first argument.
+func (t *tally) add(f *sitemap.File, v sitemap.Value, format string, more ...any) {
 	if t.count++; t.count == 1 {
-		t.at, t.message = f.At(v), describe()
+		t.at, t.message = f.At(v), fmt.Sprintf(format, append([]any{prose.Name(v.Text)}, more...)...)
 	}
 }
 

@@ -22,23 +22,17 @@ type entry struct {
 	name, node tree.Node
 }
 
-// entries reads the layout of any release, so that a wrong one is only one defect.
-func entries(ucp tree.Node) []entry {
-	var all []entry
-	for _, registry := range []struct {
-		role Role
-		node tree.Node
-	}{{RoleService, ucp.Get("services")}, {RoleCapability, ucp.Get("capabilities")}, {RolePaymentHandler, ucp.Get("payment_handlers")}} {
-		for _, n := range registry.node.Items() {
-			all = append(all, entry{registry.role, n.Get("name"), n})
+// entries reads a registry in the layout of any release, so that a wrong one is only one defect.
+func entries(role Role, registry tree.Node) (all []entry) {
+	for _, n := range registry.Items() {
+		all = append(all, entry{role, n.Get("name"), n})
+	}
+	for _, value := range registry.Members() {
+		if value.Kind() == tree.Object {
+			all = append(all, entry{role, value.Key(), value})
 		}
-		for _, value := range registry.node.Members() {
-			if value.Kind() == tree.Object {
-				all = append(all, entry{registry.role, value.Key(), value})
-			}
-			for _, n := range value.Items() {
-				all = append(all, entry{registry.role, value.Key(), n})
-			}
+		for _, n := range value.Items() {
+			all = append(all, entry{role, value.Key(), n})
 		}
 	}
 	return all
@@ -51,7 +45,8 @@ func (e entry) endpoints() []tree.Node {
 
 func (p *profile) judge(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	ucp := p.Root.Get("ucp")
-	all := entries(ucp)
+	all := slices.Concat(entries(RoleService, ucp.Get("services")), entries(RoleCapability, ucp.Get("capabilities")),
+		entries(RolePaymentHandler, ucp.Get("payment_handlers")))
 	record := describe(p.version, all)
 	out.Record(record)
 	rule := ruleShape

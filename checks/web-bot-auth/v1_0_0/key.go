@@ -10,6 +10,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/jwk"
+	"github.com/agentready/agentready/checks/internal/xslices"
 )
 
 // maxKeys is the most keys that are judged. Private parts are sought in all.
@@ -41,28 +42,20 @@ func (d *directory) validateKeys(_ context.Context, _ *check.Target, out *check.
 		out.Stop()
 	}
 	var keys []key
-	record, valid := &Keys{}, 0
-	out.Record(record)
 	for i, n := range d.root.Get("keys").Items() {
-		if i == maxKeys {
-			break
-		}
-		k := d.readKey(out, n)
-		keys = append(keys, k)
-		record.Keys = append(record.Keys, Key{Thumbprint: k.Thumbprint, Type: k.Type, Curve: k.Curve, Valid: k.unusable == ""})
-		if k.unusable != "" {
-			continue
-		}
-		valid++
-		judgeKey(out, k)
-		if k.Ed25519 != nil {
-			d.usable = append(d.usable, k)
+		if i < maxKeys {
+			keys = append(keys, d.readKey(out, n))
 		}
 	}
+	out.Record(Keys{xslices.Map(keys, func(k key) Key { return Key{k.Thumbprint, k.Type, k.Curve, k.unusable == ""} })})
+	valid := xslices.Filter(keys, func(k key) bool { return k.unusable == "" })
+	d.usable = xslices.Filter(valid, func(k key) bool { return k.Ed25519 != nil })
+
 	for _, k := range keys {
 		switch {
 		case k.unusable == "":
-		case valid == 0:
+			judgeKey(out, k)
+		case len(valid) == 0:
 			out.Report(ruleNoKey, k.at, "the key %s, and the directory has no other that is valid", k.unusable)
 		case k.Thumbprint == "":
 			out.Report(ruleBadKey, k.at, "the key %s", k.unusable)
@@ -72,12 +65,12 @@ func (d *directory) validateKeys(_ context.Context, _ *check.Target, out *check.
 	case len(keys) == 0:
 		out.Report(ruleNoKey, d.root.Get("keys"), `the directory has no key in an array called "keys"`)
 		fallthrough
-	case valid == 0:
+	case len(valid) == 0:
 		out.Stop()
 	case len(d.usable) == 0:
 		out.Report(ruleNotEd25519, d.root.Get("keys"), "no valid key is Ed25519, the only kind that Cloudflare takes")
 	default:
-		out.Conclude("%s for its own bots", prose.Count(valid, "valid key"))
+		out.Conclude("%s for its own bots", prose.Count(len(valid), "valid key"))
 	}
 	return nil
 }

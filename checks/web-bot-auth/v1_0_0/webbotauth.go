@@ -13,6 +13,7 @@
 package webbotauth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -91,22 +92,14 @@ func (d *directory) discover(ctx context.Context, target *check.Target, out *che
 	if found, err := searchRules.Judge(out, attempts); len(found) == 0 {
 		return err
 	}
-	d.doc, d.root, d.now = a.Doc, a.Root, received(a.Doc.Header)
+	date, _ := http.ParseTime(a.Doc.Header.Get("Date")) // the server's clock, so that a recorded scan keeps its verdict
+	d.doc, d.root, d.now = a.Doc, a.Root, cmp.Or(date, time.Now())
 	if a.Redirected(ctx, target) {
 		out.Report(ruleRedirect, evidence.Location{Resource: a.URL}, "the directory redirects to %s, and verifiers follow no redirect", a.Doc.URL)
 	} else if label := a.Doc.MediaType(); label != mediaType && !target.Local() {
 		out.Report(ruleMediaType, a.Doc, "the directory is served as %q", label)
 	}
 	return nil
-}
-
-// received goes by the server's clock, so that a recorded scan keeps its verdict.
-func received(header http.Header) time.Time {
-	date, err := http.ParseTime(header.Get("Date"))
-	if err != nil {
-		return time.Now()
-	}
-	return date
 }
 
 func (d *directory) verifySignatures(ctx context.Context, target *check.Target, out *check.Outcome) error {
