@@ -41,10 +41,11 @@ type Search struct {
 	// Is reports whether root is plainly this kind of document. Whatever is not,
 	// or does not parse, is compared with what a made-up path gets.
 	Is func(root tree.Node) bool
-	// Foreign, if set, is asked about the rest of what stands at a usual path. It
-	// names another format, such as "an agent directory", or returns "" for what
-	// is to be judged as a faulty document of this kind. Root may not exist.
-	Foreign func(path string, root tree.Node) string
+	// IsForeign, if set, is asked about the rest of what stands at a usual path. It tells
+	// another format, which Foreign names, such as "an agent directory", from what is to
+	// be judged as a faulty document of this kind. Root may not exist.
+	IsForeign func(path string, root tree.Node) bool
+	Foreign   string
 }
 
 // A Link is a site's promise of a document.
@@ -190,8 +191,9 @@ func (s Search) read(ctx context.Context, target *check.Target, a *Attempt) {
 		}
 	}
 	a.Root, a.Err = parse(a.Doc, ctx)
-	if s.Foreign != nil && a.Path != "" && !a.Linked() && (a.Err == nil || a.syntax() != nil) && !plausible(a.Doc) {
-		a.Foreign = s.Foreign(a.Path, a.Root)
+	guessed, read := a.Path != "" && !a.Linked(), a.Err == nil || a.syntax() != nil
+	if guessed && read && s.IsForeign != nil && !plausible(a.Doc) && s.IsForeign(a.Path, a.Root) {
+		a.Foreign = s.Foreign
 	}
 }
 

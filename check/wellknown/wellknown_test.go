@@ -17,11 +17,9 @@ import (
 func cardCheck() check.Check {
 	rules := wellknown.NewRules("find", "card", "Publish a card.", "None.")
 	search := wellknown.Search{
-		Paths: []string{"/.well-known/card.json", "card.json"},
-		Is:    func(root tree.Node) bool { return root.Get("card").Exists() },
-		Foreign: func(path string, _ tree.Node) string {
-			return map[string]string{"card.json": "a birthday card"}[path]
-		},
+		Paths:   []string{"/.well-known/card.json", "card.json"},
+		Is:      func(root tree.Node) bool { return root.Get("card").Exists() },
+		Foreign: "a birthday card", IsForeign: func(path string, _ tree.Node) bool { return path == "card.json" },
 		Links: func(ctx context.Context, target *check.Target) []wellknown.Link {
 			doc, err := target.Get(ctx, check.Resource{URL: "/link"})
 			if err != nil {

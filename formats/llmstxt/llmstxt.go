@@ -92,12 +92,9 @@ func Get(ctx context.Context, target *check.Target) (*File, error) {
 	var nearest error
 	r := Resource()
 	for _, r.URL = range target.Upwards(fileName) {
-		doc, err := target.Get(ctx, r)
-		switch {
-		case err == nil:
-			return Read(ctx, doc)
-		case !errors.Is(err, check.ErrAbsent):
-			return nil, err
+		f, err := GetAs(ctx, target, r)
+		if !errors.Is(err, check.ErrAbsent) {
+			return f, err
 		}
 		nearest = cmp.Or(nearest, err)
 	}
@@ -110,6 +107,15 @@ func Get(ctx context.Context, target *check.Target) (*File, error) {
 		}
 	}
 	return nil, nearest
+}
+
+// GetAs is like [Get] for the one file that r names.
+func GetAs(ctx context.Context, target *check.Target, r check.Resource) (*File, error) {
+	doc, err := target.Get(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	return Read(ctx, doc)
 }
 
 // Read parses doc, once in a scan. It fails only when ctx ends.

@@ -87,12 +87,9 @@ type finder struct {
 
 var cardSearch = wellknown.Search{
 	Paths:   []string{"/.well-known/mcp/server-card.json", "/.well-known/mcp.json", "/.well-known/mcp/server.json", "/.well-known/mcp"},
-	Partial: true, Is: isPlainlyCard,
-	Foreign: func(_ string, root tree.Node) string {
-		if root.Kind() == tree.Object && root.Len() > 0 && !isCard(root) {
-			return "JSON that does not describe a server"
-		}
-		return ""
+	Partial: true, Is: isPlainlyCard, Foreign: "JSON that does not describe a server",
+	IsForeign: func(_ string, root tree.Node) bool {
+		return root.Kind() == tree.Object && root.Len() > 0 && !isCard(root)
 	},
 }
 
@@ -203,12 +200,7 @@ const maxCatalogs = 8
 
 var catalogSearch = wellknown.Search{
 	Paths: []string{"/.well-known/ai-catalog.json", "/.well-known/ard.json"}, Links: catalogLinks, Partial: true, Is: isCatalog,
-	Foreign: func(_ string, root tree.Node) string {
-		if root.Exists() {
-			return "JSON without a list of entries"
-		}
-		return ""
-	},
+	Foreign: "JSON without a list of entries", IsForeign: func(_ string, root tree.Node) bool { return root.Exists() },
 }
 
 func isCatalog(root tree.Node) bool { return root.Get("entries").Kind() == tree.Array }

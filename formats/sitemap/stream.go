@@ -43,7 +43,9 @@ func newStream(ctx context.Context, doc *check.Document, limits check.Limits) *s
 	var text io.Reader = from
 	packed := isGzip(doc.Body)
 	if packed {
-		from.r, text = &members{packed: bufio.NewReader(bytes.NewReader(doc.Body))}, transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+		m := &members{packed: bufio.NewReader(bytes.NewReader(doc.Body))}
+		_ = m.current.Reset(m.packed) // the first read repeats its error
+		from.r, text = m, transform.NewReader(from, unicode.BOMOverride(transform.Nop))
 	} else {
 		from.r = bytes.NewReader(doc.Text())
 	}
@@ -184,23 +186,14 @@ func isGzip(body []byte) bool { return bytes.HasPrefix(body, []byte("\x1f\x8b"))
 type members struct {
 	packed  *bufio.Reader
 	current gzip.Reader
-	open    bool
 }
 
 func (m *members) Read(p []byte) (n int, err error) {
 	for n == 0 && err == nil && len(p) > 0 {
-		if !m.open {
-			if magic, _ := m.packed.Peek(2); !isGzip(magic) {
-				return 0, io.EOF
-			}
-			if err := m.current.Reset(m.packed); err != nil {
-				return 0, err
-			}
-			m.current.Multistream(false)
-			m.open = true
-		}
-		if n, err = m.current.Read(p); errors.Is(err, io.EOF) {
-			m.open, err = false, nil
+		m.current.Multistream(false)
+		n, err = m.current.Read(p)
+		if magic, _ := m.packed.Peek(2); errors.Is(err, io.EOF) && isGzip(magic) {
+			err = m.current.Reset(m.packed)
 		}
 	}
 	return n, err

@@ -67,12 +67,10 @@ func isCard(root tree.Node) bool {
 }
 
 func (c *card) discover(ctx context.Context, target *check.Target, out *check.Outcome) error {
-	attempts := wellknown.Search{Paths: []string{cardPath, oldPath}, Is: isCard, Foreign: func(path string, _ tree.Node) string {
-		if path == oldPath {
-			return "another kind of agent description"
-		}
-		return ""
-	}}.Find(ctx, target)
+	attempts := wellknown.Search{
+		Paths: []string{cardPath, oldPath}, Is: isCard,
+		Foreign: "another kind of agent description", IsForeign: func(path string, _ tree.Node) bool { return path == oldPath },
+	}.Find(ctx, target)
 	out.Record(Discovery{wellknown.Results(attempts)})
 	if attempts[0].Found() {
 		attempts = attempts[:1] // no client looks further

@@ -163,11 +163,9 @@ func (r *run) judgeNames(_ context.Context, target *check.Target, out *check.Out
 		return r.namesErr
 	}
 
-	var found Names
-	for _, a := range answers {
-		found.Requests = append(found.Requests, NamedRequest{Agent: a.agent, Refused: a.isRefused(), Answer: cmp.Or(a.refusal(), "the page")})
-	}
-	out.Record(found)
+	out.Record(Names{xslices.Map(answers, func(a answer) NamedRequest {
+		return NamedRequest{Agent: a.agent, Refused: a.isRefused(), Answer: cmp.Or(a.refusal(), "the page")}
+	})})
 	for _, alike := range xslices.GroupBy(xslices.Filter(answers, answer.isRefused), answer.refusal) {
 		r.reportRefusal(alike, home, out)
 	}

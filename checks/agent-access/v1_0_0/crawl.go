@@ -40,12 +40,9 @@ func (r *run) readRules(ctx context.Context, target *check.Target, out *check.Ou
 		r.verdicts = append(r.verdicts, decide(a, file, home, target.Base(), known))
 	}
 	r.answers, r.namesErr = r.askByName(ctx, target)
-	var access evidence.Access
-	for _, v := range r.verdicts {
-		access.Agents = append(access.Agents, r.qualify(v.access(file, len(known)), s))
-	}
 	if !unseen {
-		out.Record(access)
+		access := func(v verdict) evidence.AgentAccess { return r.qualify(v.access(file, len(known)), s) }
+		out.Record(evidence.Access{Agents: xslices.Map(r.verdicts, access)})
 	}
 	r.file = file
 	r.judgeRefusals(file, out)

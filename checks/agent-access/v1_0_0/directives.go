@@ -82,16 +82,16 @@ func (r *run) readDirectives(ctx context.Context, target *check.Target, out *che
 	found.Directives = xslices.Map(xslices.Take(all, maxListed), func(s sighting) Directive { return s.Directive })
 	out.Record(found)
 	for _, alike := range xslices.GroupBy(all, sighting.kind) {
-		s, rule := alike[0], ruleLimited
+		s, rule, read := alike[0], ruleLimited, prose.Count(found.PageCount, "page")
 		pages := len(xslices.GroupBy(alike, func(s sighting) string { return s.URL }))
 		if s.hides {
 			rule = ruleNoIndex
-			r.conclude(out, "%d of %s ask not to be indexed", pages, prose.Count(found.PageCount, "page"))
+			r.conclude(out, "%d of %s ask not to be indexed", pages, read)
 			if s.URL != walked.Home.URL {
 				out.Share(found.PageCount-pages, found.PageCount)
 			}
 		}
-		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effects[s.Value], pages, prose.Count(found.PageCount, "page"))
+		out.Report(rule, s.at, "%s has %s, which %s (%d of %s)", s.URL, s.spell(), effects[s.Value], pages, read)
 	}
 	return nil
 }
@@ -114,7 +114,8 @@ func directivesOf(ctx context.Context, doc *check.Document) ([]sighting, error) 
 	var found []sighting
 	add := func(agent, value string, inHeader bool, at func() evidence.Location) {
 		d := Directive{URL: prose.Name(doc.URL), Value: value, Agent: agent, InHeader: inHeader}
-		if effects[value] != "" && counts(agent) && len(found) < maxDirectives && !slices.ContainsFunc(found, func(s sighting) bool { return s.Directive == d }) {
+		if effects[value] != "" && counts(agent) && len(found) < maxDirectives &&
+			!slices.ContainsFunc(found, func(s sighting) bool { return s.Directive == d }) {
 			found = append(found, sighting{Directive: d, at: at()})
 		}
 	}

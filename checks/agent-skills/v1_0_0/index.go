@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
+	"github.com/agentready/agentready/checks/internal/xslices"
 )
 
 const (
@@ -64,30 +65,25 @@ func (x *index) report(out *check.Outcome) {
 	}
 }
 
-func (x *index) count(state State) (n int) {
-	for _, s := range x.skills {
-		if s.state == state {
-			n++
-		}
-	}
-	return n
+func (x *index) count(state State) int {
+	return len(xslices.Filter(x.skills, func(s *skill) bool { return s.state == state }))
 }
 
 // readIndex judges all that can be told without opening a skill, but for digests.
 func readIndex(ctx context.Context, a wellknown.Attempt) *index {
 	x := &index{Attempt: a}
 	list := a.Root.Get("skills")
-	if syntax, ok := errors.AsType[*tree.SyntaxError](a.Err); ok {
+	switch syntax, malformed := errors.AsType[*tree.SyntaxError](a.Err); {
+	case malformed:
 		x.fault(ruleNotAnIndex.WithFix("%s", searchRules.Malformed.Fix), syntax, "the index does not parse: %s", syntax.Reason)
-		return x
-	} else if list.Kind() != tree.Array {
+	case list.Kind() != tree.Array:
 		x.fault(ruleNotAnIndex, list, `the index is not an object with an array called "skills"`)
-		return x
-	} else if list.Len() == 0 {
+	case list.Len() == 0:
 		x.fault(ruleEmpty, list, "the index lists no skills")
-		return x
+	default:
+		x.judgeVersion()
 	}
-	x.judgeVersion()
+
 	table, seen := entryShape(x.legacy), map[string]bool{}
 	for i, entry := range list.Items() {
 		if i == maxSkills {
@@ -101,12 +97,14 @@ func readIndex(ctx context.Context, a wellknown.Attempt) *index {
 		if files := entry.Get("files"); x.legacy && s.state != StateDropped && !slices.ContainsFunc(files.Texts(), isSkillFile) {
 			x.drop(s, ruleBadEntry.WithFix(`Add "SKILL.md" to the files.`), files, "the files of %q do not include SKILL.md", s.name)
 		}
-		x.refused = x.refused || x.legacy && s.state == StateDropped
 		if seen[s.name] && s.name != "" {
 			x.fault(ruleDuplicate, entry.Get("name"), "%q is listed twice, and both are installed in one folder", s.name)
 		}
 		seen[s.name] = true
 	}
+	x.refused = slices.ContainsFunc(x.faults, func(f fault) bool {
+		return f.rule.ID == ruleNotAnIndex.ID || f.rule.ID == ruleSchema.ID || x.legacy && f.rule.ID == ruleBadEntry.ID
+	})
 	return x
 }
 
@@ -120,23 +118,19 @@ func (x *index) drop(s *skill, rule check.Rule, at check.Locator, format string,
 // to what their author meant.
 func (x *index) judgeVersion() {
 	declared, first := x.Root.Get("$schema"), x.Root.Get("skills").Index(0)
-	x.legacy = declared.Text() != schema && (first.Get("files").Exists() || !declared.Exists() && !first.Get("url").Exists())
-	x.refused = true
+	x.legacy = declared.Text() != schema && (first.Has("files") || !declared.Exists() && !first.Has("url"))
+	const wrong = "the $schema is %q, so the client drops the whole index"
 	switch written := prose.Name(declared.Scalar()); {
 	case x.legacy && declared.Exists():
-		x.fault(ruleSchema.WithFix(`Remove "$schema": an index of version 0.1 has none.`), declared, "the $schema is %q, so the client drops the whole index", written)
-	case !x.legacy && !declared.Exists():
-		x.fault(ruleSchema, x.Root, "the entries are of version 0.2, but without a $schema the client reads them as 0.1 and drops the whole index")
-	case !x.legacy && declared.Text() != schema:
-		x.fault(ruleSchema.WithEdit(declared, `"`+schema+`"`), declared, "the $schema is %q, so the client drops the whole index", written)
+		x.fault(ruleSchema.WithFix(`Remove "$schema": an index of version 0.1 has none.`), declared, wrong, written)
 	case x.legacy:
 		x.fault(ruleOldVersion, x.Doc, "the index is of version 0.1, which has no digests")
-		fallthrough
-	default:
-		x.refused = false
+	case !declared.Exists():
+		x.fault(ruleSchema, x.Root, "the entries are of version 0.2, but without a $schema the client reads them as 0.1 and drops the whole index")
+	case declared.Text() != schema:
+		x.fault(ruleSchema.WithEdit(declared, `"`+schema+`"`), declared, wrong, written)
 	}
 	if x.Doc.Encoding() == "UTF-16" {
-		x.refused = true
 		x.fault(ruleNotAnIndex.WithFix("Save it as UTF-8."), x.Doc, "the index is UTF-16, and the client reads it as UTF-8")
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
@@ -73,15 +74,10 @@ func (r *run) noteForms(ctx context.Context, doc *check.Document, _ *check.Outco
 }
 
 // choose returns the home page, then pages with forms, then the nearest to home.
-func (r *run) choose(all []*site.Page) (chosen []*site.Page) {
-	for _, wantsForms := range []bool{true, false} {
-		for i, p := range all {
-			if p.HTML && len(chosen) < maxPages && wantsForms == (i == 0 || r.withForms[p.URL]) {
-				chosen = append(chosen, p)
-			}
-		}
-	}
-	return chosen
+func (r *run) choose(all []*site.Page) []*site.Page {
+	first := xslices.Filter(all, func(p *site.Page) bool { return p.HTML && (p == all[0] || r.withForms[p.URL]) })
+	rest := xslices.Filter(all, func(p *site.Page) bool { return p.HTML && !slices.Contains(first, p) })
+	return xslices.Take(append(first, rest...), maxPages)
 }
 
 func (r *run) usePages(ctx context.Context, target *check.Target, out *check.Outcome) error {

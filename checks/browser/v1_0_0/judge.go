@@ -33,13 +33,11 @@ type obstacle struct {
 	Cause string `json:"cause"`
 }
 
-// An obstacleKind says how one is reported.
-type obstacleKind struct {
+// obstacleKinds says how each is reported.
+var obstacleKinds = []struct {
 	name, words string
 	rule        check.Rule
-}
-
-var obstacleKinds = []obstacleKind{
+}{
 	{"covered", "cannot be clicked, as nothing dismisses what lies on top:", ruleCovered},
 	{"unnamed", "has no name", ruleUnnamed},
 	{"aria-hidden", "is inside aria-hidden, so Chrome's accessibility tree lacks it", ruleNotInTree},

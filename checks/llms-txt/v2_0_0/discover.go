@@ -18,7 +18,7 @@ import (
 func (r *run) discover(ctx context.Context, target *check.Target, out *check.Outcome) (err error) {
 	promised := false
 	if target.Local() {
-		r.file, err = get(ctx, target, check.Resource{URL: target.URL(), HTML: true})
+		r.file, err = llmstxt.GetAs(ctx, target, check.Resource{URL: target.URL(), HTML: true})
 	} else if r.file, err = llmstxt.Get(ctx, target); err == nil || errors.Is(err, check.ErrAbsent) {
 		promised = r.followAdverts(ctx, target, out)
 	}
@@ -75,14 +75,6 @@ var garbled = lazy.Regexp(`â€.|ðŸ|[ÃÂÐÑ]` + trail + `|[ãäåæç]` + t
 // trail matches what Windows-1252 makes of a byte that continues a character in UTF-8.
 const trail = `[\x{80}-\x{9f}\x{a1}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]`
 
-func get(ctx context.Context, target *check.Target, r check.Resource) (*llmstxt.File, error) {
-	doc, err := target.Get(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	return llmstxt.Read(ctx, doc)
-}
-
 // followAdverts asks for the files that the home page links to, and reports whether any is missing.
 func (r *run) followAdverts(ctx context.Context, target *check.Target, out *check.Outcome) (missing bool) {
 	var err error
@@ -94,7 +86,7 @@ func (r *run) followAdverts(ctx context.Context, target *check.Target, out *chec
 		if resource.URL = ad.URL; llmstxt.IsFullText(ad.URL) {
 			continue
 		}
-		switch _, err := get(ctx, target, resource); {
+		switch _, err := llmstxt.GetAs(ctx, target, resource); {
 		case errors.Is(err, check.ErrAbsent):
 			missing = true
 			out.Report(ruleMissingFile.WithLink(ad.URL), ad.At, "the home page points to an llms.txt that is not there: %v", err)

@@ -20,14 +20,9 @@ import (
 )
 
 var search = wellknown.Search{
-	Paths: []string{serverPath, openIDPath, resourcePath},
-	Is:    func(root tree.Node) bool { return root.Get("issuer").Text() != "" || root.Get("resource").Text() != "" },
-	Foreign: func(_ string, root tree.Node) string {
-		if isForeign(root) {
-			return "JSON that says nothing of OAuth"
-		}
-		return ""
-	},
+	Paths:   []string{serverPath, openIDPath, resourcePath},
+	Is:      func(root tree.Node) bool { return root.Get("issuer").Text() != "" || root.Get("resource").Text() != "" },
+	Foreign: "JSON that says nothing of OAuth", IsForeign: func(_ string, root tree.Node) bool { return isForeign(root) },
 }
 
 // isForeign reports whether root has members, and none that metadata has.

@@ -161,16 +161,12 @@ func trimStart(f *sitemap.File) []evidence.Edit {
 
 // addToRoot gives the root element an attribute that it lacks.
 func addToRoot(f *sitemap.File, name, value string) []evidence.Edit {
-	text := editable(f)
-	for _, tag := range [...]string{"<urlset", "<sitemapindex"} {
-		start := bytes.Index(text, []byte(tag))
-		if start < 0 {
-			continue
-		}
-		element, _, _ := bytes.Cut(text[start:], []byte(">"))
-		if at := f.Doc.At(start); at == f.At(f.Root) && !bytes.Contains(element, []byte(name+"=")) {
-			return []evidence.Edit{{At: f.Doc.Span(start+len(tag), start+len(tag)), Text: " " + name + `="` + value + `"`}}
-		}
+	tag := map[sitemap.Format]string{sitemap.FormatURLSet: "<urlset", sitemap.FormatIndex: "<sitemapindex"}[f.Format]
+	before, after, found := bytes.Cut(editable(f), []byte(tag))
+	attributes, _, _ := bytes.Cut(after, []byte(">"))
+	if tag == "" || !found || f.Doc.At(len(before)) != f.At(f.Root) || bytes.Contains(attributes, []byte(name+"=")) {
+		return nil
 	}
-	return nil
+	end := len(before) + len(tag)
+	return []evidence.Edit{{At: f.Doc.Span(end, end), Text: " " + name + `="` + value + `"`}}
 }

@@ -38,6 +38,7 @@ func (r *run) validateURLs(ctx context.Context, target *check.Target, out *check
 		}
 		c.count(f, r.site)
 	}
+	c.OtherCount, c.InvalidCount = c.other.count, c.invalid.count
 	out.Record(c.URLs)
 
 	pages := c.OwnCount + c.OtherCount
@@ -136,7 +137,6 @@ func (c *census) count(f *sitemap.File, all *sitemap.Site) {
 		origin, err := originOf(loc.Text)
 		switch {
 		case err != nil:
-			c.InvalidCount++
 			c.invalid.add(f, loc, "%q cannot be used: %s", prose.Name(err.Error()))
 			continue
 		case f.Format == sitemap.FormatIndex:
@@ -146,9 +146,7 @@ func (c *census) count(f *sitemap.File, all *sitemap.Site) {
 				c.outside.add(f, loc, "%q is not below %s, the folder of its sitemap", prose.Name(folder))
 			}
 		default:
-			if c.OtherCount++; c.OtherCount == 1 {
-				c.otherOrigin = origin
-			}
+			c.otherOrigin = cmp.Or(c.otherOrigin, origin)
 			if c.other.add(f, loc, "%q is on another origin"); origin != servedBy {
 				c.stray.add(f, loc, "%q is not on %s", cmp.Or(servedBy, "the origin of the first entry"))
 			}

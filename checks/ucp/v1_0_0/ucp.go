@@ -110,13 +110,11 @@ func (p *profile) readVersion(out *check.Outcome) bool {
 		out.Report(ruleNotAProfile, ucp, `the file has no object called "ucp", so no client reads it as a profile`)
 	case !at.Exists():
 		out.Report(bad, at, "the profile has no ucp.version")
-	case !isDate(p.version):
-		out.Report(bad, at, "the version %q is not the date of a release", at.Scalar())
-	case p.version > august:
+	case isDate(p.version) && p.version > august:
 		out.Report(ruleNewer, at, "%s is later than the releases that this check knows, and is read as %s", p.version, august)
 		return true
 	case !slices.Contains(releases, p.version):
-		out.Report(bad, at, "there was no release on %s", p.version)
+		out.Report(bad, at, "the version %q is not the date of a release", at.Scalar())
 	case p.version == first && ucp.Get("capabilities").Kind() == tree.Object: // as in the examples of the next release
 		out.Report(ruleVersion.WithFix("Write %q, or a later release that the server implements.", january), at,
 			"the profile names %s, but is laid out as the releases from %s on are", first, january)
