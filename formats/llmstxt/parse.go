@@ -209,11 +209,13 @@ type piece struct{ start, end int }
 // pieces splits text, leaving out front matter and unindented code fences,
 // which may hold anything and be of any length.
 func pieces(text []byte) (all []piece) {
-	for start, end := frontMatterEnd(text), 0; start < len(text); start = end {
-		if end = fenceEnd(text, start); end == start {
+	for start := frontMatterEnd(text); start < len(text); {
+		end := fenceEnd(text, start)
+		if end == start {
 			end = pieceEnd(text, start)
 			all = append(all, piece{start, end})
 		}
+		start = end
 	}
 	return all
 }

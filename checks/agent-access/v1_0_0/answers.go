@@ -162,7 +162,6 @@ func (r *run) judgeNames(_ context.Context, target *check.Target, out *check.Out
 		out.NotApplicable()
 		return r.namesErr
 	}
-
 	out.Record(Names{xslices.Map(answers, func(a answer) NamedRequest {
 		return NamedRequest{Agent: a.agent, Refused: a.isRefused(), Answer: cmp.Or(a.refusal(), "the page")}
 	})})

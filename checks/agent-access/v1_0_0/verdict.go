@@ -119,7 +119,6 @@ func (v verdict) allowed() bool { return v.home && v.reach != evidence.VerdictRe
 // access spells v as evidence. Listed is the number of pages that it was held against.
 func (v verdict) access(file *robots.File, listed int) evidence.AgentAccess {
 	a := evidence.AgentAccess{Name: v.Token, Operator: v.Operator, Purpose: v.Purpose, Verdict: v.reach, Allowed: v.allowed()}
-
 	if v.by != nil {
 		a.Rule, a.Line = v.by.String(), file.Doc.At(v.by.Offset).Line
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -18,7 +19,7 @@ func TestOrderIsKeptAndTheListUnchanged(t *testing.T) {
 		"Take all": cmp.Diff(words, xslices.Take(words, 9)),
 		"Filter":   cmp.Diff([]string{"tide", "wave"}, xslices.Filter(words, func(w string) bool { return len(w) == 4 })),
 		"Map":      cmp.Diff([]string{"EBB", "TIDE"}, xslices.Map(words[:2], strings.ToUpper)),
-		"GroupBy":  cmp.Diff([][]string{{"ebb", "sea"}, {"tide", "wave"}, {"a"}}, xslices.GroupBy(words, func(w string) int { return len(w) })),
+		"GroupBy":  cmp.Diff([][]string{{"ebb", "sea"}, {"tide", "wave"}, {"a"}}, xslices.GroupBy(words, utf8.RuneCountInString)),
 	} {
 		if diff != "" {
 			t.Errorf("%s: %s", name, diff)

@@ -55,8 +55,8 @@ func (l *toolList) read(ctx context.Context, session *mcp.Session) error {
 			names[tool.Get("name").Text()] = true
 		}
 		switch {
-		case cursor != nil && *cursor == "" && (err != nil || len(names) == known): // the server meant the end by it
-			return nil
+		case cursor != nil && *cursor == "" && (err != nil || len(names) == known):
+			return nil //nolint:nilerr // the server meant the end by the empty cursor
 		case err != nil:
 			return err
 		case len(names) == known:
