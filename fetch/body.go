@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"compress/flate"
-	"compress/gzip"
 	"compress/zlib"
 	"context"
 	"encoding/binary"
@@ -16,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentready/agentready/internal/formats/gunzip"
 	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/plain"
 )
@@ -71,8 +71,7 @@ func streamPatience(req Request) time.Duration {
 func decompress(in *http.Response) (r io.Reader, size int64, err error) {
 	switch encoding := strings.ToLower(in.Header.Get("Content-Encoding")); encoding {
 	case "gzip", "x-gzip":
-		members := &gzipMembers{in: bufio.NewReader(in.Body)}
-		r, err = members, members.next()
+		r = gunzip.NewReader(in.Body)
 	case "deflate":
 		body := bufio.NewReader(in.Body)
 		if head, _ := body.Peek(2); len(head) == 2 && (head[0]&0x0f != 8 || binary.BigEndian.Uint16(head)%31 != 0) {
@@ -85,27 +84,6 @@ func decompress(in *http.Response) (r io.Reader, size int64, err error) {
 		return in.Body, in.ContentLength, nil
 	}
 	return r, -1, err
-}
-
-// gzipMembers ends at what follows the last member, such as a line feed, as browsers do.
-type gzipMembers struct {
-	in     *bufio.Reader
-	member gzip.Reader
-}
-
-func (g *gzipMembers) next() error {
-	defer g.member.Multistream(false)
-	return g.member.Reset(g.in)
-}
-
-func (g *gzipMembers) Read(p []byte) (int, error) {
-	n, err := g.member.Read(p)
-	if errors.Is(err, io.EOF) {
-		if head, _ := g.in.Peek(2); string(head) == "\x1f\x8b" {
-			err = g.next()
-		}
-	}
-	return n, err
 }
 
 // readBody reads as much of r as req asks for. Size is -1 if it is not known.

@@ -174,6 +174,10 @@ func TestVercel(t *testing.T) {
 			files:   config(`{"redirects": [` + numbered(`{"source": "/%d", "destination": "/"},`, 2048) + "\n{}]}"),
 			answers: answers{"/2047": "308 /", "/x": "unread vercel.json:2"}, problems: []string{"unfollowed vercel.json:2"},
 		},
+		"a backreference": {
+			files:   config(`{"rewrites": [{"source": "/b/(\\w+)/(\\1)", "destination": "/"}]}`),
+			answers: answers{"/b/x/x": "unread vercel.json:1", "/c": "404"}, problems: []string{"unfollowed vercel.json:1"},
+		},
 		"a costly pattern": {
 			files:   config(`{"rewrites": [{"source": "/((?:(?!.*z).*)*)b", "destination": "/"}]}`),
 			answers: answers{"/aab": "200 index.html", "/" + strings.Repeat("a/", 2000): "unread vercel.json:1", "/" + strings.Repeat("a", 5000): "414"},

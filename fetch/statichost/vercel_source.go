@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A vercelSource is a pattern in the notation of path-to-regexp 6.
@@ -140,7 +142,8 @@ func (s *Site) vercelPattern(src vercelSource) (pattern, error) {
 		return literal(src.prefix), nil
 	}
 	p, err := capturing(src.expr, src.names)
-	if _, beyondGo := errors.AsType[*syntax.Error](err); beyondGo {
+	// What a backreference names turns on groups that Vercel's compiler adds, so it is not followed.
+	if _, beyondGo := errors.AsType[*syntax.Error](err); beyondGo && !backreference().MatchString(src.expr) {
 		p, err = s.backtracking(src.expr, src.names)
 	}
 	if err != nil {
@@ -150,6 +153,8 @@ func (s *Site) vercelPattern(src vercelSource) (pattern, error) {
 	}
 	return p, err
 }
+
+var backreference = lazy.Regexp(`\\[1-9k]`)
 
 // A sound pattern takes microseconds. After so many that took too long, no more are tried.
 const matchTime, maxSlowMatches = 100 * time.Millisecond, 10

@@ -3,7 +3,6 @@ package sitemap
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
@@ -18,6 +17,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/formats/gunzip"
 	"github.com/agentready/agentready/internal/lazy"
 )
 
@@ -43,9 +43,7 @@ func newStream(ctx context.Context, doc *check.Document, limits check.Limits) *s
 	var text io.Reader = from
 	packed := isGzip(doc.Body)
 	if packed {
-		m := &members{packed: bufio.NewReader(bytes.NewReader(doc.Body))}
-		_ = m.current.Reset(m.packed) // the first read repeats its error
-		from.r, text = m, transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+		from.r, text = gunzip.NewReader(bytes.NewReader(doc.Body)), transform.NewReader(from, unicode.BOMOverride(transform.Nop))
 	} else {
 		from.r = bytes.NewReader(doc.Text())
 	}
@@ -180,21 +178,3 @@ func (s *source) Read(p []byte) (int, error) {
 }
 
 func isGzip(body []byte) bool { return bytes.HasPrefix(body, []byte("\x1f\x8b")) }
-
-// members unpacks one gzip member after another. Like gunzip, and unlike
-// package gzip, it ignores what follows them, such as a script's last newline.
-type members struct {
-	packed  *bufio.Reader
-	current gzip.Reader
-}
-
-func (m *members) Read(p []byte) (n int, err error) {
-	for n == 0 && err == nil && len(p) > 0 {
-		m.current.Multistream(false)
-		n, err = m.current.Read(p)
-		if magic, _ := m.packed.Peek(2); errors.Is(err, io.EOF) && isGzip(magic) {
-			err = m.current.Reset(m.packed)
-		}
-	}
-	return n, err
-}

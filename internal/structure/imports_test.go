@@ -55,7 +55,7 @@ func under(name, folder string) bool { return name == folder || strings.HasPrefi
 type layer struct{ folder, imports string }
 
 // forChecks is what anyone's check may import, and the readers that only ours need.
-const forChecks = "evidence fetch check formats internal/formats internal/lazy site"
+const forChecks = "evidence fetch check formats internal/formats internal/lazy internal/xslices site"
 
 // layers has the deeper folders first.
 var layers = []layer{

@@ -10,11 +10,11 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/agents"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/site"
 )
 

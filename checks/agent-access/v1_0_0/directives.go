@@ -11,17 +11,16 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/agents"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // maxDirectives is the most that are kept of one page.
 const maxDirectives = 10
 
-// effect says what a directive does to a page's use by AI, or returns "".
 const (
 	unindexed = "keeps it out of search indexes, and so of the answers that draw on them"
 	unquoted  = "keeps its text out of Google's AI answers"

@@ -52,7 +52,6 @@ func unpack(ctx context.Context, archive []byte) ([]byte, error) {
 		return nil, errors.New("it is neither a zip file nor a tar file in gzip")
 	}
 	switch err := read(ctx, archive); {
-
 	case err != nil:
 		return nil, err
 	case u.skill != nil:

@@ -13,7 +13,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
-	"github.com/agentready/agentready/checks/internal/xslices"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (

@@ -18,15 +18,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/site"
 )
 
@@ -75,8 +74,9 @@ func (r *run) noteForms(ctx context.Context, doc *check.Document, _ *check.Outco
 
 // choose returns the home page, then pages with forms, then the nearest to home.
 func (r *run) choose(all []*site.Page) []*site.Page {
-	first := xslices.Filter(all, func(p *site.Page) bool { return p.HTML && (p == all[0] || r.withForms[p.URL]) })
-	rest := xslices.Filter(all, func(p *site.Page) bool { return p.HTML && !slices.Contains(first, p) })
+	comesFirst := func(p *site.Page) bool { return p == all[0] || r.withForms[p.URL] }
+	first := xslices.Filter(all, func(p *site.Page) bool { return p.HTML && comesFirst(p) })
+	rest := xslices.Filter(all, func(p *site.Page) bool { return p.HTML && !comesFirst(p) })
 	return xslices.Take(append(first, rest...), maxPages)
 }
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A sight is what inspect.js found. The page can tamper with it, so it is a site's text.

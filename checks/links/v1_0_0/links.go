@@ -23,11 +23,11 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/listed"
 	"github.com/agentready/agentready/checks/internal/ruletable"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/site"
 )
 

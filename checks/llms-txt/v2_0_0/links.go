@@ -8,9 +8,9 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/site"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/llmstxt"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func (r *run) validateOutline(_ context.Context, _ *check.Target, out *check.Outcome) error {

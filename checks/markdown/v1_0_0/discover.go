@@ -13,9 +13,9 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/twin"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // scouts is on how many pages a route is tried before it is known to exist. The

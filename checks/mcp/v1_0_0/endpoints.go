@@ -12,10 +12,10 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // maxVisits is the most endpoints that are tried.

@@ -27,9 +27,9 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/mcp"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // ID is the check's id.

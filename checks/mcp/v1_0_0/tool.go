@@ -117,7 +117,6 @@ const (
 	maxDescription = 4096
 )
 
-// isNameCharacter reports whether every model's API takes r in a name.
 var (
 	// unsafeInName matches a character that some model's API refuses in a name.
 	unsafeInName = lazy.Regexp(`[^\w-]`)

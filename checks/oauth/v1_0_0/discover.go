@@ -12,11 +12,11 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/lazy"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 var search = wellknown.Search{

@@ -11,11 +11,11 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/internal/lazy"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // maxEndpoints is the most MCP endpoints that are tried.

@@ -7,8 +7,8 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A table names the optional members that clients read, by type.

@@ -9,8 +9,8 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/wellknown"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func (r *run) validateResources(ctx context.Context, target *check.Target, out *check.Outcome) error {

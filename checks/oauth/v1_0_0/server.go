@@ -11,8 +11,8 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (

@@ -76,7 +76,6 @@ func (r *run) doWithout(target *check.Target, absent *check.AbsentError, out *ch
 }
 
 func explainNoFile(ctx context.Context, target *check.Target, err error, out *check.Outcome) error {
-
 	refusal, ok := errors.AsType[*fetch.Error](err)
 	switch {
 	case ok && refusal.Cause == fetch.CauseStatus && refusal.Status >= http.StatusInternalServerError:

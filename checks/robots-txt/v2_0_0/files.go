@@ -9,10 +9,10 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A discoveryFile is a path at which a site may publish something for agents.

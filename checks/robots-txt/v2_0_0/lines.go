@@ -8,9 +8,9 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
-	"github.com/agentready/agentready/checks/internal/xslices"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func (r *run) validateLines(_ context.Context, target *check.Target, out *check.Outcome) error {

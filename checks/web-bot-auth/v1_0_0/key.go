@@ -10,7 +10,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/checks/internal/jwk"
-	"github.com/agentready/agentready/checks/internal/xslices"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // maxKeys is the most keys that are judged. Private parts are sought in all.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/agentready/agentready/checks/internal/xslices"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func TestOrderIsKeptAndTheListUnchanged(t *testing.T) {
