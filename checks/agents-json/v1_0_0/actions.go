@@ -16,64 +16,42 @@ import (
 )
 
 func (r *run) validateActions(ctx context.Context, target *check.Target, out *check.Outcome) {
-	c, seen := r.contract, new(Actions)
+	seen := new(Actions)
 	out.Record(seen)
 	r.loadSources(ctx, target, out)
-	for _, f := range c.allFields {
-		for _, root := range f.schemas() {
+
+	for _, f := range r.allFields {
+		for _, root := range f.schemas {
 			r.schemas.Embed(root.Node)
 		}
 	}
-	for _, f := range c.allFields {
+	for _, f := range r.allFields {
 		r.judgeFields(out, f, &seen.Schemas)
 	}
 
-	b := newBinder(c, r.schemas)
-	overrides := r.readOverrides(out, b)
-	for _, a := range c.actions {
-		b.define(ctx, a)
-		r.judgeDefinition(out, a)
-	}
-	for _, f := range c.flows {
-		for i := 0; i < len(f.actions) && ctx.Err() == nil; i++ {
-			b.bind(ctx, f.actions[i])
-		}
-	}
-	for _, o := range overrides {
-		if *o.err != nil {
-			out.Report(ruleOverrideIneffective, o.at, "the override's path %q cannot be set: %v", o.at.Text(), *o.err)
-		}
-	}
-	for _, op := range b.used { // first, as a schema is read only once
+	used := r.bindActions(ctx, out)
+	for _, op := range used { // first, as a schema is read only once
 		r.sourceExamples = append(r.sourceExamples, r.lint(out, op.model.ParameterSchemas(), ruleParameterSchema, &seen.SourceSchemas)...)
 	}
-	for _, op := range b.used {
+	for _, op := range used {
 		r.judgeOperation(ctx, out, op, &seen.SourceSchemas)
 	}
-	r.judgeSources(out, b, seen)
-	seen.count(c)
-	if len(c.sources) == 0 && len(c.actions) == 0 && seen.Verified == 0 && !c.badSources {
-		out.Report(ruleNoActions, c.root.Get("sources"), "the document names no OpenAPI source and defines no operation, so its flows have nothing to call")
+	r.judgeSources(out, seen)
+
+	counts := map[binding]int{}
+	for _, a := range r.allActions {
+		counts[a.binding]++
+	}
+	seen.ActionCount, seen.Verified, seen.Unverified = len(r.allActions), counts[bound], counts[unverified]
+	if len(r.sources) == 0 && len(r.actions) == 0 && seen.Verified == 0 && !r.badSources {
+		out.Report(ruleNoActions, r.root.Get("sources"), "the document names no OpenAPI source and defines no operation, so its flows have nothing to call")
 	}
 }
 
-func (seen *Actions) count(c *contract) {
-	for _, a := range c.allActions {
-		seen.ActionCount++
-		switch a.binding {
-		case bound:
-			seen.Verified++
-		case unverified:
-			seen.Unverified++
-		default:
-		}
-	}
-}
-
-func (r *run) judgeSources(out *check.Outcome, b *binder, seen *Actions) {
-	seen.SourceCount = len(b.sources)
-	for _, s := range b.sources {
-		if s.name != "" && b.sourceByID[s.name] != s {
+func (r *run) judgeSources(out *check.Outcome, seen *Actions) {
+	seen.SourceCount = len(r.sources)
+	for _, s := range r.sources {
+		if s.name != "" && r.sourceByID[s.name] != s {
 			out.Report(ruleDuplicateSourceID, s.at, "another source already has the id %s", s.quoted())
 		}
 		entry := Source{ID: prose.Name(s.name), URL: s.url, State: s.state}
@@ -82,7 +60,7 @@ func (r *run) judgeSources(out *check.Outcome, b *binder, seen *Actions) {
 		}
 		seen.Sources = listed(seen.Sources, entry)
 	}
-	for _, s := range b.searched {
+	for _, s := range r.loaded {
 		for _, gap := range s.api.Gaps {
 			if gap.Kind == schema.Unreadable {
 				r.judgeProblem(out, gap, ruleSourceRemark, new(SchemaSummary))
@@ -93,34 +71,6 @@ func (r *run) judgeSources(out *check.Outcome, b *binder, seen *Actions) {
 	}
 }
 
-func (r *run) judgeDefinition(out *check.Outcome, a *action) {
-	switch a.binding {
-	case sentence:
-		out.Report(ruleActionMalformed, a.node, "action %s has no method and path, and names no operation of a source", a.quoted())
-	case noSuchSource, noSuchOperation:
-		r.reportUnbound(out.Report, a, ruleActionMalformed, ruleActionMalformed)
-	default:
-	}
-}
-
-// schemas returns the root of each schema in f.
-func (f *fields) schemas() []schema.Root {
-	roots := []schema.Root{{Node: f.wholeInput}}
-	for _, p := range f.parameters {
-		switch {
-		case f.wholeInput.IsSet():
-		case p.schema == p.node:
-			roots = append(roots, schema.Root{Node: p.schema, Form: schema.Parameter})
-		default:
-			roots = append(roots, schema.Root{Node: p.schema})
-		}
-	}
-	for _, c := range append([]content{f.success}, f.bodies...) {
-		roots = append(roots, schema.Root{Node: c.schema})
-	}
-	return slices.DeleteFunc(roots, func(root schema.Root) bool { return !root.Node.IsSet() })
-}
-
 func (r *run) judgeFields(out *check.Outcome, f *fields, summary *SchemaSummary) {
 	for _, p := range f.parameters {
 		if p.name == "" {
@@ -128,7 +78,7 @@ func (r *run) judgeFields(out *check.Outcome, f *fields, summary *SchemaSummary)
 			out.Report(ruleParameterUnnamed, p.node, "a parameter has no name")
 		}
 	}
-	f.examples = r.lint(out, f.schemas(), ruleSchemaMalformed, summary)
+	f.examples = append(r.lint(out, f.schemas, ruleSchemaMalformed, summary), f.examples...)
 }
 
 func (r *run) judgeOperation(ctx context.Context, out *check.Outcome, op *operation, summary *SchemaSummary) {
@@ -190,27 +140,20 @@ func (r *run) judgeProblem(out *check.Outcome, p schema.Problem, malformed check
 // loadSources loads the sources that actions name, all at once, and then the
 // rest, so that those can never use up a limit first.
 func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.Outcome) {
-	c := r.contract
-	used := map[string]bool{}
-	for _, a := range c.allActions {
-		used[a.sourceID.Scalar()] = true
+	named := map[string]bool{}
+	for _, a := range r.allActions {
+		named[a.sourceID.Scalar()] = true
 	}
-	var wanted, others []*source
-	for _, s := range c.sources {
-		switch {
-		case !r.locateSource(out, s):
-		case used[s.name]:
-			wanted = append(wanted, s)
-		default:
-			others = append(others, s)
+	byNeed := map[bool][]*source{}
+	for _, s := range r.sources {
+		if r.locateSource(out, s) {
+			byNeed[named[s.name]] = append(byNeed[named[s.name]], s)
 		}
 	}
 	apis := map[string]*openapi.API{} // a description is indexed once, however many sources name it
-	for _, group := range [][]*source{wanted, others} {
-		if len(group) > 1 { // a lone source is not worth a goroutine
-			for _, s := range group {
-				target.Prefetch(ctx, check.Resource{URL: s.url, Large: true})
-			}
+	for _, group := range [][]*source{byNeed[true], byNeed[false]} {
+		for _, s := range group {
+			target.Prefetch(ctx, check.Resource{URL: s.url, Large: true})
 		}
 		for i := 0; i < len(group) && ctx.Err() == nil; i++ {
 			s := group[i]
@@ -218,14 +161,20 @@ func (r *run) loadSources(ctx context.Context, target *check.Target, out *check.
 			if apis[s.url] == nil {
 				apis[s.url], err = openapi.Get(ctx, target, r.schemas, s.url)
 			}
-			s.api = apis[s.url]
 			out.Incomplete(err)
-			if s.state = sourceState(err); err != nil && !s.optional {
-				r.judgeSource(out, s, err)
+			if s.api = apis[s.url]; err == nil || !s.optional {
+				s.state = r.judgeSource(out, s, err)
 			}
 		}
 	}
-	c.sources = slices.DeleteFunc(c.sources, func(s *source) bool { return s.optional && s.api == nil })
+	r.sources = slices.DeleteFunc(r.sources, func(s *source) bool { return s.optional && s.api == nil })
+
+	met := map[*openapi.API]bool{}
+	for _, s := range r.sources {
+		if r.unloaded = r.unloaded || s.api == nil; s.api != nil && !met[s.api] {
+			met[s.api], r.loaded = true, append(r.loaded, s)
+		}
+	}
 }
 
 // ruleOfUnread returns the rule for a file that could not be read.
@@ -242,9 +191,7 @@ func (r *run) locateSource(out *check.Outcome, s *source) bool {
 	switch {
 	case s.inline:
 		s.api, err = openapi.Open(r.schemas, s.node)
-		if s.state = sourceState(err); err != nil {
-			out.Report(ruleSourceNotOpenAPI, s.node, "%s is not OpenAPI: %v", s.label(), err)
-		}
+		s.state = r.judgeSource(out, s, err)
 	case s.ref.IsSet() && s.ref.Kind() != tree.String:
 		s.state = SourceInvalidURL
 		r.badURLs = append(r.badURLs, schema.Problem{At: s.ref, Message: "the URL of " + s.label() + " is " + schema.Article(s.ref.Kind()) + ", not a string"})
@@ -268,33 +215,22 @@ func (s *source) label() string {
 	return "source " + s.quoted()
 }
 
-func sourceState(err error) SourceState {
-	_, unreadable := errors.AsType[*fetch.Error](err)
-	switch {
+// judgeSource reports why s did not load, if it did not, and returns its state.
+func (r *run) judgeSource(out *check.Outcome, s *source, err error) SourceState {
+	rule := ruleSourceNotOpenAPI
+	switch _, unreadable := errors.AsType[*fetch.Error](err); {
 	case err == nil:
 		return SourceLoaded
 	case unreadable:
+		out.Report(r.ruleOfUnread(err), s.ref, "the operations of %s are unverified: %v", s.label(), err)
 		return SourceUnreadable
 	case check.LookupOf(err) == evidence.LookupNotFound:
+		out.Report(ruleSourceMissing, s.ref, "%s is not there: %v", s.label(), err)
 		return SourceMissing
-	}
-	return SourceNotOpenAPI
-}
-
-func (r *run) judgeSource(out *check.Outcome, s *source, err error) {
-	rule := ruleSourceNotOpenAPI
-	if strings.Contains(s.url, "://github.com/") && strings.Contains(s.url, "/blob/") {
+	case strings.Contains(s.url, "://github.com/") && strings.Contains(s.url, "/blob/"):
 		raw := strings.Replace(strings.Replace(s.url, "://github.com/", "://raw.githubusercontent.com/", 1), "/blob/", "/", 1)
 		rule = rule.WithFix("This is GitHub's page about the file. Use the file itself: %s", raw)
 	}
-	switch _, malformed := errors.AsType[*tree.SyntaxError](err); {
-	case s.state == SourceUnreadable:
-		out.Report(r.ruleOfUnread(err), s.ref, "the operations of %s are unverified: %v", s.label(), err)
-	case s.state == SourceMissing:
-		out.Report(ruleSourceMissing, s.ref, "%s is not there: %v", s.label(), err)
-	case malformed:
-		out.Report(rule, s.ref, "%s is neither JSON nor YAML: %v", s.label(), err)
-	default:
-		out.Report(rule, s.ref, "%s is not OpenAPI: %v", s.label(), err)
-	}
+	out.Report(rule, s.ref, "%s is not OpenAPI: %v", s.label(), err)
+	return SourceNotOpenAPI
 }

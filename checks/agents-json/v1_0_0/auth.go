@@ -19,10 +19,19 @@ func isAuthName(name string) bool { return slices.Contains(authNames, name) }
 
 // A need says what running something takes. Only a sound declaration makes a
 // need: a faulty one has its own finding.
-type need struct{ credentials, payment bool }
+type need uint8
 
-func (n need) or(other need) need {
-	return need{n.credentials || other.credentials, n.payment || other.payment}
+const (
+	needsCredentials need = 1 << iota
+	needsPayment
+	needsWrite
+)
+
+func (n need) when(holds bool) need {
+	if holds {
+		return n
+	}
+	return 0
 }
 
 // An authJudge judges the auth declarations of a contract and its operations.
@@ -31,13 +40,14 @@ type authJudge struct {
 	out     *check.Outcome
 	seen    *Security
 	named   map[string]tree.Node // the schemes that a requirement in the document may name
-	blind   bool                 // an unread source may hold more
 	schemes map[tree.Node]need   // those judged so far
 	lists   map[tree.Node]need
+	calls   map[*operation]need
+	always  need // what the document demands of every call
 }
 
 func newAuthJudge(r *run, out *check.Outcome, seen *Security) *authJudge {
-	j := &authJudge{run: r, out: out, seen: seen, named: map[string]tree.Node{}, schemes: map[tree.Node]need{}, lists: map[tree.Node]need{}}
+	j := &authJudge{r, out, seen, map[string]tree.Node{}, map[tree.Node]need{}, map[tree.Node]need{}, map[*operation]need{}, 0}
 	known := map[tree.Node]bool{}
 	learn := func(schemes tree.Node) {
 		if known[schemes] {
@@ -48,16 +58,15 @@ func newAuthJudge(r *run, out *check.Outcome, seen *Security) *authJudge {
 			j.named[name] = scheme
 		}
 	}
-	for _, s := range r.contract.sources {
-		if j.blind = j.blind || s.api == nil; s.api != nil {
+	for _, s := range r.sources {
+		if s.api != nil {
 			learn(s.api.Schemes())
 		}
 		learn(s.node.Get("securitySchemes"))
 	}
-	root := r.contract.root
-	learn(root.Get("components").Get("securitySchemes"))
+	learn(r.root.Get("components").Get("securitySchemes"))
 	for _, name := range authNames[:3] {
-		if declared := root.Get(name); !declared.Get("type").IsSet() || declared.Get("type").Kind() == tree.Object {
+		if declared := r.root.Get(name); !declared.Get("type").IsSet() || declared.Get("type").Kind() == tree.Object {
 			learn(declared)
 			learn(declared.Get("schemes"))
 		}
@@ -67,18 +76,17 @@ func newAuthJudge(r *run, out *check.Outcome, seen *Security) *authJudge {
 
 // judgeHolder judges what the document or a source declares, and returns what
 // that demands of every call.
-func (j *authJudge) judgeHolder(holder tree.Node) need {
-	var demanded need
+func (j *authJudge) judgeHolder(holder tree.Node) (demanded need) {
 	for _, name := range authNames {
 		declared := holder.Get(name)
 		switch {
 		case !declared.IsSet():
 		case name == "security" && declared.Kind() == tree.Array:
-			demanded = demanded.or(j.judgeRequirements(declared, nil))
+			demanded |= j.judgeRequirements(declared, nil)
 		case name == "securitySchemes": // it only defines
 			j.judgeDeclaration(name, declared)
 		default:
-			demanded = demanded.or(j.judgeDeclaration(name, declared))
+			demanded |= j.judgeDeclaration(name, declared)
 		}
 	}
 	return demanded
@@ -93,13 +101,13 @@ func (j *authJudge) judgeDeclaration(name string, n tree.Node) need {
 	var demanded need
 	nested := false
 	for _, item := range group.Items() {
-		demanded = demanded.or(j.judgeDeclaration("", item))
+		demanded |= j.judgeDeclaration("", item)
 	}
 	for key, member := range group.Members() {
 		isScheme := member.Kind() == tree.Object && (member.Get("type").IsSet() || group != n || knownType(key)) ||
 			name == "securitySchemes" || member.Kind() == tree.Number && knownType(key)
 		if isScheme && n.Get("type").Kind() != tree.String {
-			nested, demanded = true, demanded.or(j.judgeScheme(key, member))
+			nested, demanded = true, demanded|j.judgeScheme(key, member)
 		}
 	}
 	optional := n.Get("required").Kind() == tree.Bool && !n.Get("required").Bool()
@@ -112,18 +120,13 @@ func (j *authJudge) judgeDeclaration(name string, n tree.Node) need {
 		demanded = j.judgeScheme("", n)
 	}
 	if optional {
-		return need{}
+		return 0
 	}
 	return demanded
 }
 
 func isRequirement(n tree.Node) bool {
-	for _, scopes := range n.Members() {
-		if scopes.Kind() != tree.Array {
-			return false
-		}
-	}
-	return n.Kind() == tree.Object
+	return n.Kind() == tree.Object && !n.Any(func(scopes tree.Node) bool { return scopes.Kind() != tree.Array })
 }
 
 // judgeRequirements judges a list of alternatives. Their names are those of
@@ -142,24 +145,23 @@ func (j *authJudge) judgeRequirements(list tree.Node, s *source) need {
 		case item.Kind() == tree.Object && item.Len() == 0:
 			anonymous = true
 		case s == nil && j.named[item.Text()].Exists():
-			demanded = demanded.or(j.judgeScheme(item.Text(), j.named[item.Text()]))
+			demanded |= j.judgeScheme(item.Text(), j.named[item.Text()])
 		case item.Kind() == tree.String && !knownType(item.Text()):
-			demanded = demanded.or(j.undeclared(item, s, maps.Keys(j.named)))
+			demanded |= j.undeclared(item, s, maps.Keys(j.named))
 		case item.Kind() != tree.Object, item.Get("type").Kind() == tree.String:
-			demanded = demanded.or(j.judgeScheme("", item))
+			demanded |= j.judgeScheme("", item)
 		default:
-			demanded = demanded.or(j.judgeRequirement(item, s))
+			demanded |= j.judgeRequirement(item, s)
 		}
 	}
 	if anonymous {
-		demanded = need{}
+		demanded = 0
 	}
 	j.lists[list] = demanded
 	return demanded
 }
 
-func (j *authJudge) judgeRequirement(requirement tree.Node, s *source) need {
-	var demanded need
+func (j *authJudge) judgeRequirement(requirement tree.Node, s *source) (demanded need) {
 	for name, scopes := range requirement.Members() {
 		scheme, candidates := j.named[name], maps.Keys(j.named)
 		if s != nil {
@@ -167,11 +169,11 @@ func (j *authJudge) judgeRequirement(requirement tree.Node, s *source) need {
 		}
 		switch {
 		case !scheme.Exists():
-			demanded = demanded.or(j.undeclared(scopes.Key(), s, candidates))
+			demanded |= j.undeclared(scopes.Key(), s, candidates)
 		case scopes.Kind() == tree.Number || scopes.Kind() == tree.Bool:
 			j.out.Report(ruleAuthMalformed.WithFix("List the scopes, or write []."), scopes, "the scopes of %q are %s, not a list", name, schema.Article(scopes.Kind()))
 		default:
-			demanded = demanded.or(j.judgeScheme(name, scheme))
+			demanded |= j.judgeScheme(name, scheme)
 		}
 	}
 	return demanded
@@ -179,22 +181,22 @@ func (j *authJudge) judgeRequirement(requirement tree.Node, s *source) need {
 
 // undeclared judges a requirement whose name is that of no known scheme.
 func (j *authJudge) undeclared(name tree.Node, s *source, candidates iter.Seq[string]) need {
-	if s == nil && j.blind {
-		return need{credentials: true}
+	if s == nil && j.unloaded { // which may declare it
+		return needsCredentials
 	}
 	rule := shape.Suggest(ruleAuthMalformed.WithFix("Declare it under securitySchemes."), &j.names, name.Text(), candidates)
 	j.out.Report(rule, name, "security requires the scheme %q, which is not declared", name.Text())
-	return need{}
+	return 0
 }
 
 func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 	n, unresolved := j.schemas.Deref(n)
 	if unresolved != nil {
 		if unresolved.Kind != schema.Malformed {
-			return need{credentials: true}
+			return needsCredentials
 		}
 		j.out.Report(ruleAuthMalformed, unresolved.At, "%s", unresolved.Message)
-		return need{}
+		return 0
 	}
 	if known, ok := j.schemes[n]; ok {
 		return known
@@ -211,7 +213,7 @@ func (j *authJudge) judgeScheme(name string, n tree.Node) need {
 	}
 	j.seen.Auth = listed(j.seen.Auth, AuthScheme{prose.Name(name), prose.Name(kind), complete})
 	pays := prose.Fold(kind) == "x402"
-	j.schemes[n] = need{credentials: complete && !isOpen(kind) && !pays, payment: complete && pays}
+	j.schemes[n] = needsCredentials.when(complete && !isOpen(kind) && !pays) | needsPayment.when(complete && pays)
 	return j.schemes[n]
 }
 

@@ -2,7 +2,6 @@ package agentsjson
 
 import (
 	"context"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -16,28 +15,30 @@ import (
 
 // A binder finds the operation that each action calls.
 type binder struct {
-	*contract
-	schemas    *schema.Reader
-	searched   []*source          // one for each loaded description
-	blind      bool               // some source, or part of one, could not be read
+	*run
+	out        *check.Outcome
 	byRoute    map[string]*action // the top-level definitions
-	overrides  map[*openapi.Entry][]override
+	edits      map[*openapi.Entry][]openapi.Override
 	operations map[*openapi.Entry]*operation
-	used       []*operation // in order of first use
+	used       []*operation
 }
 
-func newBinder(c *contract, schemas *schema.Reader) *binder {
-	b := &binder{
-		contract: c, schemas: schemas, blind: c.badSources, byRoute: map[string]*action{},
-		overrides: map[*openapi.Entry][]override{}, operations: map[*openapi.Entry]*operation{},
+// bindActions binds every action, and returns the sources' operations in order of first use.
+func (r *run) bindActions(ctx context.Context, out *check.Outcome) []*operation {
+	b := &binder{r, out, map[string]*action{}, map[*openapi.Entry][]openapi.Override{}, map[*openapi.Entry]*operation{}, nil}
+	for _, n := range r.overrides {
+		b.readOverride(n)
 	}
-	seen := map[*openapi.API]bool{}
-	for _, s := range c.sources {
-		if b.blind = b.blind || s.api == nil; s.api != nil && !seen[s.api] {
-			seen[s.api], b.searched = true, append(b.searched, s)
+	for _, a := range r.actions {
+		b.define(ctx, a)
+		r.reportUnbound(out.Report, a, ruleActionMalformed, ruleActionMalformed)
+	}
+	for _, f := range r.flows {
+		for i := 0; i < len(f.actions) && ctx.Err() == nil; i++ {
+			b.bind(ctx, f.actions[i])
 		}
 	}
-	return b
+	return b.used
 }
 
 // define binds a top-level action. One that gives a route which no source has
@@ -55,6 +56,7 @@ func (b *binder) define(ctx context.Context, a *action) {
 		b.inPlace(a)
 	case !named && a.binding == noSuchOperation, len(b.sources) == 0:
 		a.binding = sentence
+		b.out.Report(ruleActionMalformed, a.node, "action %s has no method and path, and names no operation of a source", a.quoted())
 	}
 }
 
@@ -90,7 +92,7 @@ func isCapitalisedWord(name string) bool {
 
 // search looks in the action's source, or in all if it names none.
 func (b *binder) search(ctx context.Context, a *action) {
-	sources, blind := b.searched, b.blind
+	sources, blind := b.loaded, b.unloaded || b.badSources
 	if a.sourceID.IsSet() {
 		if a.source = b.sourceNamed(a.sourceID.Scalar()); a.source == nil {
 			if !b.badSources {
@@ -150,18 +152,20 @@ func (b *binder) inPlace(a *action) {
 
 type reportFunc = func(check.Rule, check.Locator, string, ...any)
 
-// reportUnbound explains why an action calls nothing, and suggests what it meant.
+// reportUnbound explains why an action calls nothing, if it names what does not exist, and suggests what it meant.
 func (r *run) reportUnbound(report reportFunc, a *action, noSource, noOperation check.Rule) {
-	c := r.contract
-	where, candidates := "the document or its sources", c.callableNames()
+	if a.binding != noSuchSource && a.binding != noSuchOperation {
+		return
+	}
+	where, candidates := "the document or its sources", r.callableNames
 	if s := a.source; s != nil {
-		where, candidates = s.label(), operationIDs(s)
-	} else if len(c.sources) == 1 && len(c.actions) == 0 {
-		where = c.sources[0].label()
+		where, candidates = s.label(), s.api.IDs
+	} else if len(r.sources) == 1 && len(r.actions) == 0 {
+		where = r.sources[0].label()
 	}
 	switch name := a.sourceID.Scalar(); {
 	case a.binding == noSuchSource:
-		report(shape.Suggest(noSource, &r.names, name, maps.Keys(c.sourceByID)), a.sourceID, "source %q is not in sources", name)
+		report(shape.Suggest(noSource, &r.names, name, maps.Keys(r.sourceByID)), a.sourceID, "source %q is not in sources", name)
 	case !a.callee.at.Exists():
 		report(noOperation, a.node, "action %s has no operationId", a.quoted())
 	case a.path != "" && (a.callee.name == "" || !isIdentifier(a.callee.name)):
@@ -169,7 +173,7 @@ func (r *run) reportUnbound(report reportFunc, a *action, noSource, noOperation 
 		report(rule, a.callee.at, "no operation %s %s is in %s", a.method, a.path, where)
 	default:
 		rule := shape.Suggest(noOperation, &r.names, a.callee.name, candidates)
-		if other := c.holderOf(a.callee.name); other != nil && other.name != "" {
+		if other := r.holderOf(a.callee.name); other != nil && other.name != "" {
 			rule = noOperation.WithFix("It is in %s: change sourceId.", other.label())
 		}
 		report(rule, a.callee.at, "operation %q is not in %s", a.callee.name, where)
@@ -186,33 +190,22 @@ func (c *contract) holderOf(operationID string) *source {
 	return nil
 }
 
-func operationIDs(sources ...*source) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, s := range sources {
-			if !yield("") { // so that a source with no operations still costs the finder a step
-				return
-			}
-			if s.api == nil {
-				continue
-			}
-			for _, entry := range s.api.Entries() {
-				if !yield(entry.ID) {
-					return
-				}
-			}
+// callableNames yields the ids of the top-level actions and of all operations.
+func (r *run) callableNames(yield func(string) bool) {
+	for name := range r.actionByID {
+		if !yield(name) {
+			return
 		}
 	}
-}
-
-// callableNames yields the ids of the top-level actions and of all operations.
-func (c *contract) callableNames() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, a := range c.actions {
-			if !yield(a.name) {
+	for _, s := range r.loaded {
+		if !yield("") { // so that a source with no operations still costs the finder a step
+			return
+		}
+		for name := range s.api.IDs {
+			if !yield(name) {
 				return
 			}
 		}
-		operationIDs(c.sources...)(yield)
 	}
 }
 
@@ -222,8 +215,11 @@ func (b *binder) operation(ctx context.Context, s *source, entry *openapi.Entry)
 		return known
 	}
 	model := s.api.Operation(entry)
-	op := &operation{method: entry.Method, path: entry.Path, source: s, model: model, supplied: map[string]bool{}}
-	effective := op.applyOverrides(ctx, b.overrides[entry])
+	op := &operation{method: entry.Method, path: entry.Path, source: s, model: model, fields: new(fields), supplied: map[string]bool{}}
+	for _, p := range model.Parameters {
+		op.fields.parameters = append(op.fields.parameters, parameter{name: p.Name, schema: p.Node.Get("schema")})
+	}
+	effective := b.applyOverrides(ctx, op)
 	op.description = effective.Description
 	op.io = ports{success: s.api.Success(effective), noBody: effective.Body == nil && !effective.Opaque}
 	if body := effective.Body; body != nil {
@@ -251,10 +247,10 @@ func (f *fields) ports(schemas *schema.Reader) ports {
 	if f == nil {
 		return ports{}
 	}
-	io := ports{success: schemas.Shape(f.success.schema), noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
+	io := ports{success: schemas.Shape(f.success), noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
 	var bodies []schema.Shape
 	for _, body := range f.bodies {
-		bodies = append(bodies, schemas.Shape(body.schema))
+		bodies = append(bodies, schemas.Shape(body))
 	}
 	io.body = schemas.Either(bodies...)
 	var inputs []schema.Field
@@ -270,44 +266,32 @@ func (f *fields) ports(schemas *schema.Reader) ports {
 	return io
 }
 
-type override struct {
-	openapi.Override
-	at  tree.Node
-	err *error // set when it is applied, if it cannot be
-}
-
-// readOverrides gives each override to the operation that it names, and returns them all.
-func (r *run) readOverrides(out *check.Outcome, b *binder) (all []override) {
-	for _, n := range b.contract.overrides {
-		sourceID, operationID, path := n.Get("sourceId"), n.Get("operationId"), n.Get("fieldPath")
-		s := b.sourceNamed(sourceID.Scalar())
-		switch {
-		case s == nil && (b.badSources || len(b.sources) == 0), s != nil && s.api == nil:
-			continue
-		case s == nil:
-			rule := shape.Suggest(ruleOverrideDangling, &r.names, sourceID.Scalar(), maps.Keys(b.sourceByID))
-			out.Report(rule, sourceID, "the override names source %q, which is not in sources", sourceID.Scalar())
-			continue
-		}
-		switch entry := s.api.ByID(operationID.Scalar()); {
-		case entry == nil && s.api.Partial():
-		case entry == nil:
-			rule := shape.Suggest(ruleOverrideDangling, &r.names, operationID.Scalar(), operationIDs(s))
-			out.Report(rule, operationID, "the override names operation %q, which is not in %s", operationID.Scalar(), s.label())
-		case path.Text() == "" || !n.Get("value").Exists():
-			out.Report(ruleOverrideIneffective, n, "the override lacks a fieldPath or a value")
-		default:
-			o := override{openapi.Override{Path: overridePath(path.Text()), Value: n.Get("value")}, path, new(error)}
-			b.overrides[entry], all = append(b.overrides[entry], o), append(all, o)
-		}
+// readOverride gives an override to the operation that it names.
+func (b *binder) readOverride(n tree.Node) {
+	sourceID, operationID, path := n.Get("sourceId"), n.Get("operationId"), n.Get("fieldPath")
+	s := b.sourceNamed(sourceID.Scalar())
+	if s == nil && !b.badSources && len(b.sources) > 0 {
+		rule := shape.Suggest(ruleOverrideDangling, &b.names, sourceID.Scalar(), maps.Keys(b.sourceByID))
+		b.out.Report(rule, sourceID, "the override names source %q, which is not in sources", sourceID.Scalar())
 	}
-	return all
+	if s == nil || s.api == nil {
+		return
+	}
+	switch entry := s.api.ByID(operationID.Scalar()); {
+	case entry == nil && s.api.Partial():
+	case entry == nil:
+		rule := shape.Suggest(ruleOverrideDangling, &b.names, operationID.Scalar(), s.api.IDs)
+		b.out.Report(rule, operationID, "the override names operation %q, which is not in %s", operationID.Scalar(), s.label())
+	case path.Text() == "" || !n.Get("value").Exists():
+		b.out.Report(ruleOverrideIneffective, n, "the override lacks a fieldPath or a value")
+	default:
+		b.edits[entry] = append(b.edits[entry], openapi.Override{Path: overridePath(path.Text()), At: path, Value: n.Get("value")})
+	}
 }
 
 // overridePath splits a path into names and indices, up to a depth that no
 // operation has.
-func overridePath(path string) []string {
-	var steps []string
+func overridePath(path string) (steps []string) {
 	for _, segment := range strings.SplitN(path, ".", schema.MaxSegments) {
 		name, indices := schema.CutIndices(segment)
 		steps = append(append(steps, name), indices...)
@@ -315,36 +299,30 @@ func overridePath(path string) []string {
 	return steps
 }
 
-// applyOverrides returns the operation as a flow will see it. A path that names
-// an input, such as parameters.limit, supplies its value; any other edits the
-// operation's description.
-func (op *operation) applyOverrides(ctx context.Context, overrides []override) *openapi.Operation {
-	var edits []override
-	for _, o := range overrides {
-		switch {
-		case len(o.Path) < 2:
-			edits = append(edits, o)
-		case o.Path[0] == rootParameters && !schema.IsIndex(o.Path[1]) && len(o.Path) == 2:
-			if op.supplied[rootParameters+"."+o.Path[1]] = true; !op.model.Opaque &&
-				!slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool { return p.Name == o.Path[1] }) {
-				edits = append(edits, o) // which will say what is wrong
-			}
-		case o.Path[0] == rootBody && !slices.Contains([]string{"content", "required", "description"}, o.Path[1]):
-			op.supplied[rootBody+"."+o.Path[1]] = true
-		default:
-			edits = append(edits, o)
-		}
-	}
-	if edits == nil {
+// applyOverrides returns the operation as a flow will see it.
+func (b *binder) applyOverrides(ctx context.Context, op *operation) *openapi.Operation {
+	edits := slices.DeleteFunc(b.edits[op.model.Entry], op.supply)
+	if len(edits) == 0 {
 		return op.model
 	}
-	changes := make([]openapi.Override, len(edits))
-	for i, o := range edits {
-		changes[i] = o.Override
-	}
-	edited, errs := op.source.api.Override(ctx, op.model.Entry, changes)
-	for i, err := range errs {
-		*edits[i].err = err
+	edited, failed := op.source.api.Override(ctx, op.model.Entry, edits)
+	for _, problem := range failed {
+		problem.Report(b.out, ruleOverrideIneffective)
 	}
 	return op.source.api.Operation(edited)
+}
+
+// supply notes the input that an override names, such as parameters.limit, and reports
+// whether that is all it does. Any other edits the operation's description.
+func (op *operation) supply(o openapi.Override) bool {
+	switch path := o.Path; {
+	case len(path) == 2 && path[0] == rootParameters && !schema.IsIndex(path[1]):
+		op.supplied[rootParameters+"."+path[1]] = true
+		// If there is no such parameter, the edit will say what is wrong.
+		return op.model.Opaque || slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool { return p.Name == path[1] })
+	case len(path) >= 2 && path[0] == rootBody && !slices.Contains([]string{"content", "required", "description"}, path[1]):
+		op.supplied[rootBody+"."+path[1]] = true
+		return true
+	}
+	return false
 }

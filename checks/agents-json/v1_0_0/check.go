@@ -96,12 +96,14 @@ type run struct {
 	optional bool // in the suite
 	names    prose.Speller
 
-	doc      *check.Document // from discover
-	contract *contract       // from validateShape
-	secrets  secretScan
-	schemas  *schema.Reader
+	doc       *check.Document // from discover
+	*contract                 // from validateShape
+	secrets   secretScan
+	schemas   *schema.Reader
 
-	badURLs        []schema.Problem // from validateActions
+	loaded         []*source // from validateActions: one for each description
+	unloaded       bool      // some source is not among them
+	badURLs        []schema.Problem
 	sourceExamples []schema.Example
 	unreadable     map[string]bool // the files that have been reported as such
 	overBudget     bool

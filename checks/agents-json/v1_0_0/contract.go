@@ -17,7 +17,7 @@ type contract struct {
 	overrides []tree.Node
 	actions   []*action // those at the top level, which flows may name
 	flows     []*flow
-	links     []*link // those at the top level
+	links     []tree.Node // those at the top level
 
 	allActions []*action // those at the top level, then those of each flow
 	allFields  []*fields // that the flows and actions declare
@@ -47,20 +47,21 @@ func (i id) quoted() string {
 type source struct {
 	id
 	node     tree.Node
-	ref      tree.Node // its URL as written
+	ref      tree.Node // its URL as written, or node if it is inline
 	inline   bool      // node is the description itself
 	optional bool      // it is only hinted at, so not finding it is no fault
 
 	url   string
 	state SourceState
 	api   *openapi.API // if it loaded
+	need  need         // what it demands of every call
 }
 
 type flow struct {
 	id
 	node    tree.Node
 	actions []*action
-	links   []*link
+	links   []tree.Node
 	fields  *fields // nil if it declares none
 	damaged bool    // a part of it could not be read
 }
@@ -101,7 +102,7 @@ type operation struct {
 
 	source   *source            // nil if it is defined in place
 	model    *openapi.Operation // likewise
-	fields   *fields            // made from model when an example needs them
+	fields   *fields            // likewise: its parameters, for examples
 	supplied map[string]bool    // inputs that an override sets, as "root.name"
 }
 
@@ -115,30 +116,18 @@ type ports struct {
 
 // fields are the inputs and output that a flow or an action declares.
 type fields struct {
-	parameters    []parameter
-	hasParameters bool
-	wholeInput    tree.Node // the parameters as one object schema
-	bodies        []content
-	bodyRequired  bool
-	success       content
+	parameters   []parameter
+	wholeInput   tree.Node   // the parameters as one object schema
+	bodies       []tree.Node // the schema of each media type
+	bodyRequired bool
+	success      tree.Node
 
-	examples []schema.Example // from inside its schemas
+	schemas  []schema.Root
+	examples []schema.Example // beside the schemas and, once they are linted, inside them
 }
 
 type parameter struct {
 	name         string
 	node, schema tree.Node
 	required     bool
-}
-
-// content is a schema with the examples beside it.
-type content struct {
-	mediaType string
-	schema    tree.Node
-	examples  []tree.Node
-}
-
-type link struct {
-	node           tree.Node
-	origin, target tree.Node
 }

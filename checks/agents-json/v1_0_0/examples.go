@@ -25,19 +25,21 @@ type exampleJudge struct {
 }
 
 func (r *run) reviewExamples(ctx context.Context, _ *check.Target, out *check.Outcome) {
-	c := r.contract
 	j := &exampleJudge{run: r, out: out, seen: new(Examples), illustrated: map[*fields]bool{}}
 	out.Record(j.seen)
-	for _, f := range c.allFields {
-		j.judgeEmbedded(ctx, f)
+	for _, f := range r.allFields {
+		for _, example := range f.examples {
+			j.illustrated[f] = true
+			j.count(j.judgeValue(ctx, ruleExampleMismatch, example))
+		}
 	}
 	owners := j.owners()
-	j.judgeAttached(ctx, c.root, nil, owners)
-	for _, f := range c.flows {
+	j.judgeAttached(ctx, r.root, nil, owners)
+	for _, f := range r.flows {
 		j.judgeAttached(ctx, f.node, f.fields, owners)
 		j.judgeAttached(ctx, f.node.Get("fields"), f.fields, owners)
 	}
-	for _, a := range c.allActions {
+	for _, a := range r.allActions {
 		j.judgeAttached(ctx, a.node, a.fields, owners)
 	}
 	done := map[schema.Example]bool{}
@@ -50,37 +52,7 @@ func (r *run) reviewExamples(ctx context.Context, _ *check.Target, out *check.Ou
 			}
 		}
 	}
-	judgeDescriptions(out, c, j.illustrated)
-}
-
-// judgeEmbedded checks the examples in and beside the schemas of f.
-func (j *exampleJudge) judgeEmbedded(ctx context.Context, f *fields) {
-	examples := f.examples
-	add := func(root tree.Node, values []tree.Node) {
-		for _, value := range values {
-			examples = append(examples, schema.Example{Schema: root, Value: value})
-		}
-	}
-	for _, p := range f.parameters {
-		if p.schema != p.node {
-			add(p.schema, examplesOf(p.node))
-		} else { // the other forms are keywords of the schema
-			add(p.schema, namedExamples(p.node))
-		}
-	}
-	add(f.success.schema, f.success.examples)
-	for _, body := range f.bodies {
-		// A form or XML body may be exemplified in its own syntax.
-		if body.mediaType == "" || strings.Contains(body.mediaType, "json") || len(body.examples) > 0 && body.examples[0].Kind() != tree.String {
-			add(body.schema, body.examples)
-		} else {
-			add(tree.Node{}, body.examples)
-		}
-	}
-	for _, example := range examples {
-		j.illustrated[f] = true
-		j.count(j.judgeValue(ctx, ruleExampleMismatch, example))
-	}
+	judgeDescriptions(out, r.contract, j.illustrated)
 }
 
 func (j *exampleJudge) count(valid bool) {
@@ -134,32 +106,17 @@ func (j *exampleJudge) judgeValue(ctx context.Context, rule check.Rule, example 
 // owners maps each name that an example may be attached to, to what it declares.
 func (j *exampleJudge) owners() map[string]*fields {
 	owners := map[string]*fields{}
-	for _, a := range j.contract.allActions {
+	for _, a := range j.allActions {
+		declared := cmp.Or(a.fields, cmp.Or(a.operation, new(operation)).fields)
 		for _, name := range []string{a.callee.name, a.name} {
-			if owners[name] == nil {
-				owners[name] = cmp.Or(a.fields, a.operation.declared())
-			}
+			owners[name] = cmp.Or(owners[name], declared)
 		}
 	}
-	for _, f := range j.contract.flows {
+	for _, f := range j.flows {
 		owners[f.name] = f.fields
 	}
 	delete(owners, "")
 	return owners
-}
-
-// declared returns the parameters of an operation from a source, or nil.
-func (op *operation) declared() *fields {
-	if op == nil || op.model == nil {
-		return nil
-	}
-	if op.fields == nil {
-		op.fields = new(fields)
-		for _, p := range op.model.Parameters {
-			op.fields.parameters = append(op.fields.parameters, parameter{name: p.Name, schema: p.Node.Get("schema")})
-		}
-	}
-	return op.fields
 }
 
 // judgeAttached checks the worked examples that holder lists. Each belongs to
@@ -179,7 +136,7 @@ func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own 
 			}
 			j.illustrated[owners[name]] = true
 			var known bool
-			if owner, known = owners[name]; !known && !j.contract.badFlows && j.contract.holderOf(name) == nil {
+			if owner, known = owners[name]; !known && !j.badFlows && j.holderOf(name) == nil {
 				j.count(false)
 				j.out.Report(shape.Suggest(ruleExampleDangling, &j.names, name, maps.Keys(owners)), named, "the example belongs to %q, which is no flow or action", name)
 				return
@@ -191,15 +148,8 @@ func (j *exampleJudge) judgeAttached(ctx context.Context, holder tree.Node, own 
 	if example := holder.Get("example"); example.IsSet() {
 		judge(example, own)
 	}
-	for _, example := range list.Items() {
-		judge(example, own)
-	}
-	for name, example := range list.Members() {
-		if owner := owners[name]; owner != nil {
-			judge(example, owner)
-		} else {
-			judge(example, own)
-		}
+	for example := range list.Children() {
+		judge(example, cmp.Or(owners[example.Key().Text()], own))
 	}
 }
 
@@ -217,10 +167,10 @@ func (j *exampleJudge) judgeCall(ctx context.Context, example tree.Node, f *fiel
 		}
 	}
 	if len(f.bodies) > 0 {
-		judge(f.bodies[0].schema, first(example, "requestBody", "body"))
+		judge(f.bodies[0], first(example, "requestBody", "body"))
 	}
 	if result := first(example, "output", "response", "result"); result.Kind() >= tree.Array { // a string may be prose
-		judge(f.success.schema, result)
+		judge(f.success, result)
 	}
 	return valid
 }

@@ -39,25 +39,24 @@ func (j *flowJudge) summing(list *[]Defect, flow string, node tree.Node, judge f
 }
 
 func (r *run) validateFlows(ctx context.Context, _ *check.Target, out *check.Outcome) {
-	c := r.contract
-	j := &flowJudge{run: r, out: out, seen: &Flows{FlowCount: len(c.flows), LinkCount: len(c.links)}}
+	j := &flowJudge{run: r, out: out, seen: &Flows{FlowCount: len(r.flows), LinkCount: len(r.links)}}
 	out.Record(j.seen)
-	claim := first(c.root, "flows", "workflows")
+	claim := first(r.root, "flows", "workflows")
 	switch {
-	case len(c.flows) > 0, c.badFlows:
-	case claim.Exists() || c.root.Get("agentsJson").Exists():
+	case len(r.flows) > 0, r.badFlows:
+	case claim.Exists() || r.root.Get("agentsJson").Exists():
 		out.Report(ruleNoFlows, claim, "the document has no flows")
 	default:
-		out.Report(ruleActionsWithoutFlows, first(c.root, "actions", "operations"), "the document lists actions, but no flow says how to use them")
+		out.Report(ruleActionsWithoutFlows, first(r.root, "actions", "operations"), "the document lists actions, but no flow says how to use them")
 	}
-	for _, s := range c.sources {
+	for _, s := range r.sources {
 		j.judgeSpelling(s.id)
 	}
-	for _, a := range c.actions {
+	for _, a := range r.actions {
 		j.judgeRoadmap(a.node)
 	}
 	ids := map[string]bool{}
-	for _, f := range c.flows {
+	for _, f := range r.flows {
 		if ctx.Err() != nil {
 			return
 		}
@@ -83,10 +82,7 @@ func (j *flowJudge) judgeFlow(f *flow) {
 	}
 	thin := j.judgeSubstance(f)
 	for _, l := range f.links {
-		j.summing(&j.seen.InvalidLinks, f.name, l.node, func() {
-			j.judgeRoadmap(l.node)
-			w.judgeLink(l)
-		})
+		j.summing(&j.seen.InvalidLinks, f.name, l, func() { w.judgeLink(l) })
 	}
 	if !thin && !f.damaged {
 		w.judgeInputs()
@@ -104,12 +100,9 @@ func (j *flowJudge) judgeAction(f *flow, a *action, repeated bool) {
 			j.report(ruleActionShadowsFlow, a.at, "action %s has the same id as its flow, so links cannot reach the flow's inputs", a.quoted())
 		}
 	}
-	switch a.binding {
-	case noSuchSource, noSuchOperation:
-		j.reportUnbound(j.report, a, ruleUnknownSource, ruleUnknownOperation)
-	case sentence:
+	j.reportUnbound(j.report, a, ruleUnknownSource, ruleUnknownOperation)
+	if a.binding == sentence {
 		j.report(ruleThinFlow.WithFix("Give the step a sourceId and an operationId."), a.node, "a step of flow %s names no operation", f.quoted())
-	default:
 	}
 }
 
@@ -122,7 +115,7 @@ func (j *flowJudge) judgeSubstance(f *flow) (thin bool) {
 	if len(f.actions) == 0 {
 		lacks = append(lacks, "actions")
 	}
-	if len(f.actions) > 1 && len(f.links) == 0 && len(j.contract.links) == 0 {
+	if len(f.actions) > 1 && len(f.links) == 0 && len(j.links) == 0 {
 		lacks = append(lacks, "links between its "+prose.Count(len(f.actions), "action"))
 	}
 	if f.fields == nil {
@@ -131,11 +124,11 @@ func (j *flowJudge) judgeSubstance(f *flow) (thin bool) {
 	if lacks != nil && !f.damaged {
 		j.report(ruleThinFlow, f.node, "flow %s has no %s", f.quoted(), strings.Join(lacks, ", and no "))
 	}
-	return lacks != nil || len(f.links) == 0 && len(j.contract.links) > 0
+	return lacks != nil || len(f.links) == 0 && len(j.links) > 0
 }
 
 func (j *flowJudge) judgeSpelling(i id) {
-	if j.contract.shape == ShapeWildcard && strings.Trim(i.name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+	if j.shape == ShapeWildcard && strings.Trim(i.name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
 		j.report(ruleIDNotSnakeCase, i.at, "the id %s is not in snake_case", i.quoted())
 	}
 }
@@ -168,35 +161,29 @@ func switchedOn(value tree.Node) bool {
 // judgeTopLinks checks the links of a Wildcard-like document that stand outside
 // any flow. All that can be known of them is whether their ends exist.
 func (j *flowJudge) judgeTopLinks() {
-	c := j.contract
-	if len(c.links) == 0 {
+	if len(j.links) == 0 {
 		return
 	}
-	names, blind := map[string]bool{"": true}, c.badFlows || c.badSources
-	for name := range c.callableNames() {
+	names, blind := map[string]bool{"": true}, j.badFlows || j.badSources || j.unloaded
+	for name := range j.callableNames {
 		names[name] = true
 	}
-	for _, a := range c.allActions {
+	for _, a := range j.allActions {
 		names[a.name] = true
 	}
-	for _, f := range c.flows {
+	for _, f := range j.flows {
 		names[f.name] = true
 	}
-	for _, s := range c.sources {
-		blind = blind || s.api == nil
-	}
-	for _, l := range c.links {
-		j.summing(&j.seen.InvalidLinks, "", l.node, func() {
-			if j.judgeRoadmap(l.node); !j.judgeEnds(l) {
-				return
-			}
-			for _, n := range []tree.Node{l.origin, l.target} {
+
+	for _, l := range j.links {
+		j.summing(&j.seen.InvalidLinks, "", l, func() {
+			for _, n := range j.judgeEnds(l) {
 				e := readEnd(n, func(name string) bool { return names[name] })
 				if !names[e.owner.name] && !blind {
 					rule := shape.Suggest(ruleLinkUnknownAction.WithFix("Use the id of an action, an operation or a flow."), &j.names, e.owner.name, maps.Keys(names))
 					j.report(rule, e.owner.at, "no action, operation or flow is called %s", e.owner.quoted())
-				} else if e.path.name == "" && l.node.Len() <= 2 {
-					j.report(ruleLinkPathUnresolvable.WithFix("Give each end a fieldPath."), l.node, "the link does not say which fields it joins")
+				} else if e.path.name == "" && l.Len() <= 2 {
+					j.report(ruleLinkPathUnresolvable.WithFix("Give each end a fieldPath."), l, "the link does not say which fields it joins")
 				}
 			}
 		})

@@ -15,12 +15,12 @@ import (
 // A wiring follows the links of one flow.
 type wiring struct {
 	*flowJudge
-	flow     *flow
-	io       ports
-	places   map[string]place
-	supplies map[*action]*supply
-	repeats  bool // two actions have one id
-	lost     bool // some link's target is not known, so any input may be supplied
+	flow   *flow
+	io     ports
+	places map[string]place
+
+	repeats bool // two actions have one id
+	lost    bool // some link's target is not known, so any input may be supplied
 }
 
 // A place is an action's position in its flow.
@@ -28,16 +28,17 @@ type place struct {
 	action    *action
 	order     int
 	ambiguous bool // its id is repeated
+	given     *supply
 }
 
 func newWiring(j *flowJudge, f *flow) *wiring {
-	w := &wiring{flowJudge: j, flow: f, io: f.fields.ports(j.schemas), places: map[string]place{}, supplies: map[*action]*supply{}}
+	w := &wiring{flowJudge: j, flow: f, io: f.fields.ports(j.schemas), places: map[string]place{}}
 	for i, a := range f.actions {
 		if earlier, repeated := w.places[a.name]; repeated {
 			earlier.ambiguous = true
 			w.places[a.name], w.repeats = earlier, w.repeats || a.at != a.node
 		} else {
-			w.places[a.name] = place{action: a, order: i}
+			w.places[a.name] = place{action: a, order: i, given: &supply{fields: map[string]bool{}, whole: map[string][]schema.Shape{}}}
 		}
 	}
 	return w
@@ -81,30 +82,34 @@ type terminal struct {
 	sound bool   // and its path raised nothing
 }
 
-func (j *flowJudge) judgeEnds(l *link) bool {
-	for _, side := range []id{{"origin", l.origin}, {"target", l.target}} {
+// judgeEnds judges a link by itself, and returns its origin and target if it has both.
+func (j *flowJudge) judgeEnds(link tree.Node) []tree.Node {
+	j.judgeRoadmap(link)
+	origin, target := endsOf(link)
+	for _, side := range []id{{"origin", origin}, {"target", target}} {
 		if side.at.Kind() != tree.Object && side.at.Text() == "" {
 			j.report(ruleLinkEndMissing, side.at, "the link has no %s", side.name)
-			return false
+			return nil
 		}
 	}
-	return true
+	return []tree.Node{origin, target}
 }
 
-func (w *wiring) judgeLink(l *link) {
-	if !w.judgeEnds(l) {
+func (w *wiring) judgeLink(l tree.Node) {
+	ends := w.judgeEnds(l)
+	if ends == nil {
 		w.lost = true
 		return
 	}
-	origin, target := w.follow(l, l.origin, true), w.follow(l, l.target, false)
+	origin, target := w.follow(l, ends[0], true), w.follow(l, ends[1], false)
 	w.supply(origin, target)
 	switch {
 	case !origin.known || !target.known:
 	case origin.action != nil && target.action != nil && !origin.ambiguous && !target.ambiguous &&
 		(origin.order > target.order || origin.order == target.order && origin.path.Root == rootSuccess):
-		w.report(ruleLinkOrder, l.origin, "the link reads action %s, which has not run when %s needs the value", origin.action.quoted(), target.action.quoted())
+		w.report(ruleLinkOrder, ends[0], "the link reads action %s, which has not run when %s needs the value", origin.action.quoted(), target.action.quoted())
 	case origin.sound && target.sound && !fits(origin.shape.Types(), target):
-		w.report(ruleLinkTypeMismatch, l.target, "%q is of type %s, but %q takes %s",
+		w.report(ruleLinkTypeMismatch, ends[1], "%q is of type %s, but %q takes %s",
 			origin.text, origin.shape.Types()&^schema.Null, target.text, target.shape.Types()&^schema.Null)
 	}
 }
@@ -129,7 +134,7 @@ func (t terminal) operation() *operation {
 	return t.action.operation
 }
 
-func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
+func (w *wiring) follow(l, n tree.Node, reads bool) terminal {
 	e := readEnd(n, func(name string) bool { return name != "" && (w.places[name].action != nil || name == w.flow.name) })
 	path, rooted := parseFieldPath(e.path.name)
 	t := terminal{path: path, text: e.path.name, known: true}
@@ -147,8 +152,8 @@ func (w *wiring) follow(l *link, n tree.Node, reads bool) terminal {
 	}
 	switch output := path.Root == rootSuccess; {
 	case e.path.name == "":
-		if !first(l.node, "mapping", "map", "mappings").IsSet() {
-			w.report(ruleLinkPathUnresolvable, l.node, "the link does not say which fields it joins")
+		if !first(l, "mapping", "map", "mappings").IsSet() {
+			w.report(ruleLinkPathUnresolvable, l, "the link does not say which fields it joins")
 		}
 	case !rooted:
 		rule := ruleLinkPathUnresolvable
@@ -261,18 +266,11 @@ type supply struct {
 	lost   bool                      // a link to it does not resolve, so it may mean any input
 }
 
-func (w *wiring) supplyOf(a *action) *supply {
-	if w.supplies[a] == nil {
-		w.supplies[a] = &supply{fields: map[string]bool{}, whole: map[string][]schema.Shape{}}
-	}
-	return w.supplies[a]
-}
-
 func (w *wiring) supply(origin, target terminal) {
 	if w.lost = w.lost || !target.known; target.action == nil {
 		return
 	}
-	s := w.supplyOf(target.action)
+	s := target.given
 	s.body = s.body || target.path.Root == rootBody
 	switch root := target.path.Root; {
 	case !target.sound, len(s.whole[root]) >= 8:
@@ -295,7 +293,7 @@ func (s *supply) gives(root, name string) bool {
 // judgeInputs reports the required inputs that nothing supplies.
 func (w *wiring) judgeInputs() {
 	for _, a := range w.flow.actions {
-		op, s := a.operation, w.supplyOf(a)
+		op, s := a.operation, w.places[a.name].given
 		if w.lost || s.lost || op == nil || w.places[a.name].ambiguous {
 			continue
 		}

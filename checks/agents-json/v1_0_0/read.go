@@ -2,7 +2,6 @@ package agentsjson
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -35,25 +34,20 @@ func readContract(out *check.Outcome, root tree.Node, shape Shape, limits check.
 	r := &reader{out: out, room: most}
 	c := &contract{root: root, shape: shape, sourceByID: map[string]*source{}, actionByID: map[string]*action{}}
 	r.expect("info", root.Get("info"), tree.Object)
-	for _, override := range r.entries("overrides", root.Get("overrides")) {
-		if r.entry("an override", override, tree.Object) {
-			c.overrides = append(c.overrides, override)
-		}
-	}
+	c.overrides = r.entries("overrides", root.Get("overrides"), tree.Object)
 	c.badSources = r.faultsIn(func() {
 		c.sources = r.sources(root)
-		c.actions = r.actions("actions", first(root, "actions", "operations"))
+		c.actions = r.actions(first(root, "actions", "operations"))
 	})
 	c.badFlows = r.faultsIn(func() {
-		for key, n := range r.entries("flows", first(root, "flows", "workflows")) {
-			if r.entry("a flow", n, tree.Object) {
-				c.flows = append(c.flows, r.flow(key, n))
-			}
+		for _, n := range r.entries("flows", first(root, "flows", "workflows"), tree.Object) {
+			c.flows = append(c.flows, r.flow(n))
 		}
 	})
 	for _, n := range root.Get("links").Items() {
-		if l := readLink(n); (l.origin.Exists() || l.target.Exists()) && !first(n, "href", "url").IsSet() && r.admit(1) { // the rest lead to pages
-			c.links = append(c.links, l)
+		origin, target := endsOf(n)
+		if (origin.Exists() || target.Exists()) && !first(n, "href", "url").IsSet() && r.admit(1) { // the rest lead to pages
+			c.links = append(c.links, n)
 		}
 	}
 	c.allActions = slices.Clone(c.actions)
@@ -100,59 +94,48 @@ func (r *reader) entry(name string, n tree.Node, kinds ...tree.Kind) bool {
 	return false
 }
 
-// entries yields the items of a list, or the members of a map from ids, each
-// with its key.
-func (r *reader) entries(name string, n tree.Node) iter.Seq2[id, tree.Node] {
-	return func(yield func(id, tree.Node) bool) {
-		if !r.expect(name, n, tree.Array, tree.Object) || !r.admit(n.Len()) {
-			return
-		}
-		if n.Get("id").Kind() == tree.String { // one entry without its list
-			r.entry(name, n, tree.Array)
-			return
-		}
-		for _, item := range n.Items() {
-			if !yield(id{at: item}, item) {
-				return
-			}
-		}
-		for key, member := range n.Members() {
-			if !yield(id{key, member.Key()}, member) {
-				return
-			}
-		}
+// entries returns those that have one of the kinds, of the items of a list or the
+// members of a map from ids.
+func (r *reader) entries(name string, list tree.Node, kinds ...tree.Kind) []tree.Node {
+	if !r.expect(name, list, tree.Array, tree.Object) || !r.admit(list.Len()) {
+		return nil
 	}
+	if list.Get("id").Kind() == tree.String { // one entry without its list
+		r.entry(name, list, tree.Array)
+		return nil
+	}
+	name = "an entry of " + name
+	return slices.DeleteFunc(slices.Collect(list.Children()), func(n tree.Node) bool { return !r.entry(name, n, kinds...) })
 }
 
-// id reads the id of n, which may be its name or its key.
-func (r *reader) id(key id, n tree.Node) id {
+// id reads the id of n, which may be its name, or its key in a map from ids.
+func (r *reader) id(n, key tree.Node) id {
 	declared := n.Get("id")
-	if !declared.IsSet() && key.name == "" {
+	if !declared.IsSet() && key.Text() == "" {
 		declared = n.Get("name")
 	}
-	if r.expect("id", declared, tree.String, tree.Number) {
+	switch {
+	case r.expect("id", declared, tree.String, tree.Number):
 		return id{declared.Scalar(), declared}
+	case key.Exists():
+		return id{key.Text(), key}
 	}
-	return key
+	return id{at: n}
 }
 
-func (r *reader) sources(root tree.Node) []*source {
-	var sources []*source
-	add := func(key id, n tree.Node) *source {
-		s := &source{id: r.id(key, n), node: n, ref: n}
-		if n.Kind() == tree.Object {
+func (r *reader) sources(root tree.Node) (sources []*source) {
+	add := func(n, key tree.Node) *source {
+		s := &source{id: r.id(n, key), node: n, ref: n, inline: n.Get("paths").Kind() == tree.Object}
+		if n.Kind() == tree.Object && !s.inline {
 			s.ref = first(n, "path", "url", "openapi", "spec", "href")
-			s.inline = n.Get("paths").Kind() == tree.Object
 		}
 		sources = append(sources, s)
 		return s
 	}
-	for key, n := range r.entries("sources", root.Get("sources")) {
-		if r.entry("a source", n, tree.Object, tree.String) {
-			if add(key, n).name == "" && root.Get("agentsJson").IsSet() && n.Get("path").IsSet() && !n.Get("id").IsSet() {
-				r.faults++
-				r.out.Report(ruleMalformedMember.WithFix("Give it the id that actions use as sourceId."), n, "a source has no id")
-			}
+	for _, n := range r.entries("sources", root.Get("sources"), tree.Object, tree.String) {
+		if add(n, n.Key()).name == "" && root.Get("agentsJson").IsSet() && n.Get("path").IsSet() && !n.Get("id").IsSet() {
+			r.faults++
+			r.out.Report(ruleMalformedMember.WithFix("Give it the id that actions use as sourceId."), n, "a source has no id")
 		}
 	}
 	if sources != nil {
@@ -164,26 +147,22 @@ func (r *reader) sources(root tree.Node) []*source {
 	}
 	switch {
 	case root.Get("paths").Kind() == tree.Object && first(root, "openapi", "swagger").IsSet():
-		add(id{at: root}, root)
+		add(root, tree.Node{})
 	case single.Kind() == tree.Object, strings.Trim(single.Text(), "0123456789.") != "": // not a version number
-		add(id{at: single}, single)
+		add(single, tree.Node{})
 	case hinted.Kind() == tree.String:
-		add(id{at: hinted}, hinted).optional = true
+		add(hinted, tree.Node{}).optional = true
 	}
 	return sources
 }
 
-func (r *reader) flow(key id, n tree.Node) *flow {
+func (r *reader) flow(n tree.Node) *flow {
 	f := &flow{node: n}
 	f.damaged = r.faultsIn(func() {
-		f.id = r.id(key, n)
-		f.actions = r.actions("actions", first(n, "actions", "steps"))
-		if links := n.Get("links"); r.expect("links", links, tree.Array) && r.admit(links.Len()) {
-			for _, l := range links.Items() {
-				if r.entry("a link", l, tree.Object) {
-					f.links = append(f.links, readLink(l))
-				}
-			}
+		f.id = r.id(n, n.Key())
+		f.actions = r.actions(first(n, "actions", "steps"))
+		if links := n.Get("links"); r.expect("links", links, tree.Array) {
+			f.links = r.entries("links", links, tree.Object)
 		}
 		if declared := n.Get("fields"); r.expect("fields", declared, tree.Object) {
 			f.fields = r.fields(declared, true)
@@ -194,22 +173,19 @@ func (r *reader) flow(key id, n tree.Node) *flow {
 	return f
 }
 
-func readLink(n tree.Node) *link {
-	return &link{n, first(n, "origin", "from", "source"), first(n, "target", "to")}
+func endsOf(link tree.Node) (origin, target tree.Node) {
+	return first(link, "origin", "from", "source"), first(link, "target", "to")
 }
 
-func (r *reader) actions(name string, list tree.Node) []*action {
-	var actions []*action
-	for key, n := range r.entries(name, list) {
-		if r.entry("an action", n, tree.Object, tree.String) {
-			actions = append(actions, r.action(key, n))
-		}
+func (r *reader) actions(list tree.Node) (actions []*action) {
+	for _, n := range r.entries("actions", list, tree.Object, tree.String) {
+		actions = append(actions, r.action(n))
 	}
 	return actions
 }
 
-func (r *reader) action(key id, n tree.Node) *action {
-	a := &action{id: r.id(key, n), node: n, sourceID: first(n, "sourceId", "source_id", "source")}
+func (r *reader) action(n tree.Node) *action {
+	a := &action{id: r.id(n, n.Key()), node: n, sourceID: first(n, "sourceId", "source_id", "source")}
 	named := first(n, "operationId", "operation_id")
 	switch other := first(n, "operation", "action", "actionId", "action_id", "uses", "call"); {
 	case named.IsSet(): // whatever it holds, it claims to be a name
@@ -275,18 +251,33 @@ func (r *reader) fields(n tree.Node, wildcard bool) *fields {
 		r.expect("content", body.Get("content"), tree.Object)
 		r.expect("responses", responses, tree.Object)
 	}
-	if r.admit(parameters.Len() + parameters.Get("properties").Len() + body.Get("content").Len()) {
-		f.readParameters(parameters, wildcard)
-		f.readBody(body)
+	if !r.admit(parameters.Len() + parameters.Get("properties").Len() + body.Get("content").Len()) {
+		return nil
 	}
-	f.success = content{schema: responses.Get("success"), examples: examplesOf(responses)}
+	f.readParameters(parameters, wildcard)
+	f.success = responses.Get("success")
 	if output := first(n, "outputSchema", "output_schema", "output", "returns"); !responses.IsSet() && isSchema(output) {
-		f.success.schema = output
+		f.success = output
 	}
-	if !wildcard && !f.hasParameters && f.bodies == nil && !f.success.schema.IsSet() {
+	f.declare(f.success, schema.Plain)
+	f.exemplify(f.success, examplesOf(responses))
+	f.readBody(body)
+	if !wildcard && parameters.Kind() != tree.Array && f.parameters == nil && f.bodies == nil && f.schemas == nil {
 		return nil
 	}
 	return f
+}
+
+func (f *fields) declare(root tree.Node, form schema.Form) {
+	if root.IsSet() {
+		f.schemas = append(f.schemas, schema.Root{Node: root, Form: form})
+	}
+}
+
+func (f *fields) exemplify(root tree.Node, values []tree.Node) {
+	for _, value := range values {
+		f.examples = append(f.examples, schema.Example{Schema: root, Value: value})
+	}
 }
 
 func isSchema(n tree.Node) bool {
@@ -295,14 +286,15 @@ func isSchema(n tree.Node) bool {
 
 func (f *fields) readParameters(list tree.Node, wildcard bool) {
 	add := func(name string, n tree.Node, required bool) {
-		p := parameter{name: name, node: n, required: required || n.Get("required").Bool()}
-		if n.Kind() == tree.Object {
-			p.schema = n
+		root, form, examples := n.Get("schema"), schema.Plain, examplesOf(n)
+		if !root.IsSet() && n.Kind() == tree.Object { // it is its own schema, of which the other forms of example are keywords
+			root, form, examples = n, schema.Parameter, namedExamples(n)
 		}
-		if inner := n.Get("schema"); inner.IsSet() {
-			p.schema = inner
+		if !f.wholeInput.IsSet() {
+			f.declare(root, form)
 		}
-		f.parameters = append(f.parameters, p)
+		f.exemplify(root, examples)
+		f.parameters = append(f.parameters, parameter{name, n, root, required || n.Get("required").Bool()})
 	}
 	switch {
 	case list.Kind() == tree.Array:
@@ -311,9 +303,10 @@ func (f *fields) readParameters(list tree.Node, wildcard bool) {
 		}
 	case list.Get("type").Text() == "object" || list.Get("$ref").Exists() || prose.Fold(list.Key().Text()) == "inputschema" && list.IsSet():
 		f.wholeInput = list
+		f.declare(list, schema.Plain)
 		required := map[string]bool{}
-		for _, name := range list.Get("required").Items() {
-			required[name.Text()] = true
+		for _, name := range list.Get("required").Texts() {
+			required[name] = true
 		}
 		for name, n := range list.Get("properties").Members() {
 			add(name, n, required[name])
@@ -325,30 +318,34 @@ func (f *fields) readParameters(list tree.Node, wildcard bool) {
 			}
 		}
 	}
-	f.hasParameters = list.Kind() == tree.Array || f.parameters != nil || f.wholeInput.IsSet()
 }
 
 func (f *fields) readBody(body tree.Node) {
-	f.bodyRequired = body.Get("required").Bool()
-	for mediaType, media := range body.Get("content").Members() {
-		examples := examplesOf(media)
-		if f.bodies == nil { // some write the example beside the content, not in it
-			examples = append(examples, examplesOf(body)...)
+	add := func(root tree.Node, mediaType string, examples []tree.Node) {
+		f.bodies = append(f.bodies, root)
+		f.declare(root, schema.Plain)
+		if mediaType != "" && !strings.Contains(mediaType, "json") && len(examples) > 0 && examples[0].Kind() == tree.String {
+			root = tree.Node{} // a form or XML body may be exemplified in its own syntax
 		}
-		f.bodies = append(f.bodies, content{mediaType, media.Get("schema"), examples})
+		f.exemplify(root, examples)
+	}
+	f.bodyRequired = body.Get("required").Bool()
+	beside := examplesOf(body) // some write the example beside the content, not in it
+	for mediaType, media := range body.Get("content").Members() {
+		add(media.Get("schema"), mediaType, append(examplesOf(media), beside...))
+		beside = nil
 	}
 	switch {
 	case f.bodies != nil:
 	case body.Get("schema").IsSet():
-		f.bodies = []content{{schema: body.Get("schema"), examples: examplesOf(body)}}
+		add(body.Get("schema"), "", beside)
 	case isSchema(body):
-		f.bodies = []content{{schema: body}}
+		add(body, "", nil)
 	}
 }
 
 // examplesOf returns the examples that stand beside a schema, in any of OpenAPI's forms.
-func examplesOf(holder tree.Node) []tree.Node {
-	var examples []tree.Node
+func examplesOf(holder tree.Node) (examples []tree.Node) {
 	if example := holder.Get("example"); example.IsSet() {
 		examples = append(examples, example)
 	}

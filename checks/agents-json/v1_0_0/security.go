@@ -1,8 +1,10 @@
 package agentsjson
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,127 +17,88 @@ import (
 )
 
 func (r *run) reviewSecurity(ctx context.Context, target *check.Target, out *check.Outcome) {
-	c := r.contract
-	seen := &Security{Secrets: SecretSummary{StringsScanned: r.secrets.strings, Found: len(r.secrets.found)}}
+	seen := &Security{Secrets: SecretSummary{r.secrets.strings, len(r.secrets.found), slices.Sorted(maps.Keys(r.secrets.kinds))}}
 	out.Record(seen)
 	r.secrets.report(out)
-	for _, found := range r.secrets.found {
-		if !slices.Contains(seen.Secrets.Kinds, found.kind) {
-			seen.Secrets.Kinds = append(seen.Secrets.Kinds, found.kind)
-		}
-	}
-	slices.Sort(seen.Secrets.Kinds)
 
-	j := needJudge{authJudge: newAuthJudge(r, out, seen), ofSource: map[*source]need{}, ofOperation: map[*operation]need{}}
-	j.always = j.judgeHolder(c.root)
-	if !slices.ContainsFunc(c.sources, func(s *source) bool { return s.inline }) { // or they are a source's, judged only if used
-		j.judgeHolder(c.root.Get("components"))
+	j := newAuthJudge(r, out, seen)
+	j.always = j.judgeHolder(r.root)
+	if !slices.ContainsFunc(r.sources, func(s *source) bool { return s.inline }) { // or they are a source's, judged only if used
+		j.judgeHolder(r.root.Get("components"))
 	}
-	for _, s := range c.sources {
+	for _, s := range r.sources {
 		if !s.inline {
-			j.ofSource[s] = j.judgeHolder(s.node)
+			s.need = j.judgeHolder(s.node)
 		}
 	}
-	for i := 0; i < len(c.flows) && ctx.Err() == nil; i++ {
-		j.judgeFlow(c.flows[i])
+	for i := 0; i < len(r.flows) && ctx.Err() == nil; i++ {
+		j.judgeFlow(r.flows[i])
 	}
 	r.judgeURLs(out)
-	out.Conclude("agents.json describes %s", prose.Count(len(c.flows), "flow"))
+	out.Conclude("agents.json describes %s", prose.Count(len(r.flows), "flow"))
 	r.judgeRemotes(out, target, seen)
 }
 
-// A needJudge says what running each flow would take.
-type needJudge struct {
-	*authJudge
-	always      need
-	ofSource    map[*source]need
-	ofOperation map[*operation]need
-}
-
-func (j needJudge) judgeFlow(f *flow) {
-	var writes, credentials, pays *action
-	for _, a := range slices.Backward(f.actions) {
-		n := j.needOf(a)
-		if n.credentials {
-			credentials = a
+// judgeFlow says what running a flow would take, each at the first action that needs it.
+func (j *authJudge) judgeFlow(f *flow) {
+	var met need
+	for _, a := range f.actions {
+		fresh := (j.needOf(a) | paymentOf(f.node)) &^ met
+		met |= fresh
+		if fresh&needsWrite != 0 {
+			j.seen.SideEffectFlows = listed(j.seen.SideEffectFlows, prose.Name(f.name))
+			j.out.Report(ruleFlowSideEffects, a.node, "flow %s may change state: it calls %s %s", f.quoted(), a.operation.method, a.operation.path)
 		}
-		if n.payment || mentionsPayment(f.node) {
-			pays = a
+		if fresh&needsCredentials != 0 {
+			j.seen.CredentialFlows = listed(j.seen.CredentialFlows, prose.Name(f.name))
+			j.out.Report(ruleFlowNeedsCredentials, a.node, "flow %s needs credentials for action %s", f.quoted(), a.quoted())
 		}
-		if op := a.operation; op != nil && !slices.Contains([]string{"GET", "HEAD", "OPTIONS", ""}, op.method) {
-			writes = a
+		if fresh&needsPayment != 0 {
+			j.seen.PaymentFlows = listed(j.seen.PaymentFlows, prose.Name(f.name))
+			j.out.Report(ruleFlowNeedsPayment, a.node, "flow %s may need payment for action %s", f.quoted(), a.quoted())
 		}
-	}
-	name := prose.Name(f.name)
-	if writes != nil {
-		j.seen.SideEffectFlows = listed(j.seen.SideEffectFlows, name)
-		j.out.Report(ruleFlowSideEffects, writes.node, "flow %s may change state: it calls %s %s", f.quoted(), writes.operation.method, writes.operation.path)
-	}
-	if credentials != nil {
-		j.seen.CredentialFlows = listed(j.seen.CredentialFlows, name)
-		j.out.Report(ruleFlowNeedsCredentials, credentials.node, "flow %s needs credentials for action %s", f.quoted(), credentials.quoted())
-	}
-	if pays != nil {
-		j.seen.PaymentFlows = listed(j.seen.PaymentFlows, name)
-		j.out.Report(ruleFlowNeedsPayment, pays.node, "flow %s may need payment for action %s", f.quoted(), pays.quoted())
 	}
 }
 
-func (j needJudge) needOf(a *action) need {
-	n := need{payment: mentionsPayment(a.node)}
-	op := a.operation
-	if op == nil || op.model == nil {
-		return n.or(j.always).or(j.ofSource[a.source])
+func (j *authJudge) needOf(a *action) need {
+	op := cmp.Or(a.operation, new(operation))
+	own := paymentOf(a.node) | needsWrite.when(!slices.Contains([]string{"GET", "HEAD", "OPTIONS", ""}, op.method))
+	if op.model == nil {
+		return own | j.always | cmp.Or(a.source, new(source)).need
 	}
-	own, known := j.ofOperation[op]
-	if !known {
+	if _, known := j.calls[op]; !known {
 		security := op.source.api.Security(op.model.Entry)
-		own = j.judgeRequirements(security, op.source)
-		if public := security.Kind() == tree.Array && security.Len() == 0; !public {
-			own = own.or(j.always).or(j.ofSource[op.source])
-		}
-		own = own.or(need{
-			credentials: slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool {
-				return p.Required && p.In != "path" && isCredentialName(p.Name)
-			}),
-			payment: mentionsPayment(op.model.Node) ||
-				slices.ContainsFunc(op.model.Responses, func(r openapi.Response) bool { return r.Status == "402" }),
+		public := security.Kind() == tree.Array && security.Len() == 0
+		takesCredential := slices.ContainsFunc(op.model.Parameters, func(p openapi.Parameter) bool {
+			return p.Required && p.In != "path" && isCredentialName(p.Name)
 		})
-		j.ofOperation[op] = own
+		charges := slices.ContainsFunc(op.model.Responses, func(r openapi.Response) bool { return r.Status == "402" })
+		j.calls[op] = j.judgeRequirements(security, op.source) | (j.always | op.source.need).when(!public) |
+			needsCredentials.when(takesCredential) | needsPayment.when(charges) | paymentOf(op.model.Node)
 	}
-	return n.or(own)
+	return own | j.calls[op]
 }
 
-// mentionsPayment reports whether n has a payment extension.
-func mentionsPayment(n tree.Node) bool {
-	return slices.ContainsFunc([]string{
+// paymentOf returns the need that a payment extension of n states.
+func paymentOf(n tree.Node) need {
+	return needsPayment.when(slices.ContainsFunc([]string{
 		"x-payment", "x-payments", "x-payment-info", "x-payment-required", "x-402", "x-x402", "x402", "x-l402",
 		"x-price", "x-pricing", "payment", "paymentRequired", "payment_required",
-	}, func(name string) bool { return switchedOn(n.Get(name)) })
+	}, func(name string) bool { return switchedOn(n.Get(name)) }))
 }
 
-// A secretScan is the result of searching a document for credentials.
+// A secretScan searches every name and string of a document for credentials, and passes
+// each to redact.
 type secretScan struct {
 	strings int
-	found   []exposure
+	found   []schema.Problem
+	kinds   map[string]bool
 	redact  func(string)
-}
-
-type exposure struct {
-	at   tree.Node
-	kind string
-}
-
-// findSecrets searches every name and string, and passes each secret to redact.
-func findSecrets(ctx context.Context, root tree.Node, redact func(string)) secretScan {
-	s := secretScan{redact: redact}
-	s.value(ctx, root, "")
-	return s
 }
 
 func (s *secretScan) report(out *check.Outcome) {
 	for _, found := range s.found {
-		out.Report(ruleSecretExposed, found.at, "a secret is published here (%s)", found.kind)
+		found.Report(out, ruleSecretExposed)
 	}
 }
 
@@ -197,7 +160,8 @@ func (s *secretScan) text(n tree.Node, name string) {
 	}
 	for _, m := range check.Secrets(name, text) {
 		s.redact(m.Value)
-		s.found = append(s.found, exposure{n, m.Kind})
+		s.kinds[m.Kind] = true
+		s.found = append(s.found, schema.Problem{At: n, Message: "a secret is published here (" + m.Kind + ")"})
 	}
 }
 
@@ -205,11 +169,10 @@ func (r *run) judgeURLs(out *check.Outcome) {
 	for _, bad := range r.badURLs {
 		out.Report(ruleInvalidURL, bad.At, "%s", bad.Message)
 	}
-	c := r.contract
-	for _, server := range c.root.Get("servers").Items() {
+	for _, server := range r.root.Get("servers").Items() {
 		judgeURL(out, server.Get("url"))
 	}
-	for value := range c.root.Get("info").Walk() {
+	for value := range r.root.Get("info").Walk() {
 		if value.Kind() == tree.String {
 			judgeNamedURL(out, value.Key().Text(), value)
 		}
@@ -221,16 +184,16 @@ func (r *run) judgeURLs(out *check.Outcome) {
 			}
 		}
 	}
-	judgeMembers(c.root, tree.Node{})
-	for _, s := range c.sources {
+	judgeMembers(r.root, tree.Node{})
+	for _, s := range r.sources {
 		if !s.inline {
 			judgeMembers(s.node, s.ref)
 		}
 	}
-	for _, f := range c.flows {
+	for _, f := range r.flows {
 		judgeMembers(f.node, tree.Node{})
 	}
-	for _, a := range c.allActions {
+	for _, a := range r.allActions {
 		judgeMembers(a.node, first(a.node, "endpoint", "path", "url"))
 		if err := urlError(a.path); err != nil {
 			out.Report(ruleInvalidURL, a.callee.at, "the endpoint %q is not usable: %v", a.path, err)
@@ -246,10 +209,7 @@ func judgeNamedURL(out *check.Outcome, name string, value tree.Node) {
 	case strings.HasPrefix(name, "x-"), folded != "baseurl" && (scheme == "mailto" || scheme == "tel"):
 	case folded == "externaldocs":
 		judgeURL(out, value.Get("url"))
-	case isURLName(name) && (folded == "issuer" || strings.HasSuffix(folded, "endpoint")):
-		if !strings.Contains(value.Text(), " ") { // not a name, nor "POST /path"
-			judgeURL(out, value)
-		}
+	case (folded == "issuer" || strings.HasSuffix(folded, "endpoint")) && strings.Contains(value.Text(), " "): // a name, or "POST /path"
 	case isURLName(name):
 		judgeURL(out, value)
 	}
@@ -283,7 +243,7 @@ func urlError(text string) error {
 // yet, so nothing is known to cross it.
 func (r *run) judgeRemotes(out *check.Outcome, target *check.Target, seen *Security) {
 	var remotes []schema.Remote
-	for _, s := range r.contract.sources {
+	for _, s := range r.sources {
 		if s.url != "" {
 			remotes = append(remotes, schema.Remote{At: s.ref, URL: s.url})
 		}

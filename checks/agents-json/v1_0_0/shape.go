@@ -31,7 +31,8 @@ func (r *run) validateShape(ctx context.Context, target *check.Target, out *chec
 		out.Report(ruleEncoding, r.doc, "the file is in %s", seen.Encoding)
 	}
 	// Secrets are judged last, but must be known before anything can quote one.
-	r.secrets = findSecrets(ctx, root, target.Redact)
+	r.secrets = secretScan{kinds: map[string]bool{}, redact: target.Redact}
+	r.secrets.value(ctx, root, "")
 
 	switch {
 	case isMalformed:
@@ -52,7 +53,6 @@ func (r *run) validateShape(ctx context.Context, target *check.Target, out *chec
 }
 
 func classify(root tree.Node) Shape {
-	has := func(name string) bool { return root.Get(name).Exists() }
 	switch {
 	case root.Kind() != tree.Object:
 		return ShapeUnusable
@@ -60,7 +60,7 @@ func classify(root tree.Node) Shape {
 		return ShapeWildcard
 	case wildcard.Resembles(root):
 		return ShapeWildcardLike
-	case (has("name") && has("url") || root.Get("agents").Kind() >= tree.Array) && !has("capabilities") && !has("skills"):
+	case (root.Has("name") && root.Has("url") || root.Get("agents").Kind() >= tree.Array) && !root.Has("capabilities", "skills"):
 		return ShapeDirectory
 	}
 	return ShapeForeign
@@ -97,20 +97,20 @@ func judgeOtherFormat(out *check.Outcome, root tree.Node, seen *Structure, optio
 
 // formatOf names a document's format and where it belongs, if it is a known one.
 func formatOf(root tree.Node) (format, home string) {
-	has := func(name string) bool { return root.Get(name).Exists() }
 	declares := func(words string) bool { return strings.Contains(root.Get("$schema").Text(), words) }
 	switch {
-	case has("openapi"), has("swagger"):
+	case root.Has("openapi", "swagger"):
 		format, home = "an OpenAPI description", "/openapi.json, and name it in sources"
-	case has("skills") && (has("protocolVersion") || has("supportedInterfaces") || has("defaultInputModes") || has("capabilities") && has("url")):
+	case root.Has("skills") &&
+		(root.Has("protocolVersion", "supportedInterfaces", "defaultInputModes") || root.Has("capabilities") && root.Has("url")):
 		format, home = "an A2A Agent Card", "/.well-known/agent-card.json"
-	case has("name_for_model"), has("description_for_model"):
+	case root.Has("name_for_model", "description_for_model"):
 		format, home = "a plugin manifest", "/.well-known/ai-plugin.json"
-	case has("serverInfo"), has("remotes"), has("mcpServers"), declares("modelcontextprotocol"):
+	case root.Has("serverInfo", "remotes", "mcpServers"), declares("modelcontextprotocol"):
 		format, home = "an MCP server card", "your MCP endpoint followed by /server-card"
 	case declares("agentskills"):
 		format, home = "an Agent Skills index", "/.well-known/agent-skills/index.json"
-	case has("execution_policy"):
+	case root.Has("execution_policy"):
 		format, home = "an Agent Format definition", "a file named NAME.agf.yaml"
 	}
 	return format, home

@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path"
 	"slices"
@@ -197,6 +198,12 @@ func (a *API) Entries() []*Entry {
 	return a.entries
 }
 
+// IDs yields every operationId, reading other files as Entries does.
+func (a *API) IDs(yield func(string) bool) {
+	a.Entries()
+	maps.Keys(a.byID)(yield)
+}
+
 // Indexed returns the number of operations that are known without reading more.
 func (a *API) Indexed() int { return len(a.entries) }
 
@@ -235,12 +242,8 @@ func (a *API) Security(e *Entry) tree.Node {
 // NeedsCredential reports whether every way to call e takes one.
 func (a *API) NeedsCredential(e *Entry) bool {
 	list := a.Security(e)
-	for _, requirement := range list.Items() {
-		if requirement.Len() == 0 {
-			return false
-		}
-	}
-	return list.Len() > 0
+	anonymous := list.Kind() == tree.Array && list.Any(func(requirement tree.Node) bool { return requirement.Len() == 0 })
+	return list.Len() > 0 && !anonymous
 }
 
 // Servers returns the URLs of the first servers, with their variables filled in.
@@ -325,45 +328,39 @@ type object = map[string]any
 
 // An Override sets the value at a path inside an operation.
 type Override struct {
-	Path  []string
-	Value tree.Node
+	Path      []string
+	At, Value tree.Node // At is where the path is written
 }
 
-// Override returns a copy of e with the overrides applied, and for each that
-// could not be, why. Places inside the copy mean nothing, so report none.
-func (a *API) Override(ctx context.Context, e *Entry, overrides []Override) (*Entry, []error) {
-	errs := make([]error, len(overrides))
+// Override returns a copy of e with the overrides applied, and a problem for each that
+// could not be. Places inside the copy mean nothing, so report none.
+func (a *API) Override(ctx context.Context, e *Entry, overrides []Override) (_ *Entry, failed []schema.Problem) {
 	if !a.reader.Spend(e.Node.Size()) {
-		return e, errs
+		return e, nil
 	}
 	operation := e.Node.Value()
-	for i, o := range overrides {
-		var edited any
-		if edited, errs[i] = a.set(e.Node.Root(), operation, o.Path, o.Value.Value()); errs[i] == nil {
-			operation = edited
+	for _, o := range overrides {
+		var err error
+		if operation, err = a.set(e.Node.Root(), operation, o.Path, o.Value.Value()); err != nil {
+			message := fmt.Sprintf("the override's path %q cannot be set: %v", prose.Name(o.At.Text()), err)
+			failed = append(failed, schema.Problem{At: o.At, Message: message})
 		}
 	}
-	data, err := json.Marshal(operation)
-	if err != nil {
-		return e, errs
-	}
+	data, _ := json.Marshal(operation) // if that fails, so does parsing
 	node, err := tree.ParseJSON(ctx, data, tree.Options{Resource: e.Node.Resource()})
 	if err != nil {
-		return e, errs
+		return e, failed
 	}
 	a.reader.StandFor(node, e.Node)
-	edited := *e
-	edited.Node = node
-	return &edited, errs
+	return &Entry{e.ID, e.Method, e.Path, node, e.pathItem}, failed
 }
 
-// set returns at with the value at path replaced. It creates missing members,
-// and copies in what a local reference names before editing inside it.
+// set returns at with the value at path replaced, or else as it was. It creates missing
+// members, and copies in what a local reference names before editing inside it.
 func (a *API) set(root tree.Node, at any, path []string, value any) (any, error) {
 	if len(path) == 0 {
 		return value, nil
 	}
-	var err error
 	switch container := at.(type) {
 	case nil:
 		return a.set(root, object{}, path, value)
@@ -373,11 +370,12 @@ func (a *API) set(root tree.Node, at any, path []string, value any) (any, error)
 				container = target.Value().(object)
 			}
 		}
-		var inner any
-		if inner, err = a.set(root, container[path[0]], path[1:], value); err == nil {
-			container[path[0]] = inner
+		inner, err := a.set(root, container[path[0]], path[1:], value)
+		if err != nil {
+			return at, err
 		}
-		return container, err
+		container[path[0]] = inner
+		return container, nil
 	case []any:
 		i, notNumber := strconv.Atoi(path[0])
 		if notNumber != nil && a.reader.Spend(len(container)/8) {
@@ -389,17 +387,13 @@ func (a *API) set(root tree.Node, at any, path []string, value any) (any, error)
 			i += len(container)
 		}
 		switch {
-		case notNumber != nil && (i < 0 || !a.reader.Spend(0)):
-			return at, fmt.Errorf("%q is neither an index nor the name of an entry in the list", path[0])
-		case i < 0 || i > len(container):
-			return at, fmt.Errorf("index %s is outside a list of %d", path[0], len(container))
+		case i < 0 || i > len(container) || notNumber != nil && !a.reader.Spend(0):
+			return at, fmt.Errorf("%q is neither an index nor the name of an entry in a list of %d", path[0], len(container))
 		case i == len(container):
 			container = append(container, nil)
 		}
-		var inner any
-		if inner, err = a.set(root, container[i], path[1:], value); err == nil {
-			container[i] = inner
-		}
+		var err error
+		container[i], err = a.set(root, container[i], path[1:], value)
 		return container, err
 	}
 	return at, fmt.Errorf("%q is used inside a value that has no fields", path[0])
