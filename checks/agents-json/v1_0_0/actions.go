@@ -31,7 +31,7 @@ func (r *run) validateActions(ctx context.Context, target *check.Target, out *ch
 
 	used := r.bindActions(ctx, out)
 	for _, op := range used { // first, as a schema is read only once
-		r.sourceExamples = append(r.sourceExamples, r.lint(out, op.model.ParameterSchemas(), ruleParameterSchema, &seen.SourceSchemas)...)
+		r.sourceExamples = append(r.sourceExamples, r.lint(out, op.model.ParameterSchemas, ruleParameterSchema, &seen.SourceSchemas)...)
 	}
 	for _, op := range used {
 		r.judgeOperation(ctx, out, op, &seen.SourceSchemas)

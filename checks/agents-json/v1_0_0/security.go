@@ -249,7 +249,7 @@ func (r *run) judgeRemotes(out *check.Outcome, target *check.Target, seen *Secur
 		}
 	}
 	done := map[string]bool{}
-	for _, remote := range append(remotes, r.schemas.Remotes()...) {
+	for _, remote := range append(remotes, r.schemas.Remotes...) {
 		if done[remote.URL] {
 			continue
 		}

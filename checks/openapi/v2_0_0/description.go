@@ -3,7 +3,6 @@ package openapi
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -26,17 +25,24 @@ const operationCost = 8
 type description struct {
 	*openapi.API
 	reader     *schema.Reader
-	operations []*openapi.Operation
-	files      *fileGuard
+	operations []operation
 	validator  *validator
 	reported   map[string]bool // the missing definitions, which many references may name
+	unknown    map[string]bool // likewise, the missing security schemes
+	names      prose.Speller
+}
+
+// An operation is one of a description's.
+type operation struct {
+	*openapi.Operation
+	of *description
 }
 
 func (r *run) validate(ctx context.Context, target *check.Target, out *check.Outcome) error {
 	listed := &Descriptions{APIs: []API{}}
 	out.Record(listed)
-	files := newFileGuard(target)
-	stop, operations := true, 0
+	var unread []error
+	files, stop := map[string]bool{}, true
 	for _, found := range r.found {
 		d := open(ctx, target, found, files, out)
 		if d == nil {
@@ -61,16 +67,17 @@ func (r *run) validate(ctx context.Context, target *check.Target, out *check.Out
 		if err := d.err(ctx); err != nil {
 			return err
 		}
-		if operations += len(d.operations); len(d.operations) > 0 {
+		unread, r.operations = append(unread, d.reader.Unread...), append(r.operations, d.operations...)
+		if len(d.operations) > 0 {
 			r.described = append(r.described, d)
 		}
 	}
 	if stop {
 		out.Stop()
-	} else if operations > 0 {
-		out.Conclude("%s in OpenAPI", prose.Count(operations, "operation"))
+	} else if len(r.operations) > 0 {
+		out.Conclude("%s in OpenAPI", prose.Count(len(r.operations), "operation"))
 	}
-	return files.unreadable(ctx, target)
+	return cmp.Or(slices.DeleteFunc(unread, fetch.Unseen)...)
 }
 
 // err returns why the work on d was cut short, if it was.
@@ -82,19 +89,28 @@ func (d *description) err(ctx context.Context) error {
 	return &fetch.Error{URL: d.Root.Resource(), Cause: fetch.CauseOf(err), Err: err}
 }
 
-// open returns nil for a version that it does not know.
-func open(ctx context.Context, target *check.Target, found apisearch.Attempt, files *fileGuard, out *check.Outcome) *description {
+// open returns nil for a version that it does not know. Files holds those that references have brought in.
+func open(ctx context.Context, target *check.Target, found apisearch.Attempt, files map[string]bool, out *check.Outcome) *description {
 	reader := schema.NewReader(ctx, target)
 	reader.Add(found.Doc)
-	reader.Follow = func(url string) bool { return files.allow(url, found.Doc.URL) }
+	most := maxFiles
+	if target.Local() {
+		most = target.Limits().Files - 1
+	}
+	reader.Follow = func(url string) bool {
+		if len(files) < most && weburl.Site(url) == weburl.Site(found.Doc.URL) {
+			files[url] = true
+		}
+		return files[url]
+	}
 	api, err := openapi.Open(reader, found.Root)
 	if err != nil {
 		out.Report(ruleVersion, openapi.VersionOf(found.Root), "the description cannot be read: %v", err)
 		return nil
 	}
-	d := &description{API: api, reader: reader, files: files, reported: map[string]bool{}}
+	d := &description{API: api, reader: reader, reported: map[string]bool{}, unknown: map[string]bool{}}
 	d.validator = newValidator(d, target.Limits().Growth)
-	reader.Linted = func(n tree.Node) { d.validator.schemas = append(d.validator.schemas, n) }
+	reader.Linted = func(n tree.Node) { d.validator.pending = append(d.validator.pending, visit{kindKeywords, n}) }
 	return d
 }
 
@@ -108,14 +124,14 @@ func (d *description) load(out *check.Outcome) {
 			return
 		}
 		d.report(out, ruleInvalid, ruleBrokenReference, slices.DeleteFunc(op.Problems, func(p schema.Problem) bool { return !isReference(p) }))
-		for _, root := range op.Schemas {
+		for _, root := range slices.Concat(op.ParameterSchemas, op.Schemas) {
 			d.report(out, ruleBadSchema, ruleBrokenReference, d.reader.Lint(root.Node, root.Form).Problems)
 		}
 		for _, mismatch := range d.PathMismatches(op) {
 			mismatch.Report(out, ruleInvalid)
 		}
-		op.Problems, op.Schemas, op.Examples = nil, nil, nil
-		d.operations = append(d.operations, op)
+		op.Problems, op.ParameterSchemas, op.Schemas, op.Examples = nil, nil, nil, nil
+		d.operations = append(d.operations, operation{op, d})
 	}
 }
 
@@ -186,60 +202,17 @@ func isReference(p schema.Problem) bool {
 // other defect.
 func (d *description) report(out *check.Outcome, malformed, broken check.Rule, problems []schema.Problem) {
 	for _, problem := range problems {
-		rule := malformed
-		if isReference(problem) {
-			rule = broken.WithFix("%s", ruleBrokenReference.Fix)
-			key := problem.At.Resource() + " " + problem.Message
-			if problem.Kind == schema.Unchecked || fetch.Unseen(problem.Err) {
-				rule, key, problem.Fix = ruleUnverified, "", ""
-			} else if problem.Kind == schema.Unreadable {
-				continue // see fileGuard.unreadable
-			}
-			if d.reported[key] {
-				continue
-			}
+		rule, key := broken.WithFix("%s", ruleBrokenReference.Fix), problem.At.Resource()+" "+problem.Message
+		if problem.Kind == schema.Unchecked || fetch.Unseen(problem.Err) {
+			rule, key, problem.Fix = ruleUnverified, "", ""
+		} else if problem.Kind == schema.Unreadable {
+			continue // a file that was not read, or the budget's end, is the step's error
+		}
+		if !isReference(problem) {
+			problem.Report(out, malformed)
+		} else if !d.reported[key] {
 			d.reported[key] = true
-		} else if problem.Kind == schema.Unreadable { // the budget's end, which is the step's error
-			continue
-		}
-		problem.Report(out, rule)
-	}
-}
-
-// A fileGuard decides which other files references may bring in.
-type fileGuard struct {
-	most     int
-	followed map[string]bool
-	order    []string
-}
-
-func newFileGuard(target *check.Target) *fileGuard {
-	g := &fileGuard{most: maxFiles, followed: map[string]bool{}}
-	if target.Local() {
-		g.most = target.Limits().Files - 1
-	}
-	return g
-}
-
-func (g *fileGuard) allow(url, from string) bool {
-	if !g.followed[url] && len(g.order) < g.most && weburl.Site(url) == weburl.Site(from) {
-		g.followed[url], g.order = true, append(g.order, url)
-	}
-	return g.followed[url]
-}
-
-// unreadable returns the error of the first file that could not be read. The
-// scan already holds each answer.
-func (g *fileGuard) unreadable(ctx context.Context, target *check.Target) error {
-	for _, url := range g.order {
-		doc, err := target.Get(ctx, check.Resource{URL: url, Large: true})
-		if err == nil {
-			_, err = doc.Tree(ctx)
-		}
-		_, malformed := errors.AsType[*tree.SyntaxError](err)
-		if err != nil && !malformed && !errors.Is(err, check.ErrAbsent) && !fetch.Unseen(err) {
-			return err
+			problem.Report(out, rule)
 		}
 	}
-	return nil
 }

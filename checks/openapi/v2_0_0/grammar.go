@@ -40,9 +40,8 @@ type object struct {
 type member struct {
 	name     string
 	shape    shape.Shape
-	holds    kind // of its value, or with many of each entry of its value
-	many     bool
-	listed   bool // the entries are items, not members
+	holds    kind      // of its value, or of each entry of its value
+	within   tree.Kind // of the value, if it has entries
 	needed   bool
 	from, to version // the first and last that have it, or zero
 }
@@ -55,11 +54,11 @@ func texts(name string) member                { return value(name, shape.List(sh
 func one(name string, k kind) member          { return member{name: name, holds: k} }
 
 func list(name string, k kind) member {
-	return member{name: name, shape: shape.List(shape.Any()), holds: k, many: true, listed: true}
+	return member{name: name, shape: shape.List(shape.Any()), holds: k, within: tree.Array}
 }
 
 func named(name string, k kind) member {
-	return member{name: name, shape: shape.Map(shape.Any()), holds: k, many: true}
+	return member{name: name, shape: shape.Map(shape.Any()), holds: k, within: tree.Object}
 }
 
 func (m member) required() member { m.needed = true; return m }
@@ -109,7 +108,7 @@ func (g grammar) finish(v version) grammar {
 			s = shape.Map(shape.Any())
 		}
 		switch {
-		case k != kindSchema:
+		case k != kindKeywords:
 			s = s.Raising(ruleInvalid).Raising(ruleInvalid, shape.Misspelt, shape.Unknown)
 		case v >= v31: // where any keyword is allowed
 			s = s.Raising(ruleBadSchema).Raising(ruleTechnicality, shape.Misspelt)
@@ -147,6 +146,7 @@ const (
 	kindDocument  kind = "document"
 	kindInfo      kind = "info"
 	kindSchema    kind = "schema"
+	kindKeywords  kind = "keywords" // of one schema object, once it is linted
 	kindScheme    kind = "security scheme"
 	kindPathItem  kind = "path item"
 	kindParameter kind = "parameter"
@@ -199,8 +199,8 @@ func commonGrammar() grammar {
 			texts("consumes").until(swagger), texts("produces").until(swagger), transports().until(swagger),
 			one("requestBody", "request body").since(v30), named("callbacks", "callback").since(v30), list("servers", "server").since(v30),
 		}},
-		"responses": {each: "response", judge: (*validator).responses},
-		kindSchema:  schemaGrammar(),
+		"responses":  {each: "response", judge: (*validator).responses},
+		kindKeywords: schemaGrammar(),
 		"discriminator": {members: []member{
 			text("propertyName").required(), value("mapping", shape.Map(shape.String())), text("defaultMapping").since(v32),
 		}},

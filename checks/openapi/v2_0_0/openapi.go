@@ -78,7 +78,8 @@ type run struct {
 	search apisearch.Options
 	found  []apisearch.Attempt
 	// described holds those of found that have an operation to judge.
-	described []*description
+	described  []*description
+	operations []operation
 }
 
 // maxListed is the most entries of a list in evidence that the site decides.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/formats/openapi"
@@ -16,12 +17,10 @@ import (
 
 // cover runs one test on every operation. The test reports why it is not met.
 // The result goes into coverage, which is a part of seen.
-func (r *run) cover(out *check.Outcome, seen evidence.Value, coverage *Coverage, met func(*description, *openapi.Operation) bool) {
-	for _, d := range r.described {
-		for _, op := range d.operations {
-			if coverage.OperationCount++; met(d, op) {
-				coverage.MetCount++
-			}
+func (r *run) cover(out *check.Outcome, seen evidence.Value, coverage *Coverage, met func(operation) bool) {
+	for _, op := range r.operations {
+		if coverage.OperationCount++; met(op) {
+			coverage.MetCount++
 		}
 	}
 	if coverage.OperationCount == 0 {
@@ -33,8 +32,8 @@ func (r *run) cover(out *check.Outcome, seen evidence.Value, coverage *Coverage,
 
 func (r *run) checkIDs(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	seen := new(OperationIDs)
-	r.cover(out, seen, &seen.Coverage, func(d *description, op *openapi.Operation) bool {
-		switch first := d.ByID(op.ID); {
+	r.cover(out, seen, &seen.Coverage, func(op operation) bool {
+		switch first := op.of.ByID(op.ID); {
 		case strings.TrimSpace(op.ID) == "":
 			out.Report(ruleMissingID, op.Node, "%s has no operationId", op.Name())
 		case first != op.Entry:
@@ -44,7 +43,7 @@ func (r *run) checkIDs(_ context.Context, _ *check.Target, out *check.Outcome) e
 		}
 		return false
 	})
-	r.once(out, ruleLongID, "has an operationId too long for a tool's name", func(_ *description, op *openapi.Operation) tree.Node {
+	r.once(out, ruleLongID, "has an operationId too long for a tool's name", func(op operation) tree.Node {
 		return when(len(op.ID) > 64, op.Node.Get("operationId"))
 	})
 	return nil
@@ -52,14 +51,12 @@ func (r *run) checkIDs(_ context.Context, _ *check.Target, out *check.Outcome) e
 
 // once raises one finding for all the operations in which find finds a place, and
 // reports whether there are any.
-func (r *run) once(out *check.Outcome, rule check.Rule, says string, find func(*description, *openapi.Operation) tree.Node) bool {
+func (r *run) once(out *check.Outcome, rule check.Rule, says string, find func(operation) tree.Node) bool {
 	var first tree.Node
 	var names []string
-	for _, d := range r.described {
-		for _, op := range d.operations {
-			if at := find(d, op); at.Exists() {
-				first, names = cmp.Or(first, at), append(names, op.Name())
-			}
+	for _, op := range r.operations {
+		if at := find(op); at.Exists() {
+			first, names = cmp.Or(first, at), append(names, op.Name())
 		}
 	}
 	if len(names) > 1 {
@@ -80,32 +77,36 @@ func when(holds bool, at tree.Node) tree.Node {
 
 func (r *run) checkDescriptions(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	seen := new(OperationDescriptions)
-	r.cover(out, seen, &seen.Coverage, func(_ *description, op *openapi.Operation) bool {
+	r.cover(out, seen, &seen.Coverage, func(op operation) bool {
 		if op.Description == "" {
 			out.Report(ruleUndescribed, op.Node, "%s has neither a summary nor a description", op.Name())
 		}
 		return op.Description != ""
 	})
-	r.once(out, ruleUndescribedParameters, "has a parameter with no description", undescribedParameter)
+	r.once(out, ruleUndescribedParameters, "has a parameter with no description", func(op operation) tree.Node {
+		return op.parameter(func(p openapi.Parameter) bool { return strings.TrimSpace(p.Description) == "" })
+	})
 	return nil
 }
 
-func undescribedParameter(_ *description, op *openapi.Operation) tree.Node {
-	for _, p := range op.Parameters {
-		if strings.TrimSpace(p.Description) == "" {
-			return p.Node
-		}
+// parameter returns the first that passes a test, if any does.
+func (op operation) parameter(test func(openapi.Parameter) bool) tree.Node {
+	if i := slices.IndexFunc(op.Parameters, test); i >= 0 {
+		return op.Parameters[i].Node
 	}
 	return tree.Node{}
 }
 
 func (r *run) checkSchemas(_ context.Context, _ *check.Target, out *check.Outcome) error {
 	seen := new(OperationSchemas)
-	r.cover(out, seen, &seen.Coverage, func(d *description, op *openapi.Operation) bool {
-		takes, returns := judgeRequest(op, out), judgeResponses(d, op, out)
-		return takes && returns
+	r.cover(out, seen, &seen.Coverage, func(op operation) bool {
+		opaque := op.Body != nil && !op.Body.HasSchema && hasFields(op.Body.MediaType)
+		if opaque {
+			out.Report(ruleNoRequestSchema, op.Body.Node, "%s takes %s, but no schema says what to send", op.Name(), op.Body.MediaType)
+		}
+		return judgeResponses(op, out) && !opaque
 	})
-	r.once(out, ruleGetBody, "needs a body, which most clients do not send with it", func(_ *description, op *openapi.Operation) tree.Node {
+	r.once(out, ruleGetBody, "needs a body, which most clients do not send with it", func(op operation) tree.Node {
 		if op.Body == nil {
 			return tree.Node{}
 		}
@@ -121,21 +122,13 @@ func hasFields(mediaType string) bool {
 	return strings.Contains(essence, "json") || strings.Contains(essence, "form-data") || strings.Contains(essence, "form-urlencoded")
 }
 
-func judgeRequest(op *openapi.Operation, out *check.Outcome) bool {
-	if body := op.Body; body != nil && !body.HasSchema && hasFields(body.MediaType) {
-		out.Report(ruleNoRequestSchema, body.Node, "%s takes %s, but no schema says what to send", op.Name(), body.MediaType)
-		return false
-	}
-	return true
-}
-
-func judgeResponses(d *description, op *openapi.Operation, out *check.Outcome) bool {
+func judgeResponses(op operation, out *check.Outcome) bool {
 	if slices.ContainsFunc(op.Responses, func(r openapi.Response) bool { return r.HasSchema && strings.HasPrefix(r.Status, "2") }) {
 		return true
 	}
 	for _, response := range op.Responses {
 		// A reference that was not resolved may hide a schema.
-		if _, problem := d.reader.Deref(response.Node); problem != nil || !strings.HasPrefix(response.Status, "2") || response.Status == "204" || op.Method == http.MethodHead {
+		if _, problem := op.of.reader.Deref(response.Node); problem != nil || !strings.HasPrefix(response.Status, "2") || response.Status == "204" || op.Method == http.MethodHead {
 			continue
 		}
 		switch {
@@ -178,19 +171,14 @@ func (r *run) checkSecurity(ctx context.Context, _ *check.Target, out *check.Out
 	return nil
 }
 
-func ignoredCredential(d *description, op *openapi.Operation) tree.Node {
-	for _, p := range op.Parameters {
-		if p.In == "header" && strings.EqualFold(p.Name, "Authorization") && !d.Swagger() && d.Security(op.Entry).Len() == 0 {
-			return p.Node
-		}
-	}
-	return tree.Node{}
+func ignoredCredential(op operation) tree.Node {
+	at := op.parameter(func(p openapi.Parameter) bool { return p.In == "header" && strings.EqualFold(p.Name, "Authorization") })
+	return when(!op.of.Swagger() && op.of.Security(op.Entry).Len() == 0, at)
 }
 
 // judgeRequirements counts the operations into found, and reports whether any
 // has a requirement, even an empty one.
 func judgeRequirements(d *description, found *Security, out *check.Outcome) (stated bool) {
-	j := requirementJudge{description: d, schemes: d.Schemes(), out: out, unknown: map[string]bool{}}
 	protects := map[tree.Node]bool{} // many operations share one list
 	for _, op := range d.operations {
 		list := d.Security(op.Entry)
@@ -199,7 +187,7 @@ func judgeRequirements(d *description, found *Security, out *check.Outcome) (sta
 			continue
 		}
 		if _, judged := protects[list]; !judged {
-			protects[list] = j.judge(list)
+			protects[list] = d.judgeRequirement(list, out)
 		}
 		if protects[list] {
 			found.ProtectedCount++
@@ -210,36 +198,24 @@ func judgeRequirements(d *description, found *Security, out *check.Outcome) (sta
 	return len(protects) > 0
 }
 
-type requirementJudge struct {
-	*description
-	schemes tree.Node
-	out     *check.Outcome
-	unknown map[string]bool
-	names   prose.Speller
-}
-
-// judge reports whether list names a scheme.
-func (j *requirementJudge) judge(list tree.Node) (protects bool) {
-	malformed := list.Kind() != tree.Array
+// judgeRequirement reports whether list names a scheme.
+func (d *description) judgeRequirement(list tree.Node, out *check.Outcome) (protects bool) {
+	schemes, malformed := d.Schemes(), list.Kind() != tree.Array
 	for _, requirement := range list.Items() {
 		malformed = malformed || requirement.Kind() != tree.Object
-		if !j.reader.Spend(requirement.Len() / 4) {
+		if !d.reader.Spend(requirement.Len() / 4) {
 			return true
 		}
 		for name, scopes := range requirement.Members() {
-			if protects = true; !j.schemes.Get(name).Exists() && !j.unknown[name] && !j.schemes.Get("$ref").Exists() && !j.isURI(name) && j.reader.Spend(1) {
-				j.unknown[name] = true
-				fix := j.names.Hint(name, j.schemes.Names(), ruleUnknownScheme.Fix)
-				j.out.Report(ruleUnknownScheme.WithFix("%s", fix), scopes.Key(), "the security scheme %q is not defined", name)
+			isURI := strings.ContainsAny(name, "/#") && d.AtLeast(2) // from which version one may name a scheme
+			if protects = true; !schemes.Has(name, "$ref") && !d.unknown[name] && !isURI && d.reader.Spend(1) {
+				d.unknown[name] = true
+				rule := shape.Suggest(ruleUnknownScheme, &d.names, name, schemes.Names())
+				out.Report(rule, scopes.Key(), "the security scheme %q is not defined", name)
 			}
 		}
 	}
 	return protects || malformed // which the validator has reported
-}
-
-// isURI reports whether a requirement names its scheme by a URI, as 3.2 allows.
-func (j *requirementJudge) isURI(name string) bool {
-	return j.AtLeast(2) && strings.ContainsAny(name, "/#")
 }
 
 // judgeSilence judges a description that states no requirement. For an API that

@@ -20,9 +20,9 @@ type validator struct {
 	grammar grammar
 	visited map[visit]bool
 	pending []visit
-	schemas []tree.Node // that have been linted, and are yet to be visited
-	spent   int
-	budget  int
+
+	spent  int
+	budget int
 
 	// These hold for one step.
 	ctx      context.Context
@@ -86,14 +86,7 @@ func (v *validator) queue(k kind, n tree.Node) {
 }
 
 func (v *validator) drain() {
-	for len(v.pending)+len(v.schemas) > 0 && v.spend(0) {
-		if last := len(v.schemas) - 1; last >= 0 {
-			n := v.schemas[last]
-			if v.schemas = v.schemas[:last]; v.isOwnSchema(n) {
-				v.object(v.grammar[kindSchema], n)
-			}
-			continue
-		}
+	for len(v.pending) > 0 && v.spend(0) {
 		next := v.pending[0]
 		v.pending = v.pending[1:]
 		v.visit(next.kind, next.node)
@@ -101,25 +94,25 @@ func (v *validator) drain() {
 }
 
 func (v *validator) visit(k kind, n tree.Node) {
-	o, ref := v.grammar[k], n.Get("$ref")
-	if k == kindSchema {
+	switch o := v.grammar[k]; {
+	case k == kindSchema:
 		v.lint(n, schema.Plain)
-		return
-	}
-	if ref.Exists() && (o.referable || k == kindPathItem || k == "operation") {
+	case k == kindKeywords && !v.isOwnSchema(n):
+	case n.Has("$ref") && (o.referable || k == kindPathItem || k == "operation"):
 		if target, problem := v.reader.Deref(n); problem != nil {
 			v.description.report(v.out, v.as(ruleInvalid), v.as(ruleInvalid), []schema.Problem{*problem})
 		} else {
 			v.queue(k, target)
 		}
-		if k != kindPathItem { // whose own members count too
-			return
+		if k == kindPathItem { // whose own members count too
+			v.object(o, n)
 		}
+	default:
+		v.object(o, n)
 	}
-	v.object(o, n)
 }
 
-// lint has package schema judge a schema, and pass on those in it to v.schemas.
+// lint has package schema judge a schema, and queue the keywords of each one in it.
 func (v *validator) lint(n tree.Node, form schema.Form) {
 	if n.Kind() == tree.Bool && v.version < v31 {
 		v.report(ruleBadSchema.WithFix("Write {} to allow any value."), n, "a schema is true or false, which came with OpenAPI 3.1")
@@ -155,7 +148,7 @@ func (v *validator) object(o *object, n tree.Node) {
 		o.judge(v, n)
 	}
 	for i := range o.members {
-		if m := &o.members[i]; m.holds != "" && n.Get(m.name).IsSet() {
+		if m := &o.members[i]; m.holds != "" {
 			v.enter(m, n.Get(m.name))
 		}
 	}
@@ -178,22 +171,17 @@ func (v *validator) allows(o *object, d shape.Defect) bool {
 	case shape.Unknown:
 		return isExtension(d.At.Text()) || v.AtLeast(3)
 	case shape.Null:
-		return o == v.grammar[kindSchema] || slices.Contains([]string{"example", "value", "dataValue", "default", "requestBody"}, d.At.Key().Text())
+		return o == v.grammar[kindKeywords] || slices.Contains([]string{"example", "value", "dataValue", "default", "requestBody"}, d.At.Key().Text())
 	default:
 		return false
 	}
 }
 
 func (v *validator) enter(m *member, n tree.Node) {
-	switch {
-	case !m.many:
+	if m.within == tree.Missing && n.IsSet() {
 		v.queue(m.holds, n)
-	case m.listed:
-		for _, item := range n.Items() {
-			v.queue(m.holds, item)
-		}
-	default:
-		for _, entry := range n.Members() {
+	} else if m.within == n.Kind() {
+		for entry := range n.Children() {
 			v.queue(m.holds, entry)
 		}
 	}

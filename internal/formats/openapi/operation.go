@@ -25,12 +25,10 @@ type Operation struct {
 	Opaque bool
 	// Problems are those of its references and of the types of its members.
 	Problems []schema.Problem
-	// Schemas are the roots of the schemas that it uses, for linting.
-	Schemas []schema.Root
+	// These are the roots of the schemas that its parameters use, and of the rest, for linting.
+	ParameterSchemas, Schemas []schema.Root
 	// Examples are those beside its parameters, body and responses.
 	Examples []schema.Example
-
-	parameterSchemas int
 }
 
 // A Parameter is an input in the path, query, a header or a cookie.
@@ -64,15 +62,14 @@ type Content struct {
 // Operation builds the model of e, with its references resolved and its mistyped
 // members left out.
 func (a *API) Operation(e *Entry) *Operation {
-	b := builder{a, &Operation{Entry: e}}
-	for _, n := range []tree.Node{e.Node, e.pathItem} {
-		b.op.Description = cmp.Or(b.op.Description, describe(n))
-	}
-	read := b.openAPI
+	b := builder{a, &Operation{Entry: e, Description: cmp.Or(describe(e.Node), describe(e.pathItem))}}
+	loaded := true
 	if a.Swagger() {
-		read = b.swagger
+		loaded = b.swagger()
+	} else {
+		b.openAPI()
 	}
-	if !read() || !a.reader.Spend(0) {
+	if !loaded || !a.reader.Spend(0) {
 		b.op.Parameters, b.op.Body, b.op.Responses, b.op.Opaque = nil, nil, nil, true
 	}
 	return b.op
@@ -108,9 +105,6 @@ func (op *Operation) Failure() Response {
 	return Response{}
 }
 
-// ParameterSchemas returns those of Schemas that are a parameter's.
-func (op *Operation) ParameterSchemas() []schema.Root { return op.Schemas[:op.parameterSchemas] }
-
 // RequiredFields names what a call must send in its query and its body.
 func (op *Operation) RequiredFields() (names []string) {
 	for _, p := range op.Parameters {
@@ -133,10 +127,9 @@ type builder struct {
 // partCost is the steps of the reader's budget for one parameter, response or media type.
 const partCost = 4
 
-func (b builder) openAPI() (loaded bool) {
+func (b builder) openAPI() {
 	for _, n := range b.parameters() {
-		own := n.Get("schema")
-		content, hasContent := b.content(n)
+		own, content, hasContent := n.Get("schema"), b.content(n), n.Get("content").Kind() == tree.Object
 		if !own.Exists() && !hasContent {
 			own = n
 		}
@@ -149,20 +142,15 @@ func (b builder) openAPI() (loaded bool) {
 		b.examples(b.schema(n), n)
 		b.op.Parameters = append(b.op.Parameters, parameter)
 	}
-	b.op.parameterSchemas = len(b.op.Schemas)
+	b.op.ParameterSchemas, b.op.Schemas = b.op.Schemas, nil
 	if declared := b.op.Node.Get("requestBody"); declared.IsSet() {
 		if n, ok := b.object("requestBody", declared); ok {
-			b.op.Body = &Body{Required: b.flag(n, "required")}
-			b.op.Body.Content, _ = b.content(n)
+			b.op.Body = &Body{b.flag(n, "required"), b.content(n)}
 		} else {
 			b.op.Opaque = true
 		}
 	}
-	b.responses(func(n tree.Node) Content {
-		content, _ := b.content(n)
-		return content
-	})
-	return true
+	b.responses(b.content)
 }
 
 // swagger gathers a body parameter, or those of a form, into the body.
@@ -176,8 +164,7 @@ func (b builder) swagger() (loaded bool) {
 			b.examples(n.Get("schema"), n)
 			continue
 		}
-		b.op.Schemas = slices.Insert(b.op.Schemas, b.op.parameterSchemas, schema.Root{Node: n, Form: schema.Parameter})
-		b.op.parameterSchemas++
+		b.op.ParameterSchemas = append(b.op.ParameterSchemas, schema.Root{Node: n, Form: schema.Parameter})
 		if p.Required = p.Required || p.In == "path"; p.In == "formData" {
 			form = append(form, schema.Field{Name: p.Name, Shape: p.Shape, Required: p.Required})
 		} else {
@@ -302,10 +289,10 @@ func (b builder) responses(content func(response tree.Node) Content) {
 }
 
 // content reads every media type of holder, and returns the one that stands for all.
-func (b builder) content(holder tree.Node) (c Content, declared bool) {
+func (b builder) content(holder tree.Node) Content {
 	media, c := holder.Get("content"), Content{Node: holder}
 	if !b.expect("content", media, tree.Object) || !b.reader.Spend(partCost*media.Len()) {
-		return c, false
+		return c
 	}
 	var chosen tree.Node
 	for mediaType, item := range media.Members() {
@@ -324,7 +311,7 @@ func (b builder) content(holder tree.Node) (c Content, declared bool) {
 		}
 	}
 	c.HasSchema, c.Shape = chosen.Get("schema").IsSet() || chosen.Get("itemSchema").IsSet(), b.reader.Shape(chosen.Get("schema"))
-	return c, true
+	return c
 }
 
 // schema notes and returns the schema of holder.

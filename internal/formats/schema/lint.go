@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,11 +47,10 @@ type Root struct {
 // to. It accepts drafts 4 to 2020-12 and OpenAPI's dialects, ignores unknown
 // keywords, and reads no schema twice in the life of r.
 func (r *Reader) Lint(root tree.Node, form Form) Lint {
-	l := linter{Reader: r, swagger: root.Root().Get("swagger").Exists()}
+	l := linter{Reader: r, pending: []tree.Node{root}, swagger: root.Root().Get("swagger").Exists()}
 	if form == Parameter {
 		l.parameter = root
 	}
-	l.pending = append(l.pending, root)
 	for i := 0; i < len(l.pending) && len(l.Problems) < maxProblems && r.Spend(i%2); i++ {
 		if n := l.pending[i]; n.Exists() && !r.linted[n] {
 			r.linted[n] = true
@@ -87,31 +87,30 @@ func (l *linter) expect(holds bool, keyword string, value tree.Node, want string
 	return holds
 }
 
-// inner queues a value that must be a schema.
+// inner queues a value that must be a schema, unless no more can be paid for.
 func (l *linter) inner(n tree.Node) {
-	switch n.Kind() {
-	case tree.Object:
-		if len(l.pending) <= 2*l.budget { // no more can be paid for
-			l.pending = append(l.pending, n)
-		}
-	case tree.Bool:
-	default:
-		l.schema(n)
+	if l.isSchema(n) && n.Kind() == tree.Object && len(l.pending) <= 2*l.budget {
+		l.pending = append(l.pending, n)
 	}
 }
 
-func (l *linter) schema(n tree.Node) {
-	if len(l.Problems) >= maxProblems {
-		return
-	}
-	if n.Kind() != tree.Object && n.Kind() != tree.Bool {
-		problem := Problem{At: n, Message: "a schema is " + Article(n.Kind()) + ", not an object", Fix: `Write a schema, such as {"type": "string"}.`}
+// isSchema reports whether n can be a schema, and notes a problem if not.
+func (l *linter) isSchema(n tree.Node) bool {
+	can := n.Kind() == tree.Object || n.Kind() == tree.Bool
+	if !can && len(l.Problems) < maxProblems {
+		fix := `Write a schema, such as {"type": "string"}.`
 		if TypeNamed(n.Text()) != 0 {
-			problem.Fix = fmt.Sprintf(`Write {"type": %q}.`, n.Text())
+			fix = fmt.Sprintf(`Write {"type": %q}.`, n.Text())
 		} else if n.Key().Text() == "required" {
-			problem.Fix = `Move "required" out of "properties", to stand beside it.`
+			fix = `Move "required" out of "properties", to stand beside it.`
 		}
-		l.report(&problem)
+		l.report(&Problem{At: n, Message: "a schema is " + Article(n.Kind()) + ", not an object", Fix: fix})
+	}
+	return can
+}
+
+func (l *linter) schema(n tree.Node) {
+	if !l.isSchema(n) {
 		return
 	}
 	l.Schemas++
@@ -128,6 +127,7 @@ func (l *linter) schema(n tree.Node) {
 
 func (l *linter) keyword(n tree.Node, keyword string, value tree.Node) {
 	kind := value.Kind()
+	number, inRange := value.Float()
 	switch keyword {
 	case "$ref":
 		target, problem := l.Resolve(value)
@@ -151,43 +151,21 @@ func (l *linter) keyword(n tree.Node, keyword string, value tree.Node) {
 		l.expect(kind == tree.Bool, keyword, value, "true or false")
 	case "enum":
 		l.expect(kind == tree.Array && (value.Size() > 1 || !l.Legacy(value)), keyword, value, "a list of values")
-	default:
-		l.bound(keyword, value)
-		l.applicator(keyword, value)
-	}
-}
-
-func (l *linter) example(n, value tree.Node) {
-	if len(l.Examples) < l.budget { // no more can be validated
-		l.Examples = append(l.Examples, Example{n, value})
-	}
-}
-
-func (l *linter) bound(keyword string, value tree.Node) {
-	number := value.Kind() == tree.Number
-	switch keyword {
 	case "minimum", "maximum":
-		l.expect(number, keyword, value, "a number")
+		l.expect(kind == tree.Number, keyword, value, "a number")
 	case "exclusiveMinimum", "exclusiveMaximum":
-		l.expect(number || value.Kind() == tree.Bool, keyword, value, "a number")
+		l.expect(kind == tree.Number || kind == tree.Bool, keyword, value, "a number")
 	case "multipleOf":
-		f, ok := value.Float()
-		l.expect(number && (f > 0 || !ok), keyword, value, "a number above 0")
+		l.expect(kind == tree.Number && (number > 0 || !inRange), keyword, value, "a number above 0")
 	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains":
-		f, _ := value.Float()
-		l.expect(number && f >= 0 && (typeOf(value) == Integer || f > 1e15), keyword, value, "a whole number, 0 or more")
-	}
-}
-
-func (l *linter) applicator(keyword string, value tree.Node) {
-	switch keyword {
+		l.expect(number >= 0 && (typeOf(value) == Integer || number > 1e15), keyword, value, "a whole number, 0 or more")
 	case "properties", "patternProperties", "definitions", "$defs", "dependentSchemas":
-		l.expect(value.Kind() == tree.Object, keyword, value, "an object that maps names to schemas")
+		l.expect(kind == tree.Object, keyword, value, "an object that maps names to schemas")
 		for _, member := range value.Members() {
 			l.inner(member)
 		}
 	case "allOf", "anyOf", "oneOf", "prefixItems":
-		l.expect(value.Kind() == tree.Array && value.Len() > 0, keyword, value, "a list of schemas")
+		l.expect(kind == tree.Array && value.Len() > 0, keyword, value, "a list of schemas")
 		for _, item := range value.Items() {
 			l.inner(item)
 		}
@@ -195,12 +173,18 @@ func (l *linter) applicator(keyword string, value tree.Node) {
 		for _, item := range value.Items() {
 			l.inner(item)
 		}
-		if value.Kind() != tree.Array {
+		if kind != tree.Array {
 			l.inner(value)
 		}
 	case "additionalProperties", "additionalItems", "unevaluatedProperties", "unevaluatedItems",
 		"not", "if", "then", "else", "contains", "propertyNames":
 		l.inner(value)
+	}
+}
+
+func (l *linter) example(n, value tree.Node) {
+	if len(l.Examples) < l.budget { // no more can be validated
+		l.Examples = append(l.Examples, Example{n, value})
 	}
 }
 
@@ -250,7 +234,7 @@ func (l *linter) required(n, value tree.Node) {
 
 // findLoop looks for a way from n back to a schema on the current chain that
 // never descends into the value. No validator could finish with such a schema.
-func (r *Reader) findLoop(n, lastRef tree.Node, depth int) *Problem {
+func (r *Reader) findLoop(n, lastRef tree.Node, depth int) (found *Problem) {
 	onChain, seen := r.looping[n]
 	if onChain {
 		return circular(lastRef)
@@ -260,12 +244,7 @@ func (r *Reader) findLoop(n, lastRef tree.Node, depth int) *Problem {
 	}
 	r.looping[n] = true
 	defer func() { r.looping[n] = false }()
-	var found *Problem
-	visit := func(next, ref tree.Node) {
-		if problem := r.findLoop(next, ref, depth+1); found == nil {
-			found = problem
-		}
-	}
+	visit := func(next, ref tree.Node) { found = cmp.Or(found, r.findLoop(next, ref, depth+1)) }
 	for keyword, value := range n.Members() {
 		switch keyword {
 		case "$ref":

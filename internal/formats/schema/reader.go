@@ -26,6 +26,10 @@ type Reader struct {
 	// Linted, if set, is called once with each schema object that Lint reads,
 	// unless its keywords are ignored.
 	Linted func(n tree.Node)
+	// Remotes holds the first reference from each document to each other one, of
+	// those resolved so far, and Unread why some of those documents were not read.
+	Remotes []Remote
+	Unread  []error
 
 	ctx    context.Context
 	target *check.Target
@@ -34,26 +38,25 @@ type Reader struct {
 	names  prose.Speller
 
 	documents  map[string]*check.Document // by resource
-	embedded   map[tree.Node]bool
-	surveys    map[tree.Node]survey // by root
-	bases      map[tree.Node]string // of the schemas with an $id, and documents with a $self
-	identified map[string]tree.Node // the reverse
+	legacy     map[tree.Node]bool         // by root, of the documents that have been surveyed
+	bases      map[tree.Node]string       // of the schemas that are embedded or have an $id, and documents with a $self
+	identified map[string]tree.Node       // by $id or $self
 	standsFor  map[tree.Node]tree.Node
 	resolved   map[reference]resolution
-	remote     []Remote
-	linted     map[tree.Node]bool
-	looping    map[tree.Node]bool // true while a schema is on the current chain
-	outlines   map[tree.Node]*outline
-	patterns   map[tree.Node]pattern
-	enums      map[tree.Node]map[string]bool // the canonical forms of their choices
+
+	linted   map[tree.Node]bool
+	looping  map[tree.Node]bool // true while a schema is on the current chain
+	outlines map[tree.Node]*outline
+	patterns map[tree.Node]pattern
+	enums    map[tree.Node]map[string]bool // the canonical forms of their choices
 }
 
 // NewReader returns a Reader that fetches through target and stops when ctx ends.
 func NewReader(ctx context.Context, target *check.Target) *Reader {
 	return &Reader{
 		ctx: ctx, target: target, budget: target.Limits().Growth,
-		documents: map[string]*check.Document{}, embedded: map[tree.Node]bool{}, standsFor: map[tree.Node]tree.Node{},
-		surveys: map[tree.Node]survey{}, bases: map[tree.Node]string{}, identified: map[string]tree.Node{},
+		documents: map[string]*check.Document{}, standsFor: map[tree.Node]tree.Node{},
+		legacy: map[tree.Node]bool{}, bases: map[tree.Node]string{}, identified: map[string]tree.Node{},
 		resolved: map[reference]resolution{}, linted: map[tree.Node]bool{}, looping: map[tree.Node]bool{},
 		outlines: map[tree.Node]*outline{}, patterns: map[tree.Node]pattern{}, enums: map[tree.Node]map[string]bool{},
 	}
@@ -64,7 +67,7 @@ func (r *Reader) Add(doc *check.Document) { r.documents[doc.URL] = doc }
 
 // Embed says that root is a schema of its own inside a larger document: "#" in
 // it means root, and only a pointer that root lacks is tried on the document.
-func (r *Reader) Embed(root tree.Node) { r.embedded[root] = true }
+func (r *Reader) Embed(root tree.Node) { r.bases[root] = r.base(root) }
 
 // StandFor makes the references in an edited copy resolve in its original document.
 func (r *Reader) StandFor(edited, original tree.Node) { r.standsFor[edited.Root()] = original.Root() }
@@ -127,10 +130,6 @@ type Remote struct {
 	At  tree.Node
 	URL string
 }
-
-// Remotes returns the first reference from each document to each other one, of
-// those resolved so far.
-func (r *Reader) Remotes() []Remote { return r.remote }
 
 type reference struct {
 	scope tree.Node
@@ -257,7 +256,7 @@ func (r *Reader) load(at tree.Node, address string) resolution {
 	if target == base.URL {
 		return resolution{node: r.scope(at).Root()}
 	}
-	r.remote = append(r.remote, Remote{at, target})
+	r.Remotes = append(r.Remotes, Remote{at, target})
 	if r.Follow != nil && !r.Follow(target) {
 		return fail(Unchecked, "", "is %v", errNotFollowed)
 	}
@@ -273,6 +272,7 @@ func (r *Reader) load(at tree.Node, address string) resolution {
 	case errors.Is(err, check.ErrAbsent):
 		return fail(Malformed, "Publish the file, or correct the reference.", "names nothing: %v", err)
 	case err != nil:
+		r.Unread = append(r.Unread, err)
 		return fail(Unreadable, fetch.AdviceOn(err), "is unverified: %v", err)
 	}
 	r.survey(root, r.Legacy(at))
@@ -281,34 +281,29 @@ func (r *Reader) load(at tree.Node, address string) resolution {
 
 var errNotFollowed = errors.New("not followed")
 
-// A survey is what holds for all the schemas of one document.
-type survey struct {
-	legacy     bool
-	identifies bool // some schema has an $id
-}
-
-// survey reads a document once. Legacy is what holds if it names no dialect.
-func (r *Reader) survey(root tree.Node, legacy bool) survey {
-	if known, ok := r.surveys[root]; ok {
+// survey reads a document once, and reports whether its dialect is one before 2019-09.
+// Legacy is what holds if it names none.
+func (r *Reader) survey(root tree.Node, legacy bool) bool {
+	if known, ok := r.legacy[root]; ok {
 		return known
 	}
-	s, old := survey{legacy: legacy}, legacy
+	lacksIDs := legacy
 	if version := root.Get("openapi"); version.IsSet() || root.Get("swagger").IsSet() {
-		old = !version.IsSet() || strings.HasPrefix(version.Scalar()+".", "3.0.")
-		s.legacy = old || IsOldDraft(root.Get("jsonSchemaDialect"))
+		lacksIDs = !version.IsSet() || strings.HasPrefix(version.Scalar()+".", "3.0.")
+		legacy = lacksIDs || IsOldDraft(root.Get("jsonSchemaDialect"))
 	} else if dialect := root.Get("$schema"); dialect.IsSet() {
-		old, s.legacy = false, IsOldDraft(dialect)
+		lacksIDs, legacy = false, IsOldDraft(dialect)
 	}
 	r.identify(root, root.Get("$self").Text())
-	if doc := r.documents[root.Resource()]; !old && (doc == nil || bytes.Contains(doc.Text(), []byte("$id"))) {
+	if doc := r.documents[root.Resource()]; !lacksIDs && (doc == nil || bytes.Contains(doc.Text(), []byte("$id"))) {
 		for n := range root.Walk() {
 			if id := n.Get("$id").Text(); id != "" && r.Spend(1+len(id)/64) {
-				s.identifies = r.identify(n, id) || s.identifies
+				r.identify(n, id)
 			}
 		}
 	}
-	r.surveys[root] = s
-	return s
+	r.legacy[root] = legacy
+	return legacy
 }
 
 // IsOldDraft reports whether the value of a $schema names a draft before 2019-09.
@@ -323,7 +318,7 @@ func (r *Reader) Legacy(n tree.Node) bool {
 	if dialect := scope.Get("$schema"); dialect.IsSet() && scope != scope.Root() {
 		return IsOldDraft(dialect)
 	}
-	return r.survey(scope.Root(), false).legacy
+	return r.survey(scope.Root(), false)
 }
 
 // bareReference reports whether n is a reference whose siblings are ignored.
@@ -333,25 +328,17 @@ func (r *Reader) bareReference(n tree.Node) bool {
 }
 
 // identify notes that n is known by id. Those that enclose n must come first.
-func (r *Reader) identify(n tree.Node, id string) bool {
+func (r *Reader) identify(n tree.Node, id string) {
 	if id, _, _ = strings.Cut(id, "#"); id == "" || len(id) > maxReference {
-		return false
+		return
 	}
-	uri := absolute(r.base(r.enclosing(n)), id)
-	if uri == "" || len(uri) > maxReference || !r.Spend(len(uri)/64) {
-		return false
+	if uri := absolute(r.base(r.enclosing(n)), id); uri != "" && len(uri) <= maxReference && r.Spend(len(uri)/64) {
+		r.bases[n], r.identified[uri] = uri, n
 	}
-	r.bases[n], r.identified[uri] = uri, n
-	return true
 }
 
 // base returns the URI against which the references in a scope are resolved.
-func (r *Reader) base(scope tree.Node) string {
-	if uri, ok := r.bases[scope]; ok {
-		return uri
-	}
-	return scope.Resource()
-}
+func (r *Reader) base(scope tree.Node) string { return cmp.Or(r.bases[scope], scope.Resource()) }
 
 // absolute resolves a URI reference of any scheme, or returns "".
 func absolute(base, ref string) string {
@@ -369,13 +356,10 @@ func absolute(base, ref string) string {
 // scope returns what "#" means at n: the nearest schema around it that has an
 // $id or is embedded, or else the document.
 func (r *Reader) scope(n tree.Node) tree.Node {
-	root := n.Root()
-	if original, ok := r.standsFor[root]; ok {
-		r.survey(original, false)
-		return original
-	}
-	if !r.survey(root, false).identifies && len(r.embedded) == 0 {
-		return root
+	n = cmp.Or(r.standsFor[n.Root()], n)
+	r.survey(n.Root(), false)
+	if len(r.bases) == 0 {
+		return n.Root()
 	}
 	return r.enclosing(n)
 }
@@ -383,7 +367,7 @@ func (r *Reader) scope(n tree.Node) tree.Node {
 func (r *Reader) enclosing(n tree.Node) tree.Node {
 	nearest := n.Root()
 	for outer := range n.Ancestors() {
-		if _, identified := r.bases[outer]; identified || r.embedded[outer] {
+		if _, isScope := r.bases[outer]; isScope {
 			nearest = outer
 		}
 	}

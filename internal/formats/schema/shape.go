@@ -35,6 +35,8 @@ const maxParts = 256
 
 var unknown = outline{types: AnyType, partial: true}
 
+func (s Shape) outline() *outline { return cmp.Or(s.o, &unknown) }
+
 // Shape returns the shape of a schema. A missing schema says nothing.
 func (r *Reader) Shape(n tree.Node) Shape {
 	if n.Kind() != tree.Object {
@@ -154,19 +156,11 @@ func (r *Reader) Either(shapes ...Shape) Shape {
 }
 
 // Types returns the types that a value of this shape may have.
-func (s Shape) Types() Types {
-	if s.o == nil {
-		return AnyType
-	}
-	return s.o.types
-}
+func (s Shape) Types() Types { return s.outline().types }
 
 // Keyword returns a keyword of the schema, or of the one that it merely extends.
 func (s Shape) Keyword(name string) (value tree.Node) {
-	if s.o == nil {
-		return value
-	}
-	for n, chain := s.o.node, 0; n.Exists() && !value.IsSet() && chain < maxChain; chain++ {
+	for n, chain := s.outline().node, 0; n.Exists() && !value.IsSet() && chain < maxChain; chain++ {
 		ref := n.Get("$ref")
 		if value, n = n.Get(name), n.Get("allOf").Index(0); ref.Exists() {
 			n, _ = s.r.Resolve(ref)
@@ -218,12 +212,10 @@ func (s Shape) Field(name string) (Shape, Answer) {
 		return s.r.Either(found...), Declared
 	case open:
 		return Shape{}, Unknown
-	case others != nil:
+	case others != nil || !lists:
 		return s.r.Either(others...), Unknown
-	case lists:
-		return Shape{}, Undeclared
 	}
-	return Shape{}, Unknown
+	return Shape{}, Undeclared
 }
 
 // Item returns the shape of the items of an array.
@@ -253,9 +245,8 @@ func (s Shape) Item() (Shape, Answer) {
 // Names yields the names of the declared fields, perhaps with repeats.
 func (s Shape) Names() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		o := cmp.Or(s.o, &unknown)
-		maps.Keys(o.made)(yield) // one that is made has no parts
-		for _, part := range o.parts {
+		maps.Keys(s.outline().made)(yield) // one that is made has no parts
+		for _, part := range s.outline().parts {
 			for name := range part.Get("properties").Names() {
 				if !yield(name) {
 					return
@@ -268,11 +259,8 @@ func (s Shape) Names() iter.Seq[string] {
 // Required returns the sorted names of the fields that a sender must supply:
 // those that are required, and are neither read-only nor given a default.
 func (s Shape) Required() []string {
-	if s.o == nil {
-		return nil
-	}
-	names := slices.Clone(s.o.needs)
-	for _, list := range s.o.required {
+	names := slices.Clone(s.outline().needs)
+	for _, list := range s.outline().required {
 		if !s.r.Spend(list.Len() * (1 + len(s.o.parts)/4)) {
 			return nil
 		}
@@ -280,7 +268,7 @@ func (s Shape) Required() []string {
 			if !s.r.Spend(len(name.Text()) / 128) {
 				return nil
 			}
-			if name.Kind() == tree.String && !s.fieldHas(name.Text(), "readOnly") && !s.fieldHas(name.Text(), "default") {
+			if name.Kind() == tree.String && !s.mayOmit(name.Text()) {
 				names = append(names, name.Text())
 			}
 		}
@@ -289,18 +277,14 @@ func (s Shape) Required() []string {
 	return slices.Compact(names)
 }
 
-// fieldHas reports whether a field's schema has a default, or a flag that is true.
-func (s Shape) fieldHas(name, keyword string) bool {
-	for _, part := range s.o.parts {
+// mayOmit reports whether a field is read-only, or has a default.
+func (s Shape) mayOmit(name string) bool {
+	says := func(n tree.Node) bool { return n.Get("readOnly").Bool() || n.Get("default").IsSet() }
+	return slices.ContainsFunc(s.o.parts, func(part tree.Node) bool {
 		property := part.Get("properties").Get(name)
 		target, _ := s.r.Deref(property)
-		for _, value := range []tree.Node{property.Get(keyword), target.Get(keyword)} {
-			if value.Bool() || keyword == "default" && value.IsSet() {
-				return true
-			}
-		}
-	}
-	return false
+		return says(property) || says(target)
+	})
 }
 
 // Types is a set of JSON Schema types.
@@ -354,19 +338,14 @@ func (t Types) names() []string {
 // declaredTypes reads the value of a "type" keyword. What it cannot read allows
 // every type.
 func declaredTypes(keyword tree.Node) Types {
-	if keyword.Len() > 2*len(typeNames) {
-		return AnyType
-	}
 	types := TypeNamed(keyword.Text())
-	for _, name := range keyword.Items() {
-		if types |= TypeNamed(name.Text()); TypeNamed(name.Text()) == 0 {
+	for i, name := range keyword.Items() {
+		if TypeNamed(name.Text()) == 0 || i >= 2*len(typeNames) {
 			return AnyType
 		}
+		types |= TypeNamed(name.Text())
 	}
-	if types == 0 {
-		return AnyType
-	}
-	return types
+	return cmp.Or(types, AnyType)
 }
 
 // typeOf returns the type of a value.
