@@ -48,7 +48,7 @@ func TestRandomSites(t *testing.T) {
 	for range 300 {
 		var edits []edit
 		for range random.IntN(4) {
-			f := 1 + field(random.IntN(int(fieldCount)-1)) // any but the method
+			f := allFields[1+random.IntN(len(allFields)-1)] // any but the method
 			edits = append(edits, set(booking+"/"+f.String(), values[random.IntN(len(values))]))
 		}
 		for range random.IntN(3) {

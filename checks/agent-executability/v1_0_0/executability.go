@@ -75,9 +75,9 @@ func (opts Options) steps() []check.Step {
 
 // A run is the state that the steps of one scan share.
 type run struct {
-	opts   Options
-	survey *survey
-	climb  climb
+	opts     Options
+	survey   *survey
+	verdicts []verdict // one for each level
 }
 
 func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -85,8 +85,8 @@ func (r *run) surveySite(ctx context.Context, target *check.Target, out *check.O
 	if err := ctx.Err(); err != nil {
 		return err // a survey that was cut short would put the site too low
 	}
-	r.survey, r.climb = s, climbOf(s)
-	ladder := r.climb.ladder(s)
+	r.survey = s
+	ladder := r.climb()
 	out.Record(ladder)
 	if len(s.Malformed) == 0 && (target.Optional() || s.local) && !s.followsMatrix() {
 		return s.withdraw(out)
@@ -137,15 +137,16 @@ func (r *run) judgeRoutes(ctx context.Context, _ *check.Target, out *check.Outco
 		return nil
 	}
 	out.Record(s.routes())
-	warnOfRecords(ctx, s, out)
-	warnOfLinks(ctx, s, out)
-	warnOfDefaults(s, out)
+	w := warner{s, out, map[[2]string]bool{}}
+	w.ofRecords(ctx)
+	w.ofLinks(ctx)
+	w.ofDefaults()
 	return nil
 }
 
 // reach is the step of one level. The first level that is not met ends the climb.
 func (r *run) reach(i int, out *check.Outcome) error {
-	v, level := r.climb[i], levels[i]
+	v, level := r.verdicts[i], levels[i]
 	if r.survey.local && strings.Contains(path.Base(r.survey.origin), "inventory") {
 		v = verdict{inapplicable("it is only a part of a manifest")}
 	}

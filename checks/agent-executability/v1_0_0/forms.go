@@ -42,7 +42,7 @@ func (g *gatherer) readForms(ctx context.Context) {
 		}
 	}
 	for _, r := range writes {
-		for _, f := range [...]field{fieldPostBlocked, fieldHumanReviewURL} {
+		for _, f := range [...]*field{fieldPostBlocked, fieldHumanReviewURL} {
 			for _, link := range route.All(r.text(f)) {
 				if r.form.state != formFound && r.exit.state != formFound && !r.noOp && ctx.Err() == nil {
 					link, _, _ = strings.Cut(link, "?")

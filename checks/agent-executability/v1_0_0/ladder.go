@@ -121,24 +121,16 @@ func (v verdict) String() string {
 	return strings.Join(certain, "; ")
 }
 
-// A climb holds the verdict on each level.
-type climb [len(levels)]verdict
-
-func climbOf(s *survey) (c climb) {
-	for i, level := range levels {
-		c[i] = level.judge(s)
-	}
-	return c
-}
-
 // maxUnread bounds the list of unread documents in evidence.
 const maxUnread = 20
 
-func (c *climb) ladder(s *survey) Ladder {
+// climb judges each level.
+func (r *run) climb() Ladder {
+	s, stopped := r.survey, false
 	ladder := Ladder{Level: LevelNone, Claimed: s.claimed}
-	stopped := false
-	for i, v := range c {
-		level := levels[i]
+	for _, level := range levels {
+		v := level.judge(s)
+		r.verdicts = append(r.verdicts, v)
 		ladder.Rungs = append(ladder.Rungs, Rung{
 			Level: level.level, Title: level.title, State: v.state(),
 			Heuristic: v.isHeuristic(),

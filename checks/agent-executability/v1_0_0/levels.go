@@ -142,7 +142,7 @@ func judgeL3(s *survey, writes []*record) verdict {
 	if typed := allGive(posts, fieldContentType, "POST"); typed.state != StateMet {
 		v = append(v, typed)
 	}
-	for _, f := range [...]field{fieldRequiredFields, fieldResultURL} {
+	for _, f := range [...]*field{fieldRequiredFields, fieldResultURL} {
 		v = append(v, allGive(posts, f, "JSON POST"))
 	}
 	if kept := filter(posts, (*record).leavesResult); len(kept) > 0 {
@@ -254,12 +254,12 @@ func (s *survey) unseen(text, fix string) proof {
 	return lacks(text, s.mainManifest(), fix).unless(s.Err)
 }
 
-func allGive(records []*record, f field, noun string) proof {
+func allGive(records []*record, f *field, noun string) proof {
 	silent := filter(records, func(r *record) bool { return !r.gives(f) })
 	if len(silent) == 0 {
 		return holds(f.String()+" for "+every(records, noun), nil)
 	}
-	return lacks("no "+f.String()+" for "+some(silent), silent[0].place(f), fmt.Sprintf("For %v, set %q to %s.", silent[0], f, fieldTable[f].holds))
+	return lacks("no "+f.String()+" for "+some(silent), silent[0].place(f), fmt.Sprintf("For %v, set %q to %s.", silent[0], f, f.holds))
 }
 
 // some names the first of several records.

@@ -20,27 +20,15 @@ type mention struct {
 	at   check.Locator
 }
 
-// declarations is what a site's manifests say, taken together.
-type declarations struct {
-	records []*record
-	cues    sightings
-	claimed []Level
-
-	routeList      tree.Node // the first sign that routes are listed
-	writeAuthority tree.Node // says that discovery grants a right to write
-}
-
-// A manifestReader adds what the manifests say to the declarations and guidance.
+// A manifestReader adds what the manifests say to a survey.
 type manifestReader struct {
-	*declarations
-	guidance *guidance
-	site     route.Site
+	*survey
 	// recordAt holds nil for a page.
 	recordAt map[tree.Node]*record
 }
 
 func (s *survey) readManifests(ctx context.Context) {
-	m := manifestReader{&s.declarations, &s.guidance, s.Site, map[tree.Node]*record{}}
+	m := manifestReader{s, map[tree.Node]*record{}}
 	for _, declared := range s.Records {
 		if ctx.Err() != nil {
 			return
@@ -90,7 +78,7 @@ func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 			m.listsRoutes(n)
 		}
 		if r.Get("default").Bool() {
-			m.guidance.noteDefault(r.Address, mention{r.Route, n})
+			m.noteDefault(r.Address, mention{r.Route, n})
 		}
 	} else if listed {
 		m.listsRoutes(n)
@@ -141,16 +129,16 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 	}
 	_, call := writeCall(text)
 	if call != "" {
-		m.guidance.noteWrite(mention{call, n})
+		m.noteWrite(mention{call, n})
 	}
 	for _, token := range route.All(text) {
-		a := m.site.Address(token)
-		m.guidance.noteAddress(a, token)
+		a := m.Site.Address(token)
+		m.noteAddress(a, token)
 		if in.diagnostics {
 			m.cues.note(cueDiagnostics, n)
 		}
 		if in.byDefault {
-			m.guidance.noteDefault(a, mention{token, n})
+			m.noteDefault(a, mention{token, n})
 		}
 		if in.routes && call == "" && (in.record == nil || !in.record.Writes) {
 			m.listsRoutes(n)
@@ -165,11 +153,11 @@ func (m *manifestReader) look(text string, value tree.Node, where source, at tre
 	}
 }
 
-func (d *declarations) listsRoutes(at tree.Node) { d.routeList = cmp.Or(d.routeList, at) }
+func (s *survey) listsRoutes(at tree.Node) { s.routeList = cmp.Or(s.routeList, at) }
 
-func (d *declarations) claim(level Level) {
-	if i, known := slices.BinarySearch(d.claimed, level); !known {
-		d.claimed = slices.Insert(d.claimed, i, level)
+func (s *survey) claim(level Level) {
+	if i, known := slices.BinarySearch(s.claimed, level); !known {
+		s.claimed = slices.Insert(s.claimed, i, level)
 	}
 }
 

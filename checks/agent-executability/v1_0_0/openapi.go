@@ -156,10 +156,10 @@ func (s *survey) holdToAPI(r *record) {
 
 func (s *survey) holdFields(r *record, d *description, op *openapi.Operation) {
 	omitted := without(op.RequiredFields(), partsOf(r.inputs()))
-	if len(omitted) > 0 && r.fields[fieldRequiredFields].Exists() {
+	if len(omitted) > 0 && r.sets(fieldRequiredFields) {
 		r.contradict(r.place(fieldRequiredFields), "Add that to required_fields.", "in OpenAPI, %v also requires %s", r, prose.List(omitted))
 	}
-	for _, f := range [...]field{fieldResultURL, fieldReadbackURL} {
+	for _, f := range [...]*field{fieldResultURL, fieldReadbackURL} {
 		if fault := missingFrom(d.Success(op), r.text(f)); fault != nil {
 			fix := "Name a field that the answer has, or add this one to the API."
 			if fault.Among != nil {

@@ -15,8 +15,8 @@ import (
 // A record is one declared route.
 type record struct {
 	*actions.Record
-	fields [fieldCount]tree.Node
-	noOp   bool // it has a no-op statement of its own
+	fields map[*field]tree.Node // those that it has
+	noOp   bool                 // it has a no-op statement of its own
 
 	needsCredential, humanOnly bool
 
@@ -26,11 +26,12 @@ type record struct {
 }
 
 func newRecord(declared *actions.Record) *record {
-	r := &record{Record: declared}
-	for f := range fieldCount {
-		r.fields[f] = declared.Get(f.String())
+	r := &record{Record: declared, fields: map[*field]tree.Node{fieldMethod: declared.Get("methods")}}
+	for _, f := range allFields {
+		if value := declared.Get(f.name); value.Exists() {
+			r.fields[f] = value
+		}
 	}
-	r.fields[fieldMethod] = cmp.Or(r.fields[fieldMethod], declared.Get("methods"))
 	access, status := prose.Fold(r.text(fieldAccess)), r.text(fieldSideEffectStatus)
 	r.needsCredential = access == "protected" || slices.Contains(prose.Affirmed(status), "authenticated")
 	r.humanOnly = access == "humanonly" || strings.HasPrefix(prose.Fold(status), "humanonly")
@@ -45,34 +46,26 @@ func (r *record) String() string {
 	return strings.TrimSpace(strings.Join(r.Methods, ",") + " " + prose.Clip(r.Route, 100))
 }
 
+// sets reports whether r has a member for f, even an empty one.
+func (r *record) sets(f *field) bool { return r.fields[f].Exists() }
+
 // gives reports whether f has a value. An empty list of required fields is one.
-func (r *record) gives(f field) bool {
+func (r *record) gives(f *field) bool {
 	return actions.IsGiven(r.fields[f]) || f == fieldRequiredFields && r.fields[f].Kind() == tree.Array
 }
 
 // text returns the value of f, or "" if it is not given.
-func (r *record) text(f field) string { return actions.Text(r.fields[f]) }
+func (r *record) text(f *field) string { return actions.Text(r.fields[f]) }
 
 // link returns the first path or URL in the value of f, or "".
-func (r *record) link(f field) string { return route.First(r.text(f)) }
+func (r *record) link(f *field) string { return route.First(r.text(f)) }
 
 // place returns the value of f, or the record if it has none.
-func (r *record) place(f field) tree.Node {
-	if r.fields[f].Exists() {
-		return r.fields[f]
-	}
-	return r.Node
-}
+func (r *record) place(f *field) tree.Node { return cmp.Or(r.fields[f], r.Node) }
 
 // missing returns those of the matrix's fields that r has no member for.
-func (r *record) missing() []field {
-	var missing []field
-	for f := range matrixFields {
-		if !r.fields[f].Exists() && (f != fieldMethod || len(r.Methods) == 0) {
-			missing = append(missing, f)
-		}
-	}
-	return missing
+func (r *record) missing() []*field {
+	return slices.DeleteFunc(slices.Clone(matrixFields), func(f *field) bool { return r.sets(f) || f == fieldMethod && r.Methods != nil })
 }
 
 // inputs returns the names in required_fields, which may be a list of names or
@@ -168,9 +161,7 @@ func indexOf(records []*record, keep func(*record) bool) *route.Index[*record] {
 // distinct keeps one record for each path and set of methods: the first, unless
 // that is a bare mention and a later one has the matrix's fields.
 func distinct(records []*record) []*record {
-	isBare := func(r *record) bool {
-		return !slices.ContainsFunc(r.fields[fieldContentType:matrixFields], tree.Node.Exists)
-	}
+	isBare := func(r *record) bool { return !slices.ContainsFunc(matrixFields[1:], r.sets) } // it has a method at most
 	var kept []*record
 	position := map[string]int{}
 	for _, r := range records {
@@ -185,63 +176,42 @@ func distinct(records []*record) []*record {
 }
 
 // A field is a member of a route record that the check understands.
-type field int
+type field struct{ name, holds string }
 
-const (
-	// The matrix's ten, in its order.
-	fieldMethod field = iota
-	fieldContentType
-	fieldSideEffectStatus
-	fieldRequiredFields
-	fieldResultURL
-	fieldReadbackURL
-	fieldCredentialPath
-	fieldBrowserForm
-	fieldGetSafety
-	fieldPostBlocked
+var (
+	fieldMethod           = &field{"method", `the HTTP method, such as "POST"`}
+	fieldContentType      = &field{"content_type", `the media type of the request, such as "application/json"`}
+	fieldSideEffectStatus = &field{"side_effect_status", `what a call changes, such as "creates-public-resource"`}
+	fieldRequiredFields   = &field{"required_fields", "the names of the inputs that a call must send, or []"}
+	fieldResultURL        = &field{"result_url_field", `where the reply holds the URL of the result, such as "urls.page"`}
+	fieldReadbackURL      = &field{"restore_readback_url_field",
+		`where the reply holds a public URL that reads the write back, such as "urls.readback"`}
+	fieldCredentialPath = &field{"write_credential_response_path",
+		`where the reply holds the token, such as "owner.token", or how to get it`}
+	fieldBrowserForm = &field{"browser_form_equivalent", "the path of a page whose HTML form does the same"}
+	fieldGetSafety   = &field{"get_safety", `what a GET of the route does, such as "safe"`}
+	fieldPostBlocked = &field{"post_blocked_fallback", "what an agent that cannot POST JSON should do, with a URL"}
 
-	// Those of later versions, and of sites that follow them.
-	fieldFetchClass
-	fieldLiveGetBlocked
-	fieldLowestLevel
-	fieldHighestLevel
-	fieldMCPUnavailable
-	fieldAuthUnavailable
-	fieldToolUnavailable
-	fieldHumanReviewURL
-	fieldNoOpBehavior
-	fieldAccess
+	fieldFetchClass     = &field{name: "fetch_execution_class"}
+	fieldLowestLevel    = &field{name: "lowest_safe_ability_level"}
+	fieldHumanReviewURL = &field{name: "human_review_url"}
+	fieldAccess         = &field{name: "access"}
 
-	fieldCount
-	matrixFields = fieldFetchClass
+	// ownFields are those that no other format is known to have.
+	ownFields = []*field{fieldResultURL, fieldReadbackURL, fieldCredentialPath, fieldBrowserForm, fieldGetSafety, fieldPostBlocked}
+	// matrixFields are the matrix's ten, in its order.
+	matrixFields = append([]*field{fieldMethod, fieldContentType, fieldSideEffectStatus, fieldRequiredFields}, ownFields...)
+	// laterFields are those of later versions, and of sites that follow them.
+	laterFields = []*field{
+		fieldFetchClass, {name: "live_get_blocked_fallback"}, fieldLowestLevel, {name: "highest_supported_ability_level"},
+		{name: "mcp_unavailable_fallback"}, {name: "auth_unavailable_fallback"}, {name: "tool_unavailable_fallback"},
+		fieldHumanReviewURL, {name: "no_op_behavior"}, fieldAccess,
+	}
+	allFields = slices.Concat(matrixFields, laterFields)
 )
 
-var fieldTable = [fieldCount]struct{ name, holds string }{
-	fieldMethod:           {"method", `the HTTP method, such as "POST"`},
-	fieldContentType:      {"content_type", `the media type of the request, such as "application/json"`},
-	fieldSideEffectStatus: {"side_effect_status", `what a call changes, such as "creates-public-resource"`},
-	fieldRequiredFields:   {"required_fields", "the names of the inputs that a call must send, or []"},
-	fieldResultURL:        {"result_url_field", `where the reply holds the URL of the result, such as "urls.page"`},
-	fieldReadbackURL:      {"restore_readback_url_field", `where the reply holds a public URL that reads the write back, such as "urls.readback"`},
-	fieldCredentialPath:   {"write_credential_response_path", `where the reply holds the token, such as "owner.token", or how to get it`},
-	fieldBrowserForm:      {"browser_form_equivalent", "the path of a page whose HTML form does the same"},
-	fieldGetSafety:        {"get_safety", `what a GET of the route does, such as "safe"`},
-	fieldPostBlocked:      {"post_blocked_fallback", "what an agent that cannot POST JSON should do, with a URL"},
-
-	fieldFetchClass:      {name: "fetch_execution_class"},
-	fieldLiveGetBlocked:  {name: "live_get_blocked_fallback"},
-	fieldLowestLevel:     {name: "lowest_safe_ability_level"},
-	fieldHighestLevel:    {name: "highest_supported_ability_level"},
-	fieldMCPUnavailable:  {name: "mcp_unavailable_fallback"},
-	fieldAuthUnavailable: {name: "auth_unavailable_fallback"},
-	fieldToolUnavailable: {name: "tool_unavailable_fallback"},
-	fieldHumanReviewURL:  {name: "human_review_url"},
-	fieldNoOpBehavior:    {name: "no_op_behavior"},
-	fieldAccess:          {name: "access"},
-}
-
 // String returns the name in snake_case.
-func (f field) String() string { return fieldTable[f].name }
+func (f *field) String() string { return f.name }
 
 // advice says how to fill the field in.
-func (f field) advice() string { return `Set "` + f.String() + `" to ` + fieldTable[f].holds }
+func (f *field) advice() string { return `Set "` + f.name + `" to ` + f.holds }

@@ -1,12 +1,15 @@
 package executability
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/route"
 )
 
@@ -19,21 +22,20 @@ const (
 // change that would lower it. Making a write a GET would lower it too, and is
 // never advised.
 func (r *record) lowestLevel() (level Level, change string) {
-	form := r.form
 	needsMoreThanGet := r.sendsBody() || r.has("DELETE") || r.Writes && len(r.Methods) == 0
 	switch {
 	case r.humanOnly:
 		return LevelNone, ""
-	case needsMoreThanGet && form.state == formFound && len(form.lacking) == 0:
+	case needsMoreThanGet && r.form.state == formFound && len(r.form.lacking) == 0:
 		return L2, ""
 	case needsMoreThanGet && r.needsCredential:
-		return L4, form.remedy(r)
+		return L4, r.remedy()
 	case r.needsCredential:
 		return L4, "Offer what is safe to publish at a route that needs no credential."
 	case needsMoreThanGet && !r.Writes:
 		return L3, "Accept the same query in a GET."
 	case needsMoreThanGet:
-		return L3, form.remedy(r)
+		return L3, r.remedy()
 	case r.isJSON() || !r.gives(fieldContentType) && !r.Writes:
 		return L1, "Offer the same content as HTML or plain text, and say so in content_type."
 	}
@@ -41,11 +43,11 @@ func (r *record) lowestLevel() (level Level, change string) {
 }
 
 // remedy says what would let an agent that only fills in forms complete r.
-func (f form) remedy(r *record) string {
+func (r *record) remedy() string {
 	page := prose.Name(r.link(fieldBrowserForm))
-	switch f.state {
+	switch r.form.state {
 	case formFound:
-		return "Give the form at " + page + " an input for " + prose.List(f.lacking) + "."
+		return "Give the form at " + page + " an input for " + prose.List(r.form.lacking) + "."
 	case formBroken:
 		return "Serve a <form> in the HTML of " + page + "."
 	case formUndeclared:
@@ -59,15 +61,13 @@ func (s *survey) routes() Routes {
 	all := slices.Concat(writes, filter(s.records, func(r *record) bool { return !r.Writes }))
 	routes := Routes{RouteCount: len(all), WriteCount: len(writes), Routes: []Route{}}
 	for _, r := range all[:min(len(all), maxRoutes)] {
-		route := r.evidence()
-		route.LowestLevel, route.LowerBy = r.lowestLevel()
-		routes.Routes = append(routes.Routes, route)
+		routes.Routes = append(routes.Routes, r.evidence())
 	}
 	return routes
 }
 
 func (r *record) evidence() Route {
-	text := func(f field) string { return prose.Name(r.text(f)) }
+	text := func(f *field) string { return prose.Name(r.text(f)) }
 	route := Route{
 		Route: prose.Name(r.Route), Location: r.Node.Locate(), Effect: EffectUnknown, Methods: r.Methods,
 		ContentType: text(fieldContentType), SideEffectStatus: text(fieldSideEffectStatus), RequiredFields: prose.Names(r.inputs(), maxInputs),
@@ -76,6 +76,7 @@ func (r *record) evidence() Route {
 		GetSafety: text(fieldGetSafety), PostBlockedFallback: text(fieldPostBlocked),
 		LaterFields: map[string]string{},
 	}
+	route.LowestLevel, route.LowerBy = r.lowestLevel()
 	if r.Reads {
 		route.Effect = EffectRead
 	} else if r.Writes {
@@ -84,7 +85,7 @@ func (r *record) evidence() Route {
 			route.MissingFields = append(route.MissingFields, f.String())
 		}
 	}
-	for f := matrixFields; f < fieldCount; f++ {
+	for _, f := range laterFields {
 		if r.gives(f) {
 			route.LaterFields[f.String()] = text(f)
 		}
@@ -94,11 +95,10 @@ func (r *record) evidence() Route {
 
 // A warner raises each rule at most once for a path.
 type warner struct {
+	*survey
 	out    *check.Outcome
 	raised map[[2]string]bool
 }
-
-func newWarner(out *check.Outcome) warner { return warner{out, map[[2]string]bool{}} }
 
 func (w warner) report(rule check.Rule, a route.Address, at check.Locator, format string, args ...any) {
 	if key := [2]string{rule.ID, a.Host + a.Path}; !w.raised[key] {
@@ -107,16 +107,15 @@ func (w warner) report(rule check.Rule, a route.Address, at check.Locator, forma
 	}
 }
 
-func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
-	w := newWarner(out)
-	for _, r := range s.records {
+func (w warner) ofRecords(ctx context.Context) {
+	for _, r := range w.records {
 		if ctx.Err() != nil {
 			return
 		}
 		for _, problem := range r.contradictions {
-			problem.Report(out, ruleContradicted)
+			problem.Report(w.out, ruleContradicted)
 		}
-		var covered []field // by one of the matrix's warnings
+		var covered []*field // by one of the matrix's warnings
 		if w.browserForm(r, r.form) {
 			covered = append(covered, fieldBrowserForm)
 		}
@@ -133,16 +132,16 @@ func warnOfRecords(ctx context.Context, s *survey, out *check.Outcome) {
 		}
 		for _, f := range r.missing() {
 			if !slices.Contains(covered, f) {
-				out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(r, f)), r.Node, "the record of %v has no %v", r, f)
+				w.out.Report(ruleFieldMissing.WithFix("%s", adviceOnMissing(r, f)), r.Node, "the record of %v has no %v", r, f)
 			}
 		}
 		if level, change := r.lowestLevel(); change != "" && r.form.state == formUndeclared && !slices.Contains(covered, fieldBrowserForm) {
-			out.Report(ruleRouteLevel.WithFix("%s", change), r.Node, "%v needs an agent of %s or above", r, level)
+			w.out.Report(ruleRouteLevel.WithFix("%s", change), r.Node, "%v needs an agent of %s or above", r, level)
 		}
 	}
 }
 
-func adviceOnMissing(r *record, f field) string {
+func adviceOnMissing(r *record, f *field) string {
 	if f == fieldMethod || f == fieldSideEffectStatus || f == fieldRequiredFields || f == fieldContentType && r.postsUntyped() {
 		return f.advice() + "."
 	}
@@ -169,29 +168,40 @@ func (w warner) browserForm(r *record, f form) bool {
 	return false
 }
 
-// warnOfLinks looks for a GET that changes state in the places where an agent
+// ofLinks looks for a GET that changes state in the places where an agent
 // expects every link to be harmless.
-func warnOfLinks(ctx context.Context, s *survey, out *check.Outcome) {
-	w, anyUnsafe := newWarner(out), slices.ContainsFunc(s.records, (*record).changesOnGet)
-	for where, link := range s.discoveryLinks() {
-		if ctx.Err() != nil {
+func (w warner) ofLinks(ctx context.Context) {
+	anyUnsafe := slices.ContainsFunc(w.records, (*record).changesOnGet)
+	judge := func(where, link string, at func() evidence.Location) {
+		if !anyUnsafe && !strings.Contains(link, "?") || ctx.Err() != nil {
 			return
 		}
-		if !anyUnsafe && !strings.Contains(link.text, "?") {
-			continue
+		if a := w.Site.Address(link); w.changesOnGet(a) {
+			w.report(ruleSideEffectingGet, a, at(), "%s offers %s as an ordinary link, but opening it changes state", where, link)
 		}
-		if a := s.Site.Address(link.text); s.changesOnGet(a) {
-			w.report(ruleSideEffectingGet, a, link.at, "%s offers %s as an ordinary link, but opening it changes state", where, link.text)
+	}
+	for file, entry := range w.sitemaps.Pages {
+		judge("the sitemap", entry.Loc.Text, func() evidence.Location { return file.At(entry.Loc) })
+	}
+	for _, link := range cmp.Or(w.home, new(page.Page)).Anchors {
+		if url, err := w.home.Resolve(link.Href); err == nil {
+			judge("the home page", url, offset{w.home.Doc, link.Offset}.Locate)
 		}
+	}
+	for _, listed := range w.Pages {
+		judge("a list of pages", listed.Route, listed.At.Locate)
+	}
+	for _, link := range w.links {
+		judge("llms.txt", link.text, link.at.Locate)
 	}
 }
 
-func warnOfDefaults(s *survey, out *check.Outcome) {
-	if s.generated == "" {
+func (w warner) ofDefaults() {
+	if w.generated == "" {
 		return
 	}
-	w, rule := newWarner(out), ruleDashboard.WithFix("Make %s the default, and offer the dashboard or template as a later step.", s.generated)
-	for _, m := range s.dashboards {
-		w.report(rule, s.Site.Address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, s.generated)
+	rule := ruleDashboard.WithFix("Make %s the default, and offer the dashboard or template as a later step.", w.generated)
+	for _, m := range w.dashboards {
+		w.report(rule, w.Site.Address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, w.generated)
 	}
 }

@@ -124,9 +124,9 @@ func TestAgainstTheMatrix(t *testing.T) {
 	if err := json.Unmarshal(data, &matrix); err != nil {
 		t.Fatal(err)
 	}
-	for f := range matrixFields {
-		if matrix.Fields[f] != f.String() {
-			t.Errorf("field %d is %v, want %s", f, f, matrix.Fields[f])
+	for i, f := range matrixFields {
+		if matrix.Fields[i] != f.String() {
+			t.Errorf("field %d is %v, want %s", i, f, matrix.Fields[i])
 		}
 	}
 	for i, id := range criteria()[1].Rules {

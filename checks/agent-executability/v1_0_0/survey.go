@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"strings"
 
@@ -35,7 +34,13 @@ type survey struct {
 	home     *page.Page // nil unless / is a web page
 	llms     *check.Document
 	sitemaps *sitemap.Site
-	declarations
+	// These are what the manifests say, taken together.
+	records        []*record
+	cues           sightings
+	claimed        []Level
+	routeList      tree.Node // the first sign that routes are listed
+	writeAuthority tree.Node // says that discovery grants a right to write
+
 	guidance
 	api apiFacts
 
@@ -83,9 +88,7 @@ func (s *survey) offersAnything() bool {
 func (s *survey) followsMatrix() bool {
 	return len(s.claimed) > 0 ||
 		slices.ContainsFunc(s.Manifests, func(root tree.Node) bool { return containsAny(pathOf(root.Resource()), "uaix", "agent-compatibility") }) ||
-		slices.ContainsFunc(s.records, func(r *record) bool {
-			return r.fields[fieldSideEffectStatus].Exists() || slices.ContainsFunc(r.fields[fieldResultURL:matrixFields], tree.Node.Exists)
-		})
+		slices.ContainsFunc(s.records, func(r *record) bool { return r.sets(fieldSideEffectStatus) || slices.ContainsFunc(ownFields, r.sets) })
 }
 
 // undeclaredWrite returns a write that the site shows, if it has a record for none.
@@ -118,42 +121,6 @@ func (s *survey) changesOnGet(a route.Address) bool {
 	// As in a router, a read at this very path wins over a template.
 	read, _ := s.reads.Find(a)
 	return read == nil || unsafe != nil && (read.Address.IsTemplate() || !unsafe.Address.IsTemplate())
-}
-
-// A sitemapEntry is a place in a sitemap, worked out only if it is reported.
-type sitemapEntry struct {
-	file *sitemap.File
-	loc  sitemap.Value
-}
-
-func (e sitemapEntry) Locate() evidence.Location { return e.file.At(e.loc) }
-
-// discoveryLinks yields the links that an agent takes to be harmless, each with
-// the name of what holds it.
-func (s *survey) discoveryLinks() iter.Seq2[string, mention] {
-	return func(yield func(string, mention) bool) {
-		for file, entry := range s.sitemaps.Pages {
-			if !yield("the sitemap", mention{entry.Loc.Text, sitemapEntry{file, entry.Loc}}) {
-				return
-			}
-		}
-		for i := 0; s.home != nil && i < len(s.home.Anchors); i++ {
-			link := s.home.Anchors[i]
-			if url, err := s.home.Resolve(link.Href); err == nil && !yield("the home page", mention{url, offset{s.home.Doc, link.Offset}}) {
-				return
-			}
-		}
-		for _, page := range s.Pages {
-			if !yield("a list of pages", mention{page.Route, page.At}) {
-				return
-			}
-		}
-		for _, link := range s.links {
-			if !yield("llms.txt", link) {
-				return
-			}
-		}
-	}
 }
 
 // A gatherer makes every request of one run.
