@@ -148,7 +148,9 @@ func (r *run) resolveGovernance(ctx context.Context, _ *check.Target, out *check
 				exists[ref] = has
 			}
 			policy := GovernancePolicy{File: a.path, Ref: prose.Name(ref), Required: !isFalse(entry.Get("required")), Found: exists[ref]}
-			found.add(policy)
+			if found.PolicyCount++; found.PolicyCount <= maxListed {
+				found.Policies = append(found.Policies, policy)
+			}
 			judgeGovernance(out, at, policy, found.Verified)
 		}
 	}

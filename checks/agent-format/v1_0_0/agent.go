@@ -2,6 +2,7 @@ package agentformat
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -47,7 +48,8 @@ type agent struct {
 type subAgent struct {
 	entry tree.Node
 	alias string
-	file  *file // nil if its source is not followed
+	file  *file  // nil if its source is not followed
+	cycle string // the way round the cycle that it closes, if it does
 }
 
 // definition returns the agent that s names, or nil if that is not known.
@@ -56,6 +58,14 @@ func (s *subAgent) definition() *agent {
 		return nil
 	}
 	return s.file.agent
+}
+
+// child is like definition, but is also nil if s closes a cycle.
+func (s *subAgent) child() *agent {
+	if s.cycle != "" {
+		return nil
+	}
+	return s.definition()
 }
 
 func newAgent(f *file) *agent {
@@ -88,18 +98,6 @@ func absentOr(n tree.Node, kind tree.Kind) bool { return !n.Exists() || n.Kind()
 
 func (a *agent) policyID() tree.Node     { return a.root.Get("execution_policy").Get("id") }
 func (a *agent) policyConfig() tree.Node { return a.root.Get("execution_policy").Get("config") }
-
-// aliases yields the aliases of the sub-agents in document order, then more.
-func (a *agent) aliases(more ...string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, sub := range a.subAgents {
-			if !yield(sub.alias) {
-				return
-			}
-		}
-		slices.Values(more)(yield)
-	}
-}
 
 // members yields the members of an object. Of repeated names it yields only the
 // last, which is the one that has effect.
@@ -177,20 +175,10 @@ func explainUnusable(out *check.Outcome, f *file) {
 	case hasSecond:
 		out.Report(ruleSecondDocument, second, "a second YAML document starts here, and the first is not an agent")
 	case f.root.Kind() != tree.Object || f.root.Len() == 0:
-		out.Report(ruleNotAnAgent, f.root, "the file is %s, not an agent definition", describeDocument(f.root))
+		is := map[tree.Kind]string{tree.Null: "empty", tree.Object: "empty", tree.Array: "a list"}[f.root.Kind()]
+		out.Report(ruleNotAnAgent, f.root, "the file is %s, not an agent definition", cmp.Or(is, "plain text"))
 	default:
 		out.Report(ruleNotAnAgent, f.root, "the file is not an agent definition: its keys are %s", prose.List(slices.Collect(f.root.Names())))
-	}
-}
-
-func describeDocument(root tree.Node) string {
-	switch root.Kind() {
-	case tree.Null, tree.Object:
-		return "empty"
-	case tree.Array:
-		return "a list"
-	default:
-		return "plain text"
 	}
 }
 
@@ -201,7 +189,10 @@ func load(ctx context.Context, target *check.Target) []*file {
 	byPath := map[string]*file{path.Clean(target.URL()): files[0]}
 	for i := 0; i < len(files) && ctx.Err() == nil; i++ {
 		f := files[i]
-		if f.get(ctx, target); f.err != nil || !isAgent(f.root) || versionOf(f.root).unsupported() {
+		if f.doc, f.err = target.Get(ctx, f.resource()); f.err == nil {
+			f.root, f.err = f.doc.Tree(ctx)
+		}
+		if f.err != nil || !isAgent(f.root) || isUnsupported(f.root) {
 			continue
 		}
 		f.agent = newAgent(f)
@@ -224,12 +215,6 @@ func load(ctx context.Context, target *check.Target) []*file {
 // resource accepts HTML: a local file that holds it is wrong, not absent.
 func (f *file) resource() check.Resource { return check.Resource{URL: f.path, HTML: true} }
 
-func (f *file) get(ctx context.Context, target *check.Target) {
-	if f.doc, f.err = target.Get(ctx, f.resource()); f.err == nil {
-		f.root, f.err = f.doc.Tree(ctx)
-	}
-}
-
 func (s *subAgent) source() tree.Node { return s.entry.Get("source") }
 
 // sourceType returns "" if the field is malformed.
@@ -240,16 +225,10 @@ func (s *subAgent) sourceType() string {
 	return "file"
 }
 
-// relativeSource returns the path that s gives, if it names a file that can be followed.
-func (s *subAgent) relativeSource() (string, bool) {
-	source := strings.ReplaceAll(s.source().Text(), `\`, "/")
-	return source, s.sourceType() == "file" && source != "" && isRelative(source)
-}
-
 // resolve returns the path of the file that s names in doc, if it names one.
 func (s *subAgent) resolve(doc *check.Document) (string, bool) {
-	source, ok := s.relativeSource()
-	if !ok {
+	source := strings.ReplaceAll(s.source().Text(), `\`, "/")
+	if s.sourceType() != "file" || source == "" || !isRelative(source) {
 		return "", false
 	}
 	// A source is a path, not a URL, so % and # in it are ordinary characters.

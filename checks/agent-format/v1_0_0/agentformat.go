@@ -149,12 +149,8 @@ func recognize(text []byte) bool {
 
 // isAgent tells an agent, however incomplete, from an unrelated document.
 func isAgent(root tree.Node) bool {
-	for name := range root.Names() {
-		if !slices.Contains(sections(), name) {
-			return namesAgent(root.Names())
-		}
-	}
-	return root.Kind() == tree.Object && root.Len() > 0
+	hasOthers := root.Any(func(n tree.Node) bool { return !slices.Contains(sections, n.Key().Text()) })
+	return root.Len() > 0 && !hasOthers || namesAgent(root.Names())
 }
 
 // namesAgent reports whether these top-level keys mark an agent. Other formats
@@ -399,12 +395,6 @@ func (a *agent) policy() Policy {
 func (a *Actions) add(action Action) {
 	if a.ActionCount++; a.ActionCount <= maxListed {
 		a.Actions = append(a.Actions, action)
-	}
-}
-
-func (g *Governance) add(policy GovernancePolicy) {
-	if g.PolicyCount++; g.PolicyCount <= maxListed {
-		g.Policies = append(g.Policies, policy)
 	}
 }
 

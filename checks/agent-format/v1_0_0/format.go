@@ -30,12 +30,8 @@ const (
 var (
 	standardPolicies = []string{policyReact, policySequential, policyParallel, policyLoop, policyBatch, policyConditional}
 	outputStrategies = []string{"last", "merge", "first"}
+	sections         = []string{"schema_version", "metadata", "interface", "memory", "constraints", "action_space", "execution_policy"}
 )
-
-// sections returns the top-level fields.
-func sections() []string {
-	return []string{"schema_version", "metadata", "interface", "memory", "constraints", "action_space", "execution_policy"}
-}
 
 // format returns the structure of an Agent Format 1.0 file.
 var format = sync.OnceValue(func() shape.Shape {
@@ -71,7 +67,7 @@ var (
 
 func metadataShape() shape.Shape {
 	return mapping(
-		required("id", shape.Matching("lower-case letters, digits, _ and -, starting with a letter or digit", isAgentID)),
+		required("id", shape.Matching("lower-case letters, digits, _ and -, starting with a letter or digit", agentID().MatchString)),
 		required("name", filled),
 		required("version", filled),
 		required("description", filled),
@@ -193,7 +189,6 @@ var (
 )
 
 func isIdentifier(s string) bool { return identifier().MatchString(s) }
-func isAgentID(s string) bool    { return agentID().MatchString(s) }
 func isDottedName(s string) bool { return dotted().MatchString(s) }
 func isVersion(s string) bool    { return threeNumbers().MatchString(s) }
 
@@ -217,7 +212,7 @@ func (j judge) defect(d shape.Defect) {
 	operator := d.Rule.ID == ruleUnknownOperator.ID
 	switch {
 	case d.Rule.ID == ruleUnknownField.ID: // for the next step
-	case (operator || d.Fault == shape.NotAChoice) && versionOf(j.root).newer():
+	case (operator || d.Fault == shape.NotAChoice) && j.isNewer():
 		rule := ruleNewerVersion.WithFix("Make sure that the later version has it. If not: %s", d.Rule.Fix)
 		j.out.Report(rule, d.At, "%q is not in Agent Format 1.0, so it is not checked", d.At.Text())
 	case operator:
@@ -289,23 +284,17 @@ func adviseOnOperator(d shape.Defect) string {
 	return ""
 }
 
-// A version is a schema_version, without leading zeros. One that is missing or
-// malformed is read as 1.0.
-type version struct{ major, minor string }
-
-func versionOf(root tree.Node) version {
+// isUnsupported reports whether a file's major version is not 1. A schema_version that is
+// missing or malformed is read as 1.0.
+func isUnsupported(root tree.Node) bool {
 	text := root.Get("schema_version").Text()
-	if !isVersion(text) {
-		return version{major: "1"}
-	}
-	parts := strings.Split(text, ".")
-	return version{strings.TrimLeft(parts[0], "0"), strings.TrimLeft(parts[1], "0")}
+	return isVersion(text) && !strings.HasPrefix(strings.TrimLeft(text, "0"), "1.")
 }
 
-func (v version) unsupported() bool { return v.major != "1" }
+var laterMinor = lazy.Regexp(`^\d+\.0*[1-9]\d*\.\d+$`)
 
-// newer reports whether v may have fields and policies that 1.0 lacks.
-func (v version) newer() bool { return v.minor != "" }
+// isNewer reports whether a may have fields and policies that 1.0 lacks.
+func (a *agent) isNewer() bool { return laterMinor().MatchString(a.root.Get("schema_version").Text()) }
 
 // isSemver is stricter than package semver, which takes "1" and "1.0".
 func isSemver(text string) bool {
@@ -318,7 +307,7 @@ func (j judge) versions() {
 	switch text := declared.Text(); {
 	case isVersion(text) && !isSemver(text):
 		j.out.Report(ruleVersionNotSemver, declared, "schema_version %q has a leading zero", text)
-	case versionOf(j.root).newer():
+	case j.isNewer():
 		j.out.Report(ruleNewerVersion, declared, "schema_version %s is newer than 1.0, so only what 1.0 defines is checked", text)
 	}
 	if own := j.root.Get("metadata").Get("version"); own.Text() != "" && !isSemver(own.Text()) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func (j judge) inputMapping(mapping tree.Node, sub *subAgent, in scope) {
 	if callee == nil || mapping.Kind() != tree.Object {
 		return
 	}
-	if lacking := j.lacking(callee, func(name string) bool { return !meant[name] && !mapping.Get(name).Exists() }); lacking != nil {
+	if lacking := j.lacking(callee, func(name string) bool { return meant[name] || mapping.Has(name) }); len(lacking) > 0 {
 		j.out.Report(ruleUnmappedInput, mapping, "%q requires %s, which the mapping does not supply", sub.alias, prose.List(lacking))
 	}
 }
@@ -65,26 +66,21 @@ func (j judge) passThrough(at tree.Node, sub *subAgent) {
 	}
 	lacking := j.lacking(callee, func(name string) bool {
 		_, answer := j.input.Field(name)
-		return answer == schema.Undeclared
+		return answer != schema.Undeclared
 	})
-	if lacking != nil {
+	if len(lacking) > 0 {
 		j.out.Report(ruleUnmappedInput.WithFix("Add the fields to interface.input, or run the agent from a route with an input_mapping."), at,
 			"%q requires %s, but is given the parent's input, which declares no such field", sub.alias, prose.List(lacking))
 	}
 }
 
-// lacking returns the required inputs of callee that are missing. It is paid for
+// lacking returns the required inputs of callee that are not supplied. It is paid for
 // from the budget, as many steps can each run an agent that requires many.
-func (j judge) lacking(callee *agent, missing func(name string) bool) (names []string) {
+func (j judge) lacking(callee *agent, supplied func(name string) bool) []string {
 	if !j.schemas.Spend(len(callee.required)) {
 		return nil
 	}
-	for _, name := range callee.required {
-		if missing(name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return slices.DeleteFunc(slices.Clone(callee.required), supplied)
 }
 
 func (r *run) validateInterface(ctx context.Context, target *check.Target, out *check.Outcome) error {
@@ -107,23 +103,13 @@ func (r *run) validateInterface(ctx context.Context, target *check.Target, out *
 
 // interfaceSchema reports the defects of a schema, and returns what it says.
 func (j judge) interfaceSchema(root tree.Node) schema.Shape {
-	if root.Kind() != tree.Object {
-		return schema.Shape{}
-	}
-	if j.judged {
+	if root.Kind() != tree.Object || j.judged {
 		return j.schemas.Shape(root)
 	}
+	byKind := map[schema.Kind]check.Rule{schema.Malformed: ruleMalformedSchema, schema.Unreadable: ruleSchemaUnreadable}
 	for _, problem := range j.schemas.Lint(root, schema.Plain).Problems {
-		if problem.At == root.Get("type") || isItemOf(root.Get("type"), problem.At) {
-			continue // the structure's step has judged it
-		}
-		switch problem.Kind {
-		case schema.Malformed:
-			problem.Report(j.out, ruleMalformedSchema)
-		case schema.Unreadable:
-			problem.Report(j.out, ruleSchemaUnreadable)
-		default:
-			problem.Report(j.out, ruleSchemaUnchecked)
+		if types := root.Get("type"); problem.At != types && !isItemOf(types, problem.At) { // which the structure's step has judged
+			problem.Report(j.out, cmp.Or(byKind[problem.Kind], ruleSchemaUnchecked))
 		}
 	}
 	return j.schemas.Shape(root)
@@ -259,7 +245,8 @@ func (j judge) declared(at tree.Node, alias string, keywords ...string) *subAgen
 			"%q is in %s, not in local_agents", alias, list)
 		return nil
 	}
-	j.out.Report(shape.Suggest(ruleUndeclaredAgent, &j.names, alias, j.aliases(keywords...)), at, "%q is not an alias in action_space.local_agents", alias)
+	rule := shape.Suggest(ruleUndeclaredAgent, &j.names, alias, slices.Values(keywords))
+	j.out.Report(shape.Suggest(rule, &j.names, alias, maps.Keys(j.byAlias)), at, "%q is not an alias in action_space.local_agents", alias)
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"io/fs"
 	"iter"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -131,8 +130,8 @@ func sourcesOf(ctx context.Context, fsys fs.FS, name string) (sources []string) 
 	}
 	root, _ := doc.Tree(ctx)
 	for _, entry := range root.Find("/action_space/local_agents").Items() {
-		if source, ok := (&subAgent{entry: entry}).relativeSource(); ok {
-			sources = append(sources, path.Join(path.Dir(name), source))
+		if source, ok := (&subAgent{entry: entry}).resolve(doc); ok {
+			sources = append(sources, source)
 		}
 	}
 	return sources

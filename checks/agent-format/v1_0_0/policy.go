@@ -54,7 +54,7 @@ func (j judge) otherPolicy(at tree.Node) {
 	rule, message := rulePolicyName, "policy %q is neither a standard one nor named x-VENDOR.NAME"
 	switch {
 	case !strings.HasPrefix(id, "agf."):
-	case versionOf(j.root).newer():
+	case j.isNewer():
 		rule, message = ruleNewerPolicy, "policy %q is not in Agent Format 1.0, so its config is not checked"
 	default:
 		rule, message = ruleUnknownPolicy, "policy %q is not one of the standard's"

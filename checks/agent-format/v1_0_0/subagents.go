@@ -24,11 +24,7 @@ func (r *run) validateTree(ctx context.Context, _ *check.Target, out *check.Outc
 	}
 	err := r.each(ctx, out, func(j judge) {
 		for _, sub := range j.subAgents {
-			if way, closes := g.cycles[sub]; closes {
-				out.Report(ruleCycle, sub.source(), "sub-agent %q closes a cycle: %s", sub.alias, way)
-			} else {
-				j.source(sub)
-			}
+			j.source(sub)
 		}
 	})
 	if err != nil {
@@ -42,6 +38,8 @@ func (j judge) source(sub *subAgent) {
 	at := sub.source()
 	source := at.Text()
 	switch {
+	case sub.cycle != "":
+		j.out.Report(ruleCycle, at, "sub-agent %q closes a cycle: %s", sub.alias, sub.cycle)
 	case source == "" || sub.entry.Get("source_type").Exists() && sub.entry.Get("source_type").Kind() != tree.String:
 	case sub.sourceType() != "file":
 		j.out.Report(ruleSourceUnresolved, at, "sub-agent %q is not checked: only a runtime can resolve a source of type %q", sub.alias, sub.sourceType())
@@ -52,7 +50,7 @@ func (j judge) source(sub *subAgent) {
 	case strings.Contains(source, `\`):
 		j.out.Report(ruleSourceBackslash, at, "the source of sub-agent %q has a backslash, which separates folders only on Windows", sub.alias)
 	}
-	if sub.file != nil && sub.file.judged {
+	if sub.file != nil && sub.file.judged && sub.cycle == "" {
 		j.out.Report(ruleJudgedEarlier, at, "sub-agent %q is judged in the report on %s", sub.alias, j.ledger.reportOn(sub.file.path))
 	}
 }
@@ -91,12 +89,12 @@ func (e placedError) Unwrap() error             { return e.error }
 // itself or for an agent that inherits its scope.
 func (g graph) memoryScopes(out *check.Outcome) {
 	needer := map[*agent]*agent{}
-	for _, a := range g.bottomUp {
+	for _, a := range g {
 		if a.root.Find("/memory/required").Bool() {
 			needer[a] = a
 		}
 		for _, sub := range a.subAgents {
-			needs, strategy := needer[g.child(sub)], sub.entry.Get("memory_scope_strategy")
+			needs, strategy := needer[sub.child()], sub.entry.Get("memory_scope_strategy")
 			switch {
 			case needs == nil:
 			case strategy.Text() == "none" && !a.judged:
@@ -108,19 +106,14 @@ func (g graph) memoryScopes(out *check.Outcome) {
 	}
 }
 
-// A graph is the agents of a tree, in which several parents may share a child.
-// Without the references that close a cycle it has an order, so one pass in each
-// direction answers every question, however many paths there are.
-type graph struct {
-	// bottomUp lists each agent after all those that it runs.
-	bottomUp []*agent
-	// cycles holds the references that close a cycle, and the way round it.
-	cycles map[*subAgent]string
-}
+// A graph is the agents of a tree, each after all those that it runs. Several parents may
+// share a child. Without the references that close a cycle it has this order, so one pass
+// in each direction answers every question, however many paths there are.
+type graph []*agent
 
-func newGraph(root *agent) graph {
+// newGraph marks the references that close a cycle.
+func newGraph(root *agent) (g graph) {
 	const done = -1
-	g := graph{cycles: map[*subAgent]string{}}
 	position := map[*agent]int{} // in the chain of agents being visited, or done
 	var visit func(chain []*agent)
 	visit = func(chain []*agent) {
@@ -128,23 +121,15 @@ func newGraph(root *agent) graph {
 		position[a] = len(chain) - 1
 		for _, sub := range a.subAgents {
 			if at, seen := position[sub.definition()]; seen && at != done {
-				g.cycles[sub] = spellCycle(chain[at:])
+				sub.cycle = spellCycle(chain[at:])
 			} else if !seen && sub.definition() != nil {
 				visit(append(chain, sub.definition()))
 			}
 		}
-		g.bottomUp, position[a] = append(g.bottomUp, a), done
+		g, position[a] = append(g, a), done
 	}
 	visit([]*agent{root})
 	return g
-}
-
-// child returns the agent that sub names, or nil if it is unknown or closes a cycle.
-func (g graph) child(sub *subAgent) *agent {
-	if _, closes := g.cycles[sub]; closes {
-		return nil
-	}
-	return sub.definition()
 }
 
 func spellCycle(agents []*agent) string {
@@ -175,11 +160,7 @@ type limits [len(limitPointers)]tree.Node
 // limit returns a missing node unless the agent sets the limit to a usable value.
 func (a *agent) limit(pointer string) tree.Node {
 	n := a.root.Find(pointer)
-	least := 0.0
-	if n.Key().Text() == "max_duration_seconds" {
-		least = 1
-	}
-	if v := numberOf(n); n.Kind() != tree.Number || v < least || v != math.Trunc(v) {
+	if v := numberOf(n); n.Kind() != tree.Number || v < 0 || v != math.Trunc(v) || v == 0 && n.Key().Text() == "max_duration_seconds" {
 		return tree.Node{}
 	}
 	return n
@@ -199,7 +180,7 @@ func (l *limits) tighten(other limits) {
 func (g graph) tightenOnly(out *check.Outcome) map[*agent]limits {
 	imposed, effective := map[*agent]limits{}, map[*agent]limits{}
 	judged := map[tree.Node]bool{} // the files whose bounds an earlier report has applied
-	for _, a := range slices.Backward(g.bottomUp) {
+	for _, a := range slices.Backward(g) {
 		judged[a.root] = a.judged
 		var own limits
 		for i, pointer := range limitPointers {
@@ -215,7 +196,7 @@ func (g graph) tightenOnly(out *check.Outcome) map[*agent]limits {
 			own = imposed[a] // it frees its sub-agents of its own limits, not of its ancestors'
 		}
 		for _, sub := range a.subAgents {
-			if child := g.child(sub); child != nil {
+			if child := sub.child(); child != nil {
 				bounds := imposed[child]
 				bounds.tighten(own)
 				imposed[child] = bounds
@@ -229,11 +210,11 @@ func (g graph) tightenOnly(out *check.Outcome) map[*agent]limits {
 // and returns how deep they nest below the root.
 func (g graph) delegationDepth(out *check.Outcome) (depth int) {
 	depths := map[*agent]int{}
-	for _, a := range g.bottomUp {
+	for _, a := range g {
 		var deepest *subAgent
 		depth = 0
 		for _, sub := range a.subAgents {
-			if below := 1 + depths[g.child(sub)]; below > depth {
+			if below := 1 + depths[sub.child()]; below > depth {
 				depth, deepest = below, sub
 			}
 		}
