@@ -101,15 +101,14 @@ func (d *drafter) open(ctx context.Context, target *check.Target) (err error) {
 	if d.API, err = openapi.Get(ctx, target, d.schemas, target.URL()); err != nil {
 		return fmt.Errorf("cannot read %s as OpenAPI: %w", d.Name, err)
 	}
-	var ids []string
 	for _, entry := range d.Entries() {
-		if ids = append(ids, entry.ID); d.Operations == nil || slices.Contains(d.Operations, entry.ID) {
+		if d.Operations == nil || slices.Contains(d.Operations, entry.ID) {
 			d.chosen = append(d.chosen, entry)
 		}
 	}
 	for _, id := range d.Operations {
 		if d.ByID(id) == nil {
-			return fmt.Errorf("%s has no operation %q. %s", d.Name, id, new(prose.Speller).Hint(id, slices.Values(ids), "Give its id."))
+			return fmt.Errorf("%s has no operation %q. %s", d.Name, id, new(prose.Speller).Hint(id, d.IDs, "Give its id."))
 		}
 	}
 	for _, gap := range d.Gaps {

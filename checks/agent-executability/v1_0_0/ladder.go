@@ -2,12 +2,14 @@ package executability
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 )
 
 // maxReason is the most characters of an error that evidence repeats.
@@ -127,7 +129,7 @@ const maxUnread = 20
 // climb judges each level.
 func (r *run) climb() Ladder {
 	s, stopped := r.survey, false
-	ladder := Ladder{Level: LevelNone, Claimed: s.claimed}
+	ladder := Ladder{Level: LevelNone, Claimed: slices.Sorted(maps.Keys(s.claimed))}
 	for _, level := range levels {
 		v := level.judge(s)
 		r.verdicts = append(r.verdicts, v)
@@ -165,11 +167,4 @@ func nextStep(gap proof) string {
 }
 
 // pathOf returns a URL without its origin.
-func pathOf(absolute string) string {
-	_, rest, isURL := strings.Cut(absolute, "://")
-	if !isURL {
-		return absolute
-	}
-	_, path, _ := strings.Cut(rest, "/")
-	return "/" + path
-}
+func pathOf(absolute string) string { return strings.TrimPrefix(absolute, weburl.Origin(absolute)) }

@@ -83,7 +83,7 @@ func (m *manifestReader) object(ctx context.Context, n tree.Node, in scope) {
 	} else if listed {
 		m.listsRoutes(n)
 	} else if level, ok := levelNamed(cmp.Or(n.Get("level").Text(), n.Get("Level").Text())); ok && in.levels {
-		m.claim(level)
+		m.claimed[level] = true
 		in.claim = true
 	}
 	for name, value := range n.Members() {
@@ -122,7 +122,7 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 	}
 	m.look(text, tree.Node{}, where, n, in)
 	if level, ok := levelNamed(text); ok && in.levels {
-		m.claim(level)
+		m.claimed[level] = true
 	}
 	if !strings.Contains(text, "/") {
 		return
@@ -154,12 +154,6 @@ func (m *manifestReader) look(text string, value tree.Node, where source, at tre
 }
 
 func (s *survey) listsRoutes(at tree.Node) { s.routeList = cmp.Or(s.routeList, at) }
-
-func (s *survey) claim(level Level) {
-	if i, known := slices.BinarySearch(s.claimed, level); !known {
-		s.claimed = slices.Insert(s.claimed, i, level)
-	}
-}
 
 // A cue is something that a level asks for and the matrix has no field for. It
 // is recognised by keyword.

@@ -37,7 +37,7 @@ type survey struct {
 	// These are what the manifests say, taken together.
 	records        []*record
 	cues           sightings
-	claimed        []Level
+	claimed        map[Level]bool
 	routeList      tree.Node // the first sign that routes are listed
 	writeAuthority tree.Node // says that discovery grants a right to write
 
@@ -134,7 +134,7 @@ type gatherer struct {
 // gather reads the manifests before it follows a redirect or link to any other path, so
 // that the site's routes are known by then.
 func gather(ctx context.Context, target *check.Target, opts Options) *survey {
-	s := &survey{origin: target.URL(), base: target.Base(), local: target.Local(), sitemaps: new(sitemap.Site)}
+	s := &survey{origin: target.URL(), base: target.Base(), local: target.Local(), sitemaps: new(sitemap.Site), claimed: map[Level]bool{}}
 	g := &gatherer{s, target, opts, map[string]func() namedPage{}}
 	g.findManifests(ctx)
 	g.readManifests(ctx)

@@ -42,6 +42,7 @@ type agent struct {
 
 	input, output schema.Shape
 	required      []string // the fields of input that a caller must supply
+	runs          []string // the aliases that its policy runs or routes to
 }
 
 // A subAgent is an entry of local_agents.
@@ -96,8 +97,7 @@ func newAgent(f *file) *agent {
 
 func absentOr(n tree.Node, kind tree.Kind) bool { return !n.Exists() || n.Kind() == kind }
 
-func (a *agent) policyID() tree.Node     { return a.root.Get("execution_policy").Get("id") }
-func (a *agent) policyConfig() tree.Node { return a.root.Get("execution_policy").Get("config") }
+func (a *agent) policyID() tree.Node { return a.root.Get("execution_policy").Get("id") }
 
 // members yields the members of an object. Of repeated names it yields only the
 // last, which is the one that has effect.

@@ -366,32 +366,6 @@ func (a *agent) identity() Identity {
 	}
 }
 
-func (a *agent) policy() Policy {
-	id, config := a.policyID().Text(), a.policyConfig()
-	p := Policy{ID: prose.Name(id), Standard: slices.Contains(standardPolicies, id)}
-	runs := func(alias tree.Node) {
-		if alias.Text() != "" && len(p.Agents) < maxListed {
-			p.Agents = append(p.Agents, prose.Name(alias.Text()))
-		}
-	}
-	switch id {
-	case policyReact:
-		p.Provider, p.Model = prose.Name(config.Get("provider").Text()), prose.Name(config.Get("model").Text())
-	case policySequential, policyParallel, policyLoop:
-		for _, step := range stepsOf(id, config).Items() {
-			runs(step.Get("agent"))
-		}
-	case policyBatch:
-		runs(config.Get("agent"))
-	case policyConditional:
-		for _, route := range config.Get("routes").Items() {
-			runs(route.Get("agent"))
-		}
-		runs(config.Get("default_agent"))
-	}
-	return p
-}
-
 func (a *Actions) add(action Action) {
 	if a.ActionCount++; a.ActionCount <= maxListed {
 		a.Actions = append(a.Actions, action)

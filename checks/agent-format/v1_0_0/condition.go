@@ -12,6 +12,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // groups returns the groups of a condition, which is one group or a list of them.
@@ -165,7 +166,8 @@ func (j judge) pattern(at tree.Node) {
 	_, err := syntax.Parse(withoutCaseFolding(text), syntax.Perl)
 	switch fault, failed := errors.AsType[*syntax.Error](err); {
 	case !failed:
-	case refusedEverywhere(fault):
+	case slices.Contains(refusedEverywhere, fault.Code),
+		fault.Code == syntax.ErrInvalidCharRange && !strings.Contains(fault.Expr, `\`): // as in [z-a], but not a class such as \p{Script=Greek}
 		j.out.Report(ruleMalformedPattern, at, "pattern %q is not a regular expression: %s", text, fault.Code)
 	default:
 		j.out.Report(rulePatternUnchecked, at, "pattern %q is not checked: it has syntax that only some dialects know", text)
@@ -175,21 +177,11 @@ func (j judge) pattern(at tree.Node) {
 // withoutCaseFolding turns the flag i into s, which is just as well-formed. Under
 // i the parser visits each character of a range, so a short pattern can be slow.
 func withoutCaseFolding(pattern string) string {
-	parts := strings.Split(pattern, "(?")
-	for i, part := range parts[1:] {
-		rest := strings.TrimLeft(part, "imsU-")
-		parts[i+1] = strings.ReplaceAll(part[:len(part)-len(rest)], "i", "s") + rest
-	}
-	return strings.Join(parts, "(?")
+	return flagGroup().ReplaceAllStringFunc(pattern, func(flags string) string { return strings.ReplaceAll(flags, "i", "s") })
 }
 
-func refusedEverywhere(fault *syntax.Error) bool {
-	switch fault.Code {
-	case syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash:
-		return true
-	case syntax.ErrInvalidCharRange: // as in [z-a], but also a class such as \p{Script=Greek}
-		return !strings.Contains(fault.Expr, `\`)
-	default:
-		return false
-	}
+var flagGroup = lazy.Regexp(`\(\?[imsU-]+`)
+
+var refusedEverywhere = []syntax.ErrorCode{
+	syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingRepeatArgument, syntax.ErrTrailingBackslash,
 }

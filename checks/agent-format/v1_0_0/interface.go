@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentready/agentready/check"
@@ -150,27 +151,24 @@ func parsePath(text string) (pathExpr, *pathFault) {
 		return pathExpr{}, &pathFault{"it names no field", "Name a field after " + segments[1] + ". A whole " + segments[1] + " cannot be read."}
 	}
 	for _, segment := range segments[2:] {
-		if fault := segmentFault(segment); fault != nil {
-			return pathExpr{}, fault
+		if segment != eachItem && !isIdentifier(segment) {
+			return pathExpr{}, segmentFault(segment)
 		}
 	}
 	return pathExpr{segments[0], segments[1] == "output", segments[2:]}, nil
 }
 
 func segmentFault(segment string) *pathFault {
-	if segment == eachItem || isIdentifier(segment) {
-		return nil
-	}
-	quoted := fmt.Sprintf("%q", prose.Clip(segment, 60))
-	switch {
+	switch quoted := strconv.Quote(prose.Clip(segment, 60)); {
 	case segment == "":
 		return &pathFault{"it has an empty part", "Remove the extra dot."}
 	case strings.HasSuffix(segment, eachItem):
 		return &pathFault{quoted + " has no dot before []", "Write [] as a part of its own, as in parent.input.items.[].name."}
 	case strings.Trim(segment, "0123456789") == "" || strings.ContainsAny(segment, "[*"):
 		return &pathFault{quoted + " selects items, which only [] can do", "Map the whole array, or walk it with [] in an agf.batch policy."}
+	default:
+		return &pathFault{quoted + " is not an identifier", "Use only letters, digits and _ in a field's name, here and in the interface that declares it."}
 	}
-	return &pathFault{quoted + " is not an identifier", "Use only letters, digits and _ in a field's name, here and in the interface that declares it."}
 }
 
 // A scope says what a path can read from where it stands.

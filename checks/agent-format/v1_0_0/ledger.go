@@ -35,12 +35,7 @@ func Pending(ctx context.Context, fsys fs.FS, names []string) iter.Seq2[context.
 // Affected returns the changed names, and then the agents among all that lead to one of
 // them, through any number of sub-agents. A change may break those, too.
 func Affected(ctx context.Context, fsys fs.FS, changed, all []string) []string {
-	parents := map[string][]string{}
-	for _, name := range all {
-		for _, child := range sourcesOf(ctx, fsys, name) {
-			parents[child] = append(parents[child], name)
-		}
-	}
+	_, parents := references(ctx, fsys, all)
 	affected, met := slices.Clone(changed), map[string]bool{}
 	for _, name := range changed {
 		met[name] = true
@@ -90,13 +85,9 @@ func (l ledger) enter(files []*file) {
 // before those that it leads to unless they are on one cycle. It only chooses an
 // order, so a file that it cannot read may as well refer to nothing.
 func parentsFirst(ctx context.Context, fsys fs.FS, names []string) []string {
-	children, isChild := map[string][]string{}, map[string]bool{}
-	for _, name := range names {
-		children[name] = sourcesOf(ctx, fsys, name)
-		for _, child := range children[name] {
-			isChild[child] = true
-		}
-	}
+	children, parents := references(ctx, fsys, names)
+	isChild := func(name string) bool { return parents[name] != nil }
+
 	var rest []string
 	var visit func(name string)
 	visit = func(name string) {
@@ -105,7 +96,7 @@ func parentsFirst(ctx context.Context, fsys fs.FS, names []string) []string {
 			for _, child := range sources {
 				visit(child)
 			}
-			if isChild[name] {
+			if isChild(name) {
 				rest = append(rest, name)
 			}
 		}
@@ -114,25 +105,28 @@ func parentsFirst(ctx context.Context, fsys fs.FS, names []string) []string {
 		visit(name)
 	}
 	slices.Reverse(rest)
-	return append(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isChild[name] }), rest...)
+	return append(slices.DeleteFunc(slices.Clone(names), isChild), rest...)
 }
 
-// sourcesOf returns the names of the sub-agent files that a file refers to.
-func sourcesOf(ctx context.Context, fsys fs.FS, name string) (sources []string) {
+// references returns the sub-agent files that each of the named files refers to, and the reverse.
+func references(ctx context.Context, fsys fs.FS, names []string) (children, parents map[string][]string) {
 	const largest = 4 << 20
-	resp, err := fetch.FS(fsys).Fetch(ctx, fetch.Request{URL: name, MaxBytes: largest})
-	if err != nil {
-		return nil
-	}
-	doc := &check.Document{URL: name, Body: resp.Body}
-	if !bytes.Contains(doc.Text(), []byte("local_agents")) {
-		return nil
-	}
-	root, _ := doc.Tree(ctx)
-	for _, entry := range root.Find("/action_space/local_agents").Items() {
-		if source, ok := (&subAgent{entry: entry}).resolve(doc); ok {
-			sources = append(sources, source)
+	children, parents = map[string][]string{}, map[string][]string{}
+	for _, name := range names {
+		children[name] = nil
+		doc := &check.Document{URL: name}
+		if resp, err := fetch.FS(fsys).Fetch(ctx, fetch.Request{URL: name, MaxBytes: largest}); err == nil {
+			doc.Body = resp.Body
+		}
+		if !bytes.Contains(doc.Text(), []byte("local_agents")) {
+			continue
+		}
+		root, _ := doc.Tree(ctx)
+		for _, entry := range root.Find("/action_space/local_agents").Items() {
+			if child, ok := (&subAgent{entry: entry}).resolve(doc); ok {
+				children[name], parents[child] = append(children[name], child), append(parents[child], name)
+			}
 		}
 	}
-	return sources
+	return children, parents
 }

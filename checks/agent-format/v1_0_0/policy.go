@@ -1,32 +1,39 @@
 package agentformat
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
 )
 
 func (r *run) validatePolicy(ctx context.Context, _ *check.Target, out *check.Outcome) error {
-	out.Record(r.agents[0].policy())
-	if err := r.each(ctx, out, judge.executionPolicy); err != nil {
-		return err
+	err := r.each(ctx, out, judge.executionPolicy)
+	root, id := r.agents[0], r.agents[0].policyID().Text()
+	found := Policy{ID: prose.Name(id), Standard: slices.Contains(standardPolicies, id), Agents: prose.Names(root.runs, maxListed)}
+	if id == policyReact {
+		found.Provider, found.Model = root.textAt("/execution_policy/config/provider"), root.textAt("/execution_policy/config/model")
 	}
-	return r.schemas.Err()
+	out.Record(found)
+	return cmp.Or(err, r.schemas.Err())
 }
 
 func (j judge) executionPolicy() {
-	config := j.policyConfig()
+	config := j.root.Find("/execution_policy/config")
 	switch id := j.policyID().Text(); id {
 	case "":
 	case policyReact:
 		j.promptTemplate(config.Get("user_prompt_template"))
-	case policySequential, policyParallel, policyLoop:
-		j.steps(id, config)
+	case policySequential, policyLoop:
+		j.steps(id, config, config.Get("steps"))
+	case policyParallel:
+		j.steps(id, config, config.Get("agents"))
 	case policyBatch:
 		j.batch(config)
 	case policyConditional:
@@ -69,22 +76,15 @@ func (j judge) otherPolicy(at tree.Node) {
 }
 
 // invoked returns the sub-agent that a step, batch or route runs, or nil.
-func (j judge) invoked(step tree.Node) *subAgent {
-	if alias := step.Get("agent"); alias.Text() != "" {
-		return j.declared(alias, alias.Text())
+func (j judge) invoked(alias tree.Node) *subAgent {
+	if alias.Text() == "" {
+		return nil
 	}
-	return nil
+	j.runs = append(j.runs, alias.Text())
+	return j.declared(alias, alias.Text())
 }
 
-func stepsOf(policy string, config tree.Node) tree.Node {
-	if policy == policyParallel {
-		return config.Get("agents")
-	}
-	return config.Get("steps")
-}
-
-func (j judge) steps(policy string, config tree.Node) {
-	steps := stepsOf(policy, config)
+func (j judge) steps(policy string, config, steps tree.Node) {
 	in := scope{policy: policy, first: map[string]int{}, unsure: steps.Kind() != tree.Array || steps.Len() == 0}
 	for i, step := range steps.Items() {
 		alias := step.Get("agent").Text()
@@ -97,7 +97,7 @@ func (j judge) steps(policy string, config tree.Node) {
 		if policy != policyParallel {
 			in.now = i
 		}
-		j.inputMapping(step.Get("input_mapping"), j.invoked(step), in)
+		j.inputMapping(step.Get("input_mapping"), j.invoked(step.Get("agent")), in)
 	}
 	if in.now = steps.Len() + 1; policy == policyLoop {
 		j.condition(config.Get("exit_condition"), func(key tree.Node) schema.Shape { return j.read(key, in) })
@@ -137,7 +137,7 @@ func picksNamesake(strategy string, steps tree.Node, policy string) bool {
 
 func (j judge) batch(config tree.Node) {
 	mapping := config.Get("input_mapping")
-	sub, iterates := j.invoked(config), mapping.Kind() != tree.Object
+	sub, iterates := j.invoked(config.Get("agent")), mapping.Kind() != tree.Object
 	for _, value := range members(mapping) {
 		// A malformed path has a finding of its own, and may be the one meant to iterate.
 		p, fault := parsePath(value.Text())
@@ -155,7 +155,7 @@ func (j judge) routes(config tree.Node) {
 	shadowed := false
 	for i, route := range routes.Items() {
 		j.condition(route.Get("when"), func(key tree.Node) schema.Shape { return j.read(key, in) })
-		if sub, mapping := j.invoked(route), route.Get("input_mapping"); mapping.Exists() {
+		if sub, mapping := j.invoked(route.Get("agent")), route.Get("input_mapping"); mapping.Exists() {
 			j.inputMapping(mapping, sub, in)
 		} else if !hasUnknownKey(route) { // which may be the mapping, misspelt
 			j.passThrough(route.Get("agent"), sub)
@@ -165,8 +165,10 @@ func (j judge) routes(config tree.Node) {
 			j.out.Report(ruleUnreachableRoute, next, "route %d always matches, so no later route is ever taken", i+1)
 		}
 	}
-	if fallback := config.Get("default_agent"); fallback.Kind() == tree.String {
-		j.passThrough(fallback, j.declared(fallback, fallback.Text()))
+	if fallback := config.Get("default_agent"); fallback.Text() != "" {
+		j.passThrough(fallback, j.invoked(fallback))
+	} else if fallback.Kind() == tree.String { // which the structure lets be empty
+		j.declared(fallback, "")
 	}
 }
 

@@ -221,9 +221,9 @@ func (b *binder) operation(ctx context.Context, s *source, entry *openapi.Entry)
 	}
 	effective := b.applyOverrides(ctx, op)
 	op.description = effective.Description
-	op.io = ports{success: s.api.Success(effective), noBody: effective.Body == nil && !effective.Opaque}
+	op.io = ports{at: map[string]schema.Shape{rootSuccess: s.api.Success(effective)}, noBody: effective.Body == nil && !effective.Opaque}
 	if body := effective.Body; body != nil {
-		op.io.body, op.io.bodyRequired = body.Shape, body.Required
+		op.io.at[rootBody], op.io.bodyRequired = body.Shape, body.Required
 		op.io.textBody = !strings.Contains(body.MediaType, "json")
 	}
 	if !effective.Opaque {
@@ -231,7 +231,7 @@ func (b *binder) operation(ctx context.Context, s *source, entry *openapi.Entry)
 		for i, p := range effective.Parameters {
 			inputs[i] = schema.Field{Name: p.Name, Shape: p.Shape, Required: p.Required && !p.HasDefault && !isStandardHeader(p)}
 		}
-		op.io.parameters = schema.ObjectOf(inputs)
+		op.io.at[rootParameters] = schema.ObjectOf(inputs)
 	}
 	b.operations[entry], b.used = op, append(b.used, op)
 	return op
@@ -247,12 +247,13 @@ func (f *fields) ports(schemas *schema.Reader) ports {
 	if f == nil {
 		return ports{}
 	}
-	io := ports{success: schemas.Shape(f.success), noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
+
 	var bodies []schema.Shape
 	for _, body := range f.bodies {
 		bodies = append(bodies, schemas.Shape(body))
 	}
-	io.body = schemas.Either(bodies...)
+	at := map[string]schema.Shape{rootSuccess: schemas.Shape(f.success), rootBody: schemas.Either(bodies...)}
+	io := ports{at: at, noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
 	var inputs []schema.Field
 	for _, p := range f.parameters {
 		if p.name == "" { // reported already, and it may be the one that a link means
@@ -260,8 +261,8 @@ func (f *fields) ports(schemas *schema.Reader) ports {
 		}
 		inputs = append(inputs, schema.Field{Name: p.name, Shape: schemas.Shape(p.schema), Required: p.required})
 	}
-	if io.parameters = schema.ObjectOf(inputs); f.wholeInput.IsSet() {
-		io.parameters = schemas.Shape(f.wholeInput)
+	if at[rootParameters] = schema.ObjectOf(inputs); f.wholeInput.IsSet() {
+		at[rootParameters] = schemas.Shape(f.wholeInput)
 	}
 	return io
 }

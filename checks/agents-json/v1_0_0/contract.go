@@ -108,10 +108,10 @@ type operation struct {
 
 // Ports are the values that a field path can address.
 type ports struct {
-	parameters, body, success schema.Shape
-	bodyRequired              bool
-	noBody                    bool // it is known to take none
-	textBody                  bool // its body's values travel as text
+	at           map[string]schema.Shape // by the root of a path
+	bodyRequired bool
+	noBody       bool // it is known to take none
+	textBody     bool // its body's values travel as text
 }
 
 // fields are the inputs and output that a flow or an action declares.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"strings"
 	"unicode"
@@ -96,10 +95,8 @@ func (j *exampleJudge) judgeValue(ctx context.Context, rule check.Rule, example 
 	for _, mismatch := range verdict.Mismatches[:min(len(verdict.Mismatches), 3)] {
 		reasons = append(reasons, mismatch.Message)
 	}
-	if more := len(verdict.Mismatches) - len(reasons); more > 0 {
-		reasons = append(reasons, fmt.Sprintf("and %d more", more))
-	}
-	j.out.Report(rule, place(verdict.Mismatches[0]), "the example breaks its schema: %s", strings.Join(reasons, "; "))
+	more := prose.More(len(verdict.Mismatches) - len(reasons))
+	j.out.Report(rule, place(verdict.Mismatches[0]), "the example breaks its schema: %s%s", strings.Join(reasons, "; "), more)
 	return false
 }
 

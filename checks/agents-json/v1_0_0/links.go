@@ -2,6 +2,7 @@ package agentsjson
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,29 +17,34 @@ import (
 type wiring struct {
 	*flowJudge
 	flow   *flow
-	io     ports
+	own    place // the flow itself, as an end of a link
 	places map[string]place
 
 	repeats bool // two actions have one id
 	lost    bool // some link's target is not known, so any input may be supplied
 }
 
-// A place is an action's position in its flow.
+// A place is an action's position in its flow, or the flow itself.
 type place struct {
-	action    *action
+	action    *action // nil for the flow
+	io        ports   // zero if they are not known
 	order     int
 	ambiguous bool // its id is repeated
 	given     *supply
 }
 
 func newWiring(j *flowJudge, f *flow) *wiring {
-	w := &wiring{flowJudge: j, flow: f, io: f.fields.ports(j.schemas), places: map[string]place{}}
+	w := &wiring{flowJudge: j, flow: f, places: map[string]place{}}
+	if !f.damaged {
+		w.own.io = f.fields.ports(j.schemas)
+	}
 	for i, a := range f.actions {
 		if earlier, repeated := w.places[a.name]; repeated {
-			earlier.ambiguous = true
+			earlier.ambiguous, earlier.io = true, ports{}
 			w.places[a.name], w.repeats = earlier, w.repeats || a.at != a.node
 		} else {
-			w.places[a.name] = place{action: a, order: i, given: &supply{fields: map[string]bool{}, whole: map[string][]schema.Shape{}}}
+			given := &supply{fields: map[string]bool{}, whole: map[string][]schema.Shape{}}
+			w.places[a.name] = place{action: a, io: cmp.Or(a.operation, new(operation)).io, order: i, given: given}
 		}
 	}
 	return w
@@ -73,7 +79,7 @@ func readEnd(n tree.Node, isAction func(string) bool) end {
 
 // A terminal is an end, followed as far as it goes.
 type terminal struct {
-	place // zero for the flow itself
+	place
 	path  schema.Path
 	text  string
 	shape schema.Shape
@@ -118,7 +124,7 @@ func (w *wiring) judgeLink(l tree.Node) {
 func fits(types schema.Types, target terminal) bool {
 	const scalar = schema.String | schema.Number | schema.Boolean
 	types, takes := types&^schema.Null, target.shape.Types()&^schema.Null
-	if op := target.operation(); op != nil && (target.path.Root == rootParameters || op.io.textBody) && types&scalar != 0 {
+	if (target.path.Root == rootParameters || target.io.textBody) && types&scalar != 0 {
 		// It travels as text, and one value is also a list of one.
 		if takes&(schema.String|schema.Array) != 0 || types&schema.String != 0 && takes&scalar != 0 {
 			return true
@@ -127,17 +133,10 @@ func fits(types schema.Types, target terminal) bool {
 	return types == 0 || takes == 0 || types&takes != 0
 }
 
-func (t terminal) operation() *operation {
-	if t.action == nil || t.ambiguous {
-		return nil
-	}
-	return t.action.operation
-}
-
 func (w *wiring) follow(l, n tree.Node, reads bool) terminal {
 	e := readEnd(n, func(name string) bool { return name != "" && (w.places[name].action != nil || name == w.flow.name) })
 	path, rooted := parseFieldPath(e.path.name)
-	t := terminal{path: path, text: e.path.name, known: true}
+	t := terminal{place: w.own, path: path, text: e.path.name, known: true}
 	at, isAction := w.places[e.owner.name]
 	isFlow := e.owner.name == "" || e.owner.name == w.flow.name
 	switch {
@@ -158,7 +157,7 @@ func (w *wiring) follow(l, n tree.Node, reads bool) terminal {
 	case !rooted:
 		rule := ruleLinkPathUnresolvable
 		if meant := meantPath(e.path.name, reads == (t.action != nil)); meant != "" {
-			rule = rule.WithFix("Did you mean %q?", w.portsOf(t).relocate(meant))
+			rule = rule.WithFix("Did you mean %q?", t.io.relocate(meant))
 		}
 		w.report(rule, e.path.at, "%q does not start with parameters, requestBody or responses.success", e.path.name)
 	case t.action == nil && reads == output, t.action != nil && !reads && output:
@@ -184,32 +183,23 @@ func (w *wiring) describe(t terminal) string {
 	return "action " + t.action.quoted()
 }
 
-func (w *wiring) portsOf(t terminal) ports {
-	if op := t.operation(); op != nil {
-		return op.io
-	} else if t.action != nil || w.flow.damaged {
-		return ports{}
-	}
-	return w.io
-}
-
-// relocate moves a guess at a parameter to the body, if only that declares it.
-func (io ports) relocate(guess string) string {
-	rest, isParameter := strings.CutPrefix(guess, rootParameters+".")
+// relocate moves a path to the other kind of input, if only that declares its first field.
+func (io ports) relocate(path string) string {
+	root, rest, _ := strings.Cut(path, ".")
 	name, _, _ := strings.Cut(rest, ".")
-	_, asParameter := io.parameters.Field(name)
-	if _, inBody := io.body.Field(name); isParameter && inBody == schema.Declared && asParameter != schema.Declared {
-		return rootBody + "." + rest
+	other := map[string]string{rootParameters: rootBody, rootBody: rootParameters}[root]
+	_, here := io.at[root].Field(name)
+	if _, there := io.at[other].Field(name); there == schema.Declared && here != schema.Declared {
+		return other + "." + rest
 	}
-	return guess
+	return path
 }
 
 // walk follows t's path through the schemas of its owner.
 func (w *wiring) walk(t *terminal, at tree.Node) {
-	io := w.portsOf(*t)
 	var fault *schema.PathFault
-	t.shape, t.top, fault = io.follow(t.path)
-	if fault == nil && t.path.Root == rootBody && io.noBody && t.path.Segments != nil {
+	t.shape, t.top, fault = t.io.follow(t.path)
+	if fault == nil && t.path.Root == rootBody && t.io.noBody && t.path.Segments != nil {
 		fault = &schema.PathFault{Reason: "it has no request body", Name: t.top}
 	}
 	if t.sound = fault == nil; t.sound {
@@ -219,16 +209,14 @@ func (w *wiring) walk(t *terminal, at tree.Node) {
 	if fault.Syntax {
 		rule = ruleLinkPathUnresolvable
 	}
-	rule.Fix = cmp.Or(fault.Fix, w.advise(fault, t.path, io), rule.Fix)
+	rule.Fix = cmp.Or(fault.Fix, w.advise(fault, *t), rule.Fix)
 	w.report(rule, at, "%q does not resolve in %s: %s", t.text, w.describe(*t), fault.Reason)
 }
 
 // advise says what an undeclared field may have been meant to be.
-func (w *wiring) advise(fault *schema.PathFault, path schema.Path, io ports) string {
-	for _, other := range []string{rootParameters, rootBody} {
-		if _, answer := io.at(other).Field(fault.Name); answer == schema.Declared && path.Root != rootSuccess && fault.Name == path.Segments[0] {
-			return "Did you mean " + id{name: other + "." + strings.Join(path.Segments, ".")}.quoted() + "?"
-		}
+func (w *wiring) advise(fault *schema.PathFault, t terminal) string {
+	if moved := t.io.relocate(t.text); moved != t.text {
+		return fmt.Sprintf("Did you mean %q?", prose.Name(moved))
 	}
 	if fault.Among == nil {
 		return ""
@@ -246,16 +234,6 @@ func (w *wiring) advise(fault *schema.PathFault, path schema.Path, io ports) str
 		return ""
 	}
 	return "Declare the field, or use one of " + prose.List(slices.Compact(declared)) + "."
-}
-
-func (io ports) at(root string) schema.Shape {
-	switch root {
-	case rootParameters:
-		return io.parameters
-	case rootBody:
-		return io.body
-	}
-	return io.success
 }
 
 // A supply is what the links of a flow give to one action.
@@ -298,9 +276,9 @@ func (w *wiring) judgeInputs() {
 			continue
 		}
 		if len(w.flow.links) == 0 { // a lone action takes the flow's inputs by name
-			inputs := []schema.Shape{w.io.parameters}
-			if !w.io.noBody {
-				inputs = append(inputs, w.io.body)
+			inputs := []schema.Shape{w.own.io.at[rootParameters]}
+			if !w.own.io.noBody {
+				inputs = append(inputs, w.own.io.at[rootBody])
 			}
 			s.whole[rootParameters], s.whole[rootBody] = inputs, inputs
 		}
@@ -310,7 +288,7 @@ func (w *wiring) judgeInputs() {
 		}
 		var missing []string
 		for _, root := range roots {
-			required := op.io.at(root).Required()
+			required := op.io.at[root].Required()
 			if !w.schemas.Spend(len(required) / 4) {
 				return
 			}
@@ -320,7 +298,7 @@ func (w *wiring) judgeInputs() {
 				}
 			}
 		}
-		if missing == nil && op.io.bodyRequired && !s.body && len(w.flow.links) > 0 && len(op.supplied) == 0 && hasFields(op.io.body) {
+		if missing == nil && op.io.bodyRequired && !s.body && len(w.flow.links) > 0 && len(op.supplied) == 0 && hasFields(op.io.at[rootBody]) {
 			missing = []string{rootBody}
 		}
 		if missing != nil {
@@ -395,7 +373,7 @@ func meantPath(text string, reads bool) string {
 // follow walks p through the port that is its root. It returns the shape at the end,
 // and the name of the first field.
 func (io ports) follow(p schema.Path) (end schema.Shape, top string, fault *schema.PathFault) {
-	switch start := io.at(p.Root); {
+	switch start := io.at[p.Root]; {
 	case p.Root == rootBody && len(p.Segments) > 2 && p.Segments[0] == "content" && strings.Contains(p.Segments[1], "/"):
 		const fix = "Name the body's fields directly, as in requestBody.name."
 		return end, "", &schema.PathFault{Syntax: true, Reason: "that walks through the schema, not the value", Fix: fix}

@@ -44,14 +44,20 @@ type Options struct {
 }
 
 // guesses returns the paths to try, those of the nearest folder first.
-func (o Options) guesses(target *check.Target) []string {
+func (o Options) guesses(target *check.Target) (leads []Lead) {
 	var usual []string
 	for _, name := range UsualNames() {
 		usual = append(usual, target.Upwards(name)...)
 	}
 	depth := func(p string) int { return strings.Count(strings.TrimPrefix(p, "/.well-known"), "/") }
 	slices.SortStableFunc(usual, func(a, b string) int { return depth(b) - depth(a) })
-	return slices.Concat(o.Paths, usual)
+	for _, path := range slices.Concat(o.Paths, usual) {
+		if u, err := weburl.Resolve(target.URL(), path); err == nil {
+			path = u.String()
+		}
+		leads = append(leads, Lead{URL: path, Via: ViaPath})
+	}
+	return leads
 }
 
 // Resource is how every check asks for the description at url.
@@ -84,13 +90,6 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 		a.Doc, a.Err = target.Get(ctx, check.Resource{URL: a.URL, Large: true, HTML: true})
 		return &Result{Descriptions: []Attempt{a.parsed(ctx)}}
 	}
-	var guesses []Lead
-	for _, path := range opts.guesses(target) {
-		if u, err := weburl.Resolve(target.URL(), path); err == nil {
-			path = u.String()
-		}
-		guesses = append(guesses, Lead{URL: path, Via: ViaPath})
-	}
 	catalog := Lead{URL: target.URL() + apicatalog.Path, Via: ViaPath}
 	s.prefetch(ctx, page.Resource, Lead{URL: target.Home()})
 	s.prefetch(ctx, apicatalog.Resource, catalog)
@@ -103,7 +102,8 @@ func Find(ctx context.Context, target *check.Target, opts Options) *Result {
 	for _, lead := range s.toFollow() {
 		s.follow(ctx, lead)
 	}
-	if guesses = append(guesses, s.anchors...); len(s.Found()) == 0 {
+	guesses := append(opts.guesses(target), s.anchors...)
+	if len(s.Found()) == 0 {
 		s.prefetch(ctx, Resource, guesses...)
 	}
 	for i := 0; i < len(guesses) && len(s.Found()) == 0; i++ {
@@ -283,9 +283,7 @@ const (
 )
 
 // relations are those by which a home page may lead to a description.
-func relations() []string {
-	return []string{apicatalog.RelDescription, "alternate", "describedby", apicatalog.RelCatalog, apicatalog.RelDocumentation}
-}
+var relations = []string{apicatalog.RelDescription, "alternate", "describedby", apicatalog.RelCatalog, apicatalog.RelDocumentation}
 
 // note files a link by its relation.
 func (s *search) note(relation string, lead Lead) {
@@ -320,7 +318,7 @@ func (s *search) readHome(ctx context.Context) {
 }
 
 func (s *search) readPage(ctx context.Context, doc *check.Document) error {
-	for _, relation := range relations() {
+	for _, relation := range relations {
 		references, err := page.Related(ctx, doc, relation)
 		if err != nil {
 			return err
@@ -352,7 +350,7 @@ func (s *search) readAnchors(home *page.Page) {
 		return Lead{url, via, link.Type, home.Doc.At(link.Offset)}
 	}
 	for _, link := range home.Anchors {
-		for _, relation := range relations() {
+		for _, relation := range relations {
 			if link.Has(relation) {
 				s.note(relation, lead(link, ViaHTML))
 			}

@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/formats/openapi"
 	"github.com/agentready/agentready/internal/formats/schema"
 	"github.com/agentready/agentready/internal/lazy"
 )
@@ -32,7 +35,7 @@ func (v *validator) paths(n tree.Node) {
 		} else if other := twin.Key().Text(); other != path {
 			// Clients manage as long as the method tells the two apart.
 			rule := ruleTechnicality
-			if slices.ContainsFunc(methods(), func(m string) bool { return item.Get(m).Exists() && twin.Get(m).Exists() }) {
+			if slices.ContainsFunc(openapi.Methods, func(m string) bool { return item.Get(m).Exists() && twin.Get(m).Exists() }) {
 				rule = ruleInvalid
 			}
 			v.report(rule.WithFix("Merge the two under one name."), item.Key(), "the path %q differs from %q only in the names of its parameters", path, other)
@@ -44,14 +47,14 @@ var pathParameter = lazy.Regexp(`\{[^}]*\}?`)
 
 func (v *validator) pathItem(n tree.Node) {
 	shared := v.parameterList(n.Get("parameters"), nil)
-	for _, method := range methods() {
+	for _, method := range openapi.Methods {
 		v.parameterList(n.Get(method).Get("parameters"), shared)
 	}
 	for method, operation := range n.Get("additionalOperations").Members() {
 		if !v.spend(0) {
 			return
 		}
-		if own := strings.ToLower(method); slices.Contains(methods(), own) && method == strings.ToUpper(method) {
+		if own := strings.ToLower(method); slices.Contains(openapi.Methods, own) && method == strings.ToUpper(method) {
 			v.invalidate("Move it to "+own+", beside additionalOperations.", operation.Key(), "%s is not an additional method", method)
 		}
 		v.parameterList(operation.Get("parameters"), shared)
@@ -90,14 +93,8 @@ func (v *validator) isStatus(s string) bool {
 
 func (v *validator) server(n tree.Node) {
 	const longest = 2048
-	rest := prose.Clip(n.Get("url").Text(), longest)
-	for v.spend(0) {
-		_, opened, _ := strings.Cut(rest, "{")
-		name, after, closed := strings.Cut(opened, "}")
-		if rest = after; !closed {
-			return
-		}
-		if !n.Get("variables").Get(name).Exists() {
+	for _, written := range pathParameter().FindAllString(prose.Clip(n.Get("url").Text(), longest), -1) {
+		if name, closed := strings.CutSuffix(written[1:], "}"); closed && !n.Get("variables").Has(name) {
 			v.invalidate("Give it a default under the server's variables.", n.Get("url"), "the server's variable {%s} has no value", name)
 			return
 		}
@@ -152,7 +149,7 @@ func (v *validator) judgeName(name tree.Node, in string) bool {
 	switch {
 	case in == "path" && strings.ContainsAny(name.Text(), "{}"):
 		v.invalidate("Write the braces only in the path.", name, "the name %q holds a brace", name.Text())
-	case in == "header" && name.Text() != "" && !madeOf(name.Text(), tokenMarks):
+	case in == "header" && name.Text() != "" && !httpguts.ValidHeaderFieldName(name.Text()):
 		v.invalidate("Use letters, digits and hyphens.", name, "no HTTP header can be called %q", name.Text())
 	default:
 		return true
@@ -302,10 +299,7 @@ func (v *validator) judgeDefault(n tree.Node) {
 }
 
 func isChoice(value, choices tree.Node) bool {
-	for _, choice := range choices.Items() {
-		if choice.Scalar() == value.Scalar() || value.Kind() == tree.Number && schema.SameScalar(choice, value) {
-			return true
-		}
-	}
-	return false
+	return choices.Kind() == tree.Array && choices.Any(func(choice tree.Node) bool {
+		return choice.Scalar() == value.Scalar() || value.Kind() == tree.Number && schema.SameScalar(choice, value)
+	})
 }

@@ -7,8 +7,11 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/lazy"
 )
 
 // A version of the specification is ten times its major number, plus its minor.
@@ -127,19 +130,15 @@ func (o *object) has(name string) bool {
 
 func isExtension(name string) bool { return strings.HasPrefix(name, "x-") }
 
-// madeOf reports whether s has only letters, digits and the given marks, and some.
-func madeOf(s, marks string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(marks, r)
-	})
-}
+var (
+	// token allows the name of a header or a method (RFC 9110, 5.6.2).
+	token         = shape.Matching("a name that HTTP allows: letters, digits and !#$%&'*+-.^_`|~", httpguts.ValidHeaderFieldName)
+	componentName = lazy.Regexp(`^[\w.-]+$`)
 
-const tokenMarks = "!#$%&'*+-.^_`|~"
-
-// token allows the name of a header or a method (RFC 9110, 5.6.2).
-func token() shape.Shape {
-	return shape.Matching("a name that HTTP allows: letters, digits and "+tokenMarks, func(s string) bool { return madeOf(s, tokenMarks) })
-}
+	security   = value("security", shape.List(shape.Map(shape.List(shape.String()))))
+	scopes     = value("scopes", shape.Map(shape.String()))
+	transports = value("schemes", shape.List(shape.Enum("http", "https", "ws", "wss")))
+)
 
 // The kinds that the validator itself names.
 const (
@@ -157,14 +156,6 @@ var grammars = map[version]func() grammar{
 	v30:     sync.OnceValue(func() grammar { return openAPIGrammar(v30).finish(v30) }),
 	v31:     sync.OnceValue(func() grammar { return openAPIGrammar(v31).finish(v31) }),
 	v32:     sync.OnceValue(func() grammar { return openAPIGrammar(v32).finish(v32) }),
-}
-
-func methods() []string {
-	return []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
-}
-
-func security() member {
-	return value("security", shape.List(shape.Map(shape.List(shape.String()))))
 }
 
 // commonGrammar has the objects that Swagger and OpenAPI 3 share.
@@ -191,12 +182,12 @@ func commonGrammar() grammar {
 			one("get", "operation"), one("put", "operation"), one("post", "operation"), one("delete", "operation"),
 			one("options", "operation"), one("head", "operation"), one("patch", "operation"),
 			one("trace", "operation").since(v30), text("summary").since(v30), text("description").since(v30), list("servers", "server").since(v30),
-			one("query", "operation").since(v32), named("additionalOperations", "operation").keyed(token()).since(v32),
+			one("query", "operation").since(v32), named("additionalOperations", "operation").keyed(token).since(v32),
 		}},
 		"operation": {members: []member{
-			text("operationId"), text("summary"), text("description"), texts("tags"), docs, flag("deprecated"), security(),
+			text("operationId"), text("summary"), text("description"), texts("tags"), docs, flag("deprecated"), security,
 			list("parameters", kindParameter), one("responses", "responses").required().until(v30), one("responses", "responses").since(v31),
-			texts("consumes").until(swagger), texts("produces").until(swagger), transports().until(swagger),
+			texts("consumes").until(swagger), texts("produces").until(swagger), transports.until(swagger),
 			one("requestBody", "request body").since(v30), named("callbacks", "callback").since(v30), list("servers", "server").since(v30),
 		}},
 		"responses":  {each: "response", judge: (*validator).responses},
@@ -217,25 +208,25 @@ func commonGrammar() grammar {
 // schemaGrammar says which keywords a version has. Package schema judges their
 // values, and finds the schemas inside them.
 func schemaGrammar() *object {
-	members := []member{
+	own := []member{
 		one("xml", "xml"), one("externalDocs", "external documentation"),
 		text("discriminator").until(swagger), one("discriminator", "discriminator").since(v30),
 	}
-	for _, group := range []struct {
-		since    version
-		keywords string
-	}{
-		{swagger, `$ref type format title description default example enum readOnly required items properties additionalProperties allOf pattern
-			multipleOf maximum minimum exclusiveMaximum exclusiveMinimum maxLength minLength maxItems minItems uniqueItems maxProperties minProperties`},
-		{v30, "oneOf anyOf not nullable writeOnly deprecated"},
-		{v31, `$id $schema $defs $anchor $comment $dynamicRef $dynamicAnchor const examples if then else prefixItems contains minContains maxContains
-			patternProperties propertyNames dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties contentEncoding contentMediaType contentSchema`},
-	} {
-		for keyword := range strings.FieldsSeq(group.keywords) {
-			members = append(members, free(keyword).since(group.since))
-		}
+	return &object{judge: (*validator).schema, members: slices.Concat(own,
+		keywords(swagger, `$ref type format title description default example enum readOnly required items properties additionalProperties allOf pattern
+			multipleOf maximum minimum exclusiveMaximum exclusiveMinimum maxLength minLength maxItems minItems uniqueItems maxProperties minProperties`),
+		keywords(v30, "oneOf anyOf not nullable writeOnly deprecated"),
+		keywords(v31, `$id $schema $defs $anchor $comment $dynamicRef $dynamicAnchor const examples if then else prefixItems contains minContains maxContains
+			patternProperties propertyNames dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties contentEncoding contentMediaType contentSchema`),
+	)}
+}
+
+// keywords returns a member that may hold anything for each of the names.
+func keywords(since version, names string) (members []member) {
+	for name := range strings.FieldsSeq(names) {
+		members = append(members, free(name).since(since))
 	}
-	return &object{members: members, judge: (*validator).schema}
+	return members
 }
 
 // openAPIGrammar has the objects of OpenAPI 3.
@@ -243,11 +234,11 @@ func openAPIGrammar(v version) grammar {
 	g := commonGrammar()
 	g[kindDocument] = &object{members: []member{
 		text("openapi"), free("info"), one("paths", "paths"), one("components", "components"), list("servers", "server"),
-		list("tags", "tag"), one("externalDocs", "external documentation"), security(),
+		list("tags", "tag"), one("externalDocs", "external documentation"), security,
 		named("webhooks", kindPathItem).since(v31), text("jsonSchemaDialect").since(v31),
 		value("$self", shape.Matching("a URI without a fragment", func(s string) bool { return !strings.Contains(s, "#") })).since(v32),
 	}}
-	name := shape.Matching("a name of letters, digits and . - _", func(s string) bool { return madeOf(s, ".-_") })
+	name := shape.Matching("a name of letters, digits and . - _", componentName().MatchString)
 	component := func(member string, k kind) member { return named(member, k).keyed(name) }
 	g["components"] = &object{members: []member{
 		component("schemas", kindSchema), component("responses", "response"), component("parameters", kindParameter),
@@ -274,7 +265,7 @@ func messageGrammar(v version) grammar {
 	if v >= v32 {
 		places, allStyles = append(places, "querystring"), append(allStyles, "cookie")
 	}
-	content, headers := named("content", "media type"), named("headers", "header").keyed(token())
+	content, headers := named("content", "media type"), named("headers", "header").keyed(token)
 	examples := []member{free("example"), named("examples", "example")}
 	header := slices.Concat(examples, []member{
 		text("description"), flag("required"), flag("deprecated"), flag("allowEmptyValue"), one("schema", kindSchema), content,
@@ -317,8 +308,6 @@ func messageGrammar(v version) grammar {
 
 func filled(name string) member { return value(name, shape.String().NonEmpty()).required() }
 
-func scopes() member { return value("scopes", shape.Map(shape.String())) }
-
 // schemeShape returns the shape of a security scheme, which its type decides.
 func schemeShape(v version, types map[string][]member) *shape.Shape {
 	common := []member{
@@ -349,24 +338,20 @@ func schemeGrammar(v version) grammar {
 		types["mutualTLS"] = nil
 	}
 	flow := func(urls ...member) *object {
-		return &object{members: append(urls, text("refreshUrl"), scopes().required())}
+		return &object{members: append(urls, text("refreshUrl"), scopes.required())}
 	}
-	authorization, token := filled("authorizationUrl"), filled("tokenUrl")
+	authorizationURL, tokenURL := filled("authorizationUrl"), filled("tokenUrl")
 	return grammar{
 		kindScheme: {referable: true, shape: schemeShape(v, types), members: []member{flows}},
 		"flows": {judge: (*validator).flows, members: []member{
 			one("implicit", "implicit flow"), one("password", "token flow"), one("clientCredentials", "token flow"),
 			one("authorizationCode", "code flow"), one("deviceAuthorization", "device flow").since(v32),
 		}},
-		"implicit flow": flow(authorization),
-		"token flow":    flow(token),
-		"code flow":     flow(authorization, token),
-		"device flow":   flow(filled("deviceAuthorizationUrl"), token),
+		"implicit flow": flow(authorizationURL),
+		"token flow":    flow(tokenURL),
+		"code flow":     flow(authorizationURL, tokenURL),
+		"device flow":   flow(filled("deviceAuthorizationUrl"), tokenURL),
 	}
-}
-
-func transports() member {
-	return value("schemes", shape.List(shape.Enum("http", "https", "ws", "wss")))
 }
 
 // swaggerGrammar has the objects of Swagger 2.0.
@@ -375,20 +360,18 @@ func swaggerGrammar() grammar {
 	host := shape.Matching("a host without a scheme or a path", func(s string) bool { return !strings.ContainsAny(s, `/\{} `) })
 	base := shape.Matching("a path that starts with /", func(s string) bool { return strings.HasPrefix(s, "/") })
 	g[kindDocument] = &object{members: []member{
-		text("swagger"), free("info"), one("paths", "paths"), value("host", host), value("basePath", base), transports(),
+		text("swagger"), free("info"), one("paths", "paths"), value("host", host), value("basePath", base), transports,
 		texts("consumes"), texts("produces"), named("definitions", kindSchema), named("parameters", kindParameter), named("responses", "response"),
-		named("securityDefinitions", kindScheme), security(), list("tags", "tag"), one("externalDocs", "external documentation"),
+		named("securityDefinitions", kindScheme), security, list("tags", "tag"), one("externalDocs", "external documentation"),
 	}}
 	g["response"] = &object{referable: true, members: []member{
-		text("description").required(), one("schema", kindSchema), named("headers", "header").keyed(token()), value("examples", shape.Map(shape.Any())),
+		text("description").required(), one("schema", kindSchema), named("headers", "header").keyed(token), value("examples", shape.Map(shape.Any())),
 	}}
 
 	// What is not in a body is its own schema, whose keywords package schema judges.
 	simple := []member{free("type").required(), value("collectionFormat", shape.Enum("csv", "ssv", "tsv", "pipes", "multi"))}
-	for keyword := range strings.FieldsSeq(`description format items default enum pattern multipleOf maximum minimum exclusiveMaximum exclusiveMinimum
-		maxLength minLength maxItems minItems uniqueItems`) {
-		simple = append(simple, free(keyword))
-	}
+	simple = append(simple, keywords(swagger, `description format items default enum pattern multipleOf maximum minimum
+		exclusiveMaximum exclusiveMinimum maxLength minLength maxItems minItems uniqueItems`)...)
 	g["header"] = &object{members: simple, judge: (*validator).simple}
 	identity := []member{text("name").required(), value("in", shape.Enum("query", "header", "path", "formData", "body")).required()}
 	body := one("schema", kindSchema).required()
@@ -401,7 +384,7 @@ func swaggerGrammar() grammar {
 		"apiKey": {filled("name"), value("in", shape.Enum("query", "header")).required()},
 		"oauth2": {
 			value("flow", shape.Enum("implicit", "password", "application", "accessCode")).required(),
-			text("authorizationUrl"), text("tokenUrl"), scopes(),
+			text("authorizationUrl"), text("tokenUrl"), scopes,
 		},
 	})}
 	return g

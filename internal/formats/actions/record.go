@@ -223,12 +223,10 @@ func textOf(n tree.Node) string {
 		return prose.Clip(strings.TrimSpace(n.Scalar()), maxText)
 	}
 	var parts []string
-	for _, item := range n.Items() {
-		parts = append(parts, item.Scalar())
+	for child := range n.Children() {
+		if text := child.Scalar(); text != "" {
+			parts = append(parts, text)
+		}
 	}
-	for _, member := range n.Members() {
-		parts = append(parts, member.Scalar())
-	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	return prose.Clip(strings.Join(parts, ", "), maxText)
 }

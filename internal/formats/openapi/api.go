@@ -160,6 +160,9 @@ func (a *API) whenRead(n tree.Node, use func(tree.Node)) {
 	}
 }
 
+// Methods are the members of a path item that are operations, in some version.
+var Methods = []string{"get", "head", "options", "post", "put", "patch", "delete", "trace", "query"}
+
 func (a *API) indexPath(path string, item tree.Node) {
 	add := func(method string, operation tree.Node) {
 		if operation.Kind() != tree.Object || !a.afford(operation, 1+len(path)/64) {
@@ -173,7 +176,7 @@ func (a *API) indexPath(path string, item tree.Node) {
 			}
 		})
 	}
-	for _, method := range [...]string{"get", "head", "options", "post", "put", "patch", "delete", "trace", "query"} {
+	for _, method := range Methods {
 		add(method, item.Get(method))
 	}
 	if more := item.Get("additionalOperations"); more.Exists() && a.reader.Spend(more.Len()) {

@@ -144,9 +144,10 @@ func splitHost(text string) (host, rest string) {
 // IsTemplate reports whether a has a placeholder.
 func (a Address) IsTemplate() bool { return strings.Contains(a.Path, wildcard) }
 
-// segments yields the host, and then each part of the path.
-func (a Address) segments() iter.Seq[string] {
-	return strings.SplitSeq(strings.TrimSuffix(a.Host+a.Path, "/"), "/")
+// segments returns the host, and then each part of the path, up to maxSegments in all.
+func (a Address) segments() []string {
+	all := strings.SplitN(strings.TrimSuffix(a.Host+a.Path, "/"), "/", maxSegments+1)
+	return all[:min(len(all), maxSegments)]
 }
 
 // HasActionKey reports whether the query has a parameter that only a call which
@@ -186,11 +187,8 @@ func (x *Index[T]) Add(a Address, v T) {
 	if x.edges == nil {
 		x.edges, x.ends = map[edge]int{}, map[int]T{}
 	}
-	node, depth := 0, 0
-	for segment := range a.segments() {
-		if depth++; depth > maxSegments {
-			break
-		}
+	node := 0
+	for _, segment := range a.segments() {
 		step := edge{node, segment}
 		if x.edges[step] == 0 {
 			x.edges[step] = len(x.edges) + 1
@@ -206,11 +204,8 @@ func (x *Index[T]) Add(a Address, v T) {
 // zero value. It is not sure of that if there were too many templates to try.
 func (x *Index[T]) Find(a Address) (found T, sure bool) {
 	sure = true
-	nodes, next, depth := []int{0}, []int(nil), 0
-	for segment := range a.segments() {
-		if depth++; depth > maxSegments || len(nodes) == 0 {
-			break
-		}
+	nodes, next := []int{0}, []int(nil)
+	for _, segment := range a.segments() {
 		for _, node := range nodes {
 			if child := x.edges[edge{node, segment}]; child != 0 {
 				next = append(next, child)
