@@ -23,6 +23,7 @@ import (
 	"strings"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
@@ -171,8 +172,7 @@ func (r *run) reach(i int, out *check.Outcome) error {
 	for _, gap := range gaps {
 		fixes = append(fixes, gap.fix)
 	}
-	rule := level.rule
-	rule.Fix = strings.Join(fixes, " ")
+	rule := level.rule.WithFix("%s", prose.Sentence(strings.Join(fixes, " ")))
 	out.Report(rule, gaps[0].at, "%s is not reached: %v", level.level, gaps)
 	return nil
 }

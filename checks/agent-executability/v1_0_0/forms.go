@@ -44,13 +44,18 @@ func (g *gatherer) readForms(ctx context.Context) {
 	for _, r := range writes {
 		for _, f := range [...]*field{fieldPostBlocked, fieldHumanReviewURL} {
 			for _, link := range route.All(r.text(f)) {
-				if r.form.state != formFound && r.exit.state != formFound && !r.noOp && ctx.Err() == nil {
+				if r.lacksWayOut() && ctx.Err() == nil {
 					link, _, _ = strings.Cut(link, "?")
 					r.exit = g.open(ctx, link)().exit(link)
 				}
 			}
 		}
 	}
+}
+
+// lacksWayOut reports whether no form, fallback or no-op statement is known for r.
+func (r *record) lacksWayOut() bool {
+	return r.form.state != formFound && r.exit.state != formFound && !r.noOp
 }
 
 // A namedPage is one that a record names.

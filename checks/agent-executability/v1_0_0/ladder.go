@@ -40,10 +40,11 @@ func (p proof) unless(unread error) proof {
 	if unread == nil || p.state == StateMet {
 		return p
 	}
-	return proof{
-		state: StateUnknown, text: prose.Clip(unread.Error(), maxReason), fix: fetch.AdviceOn(unread),
-		heuristic: p.heuristic, unread: unread,
+	fix := fetch.AdviceOn(unread)
+	if failed, ok := errors.AsType[*fetch.Error](unread); ok {
+		fix = "Let " + prose.Name(pathOf(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
 	}
+	return proof{state: StateUnknown, text: prose.Clip(unread.Error(), maxReason), fix: fix, heuristic: p.heuristic, unread: unread}
 }
 
 func (p proof) byKeyword() proof {
@@ -141,7 +142,7 @@ func (r *run) climb() Ladder {
 		switch {
 		case stopped:
 		case v.stopsClimb():
-			stopped, ladder.Next = true, nextStep(v.gaps()[0])
+			stopped, ladder.Next = true, v.gaps()[0].fix
 		case v.state() == StateMet:
 			ladder.Level = level.level
 		}
@@ -156,14 +157,6 @@ func (r *run) climb() Ladder {
 		ladder.Unread = append(ladder.Unread, prose.Clip(err.Error(), maxReason))
 	}
 	return ladder
-}
-
-func nextStep(gap proof) string {
-	failed, ok := errors.AsType[*fetch.Error](gap.unread)
-	if !ok {
-		return gap.fix
-	}
-	return "Let " + prose.Name(pathOf(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
 }
 
 // pathOf returns a URL without its origin.

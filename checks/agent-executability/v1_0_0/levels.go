@@ -99,16 +99,8 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 }
 
 func judgeL2(s *survey, writes []*record) verdict {
-	var stuck, unproved []*record
-	for _, r := range writes {
-		switch {
-		case r.form.state == formFound || r.exit.state == formFound || r.noOp:
-		case r.form.state >= formUnopened || r.exit.state >= formUnopened:
-			unproved = append(unproved, r)
-		default:
-			stuck = append(stuck, r)
-		}
-	}
+	unproved := filter(writes, (*record).lacksWayOut)
+	stuck := filter(unproved, func(r *record) bool { return max(r.form.state, r.exit.state) < formUnopened })
 	switch {
 	case len(stuck) > 0 && stuck[0].exit.state == formBroken:
 		r := stuck[0]
@@ -193,7 +185,7 @@ func judgeL6(s *survey) verdict {
 	if !s.cues[cueHandoff].Exists() {
 		return verdict{inapplicable("the site shows no handoff").byKeyword().unless(s.Err)}
 	}
-	describe := func(c cue, what, key string) proof {
+	describe := func(c *cue, what, key string) proof {
 		return s.cued(c, what, fmt.Sprintf("Add %q to the manifest's description of a handoff.", key))
 	}
 	blocked := describe(cueBlocker, "what a blocked agent does", "blocker")
@@ -242,7 +234,7 @@ func (s *survey) noOpStatement() proof {
 const noSignOf = "no sign of "
 
 // cued is the verdict of a keyword test.
-func (s *survey) cued(c cue, what, fix string) proof {
+func (s *survey) cued(c *cue, what, fix string) proof {
 	if at := s.cues[c]; at.Exists() {
 		return holds(what, at).byKeyword()
 	}

@@ -135,7 +135,7 @@ func (m *manifestReader) text(n tree.Node, in scope) {
 		a := m.Site.Address(token)
 		m.noteAddress(a, token)
 		if in.diagnostics {
-			m.cues.note(cueDiagnostics, n)
+			m.cues[cueDiagnostics] = cmp.Or(m.cues[cueDiagnostics], n)
 		}
 		if in.byDefault {
 			m.noteDefault(a, mention{token, n})
@@ -157,29 +157,12 @@ func (s *survey) listsRoutes(at tree.Node) { s.routeList = cmp.Or(s.routeList, a
 
 // A cue is something that a level asks for and the matrix has no field for. It
 // is recognised by keyword.
-type cue int
-
-const (
-	cueLimits cue = iota
-	cueNoOp
-	cueDiagnostics
-	cueErrors
-	cueIdempotency // from here to cueSecrecy, a denial does not count
-	cueAudit
-	cueExpiry
-	cueCredential
-	cueSecrecy
-	cueHandoff
-	cueHistory
-	cueOwner
-	cueRole
-	cueFinalReport
-	cueEvidence
-	cueBlocker
-	cueNegotiation
-
-	cueCount
-)
+type cue struct {
+	// These are matched against folded text: parts in the given sources, and phrase in any string.
+	in     source
+	parts  []string
+	phrase string
+}
 
 // A source is a kind of text in a manifest that keywords are looked for in.
 type source uint8
@@ -192,55 +175,48 @@ const (
 	inSafety                     // a record's get_safety
 )
 
-// keywords are matched against folded text.
-var keywords = [...]struct {
-	cue   cue
-	in    source
-	parts []string
-}{
-	{cueLimits, inKey, []string{"boundar", "limit"}},
-	{cueNoOp, inKey, []string{"noop", "unsupported", "humanreview"}},
-	{cueNoOp, inValue, []string{"humanreviewrequired"}},
-	{cueDiagnostics, inSafety, []string{"diagnostic"}},
-	{cueErrors, inKey, []string{"error"}},
-	{cueErrors, inValue, []string{"application/problem+json"}},
-	{cueIdempotency, inKey | inValue, []string{"idempoten"}},
-	{cueAudit, inKey | inValue, []string{"audit"}},
-	{cueExpiry, inKey | inValue, []string{"expir"}},
-	{cueCredential, inKey | inValue, []string{"bearer", "authorization", "token"}},
-	{cueSecrecy, inKey | inValue, []string{"secret", "redact"}},
-	{cueHandoff, inKey | inRoute | inProfile, []string{"handoff"}},
-	{cueHistory, inKey | inProfile, []string{"history"}},
-	{cueOwner, inKey | inProfile, []string{"owner"}},
-	{cueRole, inKey | inProfile, []string{"role"}},
-	{cueFinalReport, inKey | inProfile, []string{"finalreport"}},
-	{cueEvidence, inKey | inProfile, []string{"evidence"}},
-	{cueBlocker, inKey, []string{"blocker"}},
-	{cueNegotiation, inKey | inRoute | inProfile, []string{"negotiat"}},
-}
+var (
+	cueLimits      = &cue{in: inKey, parts: []string{"boundar", "limit"}}
+	cueNoOp        = &cue{in: inKey, parts: []string{"noop", "unsupported", "humanreview"}, phrase: "humanreviewrequired"}
+	cueDiagnostics = &cue{in: inSafety, parts: []string{"diagnostic"}}
+	cueErrors      = &cue{in: inKey, parts: []string{"error"}, phrase: "application/problem+json"}
+	cueIdempotency = &cue{in: inKey | inValue, parts: []string{"idempoten"}}
+	cueAudit       = &cue{in: inKey | inValue, parts: []string{"audit"}}
+	cueExpiry      = &cue{in: inKey | inValue, parts: []string{"expir"}}
+	cueCredential  = &cue{in: inKey | inValue, parts: []string{"bearer", "authorization", "token"}}
+	cueSecrecy     = &cue{in: inKey | inValue, parts: []string{"secret", "redact"}}
+	cueHandoff     = &cue{in: inKey | inRoute | inProfile, parts: []string{"handoff"}}
+	cueHistory     = &cue{in: inKey | inProfile, parts: []string{"history"}}
+	cueOwner       = &cue{in: inKey | inProfile, parts: []string{"owner"}}
+	cueRole        = &cue{in: inKey | inProfile, parts: []string{"role"}}
+	cueFinalReport = &cue{in: inKey | inProfile, parts: []string{"finalreport"}}
+	cueEvidence    = &cue{in: inKey | inProfile, parts: []string{"evidence"}}
+	cueBlocker     = &cue{in: inKey, parts: []string{"blocker"}}
+	cueNegotiation = &cue{in: inKey | inRoute | inProfile, parts: []string{"negotiat"}}
+
+	allCues = []*cue{
+		cueLimits, cueNoOp, cueDiagnostics, cueErrors, cueIdempotency, cueAudit, cueExpiry, cueCredential, cueSecrecy,
+		cueHandoff, cueHistory, cueOwner, cueRole, cueFinalReport, cueEvidence, cueBlocker, cueNegotiation,
+	}
+)
 
 // sightings holds the first place at which each cue was seen.
-type sightings [cueCount]tree.Node
+type sightings map[*cue]tree.Node
 
 // look notes the cues in a text, which is the name of value if that exists, and
 // reports whether it is a no-op statement.
-func (s *sightings) look(text string, value tree.Node, in source, at tree.Node) (noOp bool) {
+func (s sightings) look(text string, value tree.Node, in source, at tree.Node) (noOp bool) {
 	folded := prose.Fold(text)
-	for i := range keywords {
-		k := &keywords[i]
-		if k.in&in == 0 || k.cue != cueNoOp && s[k.cue].Exists() || !containsAny(folded, k.parts...) {
-			continue
+	for _, c := range allCues {
+		named := c.in&in != 0 && containsAny(folded, c.parts...) || c.phrase != "" && in&inValue != 0 && strings.Contains(folded, c.phrase)
+		noOp = noOp || named && c == cueNoOp
+		deniable := c.in&inValue != 0 // prose may name a thing only to say that there is none
+		if named && !s[c].Exists() && (!deniable || !denies(text, c) && !disowns(value.Text(), c)) {
+			s[c] = at
 		}
-		if k.cue >= cueIdempotency && k.cue <= cueSecrecy && (denies(text, k.cue, k.parts) || disowns(value.Text(), k.cue, k.parts)) {
-			continue
-		}
-		s.note(k.cue, at)
-		noOp = noOp || k.cue == cueNoOp
 	}
 	return noOp
 }
-
-func (s *sightings) note(c cue, at tree.Node) { s[c] = cmp.Or(s[c], at) }
 
 // reach is how many words may stand between a keyword and what denies it.
 const reach = 6
@@ -249,12 +225,12 @@ const reach = 6
 // that there is no such thing: "no idempotency or audit log", "tokens never
 // expire", "auditing is not supported". A prohibition, such as "never log a
 // secret" or "no secrets in URLs", is a rule and no denial.
-func denies(text string, c cue, parts []string) bool {
+func denies(text string, c *cue) bool {
 	mentioned := false
 	for clause := range strings.FieldsFuncSeq(strings.ReplaceAll(text, "n't", " not"), func(r rune) bool { return strings.ContainsRune(".;!?", r) }) {
 		words := prose.Words(clause)
 		for i, word := range words {
-			if !containsAny(word, parts...) {
+			if !containsAny(word, c.parts...) {
 				continue
 			}
 			if !endsInNegation(words[max(i-reach, 0):i], c) && !startsWithDenial(words[i+1:min(i+1+reach, len(words))]) {
@@ -268,13 +244,13 @@ func denies(text string, c cue, parts []string) bool {
 
 // disowns reports whether the value of a member that is named after a cue says
 // that there is no such thing.
-func disowns(value string, c cue, parts []string) bool {
+func disowns(value string, c *cue) bool {
 	words := prose.Words(prose.Name(value))
 	return len(words) == 1 && (words[0] == "no" || words[0] == "never" && c != cueSecrecy) ||
-		startsWithDenial(words) || denies(value, c, parts)
+		startsWithDenial(words) || denies(value, c)
 }
 
-func endsInNegation(words []string, c cue) bool {
+func endsInNegation(words []string, c *cue) bool {
 	for _, word := range slices.Backward(words) {
 		if c == cueSecrecy && word != "be" && word != "kept" && word != "a" {
 			return word == "not" || word == "never" || word == "non"

@@ -202,6 +202,7 @@ func (w warner) ofDefaults() {
 	}
 	rule := ruleDashboard.WithFix("Make %s the default, and offer the dashboard or template as a later step.", w.generated)
 	for _, m := range w.dashboards {
-		w.report(rule, w.Site.Address(m.text), m.at, "%s is given as the default, though the site also offers %s (heuristic)", m.text, w.generated)
+		w.report(rule, w.Site.Address(m.text), m.at,
+			"%s is given as the default, though the site also offers %s (heuristic)", m.text, w.generated)
 	}
 }

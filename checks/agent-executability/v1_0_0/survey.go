@@ -134,7 +134,8 @@ type gatherer struct {
 // gather reads the manifests before it follows a redirect or link to any other path, so
 // that the site's routes are known by then.
 func gather(ctx context.Context, target *check.Target, opts Options) *survey {
-	s := &survey{origin: target.URL(), base: target.Base(), local: target.Local(), sitemaps: new(sitemap.Site), claimed: map[Level]bool{}}
+	s := &survey{origin: target.URL(), base: target.Base(), local: target.Local()}
+	s.sitemaps, s.cues, s.claimed = new(sitemap.Site), sightings{}, map[Level]bool{}
 	g := &gatherer{s, target, opts, map[string]func() namedPage{}}
 	g.findManifests(ctx)
 	g.readManifests(ctx)

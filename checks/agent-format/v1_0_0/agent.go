@@ -20,6 +20,7 @@ import (
 // A file is one path that was asked for, and what came of it.
 type file struct {
 	path  string
+	first *subAgent       // the first to name it, or nil for the target
 	doc   *check.Document // nil if it could not be had
 	root  tree.Node
 	err   error  // from getting or parsing it
@@ -43,6 +44,8 @@ type agent struct {
 	input, output schema.Shape
 	required      []string // the fields of input that a caller must supply
 	runs          []string // the aliases that its policy runs or routes to
+
+	imposed, effective limits // by its ancestors; and with its own
 }
 
 // A subAgent is an entry of local_agents.
@@ -202,7 +205,7 @@ func load(ctx context.Context, target *check.Target) []*file {
 				continue
 			}
 			if byPath[name] == nil {
-				byPath[name] = &file{path: name}
+				byPath[name] = &file{path: name, first: sub}
 				files = append(files, byPath[name])
 				target.Prefetch(ctx, byPath[name].resource())
 			}

@@ -372,12 +372,12 @@ func (a *Actions) add(action Action) {
 	}
 }
 
-func describeTree(agents []*agent, depth int, effective map[*agent]limits) Tree {
+func describeTree(agents []*agent, depth int) Tree {
 	t := Tree{AgentCount: len(agents), Depth: depth}
 	room := 4 * maxListed
 	for _, a := range agents[:min(len(agents), maxListed)] {
 		entry := Agent{File: a.path, ID: a.textAt("/metadata/id"), Policy: prose.Name(a.policyID().Text()), SubAgentCount: len(a.subAgents)}
-		for _, n := range effective[a] {
+		for _, n := range a.effective {
 			limit := Limit{Name: n.Key().Text(), Value: int64(min(numberOf(n), 1<<53)), File: n.Resource()}
 			if n.Exists() {
 				entry.Limits = append(entry.Limits, limit)

@@ -17,7 +17,8 @@ import (
 
 func (r *run) validateTree(ctx context.Context, _ *check.Target, out *check.Outcome) error {
 	g := newGraph(r.agents[0])
-	out.Record(describeTree(r.agents, g.delegationDepth(out), g.tightenOnly(out)))
+	g.tightenOnly(out)
+	out.Record(describeTree(r.agents, g.delegationDepth(out)))
 	g.memoryScopes(out)
 	if len(r.agents[0].subAgents) == 0 {
 		out.NotApplicable()
@@ -57,23 +58,15 @@ func (j judge) source(sub *subAgent) {
 
 // unreadSubAgents returns why the first file that could not be looked at was not.
 func (r *run) unreadSubAgents() error {
-	var first *subAgent
-	unread := map[*file]bool{}
-	for _, a := range r.agents {
-		for _, sub := range a.subAgents {
-			if f := sub.file; f != nil && f.unread() && !errors.Is(f.err, check.ErrAbsent) {
-				first, unread[f] = cmp.Or(first, sub), true
-			}
-		}
-	}
-	if first == nil {
+	unread := slices.DeleteFunc(slices.Clone(r.files), func(f *file) bool { return !f.unread() || errors.Is(f.err, check.ErrAbsent) })
+	if len(unread) == 0 {
 		return nil
 	}
-	err := fmt.Errorf("sub-agent %q is not checked: %w", prose.Name(first.alias), first.file.err)
+	err := fmt.Errorf("sub-agent %q is not checked: %w", prose.Name(unread[0].first.alias), unread[0].err)
 	if len(unread) > 1 {
 		err = fmt.Errorf("%w; %s could not be read either", err, prose.Count(len(unread)-1, "more file"))
 	}
-	return placedError{first.source(), err}
+	return placedError{unread[0].first.source(), err}
 }
 
 // A placedError is a failure to look, at the reference that could not be followed.
@@ -176,34 +169,30 @@ func (l *limits) tighten(other limits) {
 }
 
 // tightenOnly reports each limit that is above one that an ancestor imposes, and
-// returns the limits in effect for each agent.
-func (g graph) tightenOnly(out *check.Outcome) map[*agent]limits {
-	imposed, effective := map[*agent]limits{}, map[*agent]limits{}
+// works out the limits in effect for each agent.
+func (g graph) tightenOnly(out *check.Outcome) {
 	judged := map[tree.Node]bool{} // the files whose bounds an earlier report has applied
 	for _, a := range slices.Backward(g) {
 		judged[a.root] = a.judged
 		var own limits
 		for i, pointer := range limitPointers {
 			own[i] = a.limit(pointer)
-			if bound := imposed[a][i]; bound.Exists() && numberOf(own[i]) > numberOf(bound) && !judged[bound.Root()] {
+			if bound := a.imposed[i]; bound.Exists() && numberOf(own[i]) > numberOf(bound) && !judged[bound.Root()] {
 				out.Report(ruleLoosenedLimit.WithFix("Lower it to %s or less, or remove it to inherit the limit.", bound.Scalar()), own[i],
 					"%s is %s, above the %s that %s allows its sub-agents", own[i].Key().Text(), own[i].Scalar(), bound.Scalar(), bound.Resource())
 			}
 		}
-		own.tighten(imposed[a])
-		effective[a] = own
+		own.tighten(a.imposed)
+		a.effective = own
 		if isFalse(a.root.Find("/constraints/tighten_only_invariant")) {
-			own = imposed[a] // it frees its sub-agents of its own limits, not of its ancestors'
+			own = a.imposed // it frees its sub-agents of its own limits, not of its ancestors'
 		}
 		for _, sub := range a.subAgents {
 			if child := sub.child(); child != nil {
-				bounds := imposed[child]
-				bounds.tighten(own)
-				imposed[child] = bounds
+				child.imposed.tighten(own)
 			}
 		}
 	}
-	return effective
 }
 
 // delegationDepth reports each agent whose sub-agents nest deeper than it allows,

@@ -47,7 +47,8 @@ type authJudge struct {
 }
 
 func newAuthJudge(r *run, out *check.Outcome, seen *Security) *authJudge {
-	j := &authJudge{r, out, seen, map[string]tree.Node{}, map[tree.Node]need{}, map[tree.Node]need{}, map[*operation]need{}, 0}
+	j := &authJudge{run: r, out: out, seen: seen, named: map[string]tree.Node{}}
+	j.schemes, j.lists, j.calls = map[tree.Node]need{}, map[tree.Node]need{}, map[*operation]need{}
 	known := map[tree.Node]bool{}
 	learn := func(schemes tree.Node) {
 		if known[schemes] {

@@ -25,7 +25,8 @@ type binder struct {
 
 // bindActions binds every action, and returns the sources' operations in order of first use.
 func (r *run) bindActions(ctx context.Context, out *check.Outcome) []*operation {
-	b := &binder{r, out, map[string]*action{}, map[*openapi.Entry][]openapi.Override{}, map[*openapi.Entry]*operation{}, nil}
+	b := &binder{run: r, out: out, byRoute: map[string]*action{}}
+	b.edits, b.operations = map[*openapi.Entry][]openapi.Override{}, map[*openapi.Entry]*operation{}
 	for _, n := range r.overrides {
 		b.readOverride(n)
 	}
@@ -128,20 +129,16 @@ func (c *contract) sourceNamed(name string) *source {
 	return c.sourceByID[name]
 }
 
-func findEntry(api *openapi.API, a *action) *openapi.Entry {
+func findEntry(api *openapi.API, a *action) (entry *openapi.Entry) {
 	if a.callee.name != "" {
-		if entry := api.ByID(a.callee.name); entry != nil {
-			return entry
-		}
+		entry = api.ByID(a.callee.name)
 	}
 	for _, method := range methods {
-		if a.path != "" && (a.method == method || a.method == "") {
-			if entry := api.ByRoute(method, a.path); entry != nil {
-				return entry
-			}
+		if entry == nil && a.path != "" && (a.method == method || a.method == "") {
+			entry = api.ByRoute(method, a.path)
 		}
 	}
-	return nil
+	return entry
 }
 
 func (b *binder) inPlace(a *action) {
@@ -159,7 +156,7 @@ func (r *run) reportUnbound(report reportFunc, a *action, noSource, noOperation 
 	}
 	where, candidates := "the document or its sources", r.callableNames
 	if s := a.source; s != nil {
-		where, candidates = s.label(), s.api.IDs
+		where, candidates = s.label(), s.api.IDs // no name is missed in a source that did not load
 	} else if len(r.sources) == 1 && len(r.actions) == 0 {
 		where = r.sources[0].label()
 	}

@@ -1,6 +1,7 @@
 package agentsjson
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/agentready/agentready/check/prose"
@@ -82,6 +83,9 @@ type action struct {
 	definition *action    // the top-level action that it names
 	operation  *operation // if it is bound
 }
+
+// called returns the operation of a, or one of which nothing is known.
+func (a *action) called() *operation { return cmp.Or(a.operation, new(operation)) }
 
 // A binding says what became of an action's reference.
 type binding int

@@ -104,7 +104,7 @@ func (j *exampleJudge) judgeValue(ctx context.Context, rule check.Rule, example 
 func (j *exampleJudge) owners() map[string]*fields {
 	owners := map[string]*fields{}
 	for _, a := range j.allActions {
-		declared := cmp.Or(a.fields, cmp.Or(a.operation, new(operation)).fields)
+		declared := cmp.Or(a.fields, a.called().fields)
 		for _, name := range []string{a.callee.name, a.name} {
 			owners[name] = cmp.Or(owners[name], declared)
 		}

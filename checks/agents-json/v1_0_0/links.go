@@ -44,7 +44,7 @@ func newWiring(j *flowJudge, f *flow) *wiring {
 			w.places[a.name], w.repeats = earlier, w.repeats || a.at != a.node
 		} else {
 			given := &supply{fields: map[string]bool{}, whole: map[string][]schema.Shape{}}
-			w.places[a.name] = place{action: a, io: cmp.Or(a.operation, new(operation)).io, order: i, given: given}
+			w.places[a.name] = place{action: a, io: a.called().io, order: i, given: given}
 		}
 	}
 	return w

@@ -61,7 +61,7 @@ func (j *authJudge) judgeFlow(f *flow) {
 }
 
 func (j *authJudge) needOf(a *action) need {
-	op := cmp.Or(a.operation, new(operation))
+	op := a.called()
 	own := paymentOf(a.node) | needsWrite.when(!slices.Contains([]string{"GET", "HEAD", "OPTIONS", ""}, op.method))
 	if op.model == nil {
 		return own | j.always | cmp.Or(a.source, new(source)).need

@@ -213,11 +213,13 @@ func schemaGrammar() *object {
 		text("discriminator").until(swagger), one("discriminator", "discriminator").since(v30),
 	}
 	return &object{judge: (*validator).schema, members: slices.Concat(own,
-		keywords(swagger, `$ref type format title description default example enum readOnly required items properties additionalProperties allOf pattern
-			multipleOf maximum minimum exclusiveMaximum exclusiveMinimum maxLength minLength maxItems minItems uniqueItems maxProperties minProperties`),
+		keywords(swagger, `$ref type format title description default example enum readOnly required items properties additionalProperties
+			allOf pattern multipleOf maximum minimum exclusiveMaximum exclusiveMinimum maxLength minLength maxItems minItems uniqueItems
+			maxProperties minProperties`),
 		keywords(v30, "oneOf anyOf not nullable writeOnly deprecated"),
-		keywords(v31, `$id $schema $defs $anchor $comment $dynamicRef $dynamicAnchor const examples if then else prefixItems contains minContains maxContains
-			patternProperties propertyNames dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties contentEncoding contentMediaType contentSchema`),
+		keywords(v31, `$id $schema $defs $anchor $comment $dynamicRef $dynamicAnchor const examples if then else prefixItems
+			contains minContains maxContains patternProperties propertyNames dependentRequired dependentSchemas
+			unevaluatedItems unevaluatedProperties contentEncoding contentMediaType contentSchema`),
 	)}
 }
 

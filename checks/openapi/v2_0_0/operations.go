@@ -128,7 +128,8 @@ func judgeResponses(op operation, out *check.Outcome) bool {
 	}
 	for _, response := range op.Responses {
 		// A reference that was not resolved may hide a schema.
-		if _, problem := op.of.reader.Deref(response.Node); problem != nil || !strings.HasPrefix(response.Status, "2") || response.Status == "204" || op.Method == http.MethodHead {
+		_, problem := op.of.reader.Deref(response.Node)
+		if problem != nil || !strings.HasPrefix(response.Status, "2") || response.Status == "204" || op.Method == http.MethodHead {
 			continue
 		}
 		switch {

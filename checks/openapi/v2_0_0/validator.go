@@ -171,7 +171,8 @@ func (v *validator) allows(o *object, d shape.Defect) bool {
 	case shape.Unknown:
 		return isExtension(d.At.Text()) || v.AtLeast(3)
 	case shape.Null:
-		return o == v.grammar[kindKeywords] || slices.Contains([]string{"example", "value", "dataValue", "default", "requestBody"}, d.At.Key().Text())
+		return o == v.grammar[kindKeywords] ||
+			slices.Contains([]string{"example", "value", "dataValue", "default", "requestBody"}, d.At.Key().Text())
 	default:
 		return false
 	}

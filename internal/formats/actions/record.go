@@ -87,14 +87,12 @@ func (r *Record) findRoute() bool {
 
 // hasFields reports whether r has an address and one of the matrix's ten fields.
 func (r *Record) hasFields() bool {
-	return r.Route != "" && slices.ContainsFunc(r.members, func(m member) bool {
-		switch m.key {
-		case "method", "methods", "contenttype", "sideeffectstatus", "requiredfields", "resulturlfield", "restorereadbackurlfield",
-			"writecredentialresponsepath", "browserformequivalent", "getsafety", "postblockedfallback":
-			return true
-		}
-		return false
-	})
+	return r.Route != "" && slices.ContainsFunc(r.members, func(m member) bool { return slices.Contains(fieldKeys, m.key) })
+}
+
+var fieldKeys = []string{
+	"method", "methods", "contenttype", "sideeffectstatus", "requiredfields", "resulturlfield", "restorereadbackurlfield",
+	"writecredentialresponsepath", "browserformequivalent", "getsafety", "postblockedfallback",
 }
 
 func (r *Record) judgeEffect() {

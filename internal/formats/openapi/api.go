@@ -186,24 +186,25 @@ func (a *API) indexPath(path string, item tree.Node) {
 	}
 }
 
-// readMore indexes one more path from another file.
-func (a *API) readMore() {
-	read := a.pending[0]
-	a.pending = a.pending[1:]
-	read()
+// readUntil indexes the paths in other files, one at a time, until it meets an operationId.
+// It never meets the empty one.
+func (a *API) readUntil(id string) {
+	for a.byID[id] == nil && len(a.pending) > 0 {
+		read := a.pending[0]
+		a.pending = a.pending[1:]
+		read()
+	}
 }
 
 // Entries returns every operation, reading other files if paths are kept there.
 func (a *API) Entries() []*Entry {
-	for len(a.pending) > 0 {
-		a.readMore()
-	}
+	a.readUntil("")
 	return a.entries
 }
 
 // IDs yields every operationId, reading other files as Entries does.
 func (a *API) IDs(yield func(string) bool) {
-	a.Entries()
+	a.readUntil("")
 	maps.Keys(a.byID)(yield)
 }
 
@@ -217,9 +218,7 @@ func (a *API) Partial() bool {
 
 // ByID returns the first operation with an operationId, or nil.
 func (a *API) ByID(id string) *Entry {
-	for a.byID[id] == nil && len(a.pending) > 0 {
-		a.readMore()
-	}
+	a.readUntil(id)
 	return a.byID[id]
 }
 
@@ -289,7 +288,7 @@ func (a *API) BasePath() string {
 // may include a server's prefix, and may name its parameters differently.
 func (a *API) ByRoute(method, path string) *Entry {
 	if a.byRoute == nil {
-		a.byRoute = map[string]*Entry{}
+		a.byRoute, a.servers = map[string]*Entry{}, []string{""}
 		for _, e := range slices.Backward(a.Entries()) {
 			a.byRoute[e.Method+" "+routeKey(e.Path)] = e
 		}
@@ -298,9 +297,7 @@ func (a *API) ByRoute(method, path string) *Entry {
 		}
 	}
 	method, path = strings.ToUpper(method), routeKey(path)
-	if e := a.byRoute[method+" "+path]; e != nil {
-		return e
-	}
+
 	for _, prefix := range a.servers {
 		if rest, ok := strings.CutPrefix(path, prefix); ok && a.byRoute[method+" "+rest] != nil {
 			return a.byRoute[method+" "+rest]

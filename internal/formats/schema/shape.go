@@ -180,20 +180,23 @@ const (
 	WrongType                // the value is not an object, or not an array
 )
 
+// canSearch reports whether s says anything, and pays for one pass over its parts.
+func (s Shape) canSearch() bool {
+	return s.o != nil && (len(s.o.parts) <= 1 || s.r.Spend(len(s.o.parts)/4))
+}
+
 // Field looks up a member of an object.
 func (s Shape) Field(name string) (Shape, Answer) {
 	switch {
-	case s.o == nil:
-		return Shape{}, Unknown
-	case s.o.types&Object == 0:
+	case s.Types()&Object == 0:
 		return Shape{}, WrongType
+	case !s.canSearch():
+		return Shape{}, Unknown
 	case s.o.made != nil:
 		if field, ok := s.o.made[name]; ok {
 			return field, Declared
 		}
 		return Shape{}, Undeclared
-	case len(s.o.parts) > 1 && !s.r.Spend(len(s.o.parts)/4):
-		return Shape{}, Unknown
 	}
 	var found, others []Shape
 	lists, open := false, s.o.open || s.o.partial
@@ -221,11 +224,9 @@ func (s Shape) Field(name string) (Shape, Answer) {
 // Item returns the shape of the items of an array.
 func (s Shape) Item() (Shape, Answer) {
 	switch {
-	case s.o == nil:
-		return Shape{}, Unknown
-	case s.o.types&Array == 0:
+	case s.Types()&Array == 0:
 		return Shape{}, WrongType
-	case len(s.o.parts) > 1 && !s.r.Spend(len(s.o.parts)/4):
+	case !s.canSearch() || s.o.partial:
 		return Shape{}, Unknown
 	}
 	var found []Shape
@@ -236,7 +237,7 @@ func (s Shape) Item() (Shape, Answer) {
 			found = append(found, s.r.Shape(items))
 		}
 	}
-	if found == nil || s.o.partial {
+	if found == nil {
 		return Shape{}, Unknown
 	}
 	return s.r.Either(found...), Declared
