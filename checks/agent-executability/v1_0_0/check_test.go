@@ -45,6 +45,7 @@ func TestRandomSites(t *testing.T) {
 	values := []any{nil, true, 7, "", "n/a", "/book", "/api/bookings", "/api/bookings/1", "unsafe", "GET", []any{}, []any{"PUT"}, object{"url": "/book"}}
 	paths := []string{"/", "/llms.txt", "/sitemap.xml", "/robots.txt", "/book", "/ai-manifest.json", "*"}
 	replies := []fetchtest.Reply{{Status: 403}, {Status: 404}, {Status: 500}, {}, fetchtest.JSON("{}"), fetchtest.Redirect("/api/bookings")}
+	allFields := slices.Concat(matrixFields, laterFields)
 	for range 300 {
 		var edits []edit
 		for range random.IntN(4) {

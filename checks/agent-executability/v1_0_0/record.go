@@ -27,9 +27,9 @@ type record struct {
 
 func newRecord(declared *actions.Record) *record {
 	r := &record{Record: declared, fields: map[*field]tree.Node{fieldMethod: declared.Get("methods")}}
-	for _, f := range allFields {
-		if value := declared.Get(f.name); value.Exists() {
-			r.fields[f] = value
+	for _, m := range declared.Members {
+		if f := fieldByKey[m.Key]; f != nil {
+			r.fields[f] = m.Value
 		}
 	}
 	access, status := prose.Fold(r.text(fieldAccess)), r.text(fieldSideEffectStatus)
@@ -207,8 +207,16 @@ var (
 		{name: "mcp_unavailable_fallback"}, {name: "auth_unavailable_fallback"}, {name: "tool_unavailable_fallback"},
 		fieldHumanReviewURL, {name: "no_op_behavior"}, fieldAccess,
 	}
-	allFields = slices.Concat(matrixFields, laterFields)
 )
+
+// fieldByKey holds each field under its folded name.
+var fieldByKey = func() map[string]*field {
+	all := map[string]*field{}
+	for _, f := range slices.Concat(matrixFields, laterFields) {
+		all[prose.Fold(f.name)] = f
+	}
+	return all
+}()
 
 // String returns the name in snake_case.
 func (f *field) String() string { return f.name }

@@ -29,21 +29,23 @@ type Record struct {
 	// ChangesOnGet is set if merely opening the route is said to change something.
 	ChangesOnGet bool
 
-	members []member
+	// Members holds those of the object and of its agentCompatibility child, less examples.
+	Members []Member
 }
 
-type member struct {
-	key   string // folded
-	value tree.Node
+// A Member is a name, folded, and its value.
+type Member struct {
+	Key   string
+	Value tree.Node
 }
 
 // Get returns a member of the record or of its agentCompatibility child, whatever
 // the case and the separators of its name.
 func (r *Record) Get(name string) tree.Node {
 	key := prose.Fold(name)
-	for _, m := range slices.Backward(r.members) {
-		if m.key == key {
-			return m.value
+	for _, m := range slices.Backward(r.Members) {
+		if m.Key == key {
+			return m.Value
 		}
 	}
 	return tree.Node{}
@@ -54,7 +56,7 @@ func recordOf(object tree.Node, site route.Site) *Record {
 	r := &Record{Node: object}
 	r.takeMembers(object)
 	if child := r.Get("agentcompatibility"); r.findRoute() && child.Kind() == tree.Object {
-		r.members = slices.DeleteFunc(r.members, func(m member) bool { return m.value == child })
+		r.Members = slices.DeleteFunc(r.Members, func(m Member) bool { return m.Value == child })
 		r.takeMembers(child)
 		r.findRoute()
 	}
@@ -71,7 +73,7 @@ func recordOf(object tree.Node, site route.Site) *Record {
 func (r *Record) takeMembers(object tree.Node) {
 	for name, value := range object.Members() {
 		if key := prose.Fold(name); !strings.Contains(key, "example") || route.First(name) != "" {
-			r.members = append(r.members, member{key, value})
+			r.Members = append(r.Members, Member{key, value})
 		}
 	}
 }
@@ -87,7 +89,7 @@ func (r *Record) findRoute() bool {
 
 // hasFields reports whether r has an address and one of the matrix's ten fields.
 func (r *Record) hasFields() bool {
-	return r.Route != "" && slices.ContainsFunc(r.members, func(m member) bool { return slices.Contains(fieldKeys, m.key) })
+	return r.Route != "" && slices.ContainsFunc(r.Members, func(m Member) bool { return slices.Contains(fieldKeys, m.Key) })
 }
 
 var fieldKeys = []string{
@@ -152,14 +154,14 @@ func (f *finder) value(ctx context.Context, n tree.Node, inRecord bool) {
 	default:
 		f.Pages = append(f.Pages, r)
 	}
-	for _, m := range r.members {
-		switch m.key {
+	for _, m := range r.Members {
+		switch m.Key {
 		case "manifest", "routeinventory", "agentcompatibility", "uaixagentaccess":
-			f.links = f.appendLink(f.links, m.value, inRecord)
+			f.links = f.appendLink(f.links, m.Value, inRecord)
 		case "openapi":
-			f.Descriptions = f.appendLink(f.Descriptions, m.value, inRecord)
+			f.Descriptions = f.appendLink(f.Descriptions, m.Value, inRecord)
 		}
-		f.value(ctx, m.value, inRecord)
+		f.value(ctx, m.Value, inRecord)
 	}
 }
 
