@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/semver"
+
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Check is one version of one assessment. It is safe for concurrent use.
@@ -30,7 +32,7 @@ type Check interface {
 // does not have. So the versions of a check can share one table. Steps is called
 // once for each run.
 func New(meta Meta, steps func() []Step) Check {
-	meta.Rules, meta.Criteria = rulesOf(meta)
+	meta.Rules = xslices.Filter(meta.Rules, func(rule Rule) bool { return rule.in(meta.Version) })
 	return defined{meta, steps}
 }
 
@@ -81,8 +83,6 @@ type Meta struct {
 
 	// Rules lists every rule that it can raise.
 	Rules []Rule
-	// Criteria traces the specification's criteria to those rules. It is optional.
-	Criteria []Criterion
 }
 
 // Scope says what a check is pointed at.

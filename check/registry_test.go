@@ -52,7 +52,6 @@ func TestFaultyDefinitions(t *testing.T) {
 		"severity":     func(d *defined) { d.meta.Rules = []check.Rule{{ID: "r"}} },
 		"unknown step": func(d *defined) { d.meta.Rules = []check.Rule{{ID: "r", Step: "z"}} },
 		"reserved":     func(d *defined) { d.meta.Rules = check.RunnerRules() },
-		"unknown rule": func(d *defined) { d.meta.Criteria = []check.Criterion{{Rules: []string{"z"}}} },
 	} {
 		d := version("1.0.0")
 		spoil(&d)

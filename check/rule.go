@@ -45,25 +45,6 @@ func compareVersions(version, bound string) int {
 	return semver.Compare("v"+release, "v"+bound)
 }
 
-// rulesOf returns the rules and criteria that meta's version has.
-func rulesOf(meta Meta) (rules []Rule, criteria []Criterion) {
-	lacks := map[string]bool{}
-	for _, rule := range meta.Rules {
-		if rule.in(meta.Version) {
-			rules, lacks[rule.ID] = append(rules, rule), false
-		} else if _, met := lacks[rule.ID]; !met {
-			lacks[rule.ID] = true
-		}
-	}
-	for _, c := range meta.Criteria {
-		kept := slices.DeleteFunc(slices.Clone(c.Rules), func(id string) bool { return lacks[id] })
-		if len(kept) > 0 || len(c.Rules) == 0 {
-			criteria = append(criteria, Criterion{c.ID, c.Summary, kept})
-		}
-	}
-	return rules, criteria
-}
-
 // WithEdit returns r with one more edit for one finding: text in place of what
 // stands at a place. Give only edits that are certainly right, as programs apply
 // them unseen. A place whose end is not known adds nothing.
@@ -96,14 +77,6 @@ func (r Rule) WithFix(format string, args ...any) Rule {
 func (r Rule) WithLink(url string) Rule {
 	r.link = url
 	return r
-}
-
-// A Criterion is one requirement of a specification.
-type Criterion struct {
-	ID      string
-	Summary string
-	// Rules holds the ids of the rules that enforce it.
-	Rules []string
 }
 
 var (
@@ -143,13 +116,6 @@ func validateRules(meta Meta, steps map[string]bool) error {
 			return fmt.Errorf("rule %q has no fix", rule.ID)
 		}
 		ids[rule.ID] = true
-	}
-	for _, criterion := range meta.Criteria {
-		for _, id := range criterion.Rules {
-			if !ids[id] {
-				return fmt.Errorf("criterion %q names the unknown rule %q", criterion.ID, id)
-			}
-		}
 	}
 	return nil
 }

@@ -25,10 +25,9 @@ func TestVersionsShareATable(t *testing.T) {
 		return nil
 	}}
 	for version, want := range map[string]string{"1.4.0": "old", "2.0.0-rc.1": "new", "2.0.0": "new"} {
-		criteria := []check.Criterion{{ID: "a", Rules: []string{"old"}}, {ID: "b", Rules: []string{"new"}}}
-		c := check.New(check.Meta{ID: "test", Version: version, Rules: rules, Criteria: criteria}, raisesAll.Steps)
+		c := check.New(check.Meta{ID: "test", Version: version, Rules: rules}, raisesAll.Steps)
 		checktest.Run(t, c, fetchtest.New(nil)).Want(t, "always", want)
-		if meta := c.Meta(); len(meta.Rules) != 2 || len(meta.Criteria) != 1 {
+		if meta := c.Meta(); len(meta.Rules) != 2 {
 			t.Errorf("%s has %+v", version, meta)
 		}
 	}

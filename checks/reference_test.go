@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite the rule reference in docs/rule
 func TestRuleReferenceIsCurrent(t *testing.T) {
 	pages := map[string]string{"README.md": indexPage()}
 	for _, c := range settings.Registry(nil).All() {
-		pages[pageName(c.Meta())] = checkPage(c.Meta(), decisions(t, c.Meta().ID), c.Steps())
+		pages[pageName(c.Meta())] = checkPage(c.Meta(), decisions(t, c.Meta().ID), c.Steps()) + criteria(t, c.Meta())
 	}
 	stored, _ := filepath.Glob(filepath.Join("..", "docs", "rules", "*"))
 	for _, path := range stored {
@@ -58,6 +59,26 @@ func decisions(t *testing.T, id string) string {
 	}
 	t.Fatalf("the package of %s has no comment", id)
 	return ""
+}
+
+// criteria returns the section that traces the criteria of a check's specification to
+// its rules, if its folder has such a table.
+func criteria(t *testing.T, meta check.Meta) string {
+	t.Helper()
+	names, _ := filepath.Glob(filepath.Join(meta.ID, "v*", "testdata", "criteria.md"))
+	if names == nil {
+		return ""
+	}
+	rows, err := os.ReadFile(names[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, named := range regexp.MustCompile("`(.*?)`").FindAllSubmatch(rows, -1) {
+		if !slices.ContainsFunc(meta.Rules, func(r check.Rule) bool { return r.ID == string(named[1]) }) {
+			t.Errorf("%s names the unknown rule %s", names[0], named[1])
+		}
+	}
+	return "\n## From the specification's criteria to the rules\n\n" + strings.ReplaceAll(string(rows), "\r\n", "\n")
 }
 
 func row(cells ...string) string {
@@ -111,12 +132,6 @@ func checkPage(meta check.Meta, decisions string, steps []check.Step) string {
 	}
 	if slices.ContainsFunc(meta.Rules, func(r check.Rule) bool { return r.Step == "" }) {
 		page += "\n## In any step\n\n" + ruleTable(meta.Rules, "")
-	}
-	if meta.Criteria != nil {
-		page += "\n## From the specification's criteria to the rules\n\n" + table("Criterion", "Summary", "Rules")
-		for _, c := range meta.Criteria {
-			page += row(c.ID, c.Summary, strings.TrimPrefix("`"+strings.Join(c.Rules, "`, `")+"`", "``"))
-		}
 	}
 	return page
 }

@@ -55,7 +55,7 @@ func New(opts Options) check.Check {
 		Paths:     slices.Concat(actions.Paths(), sitemap.Paths(), []string{llmsTxt, aiTxt}),
 		Files:     []string{"uaix*.json", "agent-compatibility.json"},
 		Recognize: wellknown.Recognizer("routes", func(root tree.Node) bool { return root.Find("/routes/0/side_effect_status").Exists() }),
-		Rules:     rules, Criteria: criteria(),
+		Rules:     rules,
 	}, opts.steps)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/fetch/fetchtest"
 )
 
@@ -129,9 +130,9 @@ func TestAgainstTheMatrix(t *testing.T) {
 			t.Errorf("field %d is %v, want %s", i, f, matrix.Fields[i])
 		}
 	}
-	for i, id := range criteria()[1].Rules {
-		if matrix.Warnings[i].ID != id {
-			t.Errorf("warning %d is %s, want %s", i, id, matrix.Warnings[i].ID)
+	for i, rule := range []check.Rule{ruleSideEffectingGet, ruleBrowserForm, ruleReadback, ruleDashboard, rulePostBlocked} {
+		if matrix.Warnings[i].ID != rule.ID {
+			t.Errorf("warning %d is %s, want %s", i, rule.ID, matrix.Warnings[i].ID)
 		}
 	}
 

@@ -86,15 +86,3 @@ func matrixWarning(id, summary, fix string) check.Rule {
 func levelRule(level Level, summary, fix string) check.Rule {
 	return rules.Warn(stepOf(level), strings.ToLower(string(level))+"-not-reached", "Matrix 3.84.0, level "+string(level)+".", summary, fix)
 }
-
-func criteria() []check.Criterion {
-	all := []check.Criterion{
-		ruletable.Criterion("route_record_required_fields", "The record of each write has ten fields.", ruleFieldMissing, ruleRecordsMissing),
-		ruletable.Criterion("validation_warnings", "Guidance does not lead a limited agent into a dead end or an unmeant write.",
-			ruleSideEffectingGet, ruleBrowserForm, ruleReadback, ruleDashboard, rulePostBlocked),
-	}
-	for _, l := range levels {
-		all = append(all, ruletable.Criterion(string(l.level), "An agent can: "+l.title+".", l.rule))
-	}
-	return all
-}

@@ -88,7 +88,7 @@ func (v validator) Meta() check.Meta {
 		Category: "Agent definitions", Maturity: "Emerging",
 
 		Scope: check.ScopeDocument, Files: []string{"*.agf.yaml", "*.agf.yml"}, Weight: 1,
-		Rules: own, Criteria: criteria, Recognize: recognize,
+		Rules: own, Recognize: recognize,
 	}
 }
 

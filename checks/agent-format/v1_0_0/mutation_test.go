@@ -156,7 +156,10 @@ func everyMutant(t testing.TB) iter.Seq2[string, string] {
 
 // schemaFindings returns the findings of the rules that restate the standard's schema.
 func schemaFindings(got *checktest.Result) []evidence.Finding {
-	rules := agentformat.New(agentformat.Options{}).Meta().Criteria[0].Rules
+	rules := []string{
+		"not-an-agent", "missing-field", "wrong-type", "empty-value", "out-of-range",
+		"unknown-choice", "malformed-value", "output-from-choice", "unknown-operator",
+	}
 	return slices.DeleteFunc(got.Findings(), func(f evidence.Finding) bool { return !slices.Contains(rules, f.Rule) })
 }
 

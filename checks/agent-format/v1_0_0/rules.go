@@ -238,20 +238,3 @@ func unknownFieldRule(opts Options) check.Rule {
 	}
 	return rule
 }
-
-var criterion = ruletable.Criterion
-
-var criteria = []check.Criterion{
-	criterion("schema", "The file satisfies the standard's JSON Schema.",
-		ruleNotAnAgent, ruleMissingField, ruleWrongType, ruleEmptyValue, ruleOutOfRange,
-		ruleUnknownChoice, ruleMalformedValue, ruleOutputChoice, ruleUnknownOperator),
-	criterion("versioning", "schema_version is a semantic version, and picks the rules.",
-		ruleVersionNotSemver, ruleNewerVersion, ruleUnsupportedVersion),
-	criterion("forward-compatibility", "An unknown field warns with its name and place, and fails only in strict mode.", ruleUnknownField),
-	criterion("aliases", "Aliases are unique in their list, and policies run only declared sub-agents.", ruleRepeatedAlias, ruleUndeclaredAgent),
-	criterion("paths", "Paths follow the grammar, and read the parent or an earlier step.", ruleMalformedPath, ruleStepNotRun),
-	criterion("batch", "A batch iterates over an array.", ruleBatchWithoutIteration),
-	criterion("governance", "An agent does not run without its required governance policies.", ruleMissingGovernance),
-	criterion("constraints", "Sub-agents stay within their ancestors' limits.", ruleLoosenedLimit, ruleTooDeep),
-	criterion("memory", "An agent that requires memory does not run without it.", ruleMemoryDenied),
-}

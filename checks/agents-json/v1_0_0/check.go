@@ -64,7 +64,7 @@ func New(opts Options) check.Check {
 		Maturity: "Emerging recommendation", Scope: check.ScopeSite, Weight: 1,
 		Files: []string{"agents.json", "*.agents.json"},
 		Paths: wildcard.Search.Paths, Required: opts.IfAbsent == evidence.StatusWarn || opts.IfAbsent == evidence.StatusFail,
-		Rules: rules, Criteria: criteria, Recognize: recognize,
+		Rules: rules, Recognize: recognize,
 	}, opts.steps)
 }
 

@@ -1,7 +1,6 @@
 package agentsjson
 
 import (
-	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/checks/internal/ruletable"
 )
 
@@ -227,62 +226,3 @@ var (
 var ruleTooComplex = rules.Warn(ruletable.AnyStep, "schemas-too-complex", "Our reading of pass criterion 10.",
 	"Following the schemas passed a limit, so some links and examples are unverified.",
 	"Simplify the schemas, or raise Growth in check.Limits.")
-
-var criterion = ruletable.Criterion
-
-// criteria numbers the specification's pass, warning and failure criteria in its
-// own order. A pass criterion holds when none of its rules warns or fails.
-var criteria = []check.Criterion{
-	criterion("pass 1", "A document is at the preferred or the fallback path.", ruleAbsent, ruleFallbackPath),
-	criterion("pass 2", "Its body is a JSON object.", ruleInvalidJSON, ruleRootNotObject, ruleRepeatedKey, ruleEncoding),
-	criterion("pass 3", "It has the Wildcard shape.",
-		ruleForeignDocument, ruleMalformedMember, ruleDirectoryShape, ruleWildcardLike, ruleInfoMissing, ruleIDNotSnakeCase),
-	criterion("pass 4", "It declares or implies a supported version.", ruleVersionMalformed, ruleVersionMissing, ruleVersionUnsupported),
-	criterion("pass 5", "Its API and action definitions are there, and sound.",
-		ruleNoActions, ruleSourceMissing, ruleSourceNotOpenAPI, ruleSourceUnreadable, ruleDuplicateSourceID, ruleActionMalformed,
-		ruleSourceRemark, ruleOverrideDangling, ruleOverrideIneffective),
-	criterion("pass 6", "It has at least one flow.", ruleNoFlows, ruleDuplicateFlowID, ruleActionsWithoutFlows),
-	criterion("pass 7", "Every flow uses actions or operations that exist.", ruleUnknownSource, ruleUnknownOperation, ruleDuplicateActionID),
-	criterion("pass 8", "Every link joins actions or operations that exist.", ruleLinkUnknownAction, ruleLinkEndMissing),
-	criterion("pass 9", "Its examples parse, and belong to real flows or actions.",
-		ruleExampleMismatch, ruleExampleDangling, ruleSourceExampleMismatch, ruleExampleUnchecked),
-	criterion("pass 10", "Its parameter schemas are JSON Schema or OpenAPI schemas.",
-		ruleParameterUnnamed, ruleSchemaMalformed, ruleSourceSchemaMalformed, ruleReferenceUnchecked, ruleTooComplex),
-	criterion("pass 11", "Its auth declarations are sound.", ruleAuthMalformed),
-	criterion("pass 12", "Its URLs are relative or http(s).", ruleInvalidURL),
-	criterion("pass 13", "It holds no credential.", ruleSecretExposed),
-	criterion("warning 1", "Nothing is at the preferred path.", ruleAbsent, ruleFallbackPath),
-	criterion("warning 2", "Only the fallback path has it.", ruleFallbackPath),
-	criterion("warning 3", "The media type is generic or wrong.", ruleContentType),
-	criterion("warning 4", "It is the older directory, not a contract.", ruleDirectoryShape),
-	criterion("warning 5", "No version is declared.", ruleVersionMissing),
-	criterion("warning 6", "The version is newer than this check knows.", ruleVersionUnsupported),
-	criterion("warning 7", "Flows say too little to be run.", ruleActionsWithoutFlows, ruleThinFlow),
-	criterion("warning 8", "Descriptions of actions are weak.",
-		ruleFlowDescriptionWeak, ruleActionDescriptionMissing, ruleActionDescriptionWeak),
-	criterion("warning 9", "A complex action has no example.", ruleExampleMissing),
-	criterion("warning 10", "Parameters lack descriptions or examples.", ruleParameterDescriptionMissing, ruleParameterExampleMissing),
-	criterion("warning 11", "Links leave the mapping of data unclear.",
-		ruleLinkPathUnresolvable, ruleLinkFieldUndeclared, ruleLinkOrder, ruleLinkTypeMismatch, ruleInputUnsupplied, ruleActionShadowsFlow),
-	criterion("warning 12", "A source or schema is on another origin.", ruleCrossOriginReference),
-	criterion("warning 13", "An auth declaration is incomplete.", ruleAuthIncomplete),
-	criterion("warning 14", "OAuth lacks an issuer, a server or scopes.", ruleOAuthIncomplete),
-	criterion("warning 15", "It uses features that are only on the format's roadmap.", ruleRoadmapFeature),
-	criterion("warning 16", "A flow has side effects, or needs credentials or payment.",
-		ruleFlowSideEffects, ruleFlowNeedsCredentials, ruleFlowNeedsPayment),
-	criterion("failure 1", "The body is not JSON.", ruleInvalidJSON),
-	criterion("failure 2", "The top value is not an object.", ruleRootNotObject),
-	criterion("failure 3", "It does not have the Wildcard shape.", ruleForeignDocument, ruleMalformedMember),
-	criterion("failure 4", "The version is malformed.", ruleVersionMalformed),
-	criterion("failure 5", "It defines no API or action.",
-		ruleNoActions, ruleSourceMissing, ruleSourceNotOpenAPI, ruleDuplicateSourceID, ruleActionMalformed),
-	criterion("failure 6", "It claims flows and has none.", ruleNoFlows),
-	criterion("failure 7", "A flow uses an action or operation that does not exist.",
-		ruleOverrideDangling, ruleUnknownSource, ruleUnknownOperation),
-	criterion("failure 8", "A link's source or target does not exist.", ruleLinkUnknownAction, ruleLinkEndMissing),
-	criterion("failure 9", "A parameter schema is malformed.", ruleParameterUnnamed, ruleSchemaMalformed),
-	criterion("failure 10", "An example is malformed or breaks its schema.", ruleExampleMismatch, ruleExampleDangling),
-	criterion("failure 11", "A URL is invalid.", ruleInvalidURL),
-	criterion("failure 12", "An auth declaration is malformed.", ruleAuthMalformed),
-	criterion("failure 13", "A credential is in a public field.", ruleSecretExposed),
-}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -77,13 +78,17 @@ func TestEveryRuleAndCriterionIsFired(t *testing.T) {
 			t.Errorf("no case fires %s", rule.ID)
 		}
 	}
+	table, err := os.ReadFile("testdata/criteria.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	counts := map[string]int{}
-	for _, criterion := range meta.Criteria {
-		kind := strings.Fields(criterion.ID)[0]
+	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[2:] {
+		kind := strings.Fields(row)[1]
 		counts[kind]++
 		want := map[string]evidence.Severity{"warning": evidence.SeverityWarn, "failure": evidence.SeverityFail}[kind]
-		if !slices.ContainsFunc(criterion.Rules, func(id string) bool { return want == "" || severity[id] == want }) {
-			t.Errorf("%s has no rule of its severity", criterion.ID)
+		if !slices.ContainsFunc(strings.Split(row, "`"), func(id string) bool { return want == "" || severity[id] == want }) {
+			t.Errorf("%s has no rule of its severity", row)
 		}
 	}
 	if diff := cmp.Diff(map[string]int{"pass": 13, "warning": 16, "failure": 13}, counts); diff != "" {

@@ -32,12 +32,3 @@ func (t *Table) add(severity evidence.Severity, step, id, clause, summary, fix s
 	*t = append(*t, rule)
 	return rule
 }
-
-// Criterion returns a criterion that the given rules enforce.
-func Criterion(id, summary string, rules ...check.Rule) check.Criterion {
-	c := check.Criterion{ID: id, Summary: summary}
-	for _, rule := range rules {
-		c.Rules = append(c.Rules, rule.ID)
-	}
-	return c
-}
