@@ -16,6 +16,7 @@ import (
 	"github.com/agentready/agentready/internal/limit"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/internal/source"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
@@ -163,9 +164,6 @@ func (s *Scanner) noCheckFor(target string) error {
 	if len(s.lineup.files) == 0 {
 		return errors.New("none of the chosen checks applies to a file")
 	}
-	var ids []string
-	for _, p := range s.lineup.files {
-		ids = append(ids, p.meta.ID)
-	}
+	ids := xslices.Map(s.lineup.files, func(p planned) string { return p.meta.ID })
 	return fmt.Errorf("%s: %w; choose one check of: %s", target, ErrUnknownFile, strings.Join(ids, ", "))
 }

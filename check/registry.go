@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Registry holds checks by id and version, several versions of one id side by
@@ -89,9 +90,5 @@ func isPrerelease(version string) bool { return semver.Prerelease("v"+version) !
 func (r *Registry) All() []Check {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	all := make([]Check, len(r.entries))
-	for i, e := range r.entries {
-		all[i] = e.check
-	}
-	return all
+	return xslices.Map(r.entries, func(e registered) Check { return e.check })
 }

@@ -18,7 +18,7 @@ import (
 func listChecks(_ context.Context, c console, flags flagSet, args []string) (int, error) {
 	chosen := ScannerFlags{Registry: c.registry, offline: true}
 	flags.StringVar(&chosen.suite, "suite", "", "show the weights of the suite `NAME`, such as default@2 (default: the newest)")
-	if err := flags.noArguments(c, args); err != nil {
+	if _, err := flags.between(c, args, 0, 0, "it takes no arguments"); err != nil {
 		return 0, err
 	}
 	scanner, err := chosen.Scanner()
@@ -44,13 +44,11 @@ func listChecks(_ context.Context, c console, flags flagSet, args []string) (int
 }
 
 func explain(_ context.Context, c console, flags flagSet, args []string) (int, error) {
-	rest, err := flags.parse(c, args)
+	rest, err := flags.between(c, args, 1, 1, "name one check or rule")
 	if err != nil {
 		return 0, err
 	}
-	if len(rest) != 1 {
-		return 0, flags.misused("name one check or rule")
-	}
+
 	ref, id, _ := strings.Cut(rest[0], "/")
 	ch, err := c.registry.Lookup(ref)
 	switch {

@@ -158,7 +158,7 @@ func dispatch(ctx context.Context, c console, command string, args []string) (in
 }
 
 func printVersion(_ context.Context, c console, flags flagSet, args []string) (int, error) {
-	if err := flags.noArguments(c, args); err != nil {
+	if _, err := flags.between(c, args, 0, 0, "it takes no arguments"); err != nil {
 		return 0, err
 	}
 	suite := checks.SuiteV2()
@@ -214,13 +214,13 @@ func (s flagSet) has(name string) (given bool) {
 	return given
 }
 
-// noArguments parses the flags of a command that takes nothing else.
-func (s flagSet) noArguments(c console, args []string) error {
+// between is parse for a command that takes from least to most arguments. Why is for any other number.
+func (s flagSet) between(c console, args []string, least, most int, why string) ([]string, error) {
 	rest, err := s.parse(c, args)
-	if err == nil && len(rest) > 0 {
-		return s.misused("it takes no arguments")
+	if err == nil && (len(rest) < least || len(rest) > most) {
+		return nil, s.misused(why)
 	}
-	return err
+	return rest, err
 }
 
 // misused returns the error for a wrong number of arguments.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,16 +29,9 @@ type fileSet struct {
 	names []string
 }
 
-// files yields each file that needs a report, with the context to validate it
-// in. A sub-agent is left to the report of its first parent.
-func (s fileSet) files(ctx context.Context) iter.Seq2[context.Context, agentready.File] {
-	return func(yield func(context.Context, agentready.File) bool) {
-		for ctx, name := range agentformat.Pending(ctx, s.fsys, s.names) {
-			if !yield(ctx, agentready.File{FS: s.fsys, Name: name, Root: s.root}) {
-				return
-			}
-		}
-	}
+// file returns one of the set.
+func (s fileSet) file(name string) agentready.File {
+	return agentready.File{FS: s.fsys, Name: name, Root: s.root}
 }
 
 // gather finds the files that the arguments stand for, each once.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fix"
 	"github.com/agentready/agentready/report"
@@ -139,8 +140,8 @@ func (f *fixCommand) planFiles(ctx context.Context) error {
 		}
 		plan, err := fix.Files(ctx, root.FS(), set.root, func(ctx context.Context, draft fs.FS) (reports []*report.Report, _ error) {
 			set.fsys = draft
-			for ctx, file := range set.files(ctx) {
-				r, err := scanner.Validate(ctx, file)
+			for ctx, name := range agentformat.Pending(ctx, draft, set.names) {
+				r, err := scanner.Validate(ctx, set.file(name))
 				if err != nil {
 					return nil, err
 				}

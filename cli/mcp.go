@@ -52,7 +52,7 @@ func serveMCP(ctx context.Context, c console, flags flagSet, args []string) (int
 			return nil
 		})
 	}
-	if err := flags.noArguments(c, args); err != nil {
+	if _, err := flags.between(c, args, 0, 0, "it takes no arguments"); err != nil {
 		return 0, err
 	}
 	if *root != "" {

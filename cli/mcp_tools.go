@@ -11,7 +11,6 @@ import (
 
 	"github.com/agentready/agentready/fix"
 
-	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/view"
@@ -142,11 +141,11 @@ func (a *assistant) validate(ctx context.Context, in validateArguments) (toolRes
 	if err != nil {
 		return nil, err
 	}
-	file, err := (&validateCommand{setup: f.setup}).locate(path, false)
+	set, err := (&validateCommand{setup: f.setup}).locate(path, false)
 	if err != nil {
 		return nil, err
 	}
-	r, err := scanner.Validate(ctx, agentready.File{FS: file.fsys, Name: file.names[0], Root: file.root})
+	r, err := scanner.Validate(ctx, set.file(set.names[0]))
 	if err != nil {
 		return nil, err
 	}

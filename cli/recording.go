@@ -90,7 +90,7 @@ func (s *scanCommand) openReplay(ctx context.Context) (err error) {
 	case len(first) == 1:
 		s.sites.typed, s.gate.single = first, true
 	default:
-		s.sites.recorded = r.reader.Sites()
+		s.sites.recorded = slices.Collect(r.reader.Sites())
 	}
 	s.gate.unassessed = torn || unfinished > 0
 	return nil

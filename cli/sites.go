@@ -20,7 +20,7 @@ type sites struct {
 	in      io.Reader
 	options sitelist.Options
 	// recorded are those of a replay that names no site.
-	recorded iter.Seq[string]
+	recorded []string
 
 	spell    func(target string) (string, error)
 	taken    map[string]bool // finished by an earlier run, or begun by this one
@@ -57,16 +57,9 @@ func asked(r *report.Report) string { return r.Target + cmp.Or(r.Path, r.Base) }
 // all yields the typed sites and then those of a list, with repeats.
 func (s *sites) all(list io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		for _, site := range s.typed {
-			if !yield(site, nil) {
+		for _, site := range slices.Concat(s.typed, s.recorded) {
+			if !yield(s.spell(site)) {
 				return
-			}
-		}
-		if s.recorded != nil {
-			for site := range s.recorded {
-				if !yield(s.spell(site)) {
-					return
-				}
 			}
 		}
 		if list == nil {

@@ -6,8 +6,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"iter"
 	"os"
+	"slices"
 
 	"github.com/agentready/agentready/report"
 )
@@ -16,12 +16,9 @@ func render(ctx context.Context, c console, flags flagSet, args []string) (int, 
 	var out output
 	out.registerForReports(flags)
 	out.options.Repository = &report.Repository{Rule: c.ruleHelp}
-	names, err := flags.parse(c, args)
+	names, err := flags.between(c, args, 1, len(args), "no file of reports")
 	if err != nil {
 		return 0, err
-	}
-	if len(names) == 0 {
-		return 0, flags.misused("no file of reports")
 	}
 	w, err := out.writer(c, names...)
 	if err != nil {
@@ -58,12 +55,9 @@ func copyReports(ctx context.Context, c console, w *report.Writer, name string) 
 func diff(ctx context.Context, c console, flags flagSet, args []string) (int, error) {
 	var out output
 	out.register(flags, "text (default), json or markdown")
-	names, err := flags.parse(c, args)
+	names, err := flags.between(c, args, 2, 2, "two files of reports are needed")
 	if err != nil {
 		return 0, err
-	}
-	if len(names) != 2 {
-		return 0, flags.misused("two files of reports are needed")
 	}
 	c.limitHeap(heapOfOne)
 	var sides [2]*archive
@@ -89,21 +83,21 @@ func compare(ctx context.Context, w io.Writer, format report.Format, opts report
 	if err != nil {
 		return v, fmt.Errorf("--format: %w", err)
 	}
-	for oldSite, newSite := range pairs(older, newer) {
+	for _, pair := range pairs(older, newer) {
 		if err := ctx.Err(); err != nil {
 			return v, err
 		}
-		before, err := older.report(oldSite)
+		before, err := older.report(pair.older)
 		if err != nil {
 			return v, err
 		}
-		after, err := newer.report(newSite)
+		after, err := newer.report(pair.newer)
 		if err != nil {
 			return v, err
 		}
 		d := report.Compare(before, after)
 		if d.Regressed() {
-			v.close(newSite, "it regressed")
+			v.close(pair.newer, "it regressed")
 		}
 		v.unassessed = v.unassessed || after == nil || after.Incomplete
 		if err := diffs.Write(d); err != nil {
@@ -113,26 +107,21 @@ func compare(ctx context.Context, w io.Writer, format report.Format, opts report
 	return v, diffs.Close()
 }
 
-// pairs yields the sites to compare. Two files of one site each are compared
+// pairs returns the sites to compare. Two files of one site each are compared
 // even if the sites differ, as a preview and production do.
-func pairs(older, newer *archive) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
-		if len(older.sites) == 1 && len(newer.sites) == 1 {
-			yield(older.sites[0], newer.sites[0])
-			return
-		}
-		for _, site := range older.sites {
-			if !yield(site, site) {
-				return
-			}
-		}
-		for _, site := range newer.sites {
-			if _, paired := older.last[site]; !paired && !yield(site, site) {
-				return
-			}
+func pairs(older, newer *archive) (all []sitePair) {
+	if len(older.sites) == 1 && len(newer.sites) == 1 {
+		return []sitePair{{older.sites[0], newer.sites[0]}}
+	}
+	for i, site := range slices.Concat(older.sites, newer.sites) {
+		if _, paired := older.last[site]; i < len(older.sites) || !paired {
+			all = append(all, sitePair{site, site})
 		}
 	}
+	return all
 }
+
+type sitePair struct{ older, newer string }
 
 // An archive gives the last stored report of each site in a file, and holds in
 // memory only where they lie.
@@ -149,7 +138,8 @@ func openArchive(ctx context.Context, c console, name string) (*archive, error) 
 	a := &archive{name: label(name), last: map[string]report.Entry{}}
 	err := a.open(ctx, c, name)
 	if err == nil {
-		if a.index, err = report.Index(untilDone{ctx, a.file}, nil); err != nil {
+		file := a.file // closing it ends an indexing that is left behind
+		if a.index, err = await(ctx, func() (*report.Archive, error) { return report.Index(file, nil) }); err != nil {
 			err = fmt.Errorf("%s: %w", a.name, err)
 		} else if len(a.index.Entries) == 0 {
 			err = noReports(name)
@@ -166,19 +156,6 @@ func openArchive(ctx context.Context, c console, name string) (*archive, error) 
 		a.last[e.Site] = e
 	}
 	return a, nil
-}
-
-// untilDone reads a file until its context ends.
-type untilDone struct {
-	ctx  context.Context
-	file *os.File
-}
-
-func (u untilDone) ReadAt(p []byte, offset int64) (int, error) {
-	if err := u.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return u.file.ReadAt(p, offset)
 }
 
 func noReports(name string) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agentready/agentready"
+	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 	"github.com/agentready/agentready/report"
 )
 
@@ -22,13 +23,11 @@ func validate(ctx context.Context, c console, flags flagSet, args []string) (int
 	registerRoot(flags, &v.root)
 	flags.BoolVar(&v.affected, "affected", false, "also validate the agents under the root that lead to these files")
 	flags.StringVar(&v.stdinName, "stdin-name", "", "let standard input stand for the file at `PATH`")
-	paths, err := flags.parse(c, args)
+	paths, err := flags.between(c, args, 1, len(args), "no file to validate")
 	if err != nil {
 		return 0, err
 	}
-	if len(paths) == 0 {
-		return 0, flags.misused("no file to validate")
-	}
+
 	if v.stdinName != "" && !slices.Contains(paths, "-") {
 		return 0, errors.New("--stdin-name needs - among the files")
 	}
@@ -61,8 +60,9 @@ func (v *validateCommand) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	for _, folder := range folders {
-		for ctx, file := range folder.files(ctx) {
-			if err := v.judge(ctx, scanner, file, w); err != nil {
+		// A sub-agent is left to the report of its first parent.
+		for ctx, name := range agentformat.Pending(ctx, folder.fsys, folder.names) {
+			if err := v.judge(ctx, scanner, folder.file(name), w); err != nil {
 				return err
 			}
 		}

@@ -28,12 +28,11 @@ func viewPage(ctx context.Context, c console, flags flagSet, args []string) (int
 	flags.Lookup("replay").Usage = "ask no site, and show what was recorded in `FILE`"
 	client := flags.String("as", "", "show what `CLIENT` gives its model: claude-code (default) or opencode")
 	format := flags.String("format", "text", "write `FORMAT`: text (default) or json")
-	urls, err := flags.parse(c, args)
+	urls, err := flags.between(c, args, 1, 1, "it takes one URL")
 	switch {
 	case err != nil:
 		return 0, err
-	case len(urls) != 1:
-		return 0, flags.misused("it takes one URL")
+
 	case *format != "text" && *format != "json":
 		return 0, fmt.Errorf("unknown format %q; there are: text, json", *format)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/score"
 )
 
@@ -146,12 +147,8 @@ type flaw struct {
 }
 
 // flawsOf returns the flaws of checks, worst first.
-func flawsOf(checks []Check) (flaws []flaw) {
-	for _, c := range checks {
-		if f := flawOf(c); f.text != "" {
-			flaws = append(flaws, f)
-		}
-	}
+func flawsOf(checks []Check) []flaw {
+	flaws := xslices.Filter(xslices.Map(checks, flawOf), func(f flaw) bool { return f.text != "" })
 	slices.SortStableFunc(flaws, func(a, b flaw) int { return b.rank - a.rank })
 	return flaws
 }

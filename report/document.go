@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (
@@ -81,11 +82,8 @@ var (
 	cyanLabel = style{ansi: "36", strong: true}
 )
 
-func spansOf(s style, texts []string) (spans []span) {
-	for _, text := range texts {
-		spans = append(spans, span{s, text})
-	}
-	return spans
+func spansOf(s style, texts []string) []span {
+	return xslices.Map(texts, func(text string) span { return span{s, text} })
 }
 
 // colour returns the colour of a status, without its emoji.

@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/score"
 )
 
@@ -59,10 +60,7 @@ func (s share) Percent() string {
 func (s *Summary) view() summaryView {
 	v := summaryView{Title: "Summary of " + plain.Count(s.Reports, "report"), Reports: s.Reports}
 	v.Rules = s.Rules[:min(len(s.Rules), shownRules)]
-	var counts []string
-	for _, status := range statuses() {
-		counts = append(counts, labelled(s.Statuses[status], statusPhrase(status)))
-	}
+	counts := xslices.Map(statuses(), func(status evidence.Status) string { return labelled(s.Statuses[status], statusPhrase(status)) })
 	if v.Headline = commas(counts...); v.Headline != "" {
 		v.Headline += "."
 	}
@@ -81,10 +79,7 @@ func (s *Summary) view() summaryView {
 		causes := slices.SortedFunc(maps.Keys(s.Causes), func(a, b fetch.Cause) int {
 			return cmp.Or(cmp.Compare(s.Causes[b], s.Causes[a]), cmp.Compare(a, b))
 		})
-		counts := make([]string, len(causes))
-		for i, cause := range causes {
-			counts[i] = fmt.Sprintf("%s (%d)", inWords(cause), s.Causes[cause])
-		}
+		counts := xslices.Map(causes, func(cause fetch.Cause) string { return fmt.Sprintf("%s (%d)", inWords(cause), s.Causes[cause]) })
 		v.Obstacles = fmt.Sprintf("%d incomplete and left out of the scores, by cause: %s.", s.Incomplete, cmp.Or(commas(counts...), "not recorded"))
 	}
 	for _, a := range s.Checks {

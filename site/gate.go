@@ -18,6 +18,7 @@ import (
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/actions"
 	"github.com/agentready/agentready/internal/formats/generator"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (
@@ -231,11 +232,8 @@ func (g *Gate) isEndpoint(ctx context.Context, url string) bool {
 	return slices.Contains(*g.endpoints.Load(), url)
 }
 
-func mcpEndpoints(ctx context.Context, target *check.Target) (urls []string) {
-	for _, e := range mcp.Find(ctx, target).Endpoints {
-		urls = append(urls, e.URL)
-	}
-	return urls
+func mcpEndpoints(ctx context.Context, target *check.Target) []string {
+	return xslices.Map(mcp.Find(ctx, target).Endpoints, func(e mcp.Endpoint) string { return e.URL })
 }
 
 // maxInterfaces is the most that are read of each list in an agent card.

@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Link is a URL that the site points to, and what opening it showed. To have one
@@ -80,13 +81,8 @@ type Survey struct {
 }
 
 // With returns the links that have one of the verdicts.
-func (s Survey) With(verdicts ...Verdict) (found []Link) {
-	for _, link := range s.Links {
-		if slices.Contains(verdicts, link.Verdict) {
-			found = append(found, link)
-		}
-	}
-	return found
+func (s Survey) With(verdicts ...Verdict) []Link {
+	return xslices.Filter(s.Links, func(link Link) bool { return slices.Contains(verdicts, link.Verdict) })
 }
 
 // Count returns the number of links that have one of the verdicts.

@@ -15,6 +15,7 @@ import (
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/lazy"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A place and a value work out their lines only if a finding needs them.
@@ -156,10 +157,7 @@ func (c *crawl) tryHere(ctx context.Context, list iter.Seq[Link]) (origin string
 // before files. It requests nothing. Total counts the distinct links.
 func Sample(ctx context.Context, list iter.Seq[Link], n int) (sample []Link, total int) {
 	chosen, total := rank(ctx, list, n)
-	for _, e := range chosen {
-		sample = append(sample, Link{URL: e.url, At: e.at})
-	}
-	return sample, total
+	return xslices.Map(chosen, func(e entry) Link { return Link{URL: e.url, At: e.at} }), total
 }
 
 // An entry is one link of a list.

@@ -15,7 +15,6 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/formats/mcp"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/negotiate"
 	"github.com/agentready/agentready/internal/lazy"
@@ -241,8 +240,5 @@ func (c *crawl) apiFiles(ctx context.Context) (urls []string) {
 			urls = append(urls, doc.URL)
 		}
 	}
-	for _, e := range mcp.Find(ctx, c.target).Endpoints {
-		urls = append(urls, e.URL)
-	}
-	return urls
+	return append(urls, mcpEndpoints(ctx, c.target)...)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // Name is [Clip] at the length of a name or value that a message repeats: 200 characters.
@@ -26,10 +27,7 @@ func Bytes(n int64) string { return plain.Bytes(n) }
 // List returns the first few names quoted, and how many more there are.
 func List(names []string) string {
 	const shown = 6
-	quoted := make([]string, 0, shown)
-	for _, name := range names[:min(len(names), shown)] {
-		quoted = append(quoted, fmt.Sprintf("%q", Clip(name, 60)))
-	}
+	quoted := xslices.Map(xslices.Take(names, shown), func(name string) string { return fmt.Sprintf("%q", Clip(name, 60)) })
 	list := strings.Join(quoted, ", ")
 	if len(names) > shown {
 		list += fmt.Sprintf(" and %d more", len(names)-shown)
@@ -55,12 +53,7 @@ func Join(words []string, conjunction string) string {
 }
 
 // Names returns the first n names, each cut as by [Name], for a list in evidence.
-func Names(names []string, n int) (cut []string) {
-	for _, name := range names[:min(len(names), n)] {
-		cut = append(cut, Name(name))
-	}
-	return cut
-}
+func Names(names []string, n int) []string { return xslices.Map(xslices.Take(names, n), Name) }
 
 // A Sentence is a check's own text. A finding shortens a long string argument, but not this.
 type Sentence string

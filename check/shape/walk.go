@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A walk holds one document to a shape. It recurses only as deep as the shape does.
@@ -183,13 +184,8 @@ type object struct {
 }
 
 // exclusive returns those that the object sets of the members that exclude each other.
-func (o *object) exclusive() (set []string) {
-	for _, name := range o.place.shape.exactlyOne {
-		if o.node.Get(name).Exists() {
-			set = append(set, name)
-		}
-	}
-	return set
+func (o *object) exclusive() []string {
+	return xslices.Filter(o.place.shape.exactlyOne, func(name string) bool { return o.node.Get(name).Exists() })
 }
 
 // needs reports whether the object is invalid for lack of m, which it does not set.
@@ -255,10 +251,7 @@ func (w *walk) rehome(name, nearest string, in *Shape, at tree.Node) string {
 	case in.members == nil:
 		return "Remove it."
 	}
-	var known []string
-	for _, m := range in.members {
-		known = append(known, m.name)
-	}
+	known := xslices.Map(in.members, func(m Member) string { return m.name })
 	return fmt.Sprintf("Remove it, or use a %s that is known here: %s.", wordsFor(at).member, prose.Join(known, "or"))
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check/wellknown"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Link is an element with an href, or one link of a Link header.
@@ -78,10 +79,7 @@ func Linked(relations ...string) func(context.Context, *check.Target) []wellknow
 			return nil
 		}
 		related, _ := Related(ctx, home, relations...) // the search meets the end of ctx itself
-		for _, r := range related {
-			links = append(links, wellknown.Link{URL: r.URL, From: r.At})
-		}
-		return links
+		return xslices.Map(related, func(r Reference) wellknown.Link { return wellknown.Link{URL: r.URL, From: r.At} })
 	}
 }
 

@@ -30,6 +30,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/formats/actions"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // ID is the id of the check.
@@ -168,10 +169,7 @@ func (r *run) reach(i int, out *check.Outcome) error {
 			return nil // that is the whole reason
 		}
 	}
-	var fixes []string
-	for _, gap := range gaps {
-		fixes = append(fixes, gap.fix)
-	}
+	fixes := xslices.Map(gaps, func(gap proof) string { return gap.fix })
 	rule := level.rule.WithFix("%s", prose.Sentence(strings.Join(fixes, " ")))
 	out.Report(rule, gaps[0].at, "%s is not reached: %v", level.level, gaps)
 	return nil

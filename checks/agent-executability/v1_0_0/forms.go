@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/route"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 type formState int
@@ -35,7 +36,7 @@ type form struct {
 
 // readForms opens the form of each write, and then its fallbacks if L2 turns on them.
 func (g *gatherer) readForms(ctx context.Context) {
-	writes := filter(g.records, (*record).isWrite)
+	writes := xslices.Filter(g.records, (*record).isWrite)
 	for _, r := range writes {
 		if link := r.link(fieldBrowserForm); link != "" && ctx.Err() == nil {
 			r.form = g.open(ctx, link)().formFor(r)

@@ -8,8 +8,10 @@ import (
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
+	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // maxReason is the most characters of an error that evidence repeats.
@@ -150,12 +152,8 @@ func (r *run) climb() Ladder {
 	if len(s.Malformed) > 0 {
 		ladder.Next = "Make " + prose.Name(pathOf(s.Malformed[0].Location.Resource)) + " valid JSON."
 	}
-	for _, root := range s.Manifests {
-		ladder.Manifests = append(ladder.Manifests, prose.Name(root.Resource()))
-	}
-	for _, err := range s.Unread[:min(len(s.Unread), maxUnread)] {
-		ladder.Unread = append(ladder.Unread, prose.Clip(err.Error(), maxReason))
-	}
+	ladder.Manifests = xslices.Map(s.Manifests, func(root tree.Node) string { return prose.Name(root.Resource()) })
+	ladder.Unread = xslices.Map(xslices.Take(s.Unread, maxUnread), func(err error) string { return prose.Clip(err.Error(), maxReason) })
 	return ladder
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // levels is the ladder, from the bottom.
@@ -85,7 +86,7 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 		if s.Truncated { // every write cannot be judged from some
 			return verdict{proof{}.unless(s.Err)}
 		}
-		if writes := filter(s.records, (*record).isWrite); len(writes) > 0 {
+		if writes := xslices.Filter(s.records, (*record).isWrite); len(writes) > 0 {
 			return judge(s, writes)
 		}
 		if call := s.undeclaredWrite(); call.at != nil {
@@ -99,8 +100,8 @@ func onWrites(judge func(*survey, []*record) verdict) func(*survey) verdict {
 }
 
 func judgeL2(s *survey, writes []*record) verdict {
-	unproved := filter(writes, (*record).lacksWayOut)
-	stuck := filter(unproved, func(r *record) bool { return max(r.form.state, r.exit.state) < formUnopened })
+	unproved := xslices.Filter(writes, (*record).lacksWayOut)
+	stuck := xslices.Filter(unproved, func(r *record) bool { return max(r.form.state, r.exit.state) < formUnopened })
 	switch {
 	case len(stuck) > 0 && stuck[0].exit.state == formBroken:
 		r := stuck[0]
@@ -123,9 +124,9 @@ func judgeL2(s *survey, writes []*record) verdict {
 }
 
 func judgeL3(s *survey, writes []*record) verdict {
-	posts := filter(writes, func(r *record) bool { return r.postsJSON() || r.postsUntyped() })
+	posts := xslices.Filter(writes, func(r *record) bool { return r.postsJSON() || r.postsUntyped() })
 	var v verdict
-	if untrue := filter(writes, func(r *record) bool { return r.contradictions != nil }); len(untrue) > 0 {
+	if untrue := xslices.Filter(writes, func(r *record) bool { return r.contradictions != nil }); len(untrue) > 0 {
 		v = verdict{lacks("the OpenAPI description contradicts "+some(untrue), untrue[0].Node, "Make each record say what the API does.")}
 	}
 	if len(posts) == 0 {
@@ -137,7 +138,7 @@ func judgeL3(s *survey, writes []*record) verdict {
 	for _, f := range [...]*field{fieldRequiredFields, fieldResultURL} {
 		v = append(v, allGive(posts, f, "JSON POST"))
 	}
-	if kept := filter(posts, (*record).leavesResult); len(kept) > 0 {
+	if kept := xslices.Filter(posts, (*record).leavesResult); len(kept) > 0 {
 		v = append(v, allGive(kept, fieldReadbackURL, "JSON POST"))
 	}
 	errors := s.cued(cueErrors, "an error format", `Name the format of errors, such as "application/problem+json", under "errors" in the manifest.`)
@@ -148,7 +149,7 @@ func judgeL3(s *survey, writes []*record) verdict {
 }
 
 func judgeL4(s *survey, writes []*record) verdict {
-	owned := filter(writes, (*record).involvesCredential)
+	owned := xslices.Filter(writes, (*record).involvesCredential)
 	if len(owned) == 0 {
 		return verdict{inapplicable("no write takes or issues a credential").unless(s.Err)}
 	}
@@ -163,13 +164,13 @@ func judgeL4(s *survey, writes []*record) verdict {
 }
 
 func judgeL5(s *survey, writes []*record) verdict {
-	kept := filter(writes, (*record).leavesResult)
+	kept := xslices.Filter(writes, (*record).leavesResult)
 	if len(kept) == 0 {
 		return verdict{inapplicable("no write leaves a result to read back").unless(s.Err)}
 	}
 	v := verdict{allGive(kept, fieldReadbackURL, "create or update")}
 	humanOnly := indexOf(s.records, func(r *record) bool { return r.humanOnly })
-	unsafe := filter(kept, func(r *record) bool {
+	unsafe := xslices.Filter(kept, func(r *record) bool {
 		link := r.link(fieldReadbackURL)
 		closed, _ := humanOnly.Find(s.Site.Address(link))
 		return link != "" && (closed != nil || s.changesOnGet(s.Site.Address(link)))
@@ -212,7 +213,7 @@ func judgeL7(s *survey) verdict {
 		browser = holds("a browser fallback", s.records[i].place(fieldBrowserForm))
 	}
 	v := verdict{holds("negotiation", s.cues[cueNegotiation]).byKeyword(), browser}
-	if posts := filter(s.records, (*record).isPost); len(posts) > 0 {
+	if posts := xslices.Filter(s.records, (*record).isPost); len(posts) > 0 {
 		v = append(v, allGive(posts, fieldPostBlocked, "POST"))
 	}
 	return append(v, s.cued(cueNoOp, noOpSubject, noOpFix))
@@ -247,7 +248,7 @@ func (s *survey) unseen(text, fix string) proof {
 }
 
 func allGive(records []*record, f *field, noun string) proof {
-	silent := filter(records, func(r *record) bool { return !r.gives(f) })
+	silent := xslices.Filter(records, func(r *record) bool { return !r.gives(f) })
 	if len(silent) == 0 {
 		return holds(f.String()+" for "+every(records, noun), nil)
 	}

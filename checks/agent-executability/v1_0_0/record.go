@@ -10,6 +10,7 @@ import (
 	"github.com/agentready/agentready/internal/formats/actions"
 	"github.com/agentready/agentready/internal/formats/route"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A record is one declared route.
@@ -79,10 +80,7 @@ func (r *record) inputs() []string {
 	if list.Kind() == tree.String {
 		names = strings.Split(r.text(fieldRequiredFields), ",")
 	}
-	for i, name := range names {
-		names[i] = strings.TrimSpace(name)
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return slices.DeleteFunc(xslices.Map(names, strings.TrimSpace), func(name string) bool { return name == "" })
 }
 
 func (r *record) has(verb string) bool { return slices.Contains(r.Methods, verb) }
@@ -145,14 +143,10 @@ func levelNamed(text string) (Level, bool) {
 	return Level("L" + text[1:2]), true
 }
 
-func filter(records []*record, keep func(*record) bool) []*record {
-	return slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !keep(r) })
-}
-
 // indexOf files the records that keep accepts under their own addresses.
 func indexOf(records []*record, keep func(*record) bool) *route.Index[*record] {
 	x := new(route.Index[*record])
-	for _, r := range filter(records, keep) {
+	for _, r := range xslices.Filter(records, keep) {
 		x.Add(r.Address, r)
 	}
 	return x

@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/route"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (
@@ -57,13 +58,10 @@ func (r *record) remedy() string {
 }
 
 func (s *survey) routes() Routes {
-	writes := filter(s.records, (*record).isWrite)
-	all := slices.Concat(writes, filter(s.records, func(r *record) bool { return !r.Writes }))
-	routes := Routes{RouteCount: len(all), WriteCount: len(writes), Routes: []Route{}}
-	for _, r := range all[:min(len(all), maxRoutes)] {
-		routes.Routes = append(routes.Routes, r.evidence())
-	}
-	return routes
+	writes := xslices.Filter(s.records, (*record).isWrite)
+	all := slices.Concat(writes, xslices.Filter(s.records, func(r *record) bool { return !r.Writes }))
+	listed := xslices.Map(xslices.Take(all, maxRoutes), (*record).evidence)
+	return Routes{RouteCount: len(all), WriteCount: len(writes), Routes: append([]Route{}, listed...)}
 }
 
 func (r *record) evidence() Route {
@@ -81,9 +79,7 @@ func (r *record) evidence() Route {
 		route.Effect = EffectRead
 	} else if r.Writes {
 		route.Effect = EffectWrite
-		for _, f := range r.missing() {
-			route.MissingFields = append(route.MissingFields, f.String())
-		}
+		route.MissingFields = xslices.Map(r.missing(), (*field).String)
 	}
 	for _, f := range laterFields {
 		if r.gives(f) {

@@ -32,6 +32,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // ID is the check's id.
@@ -386,9 +387,7 @@ func describeTree(agents []*agent, depth int) Tree {
 				t.Limits = append(t.Limits, limit)
 			}
 		}
-		for _, sub := range a.subAgents[:min(len(a.subAgents), room)] {
-			entry.SubAgents = append(entry.SubAgents, sub.describe())
-		}
+		entry.SubAgents = xslices.Map(xslices.Take(a.subAgents, room), (*subAgent).describe)
 		room -= len(entry.SubAgents)
 		t.Agents = append(t.Agents, entry)
 	}

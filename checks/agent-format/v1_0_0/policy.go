@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func (r *run) validatePolicy(ctx context.Context, _ *check.Target, out *check.Outcome) error {
@@ -50,10 +51,7 @@ func (j judge) otherPolicy(at tree.Node) {
 		return
 	}
 	// The prefix that all six share would make every name seem near.
-	var names []string
-	for _, standard := range standardPolicies {
-		names = append(names, strings.TrimPrefix(standard, "agf."))
-	}
+	names := xslices.Map(standardPolicies, func(standard string) string { return strings.TrimPrefix(standard, "agf.") })
 	name := id[strings.LastIndexAny(id, "./:")+1:]
 	if !slices.Contains(names, name) {
 		name, _ = j.names.Find(name, slices.Values(names))

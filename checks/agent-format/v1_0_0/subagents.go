@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func (r *run) validateTree(ctx context.Context, _ *check.Target, out *check.Outcome) error {
@@ -127,10 +128,7 @@ func newGraph(root *agent) (g graph) {
 
 func spellCycle(agents []*agent) string {
 	const shown = 4
-	var names []string
-	for _, a := range agents[:min(len(agents), shown)] {
-		names = append(names, a.path)
-	}
+	names := xslices.Map(xslices.Take(agents, shown), func(a *agent) string { return a.path })
 	if len(agents) > shown {
 		names = append(names, "…")
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/openapi"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A binder finds the operation that each action calls.
@@ -245,10 +246,7 @@ func (f *fields) ports(schemas *schema.Reader) ports {
 		return ports{}
 	}
 
-	var bodies []schema.Shape
-	for _, body := range f.bodies {
-		bodies = append(bodies, schemas.Shape(body))
-	}
+	bodies := xslices.Map(f.bodies, schemas.Shape)
 	at := map[string]schema.Shape{rootSuccess: schemas.Shape(f.success), rootBody: schemas.Either(bodies...)}
 	io := ports{at: at, noBody: f.bodies == nil, bodyRequired: f.bodyRequired}
 	var inputs []schema.Field

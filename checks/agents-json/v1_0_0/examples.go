@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check/shape"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // An exampleJudge holds examples to their schemas.
@@ -91,10 +92,7 @@ func (j *exampleJudge) judgeValue(ctx context.Context, rule check.Rule, example 
 	if len(verdict.Mismatches) == 0 {
 		return true
 	}
-	var reasons []string
-	for _, mismatch := range verdict.Mismatches[:min(len(verdict.Mismatches), 3)] {
-		reasons = append(reasons, mismatch.Message)
-	}
+	reasons := xslices.Map(xslices.Take(verdict.Mismatches, 3), func(m schema.Problem) string { return m.Message })
 	more := prose.More(len(verdict.Mismatches) - len(reasons))
 	j.out.Report(rule, place(verdict.Mismatches[0]), "the example breaks its schema: %s%s", strings.Join(reasons, "; "), more)
 	return false

@@ -10,6 +10,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A reader builds a contract, and reports each member that has the wrong type.
@@ -40,9 +41,7 @@ func readContract(out *check.Outcome, root tree.Node, shape Shape, limits check.
 		c.actions = r.actions(first(root, "actions", "operations"))
 	})
 	c.badFlows = r.faultsIn(func() {
-		for _, n := range r.entries("flows", first(root, "flows", "workflows"), tree.Object) {
-			c.flows = append(c.flows, r.flow(n))
-		}
+		c.flows = xslices.Map(r.entries("flows", first(root, "flows", "workflows"), tree.Object), r.flow)
 	})
 	for _, n := range root.Get("links").Items() {
 		origin, target := endsOf(n)
@@ -177,11 +176,8 @@ func endsOf(link tree.Node) (origin, target tree.Node) {
 	return first(link, "origin", "from", "source"), first(link, "target", "to")
 }
 
-func (r *reader) actions(list tree.Node) (actions []*action) {
-	for _, n := range r.entries("actions", list, tree.Object, tree.String) {
-		actions = append(actions, r.action(n))
-	}
-	return actions
+func (r *reader) actions(list tree.Node) []*action {
+	return xslices.Map(r.entries("actions", list, tree.Object, tree.String), r.action)
 }
 
 func (r *reader) action(n tree.Node) *action {

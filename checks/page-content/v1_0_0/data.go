@@ -17,6 +17,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (
@@ -129,13 +130,8 @@ func shift(origin, inside evidence.Location) evidence.Location {
 	return origin
 }
 
-func toolForms(p *page.Page) (forms []page.Form) {
-	for _, form := range p.Forms {
-		if form.Tool != nil && len(forms) < maxEmbedded {
-			forms = append(forms, form)
-		}
-	}
-	return forms
+func toolForms(p *page.Page) []page.Form {
+	return xslices.Take(xslices.Filter(p.Forms, func(form page.Form) bool { return form.Tool != nil }), maxEmbedded)
 }
 
 func judgeTools(p *page.Page, forms []page.Form) (defects []defect) {

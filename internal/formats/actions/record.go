@@ -8,6 +8,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/route"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Record is an object, at any depth of a manifest, that describes a route.
@@ -109,11 +110,7 @@ func (r *Record) judgeEffect() {
 	has := func(method string) bool { return slices.Contains(r.Methods, method) }
 	status := textOf(r.Get("side_effect_status"))
 	said := prose.Affirmed(status)
-	for _, word := range said {
-		if isWriteWord(word) {
-			r.Changes = append(r.Changes, word)
-		}
-	}
+	r.Changes = xslices.Filter(said, isWriteWord)
 	replaces, changes := has("PUT") || has("PATCH") || has("DELETE"), r.Changes != nil
 	r.Reads = !replaces && (strings.EqualFold(status, "none") || !changes && slices.ContainsFunc(said, isReadWord))
 	r.Writes = !r.Reads && (replaces || has("POST") || changes)
