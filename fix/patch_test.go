@@ -78,3 +78,16 @@ func TestAPatchQuotesOnlyWhatIsNearAndNoSecret(t *testing.T) {
 		t.Errorf("got %q, %v", patch, err)
 	}
 }
+
+func TestManyEditsRemoveOnlyTheirLines(t *testing.T) {
+	var before, after []byte
+	for i := range 400 {
+		entry := "<url>\n<loc>https://a.example/%d</loc>\n<changefreq>%s</changefreq>\n<priority>0.5</priority>\n</url>\n"
+		before = fmt.Appendf(before, entry, i, []string{"Daily", "daily"}[i%2])
+		after = fmt.Appendf(after, entry, i, "daily")
+	}
+	patch, err := Change{Old: before, New: after}.Patch("sitemap.xml")
+	if removed := bytes.Count(patch, []byte("\n-<")); err != nil || removed != 200 {
+		t.Errorf("200 edits remove %d lines: %v", removed, err)
+	}
+}
