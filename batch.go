@@ -61,7 +61,7 @@ func (s *Scanner) ScanAll(ctx context.Context, targets iter.Seq[string]) iter.Se
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		b := batchRun{
-			scanner: s, queue: newDomainQueue(s.batch.PerDomain),
+			scanner: s, queue: &domainQueue{perDomain: s.batch.PerDomain, domains: map[string]*domainLoad{}},
 			jobs: make(chan domainTarget), results: make(chan batchResult),
 		}
 		incoming, fed := feed(ctx, targets)
@@ -179,10 +179,6 @@ type domainLoad struct {
 }
 
 type domainTarget struct{ domain, site string }
-
-func newDomainQueue(perDomain int) *domainQueue {
-	return &domainQueue{perDomain: perDomain, domains: map[string]*domainLoad{}}
-}
 
 // add reports whether site may start now. If not, it is kept.
 func (q *domainQueue) add(site string) (domainTarget, bool) {

@@ -64,7 +64,7 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.counts == nil {
-		o.counts, o.marks = map[string]int{}, map[string][]byte{}
+		o.counts, o.marks, o.seen = map[string]int{}, map[string][]byte{}, map[evidence.Finding]bool{}
 	}
 	if status := rule.Severity.Status(); status.Worse(o.worst) {
 		o.worst = status
@@ -89,23 +89,13 @@ func (o *Outcome) Report(rule Rule, at Locator, format string, args ...any) {
 	}
 }
 
-// isRepeat reports whether f was reported before, and remembers it. Most steps
-// have one finding at most, so the first is not indexed until a second comes.
+// isRepeat reports whether f was reported before, and remembers it.
 func (o *Outcome) isRepeat(f evidence.Finding) bool {
-	key := func(f evidence.Finding) evidence.Finding {
-		if at := &f.Location; at.Line > 0 { // through YAML aliases, one place has many pointers and no end
-			at.Pointer, at.EndLine, at.EndColumn, f.Edits = "", 0, 0, evidence.Edits{}
-		}
-		return f
+	if at := &f.Location; at.Line > 0 { // through YAML aliases, one place has many pointers and no end
+		at.Pointer, at.EndLine, at.EndColumn, f.Edits = "", 0, 0, evidence.Edits{}
 	}
-	if len(o.findings) == 0 {
-		return false
-	}
-	if o.seen == nil {
-		o.seen = map[evidence.Finding]bool{key(o.findings[0]): true}
-	}
-	repeat := o.seen[key(f)]
-	o.seen[key(f)] = true
+	repeat := o.seen[f]
+	o.seen[f] = true
 	return repeat
 }
 

@@ -77,7 +77,7 @@ func (s *scan) cleanEvidence(e evidence.Evidence) evidence.Evidence {
 		}
 		text := object[start+1 : end-1]
 		if strings.Contains(text, `\`) {
-			text = unquote(object[start:end])
+			_ = json.Unmarshal([]byte(object[start:end]), &text) // evidence is valid JSON
 		}
 		// Member names are a check's own, unless they are long enough to be a
 		// site's text used as a map key.
@@ -98,11 +98,6 @@ func (s *scan) cleanEvidence(e evidence.Evidence) evidence.Evidence {
 	}
 	_ = result.UnmarshalJSON([]byte(cleaned.String() + object[copied:])) // on failure, nothing is the safe thing to keep
 	return result
-}
-
-func unquote(quoted string) (text string) {
-	_ = json.Unmarshal([]byte(quoted), &text) // evidence is valid JSON
-	return text
 }
 
 // nextString returns the bounds, with quotes, of the next string in valid JSON.

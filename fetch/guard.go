@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Resolver looks up host names. [*net.Resolver] is one.
@@ -161,8 +162,7 @@ func (g *guard) wrap(dial dialFunc) dialFunc {
 
 // specialRanges are the IANA special-purpose blocks that netip has no test for.
 var specialRanges = sync.OnceValue(func() []netip.Prefix {
-	var ranges []netip.Prefix
-	for _, block := range []string{
+	return xslices.Map([]string{
 		"0.0.0.0/8",        // this network
 		"100.64.0.0/10",    // shared by carriers
 		"168.63.129.16/32", // Azure's host agent: public in form, inside in fact
@@ -176,10 +176,7 @@ var specialRanges = sync.OnceValue(func() []netip.Prefix {
 		"2001::/23",        // protocol assignments, with Teredo
 		"2001:db8::/32",    // documentation
 		"3fff::/20",        // documentation
-	} {
-		ranges = append(ranges, netip.MustParsePrefix(block))
-	}
-	return ranges
+	}, netip.MustParsePrefix)
 })
 
 // isPublic reports whether addr is an ordinary address on the internet. An IPv6

@@ -21,9 +21,9 @@ import (
 
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/guest"
-	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
 	"github.com/agentready/agentready/internal/version"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // HTTPOptions configures [NewHTTP]. The zero value is safe to point at any site.
@@ -109,11 +109,8 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 // cipherSuites adds to Go's own those with RSA key exchange, which browsers and
 // agents still accept from a server that has no other.
 func cipherSuites() []uint16 {
-	ids := []uint16{tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_128_CBC_SHA}
-	for _, suite := range tls.CipherSuites() {
-		ids = append(ids, suite.ID)
-	}
-	return ids
+	own := xslices.Map(tls.CipherSuites(), func(suite *tls.CipherSuite) uint16 { return suite.ID })
+	return append(own, tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384, tls.TLS_RSA_WITH_AES_128_CBC_SHA)
 }
 
 func guarded(original *http.Transport, g *guard) *http.Transport {
@@ -181,20 +178,12 @@ func (h *HTTP) exchange(ctx context.Context, req Request) (*Response, error) {
 	if req.Partial && isEventStream(in.Header) {
 		defer time.AfterFunc(streamPatience(req), cutOff).Stop()
 	}
-	resp := &Response{URL: spelling(out.URL, req.URL), Status: in.StatusCode, Header: in.Header}
+	resp := &Response{URL: out.URL.String(), Status: in.StatusCode, Header: in.Header}
 	if resp.Body, resp.Partial, err = readResponse(ctx, in, req); err != nil {
 		return nil, failure(ctx, req.URL, err)
 	}
 	h.credentials.conceal(resp)
 	return resp, nil
-}
-
-// spelling returns u as text, which is nearly always what it was parsed from.
-func spelling(u *url.URL, parsed string) string {
-	if origin, ok := strings.CutSuffix(parsed, u.Path); ok && plain.IsPath(u.Path) && origin == u.Scheme+"://"+u.Host {
-		return parsed
-	}
-	return u.String()
 }
 
 func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) {
@@ -286,7 +275,7 @@ func (h *HTTP) visit(ctx context.Context, req Request) (resp *Response, err erro
 type credentials struct {
 	origin  string
 	header  http.Header
-	secrets [][]byte
+	secrets []string
 }
 
 func newCredentials(origin string, header http.Header) (credentials, error) {
@@ -303,9 +292,7 @@ func newCredentials(origin string, header http.Header) (credentials, error) {
 		}
 		c.header[name] = append(c.header[name], values...)
 		for _, value := range values {
-			for _, part := range secret.InHeader(name, value) {
-				c.secrets = append(c.secrets, []byte(part))
-			}
+			c.secrets = append(c.secrets, secret.InHeader(name, value)...)
 		}
 	}
 	return c, nil
@@ -319,13 +306,11 @@ func wellFormed(name string, values []string) bool {
 // recording can hold them. Every other byte keeps its place.
 func (c credentials) conceal(resp *Response) {
 	for _, value := range c.secrets {
-		blank := bytes.Repeat([]byte("x"), len(value))
-		if bytes.Contains(resp.Body, value) {
-			resp.Body = bytes.ReplaceAll(resp.Body, value, blank)
-		}
+		blank := strings.Repeat("x", len(value))
+		resp.Body = bytes.ReplaceAll(resp.Body, []byte(value), []byte(blank))
 		for _, fields := range resp.Header {
 			for i := range fields {
-				fields[i] = strings.ReplaceAll(fields[i], string(value), string(blank))
+				fields[i] = strings.ReplaceAll(fields[i], value, blank)
 			}
 		}
 	}

@@ -168,12 +168,8 @@ func (l *list) isRemark(line string) bool {
 
 // isErrorValue reports whether line starts with a spreadsheet's error.
 func isErrorValue(line string) bool {
-	for value := range strings.FieldsSeq("#N/A #DIV/0! #REF! #VALUE! #NAME? #NUM!") {
-		if strings.HasPrefix(line, value) {
-			return true
-		}
-	}
-	return false
+	values := []string{"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"}
+	return slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(line, value) })
 }
 
 var errNoSite = errors.New("no host name or URL is on this line")

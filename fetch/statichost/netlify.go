@@ -18,6 +18,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 func (s *Site) loadNetlify() {
@@ -220,11 +221,7 @@ func (t table) text(names ...string) string {
 		switch value := t[name].(type) {
 		case nil:
 		case []any:
-			items := make([]string, len(value))
-			for i, item := range value {
-				items[i] = fmt.Sprint(item)
-			}
-			return strings.Join(items, ", ")
+			return strings.Join(xslices.Map(value, func(item any) string { return fmt.Sprint(item) }), ", ")
 		default:
 			return fmt.Sprint(value)
 		}

@@ -207,12 +207,8 @@ func mentionsKey(auth tree.Node) bool {
 func Recognize(text []byte) bool { return wellknown.Recognizer("", isOrListsCard)(text) }
 
 func isOrListsCard(root tree.Node) bool {
-	for _, entry := range root.Get("entries").Items() {
-		if entryType(entry) == CardType {
-			return true
-		}
-	}
-	return isPlainlyCard(root)
+	isForCard := func(entry tree.Node) bool { return entryType(entry) == CardType }
+	return isPlainlyCard(root) || isCatalog(root) && root.Get("entries").Any(isForCard)
 }
 
 func isPlainlyCard(root tree.Node) bool {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/agentready/agentready/check"
@@ -94,12 +95,8 @@ func plausible(doc *check.Document) bool {
 	}
 	head := bytes.TrimSpace(doc.Text())
 	head = head[:min(len(head), 4096)]
-	for _, root := range [...]string{"urlset", "sitemapindex", "<rss", "<feed"} {
-		if bytes.Contains(head, []byte(root)) {
-			return true
-		}
-	}
-	return weburl.IsAbsolute(string(head))
+	has := func(root string) bool { return bytes.Contains(head, []byte(root)) }
+	return slices.ContainsFunc([]string{"urlset", "sitemapindex", "<rss", "<feed"}, has) || weburl.IsAbsolute(string(head))
 }
 
 // Parse reads a sitemap outside a scan, as [Read] does. One tag, text or line

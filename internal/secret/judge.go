@@ -181,15 +181,11 @@ func template(value string) bool {
 // filler reports whether value was made up for documentation.
 func filler(value string) bool {
 	lower := strings.ToLower(value)
-	for _, word := range []string{
+	words := []string{
 		"xxxx", "****", "...", "…", "••", "your", "example", "placeholder", "redacted", "changeme", "change_me",
 		"change-me", "replace", "insert", "dummy", "sample", "_here", "-here", "00000000",
-	} {
-		if strings.Contains(lower, word) {
-			return true
-		}
 	}
-	return strings.Trim(lower, "x*") == ""
+	return strings.Trim(lower, "x*") == "" || slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
 }
 
 // isPath reports whether value names a place, as data.api_key or /oauth/token do.

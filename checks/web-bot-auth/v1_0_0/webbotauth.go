@@ -64,12 +64,8 @@ func New(Options) check.Check {
 
 // isDirectory minds that other key sets, such as an OpenID provider's, seldom hold only Ed25519 keys.
 func isDirectory(root tree.Node) bool {
-	for _, key := range root.Get("keys").Items() {
-		if key.Get("crv").Text() != "Ed25519" {
-			return false
-		}
-	}
-	return root.Get("keys").Index(0).Exists() && !root.Get("ucp").Exists()
+	isOther := func(key tree.Node) bool { return key.Get("crv").Text() != "Ed25519" }
+	return root.Get("keys").Index(0).Exists() && !root.Get("keys").Any(isOther) && !root.Get("ucp").Exists()
 }
 
 // A directory is the state that the steps share.

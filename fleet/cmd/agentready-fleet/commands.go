@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"log/slog"
@@ -88,10 +87,6 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 const heapLimit = 800 << 20
 
 func (c *command) work(ctx context.Context) error {
-	var header bool
-	if c.flags.Visit(func(f *flag.Flag) { header = header || f.Name == "header" }); header {
-		return errors.New(`--header is for one site, and a run has many; use "agentready scan"`)
-	}
 	var settings []string
 	for _, name := range []string{"allow-private", "offline", "user-agent"} {
 		settings = append(settings, fmt.Sprintf("--%s=%s", name, c.flags.Lookup(name).Value))
