@@ -18,6 +18,7 @@ import (
 	"github.com/agentready/agentready/internal/formats/generator"
 	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/version"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/score"
 )
@@ -79,10 +80,8 @@ func assemble(registry func() *check.Registry, given []check.Check, opts []Optio
 // with its exact version, category and weight.
 func (s *Scanner) Suite() score.Suite {
 	suite := s.lineup.suite
-	suite.Entries, suite.Questions = nil, maps.Clone(suite.Questions)
-	for _, p := range s.lineup.site {
-		suite.Entries = append(suite.Entries, p.Entry)
-	}
+	suite.Entries = xslices.Map(s.lineup.site, func(p planned) score.Entry { return p.Entry })
+	suite.Questions = maps.Clone(suite.Questions)
 	return suite
 }
 

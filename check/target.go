@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/secret"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // A Target is a check's view of what is being scanned, and its only way to read
@@ -85,10 +86,7 @@ type Secret struct {
 // or by the field's name, which may be empty. Placeholders, paths, cursors and
 // UUIDs are not secrets.
 func Secrets(field, value string) []Secret {
-	var found []Secret
-	for _, m := range secret.Find(value) {
-		found = append(found, Secret{value[m.Start:m.End], m.Kind})
-	}
+	found := xslices.Map(secret.Find(value), func(m secret.Match) Secret { return Secret{value[m.Start:m.End], m.Kind} })
 	if kind, ok := secret.InField(field, value); ok && found == nil {
 		return []Secret{{value, kind}}
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/agentready/agentready/internal/formats/schema"
 	"github.com/agentready/agentready/internal/localfile"
 	"github.com/agentready/agentready/internal/secret"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // Options says what to draft from.
@@ -101,11 +102,7 @@ func (d *drafter) open(ctx context.Context, target *check.Target) (err error) {
 	if d.API, err = openapi.Get(ctx, target, d.schemas, target.URL()); err != nil {
 		return fmt.Errorf("cannot read %s as OpenAPI: %w", d.Name, err)
 	}
-	for _, entry := range d.Entries() {
-		if d.Operations == nil || slices.Contains(d.Operations, entry.ID) {
-			d.chosen = append(d.chosen, entry)
-		}
-	}
+	d.chosen = xslices.Filter(d.Entries(), func(e *openapi.Entry) bool { return d.Operations == nil || slices.Contains(d.Operations, e.ID) })
 	for _, id := range d.Operations {
 		if d.ByID(id) == nil {
 			return fmt.Errorf("%s has no operation %q. %s", d.Name, id, new(prose.Speller).Hint(id, d.IDs, "Give its id."))

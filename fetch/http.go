@@ -62,7 +62,6 @@ type HTTP struct {
 	own       *http.Transport // nil when the caller's transport could not be cloned
 	guard     *guard
 	userAgent string
-	usual     http.Header // of most requests; nil if the caller's code would see it, and so might change it
 	timeout   time.Duration
 
 	credentials credentials
@@ -100,8 +99,6 @@ func NewHTTP(opts HTTPOptions) (*HTTP, error) {
 	}
 	if opts.Wrap != nil {
 		h.transport = opts.Wrap(h.transport)
-	} else if opts.Client == nil && len(opts.Header) == 0 {
-		h.usual = h.header("")
 	}
 	return h, nil
 }
@@ -213,15 +210,9 @@ func (h *HTTP) prepare(ctx context.Context, req Request) (*http.Request, error) 
 	return out, nil
 }
 
-func (h *HTTP) header(accept string) http.Header {
-	return http.Header{"User-Agent": {h.userAgent}, "Accept": {cmp.Or(accept, "*/*")}, "Accept-Encoding": {"gzip"}}
-}
-
 func (h *HTTP) outgoing(ctx context.Context, req Request, u *url.URL) *http.Request {
-	out := (&http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: u, Host: u.Host, Header: h.usual}).WithContext(ctx)
-	if out.Header == nil || req.Accept != "" || req.Probe {
-		out.Header = h.header(req.Accept)
-	}
+	header := http.Header{"User-Agent": {h.userAgent}, "Accept": {cmp.Or(req.Accept, "*/*")}, "Accept-Encoding": {"gzip"}}
+	out := (&http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: u, Host: u.Host, Header: header}).WithContext(ctx)
 	if req.UserAgent != "" {
 		out.Header.Set("User-Agent", req.UserAgent+" "+h.userAgent)
 	}

@@ -148,7 +148,7 @@ func describe(links []link, site string) map[string]string {
 		}
 		address := cmp.Or(l.twin, l.url)
 		if weburl.IsLocal(address) {
-			address = strings.TrimPrefix(address, weburl.Origin(address))
+			address = weburl.Path(address)
 		}
 		line := fmt.Sprintf("- [%s](%s): %s", title, strings.NewReplacer("(", "%28", ")", "%29", "&", "&amp;").Replace(address), note)
 		links[i].line = strings.TrimSuffix(line, ": ") + "\n"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentready/agentready/formats/llmstxt"
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/formats/markup"
 	"github.com/agentready/agentready/internal/lazy"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"
@@ -35,7 +36,7 @@ func outlineOf(p *page.Page) outline {
 	for n := range root.Descendants() {
 		switch n.DataAtom {
 		case atom.A:
-			if href := attribute(n, "href"); isIn(n, atom.Nav) && (href == "#" || !strings.HasPrefix(href, "#")) {
+			if href := markup.Attribute(n.Attr, "href"); isIn(n, atom.Nav) && (href == "#" || !strings.HasPrefix(href, "#")) {
 				o.navigation = append(o.navigation, href)
 			}
 		case atom.H1:
@@ -58,18 +59,11 @@ func outlineOf(p *page.Page) outline {
 // isIn takes an element with the role of navigation for a nav.
 func isIn(n *html.Node, kinds ...atom.Atom) bool {
 	for outer := range n.Ancestors() {
-		if slices.Contains(kinds, outer.DataAtom) || attribute(outer, "role") == "navigation" {
+		if slices.Contains(kinds, outer.DataAtom) || markup.Attribute(outer.Attr, "role") == "navigation" {
 			return true
 		}
 	}
 	return false
-}
-
-func attribute(n *html.Node, key string) string {
-	if at := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); at >= 0 {
-		return n.Attr[at].Val
-	}
-	return ""
 }
 
 // sentence matches the first of a paragraph, if that is long enough to say something.

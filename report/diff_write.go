@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // What a diff comes to.
@@ -187,10 +188,8 @@ func (w *DiffWriter) Close() error {
 		if w.count < 2 || w.format == JSON {
 			return nil
 		}
-		var counts []string
-		for _, outcome := range []string{regressed, improved, changed, notCompared, onlyNew, onlyOld, unchanged} {
-			counts = append(counts, labelled(w.outcomes[outcome], outcome))
-		}
+		outcomes := []string{regressed, improved, changed, notCompared, onlyNew, onlyOld, unchanged}
+		counts := xslices.Map(outcomes, func(outcome string) string { return labelled(w.outcomes[outcome], outcome) })
 		w.doc.line(apart, span{bold, plain.Count(w.count, "target") + ": " + commas(counts...) + "."})
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/plain"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // What is drawn of one step's evidence.
@@ -110,11 +111,9 @@ func drawn(lists map[string][]json.RawMessage, layouts []evidence.Table, origin 
 }
 
 func filled(layout evidence.Table, items []json.RawMessage, origin string) table {
-	columns := layout.Columns[:min(len(layout.Columns), maxTableColumns)]
+	columns := xslices.Take(layout.Columns, maxTableColumns)
 	t := table{Title: layout.Title, More: max(len(items)-maxTableRows, 0)}
-	for _, column := range columns {
-		t.Headings = append(t.Headings, column.Heading)
-	}
+	t.Headings = xslices.Map(columns, func(c evidence.Column) string { return c.Heading })
 	for _, item := range items[:len(items)-t.More] {
 		var members map[string]json.RawMessage
 		_ = json.Unmarshal(item, &members) // what is no object gives an empty row

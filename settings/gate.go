@@ -192,7 +192,7 @@ func fits(pattern, place string) bool {
 	case pattern == "" || place == "":
 		return pattern == ""
 	case pattern[0] == '/':
-		return matches(pattern, "/"+strings.TrimPrefix(strings.TrimPrefix(place, weburl.Origin(place)), "/"))
+		return matches(pattern, "/"+strings.TrimPrefix(weburl.Path(place), "/"))
 	}
 	return matches("*/"+strings.TrimPrefix(pattern, "./"), "/"+place)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/formats/negotiate"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 const (
@@ -75,9 +76,7 @@ func walk(ctx context.Context, target *check.Target) *Site {
 
 // enter takes the home page, which the gate has got.
 func (c *crawl) enter(ctx context.Context) {
-	for _, stub := range c.stubs {
-		c.site.Forwards = append(c.site.Forwards, forwardOf(stub, true))
-	}
+	c.site.Forwards = xslices.Map(c.stubs, func(stub *page.Page) Forward { return forwardOf(stub, true) })
 	c.start = c.node(c.homeURL)
 	c.start.queued, c.start.linked, c.nodes[c.target.Home()] = true, true, c.start
 	v := c.judge(ctx, c.homeURL, c.home, c.homeErr)

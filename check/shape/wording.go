@@ -159,9 +159,7 @@ func (s *Shape) respell(value string) string {
 // defines the candidates. It returns rule with the nearest of them as its fix, if
 // one is near. It gives no edit: getOrder and getOrders are different things.
 func Suggest(rule check.Rule, names *prose.Speller, name string, candidates iter.Seq[string]) check.Rule {
-	if meant, found := names.Find(name, candidates); found {
-		return rule.WithFix("Did you mean %q?", meant)
-	}
+	rule.Fix = names.Hint(name, candidates, rule.Fix)
 	return rule
 }
 

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
@@ -204,8 +203,7 @@ func (a Attempt) Redirected(ctx context.Context, target *check.Target) bool {
 	if a.Doc == nil || a.Doc.URL == a.URL || target.Local() {
 		return false
 	}
-	path := func(url string) string { return strings.TrimPrefix(url, weburl.Origin(url)) }
-	if path(a.Doc.URL) != path(a.URL) {
+	if weburl.Path(a.Doc.URL) != weburl.Path(a.URL) {
 		return true
 	}
 	home, err := target.Get(ctx, check.Resource{URL: target.Home(), HTML: true, Partial: true})

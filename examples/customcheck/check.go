@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"strings"
@@ -70,15 +69,13 @@ func (securityTxt) Steps() []check.Step {
 
 func judgeContacts(out *check.Outcome, doc *check.Document) {
 	var seen Contacts
-	offset := 0
-	for line := range bytes.Lines(doc.Text()) {
-		if name, value, _ := strings.Cut(string(line), ":"); strings.EqualFold(name, "Contact") {
+	for offset, line := range doc.Lines() {
+		if name, value, _ := strings.Cut(line, ":"); strings.EqualFold(name, "Contact") {
 			uri := strings.TrimSpace(value)
 			if seen.URIs = append(seen.URIs, uri); strings.HasPrefix(uri, "http://") {
 				out.Report(rulePlainHTTP, doc.At(offset), "the contact %s is not encrypted", uri)
 			}
 		}
-		offset += len(line)
 	}
 	if out.Record(seen); seen.URIs == nil {
 		out.Report(ruleNoContact, doc, "security.txt names no contact")

@@ -181,6 +181,9 @@ func Origin(s string) string {
 	return u.Scheme + "://" + u.Host
 }
 
+// Path returns what follows the [Origin] in s, with any query: all of s if it has none.
+func Path(s string) string { return strings.TrimPrefix(s, Origin(s)) }
+
 // SameOrigin reports whether a and b are absolute URLs with one origin.
 func SameOrigin(a, b string) bool {
 	origin := Origin(a)

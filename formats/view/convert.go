@@ -215,16 +215,9 @@ func (c *converter) family(kind atom.Atom) atom.Atom {
 	return 0
 }
 
-func attribute(t html.Token, key string) string {
-	if i := slices.IndexFunc(t.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return t.Attr[i].Val
-	}
-	return ""
-}
-
 // target returns what follows the text of a link or an image, or "" if it leads nowhere.
 func (c *converter) target(t html.Token, key string) string {
-	address := attribute(t, key)
+	address := markup.Attribute(t.Attr, key)
 	if c.page != nil {
 		address = absolute(c.page, address)
 	}
@@ -233,7 +226,7 @@ func (c *converter) target(t html.Token, key string) string {
 	} else if strings.Contains(address, " ") {
 		address = "<" + address + ">"
 	}
-	if title := attribute(t, "title"); title != "" && c.page == nil {
+	if title := markup.Attribute(t.Attr, "title"); title != "" && c.page == nil {
 		address += ` "` + strings.ReplaceAll(title, `"`, `\"`) + `"`
 	}
 	return "](" + address + ")"
@@ -266,7 +259,7 @@ func (c *converter) open(t html.Token) {
 		return
 	case atom.Img:
 		if target := c.target(t, "src"); target != "" {
-			c.inline("![" + c.escape(strings.ReplaceAll(attribute(t, "alt"), "\n", " "), c.page == nil) + target)
+			c.inline("![" + c.escape(strings.ReplaceAll(markup.Attribute(t.Attr, "alt"), "\n", " "), c.page == nil) + target)
 		}
 		return
 	case atom.A:
@@ -278,7 +271,7 @@ func (c *converter) open(t html.Token) {
 	case atom.Ul:
 		if f.label = c.bullet + "   "; t.DataAtom == atom.Ol {
 			f.label = ""
-			f.count, _ = strconv.Atoi(cmp.Or(attribute(t, "start"), "1"))
+			f.count, _ = strconv.Atoi(cmp.Or(markup.Attribute(t.Attr, "start"), "1"))
 		}
 	case atom.Li:
 		if f.label = c.bullet + "   "; parent.kind == atom.Ul && parent.label == "" {
@@ -294,8 +287,8 @@ func (c *converter) open(t html.Token) {
 
 // language returns that of a block of code, if its tag names one.
 func language(t html.Token) string {
-	_, name, _ := strings.Cut(attribute(t, "class"), "language-")
-	name = cmp.Or(name, attribute(t, "data-language"))
+	_, name, _ := strings.Cut(markup.Attribute(t.Attr, "class"), "language-")
+	name = cmp.Or(name, markup.Attribute(t.Attr, "data-language"))
 	return name[:strings.IndexAny(name+" ", blanks+"`")]
 }
 

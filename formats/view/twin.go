@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/agentready/agentready/formats/page"
+	"github.com/agentready/agentready/internal/formats/markup"
 )
 
 // Markdown returns the content of a page, to be published as its twin: its main
@@ -37,7 +38,7 @@ func mainOf(source []byte) (_ []byte, found bool) {
 	start, depth := 0, 0
 	for t, at := range tokens(source) {
 		switch {
-		case depth == 0 && t.Type == html.StartTagToken && (t.DataAtom == atom.Main || attribute(t, "role") == "main"):
+		case depth == 0 && t.Type == html.StartTagToken && (t.DataAtom == atom.Main || markup.Attribute(t.Attr, "role") == "main"):
 			kind, start, depth = t.DataAtom, at.End, 1
 		case depth > 0 && t.DataAtom == kind && t.Type == html.StartTagToken:
 			depth++
@@ -61,7 +62,7 @@ func isFurniture(t html.Token) bool {
 	case atom.Title, atom.Script, atom.Style, atom.Template, atom.Iframe, atom.Svg, atom.Nav, atom.Button, atom.Select, atom.Dialog:
 		return true
 	case atom.Div, atom.Span, atom.Ul, atom.Ol, atom.A, atom.Aside, atom.Form: // others may have no end tag
-		names := strings.Fields(attribute(t, "class") + " " + attribute(t, "role"))
+		names := strings.Fields(markup.Attribute(t.Attr, "class") + " " + markup.Attribute(t.Attr, "role"))
 		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(furniture, name) })
 	}
 	return false

@@ -11,6 +11,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/formats/route"
 	"github.com/agentready/agentready/internal/xslices"
@@ -109,8 +110,8 @@ func (g *gatherer) readPage(ctx context.Context, resource check.Resource) namedP
 	case err != nil:
 		return namedPage{failure: form{state: formUnread, reason: err.Error(), err: g.noteUnread(err)}}
 	}
-	p := namedPage{standIn: pathOf(resource.URL) != g.base && g.home != nil && bytes.Equal(doc.Body, g.home.Doc.Body)}
-	for _, f := range content.Forms[:min(len(content.Forms), maxForms)] {
+	p := namedPage{standIn: weburl.Path(resource.URL) != g.base && g.home != nil && bytes.Equal(doc.Body, g.home.Doc.Body)}
+	for _, f := range xslices.Take(content.Forms, maxForms) {
 		p.forms = append(p.forms, partsOf(f.Inputs))
 	}
 	return p

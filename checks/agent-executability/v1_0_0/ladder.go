@@ -44,7 +44,7 @@ func (p proof) unless(unread error) proof {
 	}
 	fix := fetch.AdviceOn(unread)
 	if failed, ok := errors.AsType[*fetch.Error](unread); ok {
-		fix = "Let " + prose.Name(pathOf(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
+		fix = "Let " + prose.Name(weburl.Path(failed.URL)) + " be read, or answer 404 if it does not exist, and scan again."
 	}
 	return proof{state: StateUnknown, text: prose.Clip(unread.Error(), maxReason), fix: fix, heuristic: p.heuristic, unread: unread}
 }
@@ -59,7 +59,7 @@ func (p proof) String() string {
 	text := p.text
 	if p.state == StateMet && p.at != nil {
 		at := p.at.Locate()
-		at.Resource, at.Column = prose.Name(pathOf(at.Resource)), 0
+		at.Resource, at.Column = prose.Name(weburl.Path(at.Resource)), 0
 		text += " at " + at.String()
 	}
 	if p.heuristic && p.unread == nil {
@@ -150,12 +150,9 @@ func (r *run) climb() Ladder {
 		}
 	}
 	if len(s.Malformed) > 0 {
-		ladder.Next = "Make " + prose.Name(pathOf(s.Malformed[0].Location.Resource)) + " valid JSON."
+		ladder.Next = "Make " + prose.Name(weburl.Path(s.Malformed[0].Location.Resource)) + " valid JSON."
 	}
 	ladder.Manifests = xslices.Map(s.Manifests, func(root tree.Node) string { return prose.Name(root.Resource()) })
 	ladder.Unread = xslices.Map(xslices.Take(s.Unread, maxUnread), func(err error) string { return prose.Clip(err.Error(), maxReason) })
 	return ladder
 }
-
-// pathOf returns a URL without its origin.
-func pathOf(absolute string) string { return strings.TrimPrefix(absolute, weburl.Origin(absolute)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/xslices"
 )
 
@@ -53,7 +54,7 @@ func judgeL0(s *survey) verdict {
 	if s.firstLink.at != nil {
 		llms = holds("an onward link", s.firstLink.at)
 	} else if s.llms != nil {
-		llms = lacks(pathOf(s.llms.URL)+" has no link", s.llms, "Link "+pathOf(s.llms.URL)+" to the page that an agent should open next.")
+		llms = lacks(weburl.Path(s.llms.URL)+" has no link", s.llms, "Link "+weburl.Path(s.llms.URL)+" to the page that an agent should open next.")
 	}
 	return verdict{text.unless(s.homeUnread), sitemap.unless(s.sitemapUnread), llms.unless(s.llmsUnread)}
 }

@@ -87,7 +87,9 @@ func (s *survey) offersAnything() bool {
 // share most of the paths, and list endpoints with a method too.
 func (s *survey) followsMatrix() bool {
 	return len(s.claimed) > 0 ||
-		slices.ContainsFunc(s.Manifests, func(root tree.Node) bool { return containsAny(pathOf(root.Resource()), "uaix", "agent-compatibility") }) ||
+		slices.ContainsFunc(s.Manifests, func(root tree.Node) bool {
+			return containsAny(weburl.Path(root.Resource()), "uaix", "agent-compatibility")
+		}) ||
 		slices.ContainsFunc(s.records, func(r *record) bool { return r.sets(fieldSideEffectStatus) || slices.ContainsFunc(ownFields, r.sets) })
 }
 

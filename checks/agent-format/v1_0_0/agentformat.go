@@ -141,11 +141,8 @@ func recognize(text []byte) bool {
 	if root, err := (&check.Document{Body: text}).Tree(context.Background()); err == nil {
 		return namesAgent(root.Names())
 	}
-	var keys []string
-	for _, match := range regexp.MustCompile(`([\w-]+)["' ]*:`).FindAllSubmatch(text, 10_000) {
-		keys = append(keys, string(match[1]))
-	}
-	return namesAgent(slices.Values(keys))
+	keys := regexp.MustCompile(`([\w-]+)["' ]*:`).FindAllSubmatch(text, 10_000)
+	return namesAgent(slices.Values(xslices.Map(keys, func(match [][]byte) string { return string(match[1]) })))
 }
 
 // isAgent tells an agent, however incomplete, from an unrelated document.

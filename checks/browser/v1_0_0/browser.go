@@ -94,7 +94,7 @@ func (r *run) usePages(ctx context.Context, target *check.Target, out *check.Out
 	out.Record(seen)
 	routes, unseen := actions.Find(ctx, target), error(nil)
 	for _, p := range chosen {
-		row, err := r.usePage(ctx, newRelay(target, routes, p.URL), out)
+		row, err := r.usePage(ctx, &relay{target: target.WithBudget(maxRequests), routes: routes, url: p.URL}, out)
 		switch {
 		case fetch.CauseOf(err) == fetch.CauseLocal:
 			return err

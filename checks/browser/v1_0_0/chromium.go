@@ -226,10 +226,6 @@ type relay struct {
 	missed atomic.Pointer[fetch.Error]
 }
 
-func newRelay(target *check.Target, routes *actions.Routes, url string) *relay {
-	return &relay{target: target.WithBudget(maxRequests), routes: routes, url: url}
-}
-
 // answer returns nil for a request that is to fail.
 func (r *relay) answer(ctx context.Context, asked *network.Request, kind network.ResourceType) *fetch.Response {
 	req := fetch.Request{URL: asked.URL, Method: asked.Method, NoRedirect: true, Partial: true, MaxBytes: maxCode}

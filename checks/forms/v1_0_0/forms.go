@@ -19,7 +19,6 @@ import (
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/ruletable"
-	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
@@ -166,7 +165,7 @@ func (r *run) judge(ctx context.Context, target *check.Target, out *check.Outcom
 		}
 		if f.UnnamedCount > 0 {
 			out.Report(ruleUnnamed, f.unnamedAt, "a form on %s, such as %s, has %s with no label: %q%s",
-				prose.Count(f.PageCount, "page"), twin.Path(f.Page), prose.Count(f.UnnamedCount, "control"), f.unnamed, prose.More(f.UnnamedCount-1))
+				prose.Count(f.PageCount, "page"), weburl.Path(f.Page), prose.Count(f.UnnamedCount, "control"), f.unnamed, prose.More(f.UnnamedCount-1))
 		}
 		if !isDead && f.UnnamedCount == 0 {
 			sound++
@@ -175,11 +174,11 @@ func (r *run) judge(ctx context.Context, target *check.Target, out *check.Outcom
 	}
 	for need, what := range map[Need]string{NeedsScripts: "is sent only by a script", NeedsFrame: "lies in a frame", NeedsCaptcha: "has a CAPTCHA"} {
 		if forms := xslices.Filter(r.forms, func(f *form) bool { return f.Needs == need }); len(forms) > 0 {
-			out.Report(ruleBrowserOnly, forms[0].at, "a form on %s %s%s", twin.Path(forms[0].Page), what, prose.More(len(forms)-1))
+			out.Report(ruleBrowserOnly, forms[0].at, "a form on %s %s%s", weburl.Path(forms[0].Page), what, prose.More(len(forms)-1))
 		}
 	}
 	if r.hiding > 0 {
-		out.Report(ruleHiddenAddress, r.hidden, "without JavaScript, an e-mail address on %s reads [email protected]%s", twin.Path(r.hidden.Resource), prose.More(r.hiding-1))
+		out.Report(ruleHiddenAddress, r.hidden, "without JavaScript, an e-mail address on %s reads [email protected]%s", weburl.Path(r.hidden.Resource), prose.More(r.hiding-1))
 	}
 	found := Found{FormCount: len(r.forms), FillableCount: sound - soundBy[NeedsCaptcha], PlainCount: soundBy[""]}
 	found.Forms = xslices.Map(xslices.Take(r.forms, maxListed), func(f *form) Form { return f.Form })

@@ -152,9 +152,6 @@ func address(url string) string {
 	return address
 }
 
-// Path returns url without its origin, as messages name a page.
-func Path(url string) string { return strings.TrimPrefix(url, weburl.Origin(url)) }
-
 // Beside tries the likeliest addresses for a twin of p, up to a number of them,
 // and returns the first that has Markdown. Nothing promised one, so whatever else
 // is there counts as none. The error is for an address that might have had one.

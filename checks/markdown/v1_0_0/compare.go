@@ -11,14 +11,14 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/checks/internal/twin"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/lazy"
 )
 
 // differs returns the gravest way in which doc is not the Markdown of p. Its message ends with the page's path.
 func differs(p *page.Page, doc *check.Document) (_ fault, found bool) {
-	markdown, path := string(doc.Text()), twin.Path(p.Doc.URL)
+	markdown, path := string(doc.Text()), weburl.Path(p.Doc.URL)
 	c := compare(p, markdown)
 	if name, offset := unrendered(doc); name != "" && c.lost > 0 {
 		return fault{ruleSource, doc.At(offset), fmt.Sprintf("the MDX component <%s> stands in place of a part of %s", name, path)}, true

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/formats/negotiate"
 	"github.com/agentready/agentready/site"
 
@@ -72,7 +73,7 @@ func (r *run) search(ctx context.Context, target *check.Target, out *check.Outco
 	}
 	if r.finder.Negotiates() && (scout || toItself || r.routes[RouteNegotiation]) {
 		if gotPage := r.negotiate(ctx, target, out, p); gotPage && toItself {
-			r.breaks(p.TwinAt, "%s names itself as its Markdown form, but a request for Markdown gets HTML", twin.Path(p.URL))
+			r.breaks(p.TwinAt, "%s names itself as its Markdown form, but a request for Markdown gets HTML", weburl.Path(p.URL))
 		}
 	}
 	if p.Twin != "" || len(r.forms)+len(r.broken) > before || !scout && !r.routes[RouteTwin] {
@@ -105,7 +106,7 @@ func (r *run) follow(ctx context.Context, target *check.Target, out *check.Outco
 	case err == nil && negotiate.Flaw(doc) == "":
 		r.take(ctx, target, route, p, doc)
 	case err == nil:
-		r.breaks(p.TwinAt, "the link to Markdown at %s leads to %s", twin.Path(p.Twin), negotiate.Flaw(doc))
+		r.breaks(p.TwinAt, "the link to Markdown at %s leads to %s", weburl.Path(p.Twin), negotiate.Flaw(doc))
 	case errors.Is(err, check.ErrAbsent), errors.Is(err, fetch.ErrRedirectLoop), fetch.CauseOf(err) == fetch.CauseBadRequest:
 		r.breaks(p.TwinAt, "the link to Markdown leads nowhere: %v", err)
 	case !r.unverified:
@@ -146,7 +147,7 @@ func (r *run) judgeRefusal(ctx context.Context, out *check.Outcome, url string, 
 		out.Incomplete(err)
 	} else if r.refused = r.finder.StatusAgain(ctx, url, twin.Preferring) == status; r.refused {
 		out.Report(ruleRefused, evidence.Location{Resource: url},
-			"%s answers %d to Accept: %s, which coding agents send, while a browser gets the page", twin.Path(url), status, twin.Preferring)
+			"%s answers %d to Accept: %s, which coding agents send, while a browser gets the page", weburl.Path(url), status, twin.Preferring)
 	}
 }
 

@@ -31,7 +31,7 @@ func (r *run) take(ctx context.Context, target *check.Target, route Route, p *si
 		return
 	}
 	r.noteLinks(ctx, doc)
-	if told := again && len(r.flaws) > 0 && strings.HasSuffix(r.flaws[len(r.flaws)-1].message, " "+twin.Path(p.URL)); !p.HTML || told {
+	if told := again && len(r.flaws) > 0 && strings.HasSuffix(r.flaws[len(r.flaws)-1].message, " "+weburl.Path(p.URL)); !p.HTML || told {
 		return
 	}
 	if whole, err := p.Read(ctx, target); err == nil { // it was read a moment ago
@@ -96,16 +96,16 @@ func (r *run) validateNegotiation(ctx context.Context, _ *check.Target, out *che
 	first := evidence.Location{Resource: forms[0].Page}
 	doc, err := r.finder.Ask(ctx, first.Resource, negotiate.Browser)
 	if out.Incomplete(err); err == nil && negotiate.IsNegotiated(doc) && negotiate.Flaw(doc) == "" {
-		out.Report(ruleToBrowser, first, "after one request for the Markdown of %s, a browser gets Markdown too", twin.Path(first.Resource))
+		out.Report(ruleToBrowser, first, "after one request for the Markdown of %s, a browser gets Markdown too", weburl.Path(first.Resource))
 		return nil
 	}
 	if i := slices.IndexFunc(forms, func(f form) bool { return f.mixedUp }); i >= 0 {
 		out.Report(ruleNoVary, evidence.Location{Resource: forms[i].Page},
-			"the Markdown of %s comes without Vary: Accept, so a cache may hand it to browsers", twin.Path(forms[i].Page))
+			"the Markdown of %s comes without Vary: Accept, so a cache may hand it to browsers", weburl.Path(forms[i].Page))
 		return nil
 	}
 	if doc, err := r.finder.Ask(ctx, first.Resource, twin.Either); err == nil && !negotiate.IsNegotiated(doc) {
-		out.Report(ruleTie, first, "%s answers with HTML to Accept: %s, which Claude Code sends", twin.Path(first.Resource), twin.Either)
+		out.Report(ruleTie, first, "%s answers with HTML to Accept: %s, which Claude Code sends", weburl.Path(first.Resource), twin.Either)
 	}
 	return nil
 }

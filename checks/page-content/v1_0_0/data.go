@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/site"
 
@@ -56,7 +55,7 @@ func (r *run) readData(ctx context.Context, doc *check.Document, out *check.Outc
 		}
 	}
 	if i := slices.IndexFunc(p.Links, func(l page.Link) bool { return l.Has("canonical") }); i >= 0 {
-		if url, err := p.Resolve(p.Links[i].Href); err == nil && !site.SamePage(weburl.Origin(doc.URL)+twin.Path(url), doc.URL) {
+		if url, err := p.Resolve(p.Links[i].Href); err == nil && !site.SamePage(weburl.Origin(doc.URL)+weburl.Path(url), doc.URL) {
 			r.copies[doc.URL] = page.Reference{URL: url, At: doc.At(p.Links[i].Offset)}
 		}
 	}
@@ -68,12 +67,12 @@ func (r *run) validateData(_ context.Context, target *check.Target, out *check.O
 	home := cmp.Or(s.Sitemap.PreviewOf, weburl.Origin(s.Home.URL))
 	for _, p := range s.Pages {
 		named, isCopy := r.copies[p.URL]
-		toHome := site.SamePage(named.URL, home+twin.Path(s.Home.URL)) || site.SamePage(named.URL, home+target.Base())
+		toHome := site.SamePage(named.URL, home+weburl.Path(s.Home.URL)) || site.SamePage(named.URL, home+target.Base())
 		// A page with the title and the length of home is a true copy.
 		isHome := s.Home.Page != nil && p.Title == s.Home.Page.Title && p.Characters == s.Home.Page.Characters
 		if isCopy && toHome && p.InSitemap && !isHome {
 			r.badData++
-			out.Report(ruleCanonical, named.At, "%s names the home page as canonical, so search engines drop it as a copy", twin.Path(p.URL))
+			out.Report(ruleCanonical, named.At, "%s names the home page as canonical, so search engines drop it as a copy", weburl.Path(p.URL))
 		}
 	}
 	if r.data.JSONLDCount+len(r.data.Tools)+r.badData == 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/view"
 	"github.com/agentready/agentready/site"
@@ -90,12 +91,12 @@ func (r *run) validateLength(_ context.Context, target *check.Target, out *check
 			mild = append(mild, lost)
 		} else if ok && !lost.whole {
 			long++
-			out.Report(ruleLong, lost.at, message, lost.Client, lost.Percent, twin.Path(p.URL), lost.Limit, "")
+			out.Report(ruleLong, lost.at, message, lost.Client, lost.Percent, weburl.Path(p.URL), lost.Limit, "")
 		}
 	}
 	if len(mild) > 0 {
 		first := mild[0]
-		out.Report(ruleFirstAnswer, first.at, message, first.Client, first.Percent, twin.Path(first.URL), first.Limit, prose.More(len(mild)-1))
+		out.Report(ruleFirstAnswer, first.at, message, first.Client, first.Percent, weburl.Path(first.URL), first.Limit, prose.More(len(mild)-1))
 	}
 	if out.Share(len(pages)-long, len(pages)); r.pages == 0 {
 		out.NotApplicable()

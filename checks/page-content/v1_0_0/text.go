@@ -12,6 +12,7 @@ import (
 	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/view"
 	"github.com/agentready/agentready/site"
@@ -26,9 +27,9 @@ func (r *run) readPage(ctx context.Context, doc *check.Document, out *check.Outc
 	case err != nil || p.IsShell():
 		return err
 	case p.InNoscript:
-		out.Report(ruleNoscript, doc, "%s has its content only in noscript, which Claude Code drops", twin.Path(doc.URL))
+		out.Report(ruleNoscript, doc, "%s has its content only in noscript, which Claude Code drops", weburl.Path(doc.URL))
 	case len(p.EmptyPanels) > 0:
-		out.Report(rulePanels, doc.At(p.EmptyPanels[0]), "%s has %s with nothing in the HTML", twin.Path(doc.URL), prose.Count(len(p.EmptyPanels), "closed tab or panel"))
+		out.Report(rulePanels, doc.At(p.EmptyPanels[0]), "%s has %s with nothing in the HTML", weburl.Path(doc.URL), prose.Count(len(p.EmptyPanels), "closed tab or panel"))
 	default:
 		return nil
 	}
@@ -74,7 +75,7 @@ func (r *run) readPages(ctx context.Context, target *check.Target, out *check.Ou
 		if r.flawed[b.URL] = true; b.twinned {
 			b.what += ", unless it looks for Markdown"
 		}
-		out.Report(b.rule, evidence.Location{Resource: b.URL}, "%s %s", twin.Path(b.URL), b.what)
+		out.Report(b.rule, evidence.Location{Resource: b.URL}, "%s %s", weburl.Path(b.URL), b.what)
 	}
 	out.Share(len(s.Pages)-max(len(r.flawed), 1), len(s.Pages))
 	switch readable := len(s.Pages) - len(blanks); {
@@ -139,9 +140,9 @@ func fails(s *site.Site, blanks []blank, out *check.Outcome) bool {
 		rule = ruleNoContent.WithFix("%s", first.rule.Fix)
 	}
 	if len(blanks) > 1 {
-		others = fmt.Sprintf("; %d of the %d pages opened give it nothing, such as %s", len(blanks), len(s.Pages), twin.Path(blanks[1].URL))
+		others = fmt.Sprintf("; %d of the %d pages opened give it nothing, such as %s", len(blanks), len(s.Pages), weburl.Path(blanks[1].URL))
 	}
-	out.Report(rule, evidence.Location{Resource: first.URL}, "%s %s%s", twin.Path(first.URL), first.what, others)
+	out.Report(rule, evidence.Location{Resource: first.URL}, "%s %s%s", weburl.Path(first.URL), first.what, others)
 	return true
 }
 
@@ -157,10 +158,10 @@ func judgeForwards(forwards []site.Forward, out *check.Outcome) {
 		if f.To != "" {
 			rule = rule.WithFix("Redirect with status 301 or 302 and Location: %s, or add a plain link to that page.", f.To)
 		}
-		out.Report(rule, f.At, message, twin.Path(f.At.Resource), cmp.Or(f.To, "another page"), "")
+		out.Report(rule, f.At, message, weburl.Path(f.At.Resource), cmp.Or(f.To, "another page"), "")
 	}
 	if len(mild) > 0 {
-		out.Report(ruleLinkedRedirect, mild[0].At, message, twin.Path(mild[0].At.Resource), cmp.Or(mild[0].To, "another page"), prose.More(len(mild)-1))
+		out.Report(ruleLinkedRedirect, mild[0].At, message, weburl.Path(mild[0].At.Resource), cmp.Or(mild[0].To, "another page"), prose.More(len(mild)-1))
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/tree"
@@ -97,7 +96,7 @@ func (r *Routes) guard(records []*Record) {
 func (r *Routes) Resolve(written string) (string, error) {
 	switch a := r.Site.Address(written); {
 	case r.file != nil:
-		return r.file.Resolve(strings.TrimPrefix(written, weburl.Origin(written)))
+		return r.file.Resolve(weburl.Path(written))
 	case a.Host != "":
 		return "", errors.New("is on another site")
 	case a.Query != "":

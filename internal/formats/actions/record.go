@@ -102,11 +102,8 @@ func (r *Record) judgeEffect() {
 	// The method may also stand before the address, as in "POST /orders".
 	lead, _, _ := strings.Cut(r.At.Text(), r.Route)
 	named := prose.Words(lead + " " + textOf(r.Get("method")) + " " + textOf(r.Get("methods")))
-	for _, method := range [...]string{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"} {
-		if slices.Contains(named, strings.ToLower(method)) {
-			r.Methods = append(r.Methods, method)
-		}
-	}
+	isNamed := func(method string) bool { return slices.Contains(named, strings.ToLower(method)) }
+	r.Methods = xslices.Filter([]string{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"}, isNamed)
 	has := func(method string) bool { return slices.Contains(r.Methods, method) }
 	status := textOf(r.Get("side_effect_status"))
 	said := prose.Affirmed(status)

@@ -3,9 +3,18 @@ package markup
 
 import (
 	"bytes"
+	"slices"
 
 	"golang.org/x/net/html"
 )
+
+// Attribute returns the value of the first of attrs that is named key, or "".
+func Attribute(attrs []html.Attribute, key string) string {
+	if i := slices.IndexFunc(attrs, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
+		return attrs[i].Val
+	}
+	return ""
+}
 
 // Tokens is an [html.Tokenizer] that knows where its token lies.
 type Tokens struct {

@@ -23,6 +23,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // An API is one description, as one run of one check sees it. It is not safe
@@ -288,13 +289,11 @@ func (a *API) BasePath() string {
 // may include a server's prefix, and may name its parameters differently.
 func (a *API) ByRoute(method, path string) *Entry {
 	if a.byRoute == nil {
-		a.byRoute, a.servers = map[string]*Entry{}, []string{""}
+		a.byRoute = map[string]*Entry{}
 		for _, e := range slices.Backward(a.Entries()) {
 			a.byRoute[e.Method+" "+routeKey(e.Path)] = e
 		}
-		for _, server := range a.Servers() {
-			a.servers = append(a.servers, routeKey(server))
-		}
+		a.servers = append([]string{""}, xslices.Map(a.Servers(), routeKey)...)
 	}
 	method, path = strings.ToUpper(method), routeKey(path)
 
