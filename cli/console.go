@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/check/prose"
 )
 
 // A console is what every subcommand is given: the streams, and the checks.
@@ -108,6 +109,20 @@ func (c console) open(ctx context.Context, name string) (io.ReadCloser, error) {
 		io.Reader
 		io.Closer
 	}{interruptible(ctx, in), in}, nil
+}
+
+// read returns all of a small input, and refuses one of more than limit bytes.
+func (c console) read(ctx context.Context, name string, limit int64) ([]byte, error) {
+	in, err := c.open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	content, err := io.ReadAll(io.LimitReader(in, limit+1))
+	if int64(len(content)) > limit {
+		err = fmt.Errorf("%s is larger than %s", label(name), prose.Bytes(limit))
+	}
+	return content, err
 }
 
 func interruptible(ctx context.Context, r io.Reader) *bufio.Reader {

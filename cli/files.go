@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,7 +15,7 @@ import (
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 )
 
-// maxStdin is above any document limit, so the report can name the one passed.
+// maxStdin is above any document limit, so that it is mostly a report which names the one passed.
 const maxStdin = 64 << 20
 
 // othersFolders hold no file of the project's own. An editor's mcp.json is not a server's card.
@@ -110,14 +109,9 @@ func (v *validateCommand) stream(ctx context.Context, path, name string) (fileSe
 	if err != nil {
 		return found, fmt.Errorf("cannot place %s: %w", name, err)
 	}
-	in, err := v.open(ctx, path)
+	content, err := v.read(ctx, path, maxStdin)
 	if err != nil {
 		return found, err
-	}
-	defer in.Close()
-	content, err := io.ReadAll(io.LimitReader(in, maxStdin))
-	if err != nil {
-		return found, fmt.Errorf("reading %s: %w", label(path), err)
 	}
 	name = filepath.ToSlash(filepath.Join(found.names[0], filepath.Base(name)))
 	return fileSet{overlay{found.fsys, fstest.MapFS{name: {Data: content}}}, found.root, []string{name}}, nil

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"os"
@@ -18,7 +17,6 @@ import (
 
 	"github.com/agentready/agentready"
 	"github.com/agentready/agentready/check"
-	"github.com/agentready/agentready/check/prose"
 	browser "github.com/agentready/agentready/checks/browser/v1_0_0"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/report"
@@ -240,7 +238,7 @@ const maxSettings = 1 << 20
 
 func (s *setup) readSettings(ctx context.Context) (settings.Settings, error) {
 	name := cmp.Or(s.config, settings.FileName)
-	in, err := s.open(ctx, name)
+	content, err := s.read(ctx, name, maxSettings)
 	if s.config == "" && errors.Is(err, fs.ErrNotExist) {
 		misnamed := regexp.MustCompile(`(?i)^\.?agent[-_]?ready(rc|(rc|\.config)?\.(ya?ml|toml))$`)
 		entries, _ := os.ReadDir(".") // a folder that cannot be listed gets no hint
@@ -253,15 +251,7 @@ func (s *setup) readSettings(ctx context.Context) (settings.Settings, error) {
 	} else if err != nil {
 		return settings.Settings{}, fmt.Errorf("cannot read the settings: %w", err)
 	}
-	defer in.Close()
 	s.config = name
-	content, err := io.ReadAll(io.LimitReader(in, maxSettings+1))
-	if err == nil && len(content) > maxSettings {
-		err = fmt.Errorf("it is larger than %s", prose.Bytes(maxSettings))
-	}
-	if err != nil {
-		return settings.Settings{}, fmt.Errorf("reading %s: %w", name, err)
-	}
 	return settings.Parse(ctx, name, content, s.registry)
 }
 
