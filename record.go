@@ -5,9 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/agentready/agentready/fetch"
-
 	"github.com/agentready/agentready/check"
+	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/fetch/warc"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/driver"

@@ -9,10 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agentready/agentready/internal/guest"
-
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/internal/guest"
 	"github.com/agentready/agentready/internal/likeness"
 	"github.com/agentready/agentready/internal/plain"
 	"github.com/agentready/agentready/internal/secret"

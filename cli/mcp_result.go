@@ -9,7 +9,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/agentready/agentready/check/prose"
-
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/report"

@@ -9,10 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agentready/agentready/fix"
-
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fix"
 	"github.com/agentready/agentready/formats/view"
 	"github.com/agentready/agentready/report"
 	"github.com/agentready/agentready/settings"

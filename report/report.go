@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/score"
 )
 
@@ -176,10 +177,7 @@ func (r *Report) Check(id string) *Check {
 
 // Step returns the step with the given id, or the zero Step.
 func (c Check) Step(id string) evidence.Step {
-	if i := slices.IndexFunc(c.Steps, func(s evidence.Step) bool { return s.ID == id }); i >= 0 {
-		return c.Steps[i]
-	}
-	return evidence.Step{}
+	return xslices.First(c.Steps, func(s evidence.Step) bool { return s.ID == id })
 }
 
 // Findings yields every finding, with the check that raised it.

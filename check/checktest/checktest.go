@@ -19,6 +19,7 @@ import (
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/internal/driver"
 	"github.com/agentready/agentready/internal/localfile"
+	"github.com/agentready/agentready/internal/xslices"
 	"github.com/agentready/agentready/score"
 )
 
@@ -129,12 +130,7 @@ func (s settings) run(t testing.TB, c check.Check) *Result {
 
 // Step returns the step with the given id, or the zero Step.
 func (r *Result) Step(id string) evidence.Step {
-	for _, step := range r.Steps {
-		if step.ID == id {
-			return step
-		}
-	}
-	return evidence.Step{}
+	return xslices.First(r.Steps, func(s evidence.Step) bool { return s.ID == id })
 }
 
 // Findings returns the findings of all steps.

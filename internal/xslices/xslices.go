@@ -1,8 +1,18 @@
 // Package xslices has what package slices lacks. No function changes the list that it is given.
 package xslices
 
+import "slices"
+
 // Take returns the first n items, or all if there are fewer.
 func Take[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+// First returns the first item that test accepts, or else the zero value.
+func First[T any](list []T, test func(T) bool) (none T) {
+	if i := slices.IndexFunc(list, test); i >= 0 {
+		return list[i]
+	}
+	return none
+}
 
 // Filter returns the items that keep accepts.
 func Filter[T any](list []T, keep func(T) bool) (kept []T) {

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentready/agentready/site"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
@@ -16,6 +14,7 @@ import (
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/internal/formats/agents"
 	"github.com/agentready/agentready/internal/xslices"
+	"github.com/agentready/agentready/site"
 )
 
 // maxDirectives is the most that are kept of one page.

@@ -6,14 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/site"
-
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/robots"
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/formats/agents"
+	"github.com/agentready/agentready/site"
 )
 
 // maxMatches bounds the pages that are held against each agent's rules, times those rules.

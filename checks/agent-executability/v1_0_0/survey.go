@@ -19,6 +19,7 @@ import (
 	"github.com/agentready/agentready/formats/sitemap"
 	"github.com/agentready/agentready/internal/formats/actions"
 	"github.com/agentready/agentready/internal/formats/route"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // manifestPath is where advice puts a manifest. The matrix fixes no place.
@@ -70,12 +71,9 @@ func (s *survey) mainManifest() check.Locator {
 
 // listing returns the first sitemap that lists a URL, or nil.
 func (s *survey) listing() *sitemap.File {
-	for _, source := range s.sitemaps.Sources {
-		if source.File != nil && slices.ContainsFunc(source.File.Entries, func(e sitemap.Entry) bool { return e.Loc.Text != "" }) {
-			return source.File
-		}
-	}
-	return nil
+	return xslices.First(s.sitemaps.Sources, func(source sitemap.Source) bool {
+		return source.File != nil && slices.ContainsFunc(source.File.Entries, func(e sitemap.Entry) bool { return e.Loc.Text != "" })
+	}).File
 }
 
 // offersAnything reports whether the site shows an agent any record or link.

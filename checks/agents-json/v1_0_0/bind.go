@@ -180,12 +180,7 @@ func (r *run) reportUnbound(report reportFunc, a *action, noSource, noOperation 
 
 // holderOf returns one of the first sources that has an operation.
 func (c *contract) holderOf(operationID string) *source {
-	for _, s := range c.sources[:min(len(c.sources), 16)] {
-		if s.api != nil && s.api.Has(operationID) {
-			return s
-		}
-	}
-	return nil
+	return xslices.First(xslices.Take(c.sources, 16), func(s *source) bool { return s.api != nil && s.api.Has(operationID) })
 }
 
 // callableNames yields the ids of the top-level actions and of all operations.

@@ -7,16 +7,15 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/internal/formats/negotiate"
-	"github.com/agentready/agentready/site"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/checks/internal/twin"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
+	"github.com/agentready/agentready/fetch/weburl"
+	"github.com/agentready/agentready/internal/formats/negotiate"
 	"github.com/agentready/agentready/internal/xslices"
+	"github.com/agentready/agentready/site"
 )
 
 // scouts is on how many pages a route is tried before it is known to exist. The

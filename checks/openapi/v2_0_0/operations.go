@@ -13,6 +13,7 @@ import (
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/internal/formats/openapi"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // cover runs one test on every operation. The test reports why it is not met.
@@ -91,10 +92,7 @@ func (r *run) checkDescriptions(_ context.Context, _ *check.Target, out *check.O
 
 // parameter returns the first that passes a test, if any does.
 func (op operation) parameter(test func(openapi.Parameter) bool) tree.Node {
-	if i := slices.IndexFunc(op.Parameters, test); i >= 0 {
-		return op.Parameters[i].Node
-	}
-	return tree.Node{}
+	return xslices.First(op.Parameters, test).Node
 }
 
 func (r *run) checkSchemas(_ context.Context, _ *check.Target, out *check.Outcome) error {

@@ -8,15 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/fetch/weburl"
-	"github.com/agentready/agentready/site"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/evidence"
+	"github.com/agentready/agentready/fetch/weburl"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/internal/xslices"
+	"github.com/agentready/agentready/site"
 )
 
 const (

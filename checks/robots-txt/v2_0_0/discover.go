@@ -8,14 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentready/agentready/site"
-
 	"github.com/agentready/agentready/check"
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/evidence"
 	"github.com/agentready/agentready/fetch"
 	"github.com/agentready/agentready/formats/page"
 	"github.com/agentready/agentready/formats/robots"
+	"github.com/agentready/agentready/site"
 )
 
 // maxRedirects is how many crawlers must follow (RFC 9309, section 2.3.1.2).

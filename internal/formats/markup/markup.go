@@ -3,17 +3,15 @@ package markup
 
 import (
 	"bytes"
-	"slices"
 
 	"golang.org/x/net/html"
+
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // Attribute returns the value of the first of attrs that is named key, or "".
 func Attribute(attrs []html.Attribute, key string) string {
-	if i := slices.IndexFunc(attrs, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return attrs[i].Val
-	}
-	return ""
+	return xslices.First(attrs, func(a html.Attribute) bool { return a.Key == key }).Val
 }
 
 // Tokens is an [html.Tokenizer] that knows where its token lies.

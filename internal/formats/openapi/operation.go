@@ -9,6 +9,7 @@ import (
 	"github.com/agentready/agentready/check/prose"
 	"github.com/agentready/agentready/check/tree"
 	"github.com/agentready/agentready/internal/formats/schema"
+	"github.com/agentready/agentready/internal/xslices"
 )
 
 // An Operation is the model of one Entry, the same for every version.
@@ -97,12 +98,9 @@ func (a *API) Success(op *Operation) schema.Shape {
 
 // Failure returns the first answer to a failed call that has a schema, or the zero Response.
 func (op *Operation) Failure() Response {
-	for _, r := range op.Responses {
-		if r.HasSchema && (strings.HasPrefix(r.Status, "4") || r.Status == "default" && len(op.Responses) > 1) {
-			return r
-		}
-	}
-	return Response{}
+	return xslices.First(op.Responses, func(r Response) bool {
+		return r.HasSchema && (strings.HasPrefix(r.Status, "4") || r.Status == "default" && len(op.Responses) > 1)
+	})
 }
 
 // RequiredFields names what a call must send in its query and its body.
