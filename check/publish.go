@@ -77,7 +77,9 @@ func (s *scan) cleanEvidence(e evidence.Evidence) evidence.Evidence {
 		}
 		text := object[start+1 : end-1]
 		if strings.Contains(text, `\`) {
-			_ = json.Unmarshal([]byte(object[start:end]), &text) // evidence is valid JSON
+			var unquoted string                                      // &text would put every string on the heap
+			_ = json.Unmarshal([]byte(object[start:end]), &unquoted) // evidence is valid JSON
+			text = unquoted
 		}
 		// Member names are a check's own, unless they are long enough to be a
 		// site's text used as a map key.

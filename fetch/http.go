@@ -298,7 +298,9 @@ func wellFormed(name string, values []string) bool {
 func (c credentials) conceal(resp *Response) {
 	for _, value := range c.secrets {
 		blank := strings.Repeat("x", len(value))
-		resp.Body = bytes.ReplaceAll(resp.Body, []byte(value), []byte(blank))
+		if bytes.Contains(resp.Body, []byte(value)) { // ReplaceAll copies a body even if it finds nothing
+			resp.Body = bytes.ReplaceAll(resp.Body, []byte(value), []byte(blank))
+		}
 		for _, fields := range resp.Header {
 			for i := range fields {
 				fields[i] = strings.ReplaceAll(fields[i], value, blank)
