@@ -99,12 +99,10 @@ func (s *survey) undeclaredWrite() mention {
 	case s.api.write.at != nil:
 		return s.api.write
 	}
-	for _, call := range s.writes {
-		if verb, path, _ := strings.Cut(call.text, " "); !s.isDeclaredRead(verb, path) {
-			return call
-		}
-	}
-	return mention{}
+	return xslices.First(s.writes, func(call mention) bool {
+		verb, path, _ := strings.Cut(call.text, " ")
+		return !s.isDeclaredRead(verb, path)
+	})
 }
 
 func (s *survey) isDeclaredRead(verb, path string) bool {
