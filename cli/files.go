@@ -15,7 +15,7 @@ import (
 	agentformat "github.com/agentready/agentready/checks/agent-format/v1_0_0"
 )
 
-// maxStdin is above any document limit, so that it is mostly a report which names the one passed.
+// maxStdin is above the default document limits, so that a report can name the one that was passed.
 const maxStdin = 64 << 20
 
 // othersFolders hold no file of the project's own. An editor's mcp.json is not a server's card.
